@@ -1,0 +1,26 @@
+project(
+  'offersim',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'b_lto=true', 'b_lto_threads=2'],
+)
+
+# No fused multiply-add: a run must give the same bits on every machine.
+add_project_arguments(
+  '-ffp-contract=off',
+  '-D_DEFAULT_SOURCE',
+  '-DXXH_INLINE_ALL',
+  '-DOFFERSIM_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+cc = meson.get_compiler('c')
+libraries = [cc.find_library('m', required: false)]
+foreach name : ['glib-2.0', 'yaml-0.1', 'jansson', 'libxxhash', 'zlib']
+  libraries += dependency(name, include_type: 'system')
+endforeach
+
+subdir('sim')
+
+offersim = executable('offersim', cli_sources, c_args: strict, dependencies: sim, install: true)

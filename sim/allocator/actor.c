@@ -1,0 +1,253 @@
+#include "allocator/actor.h"
+
+#include "allocator/cost.h"
+#include "base/ring.h"
+
+typedef enum { LETTER_CALL, LETTER_TICK, LETTER_PASS, LETTER_TIMER, LETTER_EXPIRY } LetterType;
+
+/* Calls wait in a queue of their own, which keeps the other letters small. */
+typedef struct {
+    LetterType type;
+    FilterTicket ticket;
+} Letter;
+
+typedef struct {
+    Call call;
+    SimTime sent;
+} PostedCall;
+
+struct Actor {
+    const AllocatorConfig *config;
+    Allocator *allocator;
+    EventLog *log;
+    SimTime call_cost, expiry_cost;
+
+    SimTime now, busy_until;
+    RING(Letter) mailbox;
+    RING(PostedCall) calls;
+    uint64_t calls_handled;
+
+    SimTime tick_due; /* TIME_FOREVER from when it fires until its pass ends */
+    uint64_t tick_order;
+    bool pass_is_queued, pass_is_periodic;
+    const PassResult *running_pass;
+    SimTime pass_length;
+};
+
+static void set_tick(Actor *actor)
+{
+    actor->tick_due = actor->now + actor->config->interval;
+    actor->tick_order = allocator_next_timer_order(actor->allocator);
+}
+
+Actor *actor_new(const AllocatorConfig *config, ResourcePool *pool, Random random, EventLog *log, SimTime now)
+{
+    Actor *actor = g_new0(Actor, 1);
+
+    actor->config = config;
+    actor->allocator = allocator_new(config, pool, random, log);
+    actor->log = log;
+    actor->call_cost = cost_scaled(&config->cost, config->cost.call);
+    actor->expiry_cost = cost_scaled(&config->cost, config->cost.expiry);
+    actor->now = now;
+    set_tick(actor);
+    return actor;
+}
+
+void actor_free(Actor *actor)
+{
+    allocator_free(actor->allocator);
+    ring_free(actor->mailbox);
+    ring_free(actor->calls);
+    g_free(actor);
+}
+
+void actor_mark(const Actor *actor)
+{
+    allocator_mark(actor->allocator);
+    for (uint32_t i = 0; i < actor->calls.count; i++)
+        resources_mark(ring_at(actor->calls, i)->call.resources);
+}
+
+Allocator *actor_get_allocator(const Actor *actor)
+{
+    return actor->allocator;
+}
+
+SimTime actor_now(const Actor *actor)
+{
+    return actor->now;
+}
+
+static inline void set_clock(Actor *actor, SimTime now)
+{
+    actor->now = now;
+    if (actor->log)
+        actor->log->now = now;
+}
+
+static inline void send_letter(Actor *actor, LetterType type, FilterTicket ticket)
+{
+    *ring_add(actor->mailbox) = (Letter){type, ticket};
+}
+
+uint64_t actor_post(Actor *actor, const Call *call)
+{
+    *ring_add(actor->calls) = (PostedCall){*call, actor->now};
+    send_letter(actor, LETTER_CALL, (FilterTicket){0});
+    return actor->calls_handled + actor->calls.count;
+}
+
+static inline void queue_pass_if_wanted(Actor *actor)
+{
+    if (!actor->pass_is_queued && allocator_wants_pass(actor->allocator)) {
+        actor->pass_is_queued = true;
+        send_letter(actor, LETTER_PASS, (FilterTicket){0});
+    }
+}
+
+bool actor_handle_now(Actor *actor, const Call *call)
+{
+    bool applied = allocator_handle(actor->allocator, call, actor->now);
+
+    queue_pass_if_wanted(actor);
+    return applied;
+}
+
+static void log_call(Actor *actor, const PostedCall *posted)
+{
+    const Call *call = &posted->call;
+    Event *event = event_log_place(actor->log, EVENT_CALL, call->framework, call->role, call->agent, call->resources);
+
+    event->detail = (uint8_t)call->type;
+    event->sent = posted->sent;
+    event->count = actor->mailbox.count;
+}
+
+static bool handle_call(Actor *actor, ActorNews *news)
+{
+    const PostedCall *posted = ring_first(actor->calls);
+    bool is_news = posted->call.type == CALL_CONVERT && posted->call.framework == NO_ID;
+
+    if (actor->log)
+        log_call(actor, posted);
+    bool applied = actor_handle_now(actor, &posted->call);
+    actor->calls_handled++;
+    if (posted->call.type != CALL_ADD_USED)
+        actor->busy_until = actor->now + actor->call_cost;
+    if (is_news)
+        *news = (ActorNews){.operation = posted->call, .applied = applied, .calls_handled = actor->calls_handled};
+    ring_drop_first(actor->calls);
+    return is_news;
+}
+
+static void log_passes(Actor *actor, int64_t count, SimTime length)
+{
+    if (!actor->log)
+        return;
+    Event *event = event_log_add(actor->log, EVENT_PASS);
+    event->count = (uint64_t)count;
+    event->length = length;
+    event->period = length + actor->config->interval;
+}
+
+static void begin_pass(Actor *actor)
+{
+    actor->pass_is_queued = false;
+    actor->running_pass = allocator_begin_pass(actor->allocator, actor->now);
+    actor->pass_length = cost_of_pass(&actor->config->cost, &actor->running_pass->work);
+    actor->busy_until = actor->now + actor->pass_length;
+    allocator_price_pass(actor->allocator, actor->pass_length);
+    log_passes(actor, 1, actor->pass_length);
+}
+
+static bool end_pass(Actor *actor, ActorNews *news)
+{
+    const PassResult *pass = g_steal_pointer(&actor->running_pass);
+
+    if (actor->pass_is_periodic)
+        set_tick(actor);
+    actor->pass_is_periodic = false;
+    *news = (ActorNews){.pass = pass, .calls_handled = actor->calls_handled};
+    return pass->grants.count > 0 || pass->inverse_offers.count > 0;
+}
+
+static inline bool open_letter(Actor *actor, ActorNews *news)
+{
+    Letter letter = *ring_first(actor->mailbox);
+
+    ring_drop_first(actor->mailbox);
+    switch (letter.type) {
+    case LETTER_CALL:
+        return handle_call(actor, news);
+    case LETTER_TICK:
+        actor->pass_is_periodic = true;
+        allocator_request_full_pass(actor->allocator);
+        queue_pass_if_wanted(actor);
+        break;
+    case LETTER_PASS:
+        begin_pass(actor);
+        break;
+    case LETTER_TIMER:
+        send_letter(actor, LETTER_EXPIRY, letter.ticket);
+        break;
+    case LETTER_EXPIRY:
+        allocator_handle_expiry(actor->allocator, letter.ticket);
+        actor->busy_until = actor->now + actor->expiry_cost;
+        break;
+    }
+    return false;
+}
+
+/* At a tick: does in one step the periodic passes that are known to offer nothing and that end by @horizon. */
+static bool skip_idle_passes(Actor *actor, SimTime horizon)
+{
+    SimTime last_end = MIN(horizon, allocator_idle_until(actor->allocator) - 1);
+
+    if (last_end < actor->now || actor->mailbox.count > 0 || actor->running_pass || actor->busy_until > actor->now)
+        return false;
+    PassWork work = allocator_idle_work(actor->allocator);
+    SimTime length = cost_of_pass(&actor->config->cost, &work);
+    SimTime period = length + actor->config->interval;
+    if (last_end - actor->now < length)
+        return false;
+
+    int64_t count = (last_end - actor->now - length) / period + 1;
+    allocator_skip_passes(actor->allocator, count, length);
+    log_passes(actor, count, length);
+    set_clock(actor, actor->now + (count - 1) * period + length);
+    set_tick(actor);
+    return true;
+}
+
+static void fire_tick(Actor *actor, SimTime horizon)
+{
+    if (skip_idle_passes(actor, horizon))
+        return;
+    actor->tick_due = TIME_FOREVER;
+    send_letter(actor, LETTER_TICK, (FilterTicket){0});
+}
+
+bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
+{
+    for (;;) {
+        uint64_t expiry_order;
+        SimTime expiry = allocator_next_expiry(actor->allocator, &expiry_order);
+        SimTime timer = MIN(expiry, actor->tick_due);
+        SimTime work = actor->running_pass || actor->mailbox.count ? MAX(actor->busy_until, actor->now) : TIME_FOREVER;
+
+        if (MIN(timer, work) > horizon) {
+            set_clock(actor, horizon);
+            return false;
+        }
+        set_clock(actor, MIN(timer, work));
+        if (work < timer) {
+            if (actor->running_pass ? end_pass(actor, news) : open_letter(actor, news))
+                return true;
+        } else if (expiry < actor->tick_due || (expiry == actor->tick_due && expiry_order < actor->tick_order)) {
+            send_letter(actor, LETTER_TIMER, allocator_fire_expiry(actor->allocator));
+        } else {
+            fire_tick(actor, horizon);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+/* The allocator core: it makes the offers that Mesos's hierarchical DRF allocator makes (docs/allocator.md).
+ *
+ * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
+#pragma once
+
+#include "allocator/call.h"
+#include "allocator/config.h"
+#include "base/random.h"
+#include "events/log.h"
+
+typedef struct Allocator Allocator;
+
+typedef struct {
+    FrameworkId framework;
+    AgentId agent;
+    const RolePath *role;
+    const Resources *resources;
+} Grant;
+
+typedef struct {
+    FrameworkId framework;
+    AgentId agent;
+} InverseOffer;
+
+/* The work that the real allocator does in a pass, however much of it the core skips. */
+typedef struct {
+    uint64_t agents;      /* covered */
+    uint64_t open_agents; /* covered, with something free */
+    uint64_t filters;     /* on open agents */
+    uint64_t roles;
+    uint64_t clients; /* pairs of framework and role that are active and not suppressed */
+    uint64_t offers;
+} PassWork;
+
+typedef struct {
+    VEC(Grant) grants; /* one for each framework, role and agent, in the order they were made */
+    VEC(InverseOffer) inverse_offers;
+    PassWork work;
+    bool was_full;
+} PassResult;
+
+/* Names one filter, which may be gone by the time that it expires. */
+typedef struct {
+    AgentId agent;
+    uint32_t serial;
+} FilterTicket;
+
+/* Borrows its arguments. @log, for the events of filters, may be NULL. */
+Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Random random, EventLog *log);
+void allocator_free(Allocator *allocator);
+void allocator_mark(const Allocator *allocator);
+
+/* False if it is an operator's conversion that does not apply. */
+bool allocator_handle(Allocator *allocator, const Call *call, SimTime now);
+
+/* Passes: request one (some calls do so), begin it, and say at once how long its work takes. Nothing may be handled
+ * until that time is up. The result is valid until the next pass begins. */
+void allocator_request_full_pass(Allocator *allocator);
+bool allocator_wants_pass(const Allocator *allocator);
+const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now);
+void allocator_price_pass(Allocator *allocator, SimTime length);
+
+/* Full passes that end before this time are known to offer nothing, unless something is handled first. */
+SimTime allocator_idle_until(const Allocator *allocator);
+
+/* Stand-ins for such passes. */
+PassWork allocator_idle_work(const Allocator *allocator);
+void allocator_skip_passes(Allocator *allocator, int64_t count, SimTime length);
+
+/* Timers. Those due at one instant fire by their order, which is when they were set. */
+uint64_t allocator_next_timer_order(Allocator *allocator);
+SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order);
+FilterTicket allocator_fire_expiry(Allocator *allocator);
+void allocator_handle_expiry(Allocator *allocator, FilterTicket ticket);
+
+/* Questions, for scripts */
+
+typedef struct {
+    FrameworkId framework;
+    const RolePath *role;
+    const Resources *offered, *used;
+} HoldingView;
+
+/* Giving back all of one holding moves the last into its place, so walk from the last to the first. */
+uint32_t allocator_holding_count(const Allocator *allocator, AgentId agent);
+HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index);
+const Resources *allocator_agent_total(const Allocator *allocator, AgentId agent);
+const Quantities *allocator_cluster_total(const Allocator *allocator);
+
+typedef struct {
+    const RolePath *role;
+    const char *framework; /* NULL for the role's own frameworks together */
+    double share;          /* unweighted */
+} ShareView;
+
+/* An array of ShareView: every role in the order, and every framework tracked under it. */
+GArray *allocator_dup_shares(Allocator *allocator);

@@ -1,0 +1,135 @@
+/* What each client holds on each agent. */
+#include "allocator/core.h"
+
+static inline Holding *find(Agent *agent, const Client *client)
+{
+    /* Offers are usually in the newest holding. */
+    for (uint32_t i = agent->holdings.count; i-- > 0;)
+        if (agent->holdings.at[i].client == client)
+            return &agent->holdings.at[i];
+    return NULL;
+}
+
+static inline Holding *find_or_add(Agent *agent, Client *client)
+{
+    Holding *holding = find(agent, client);
+
+    if (!holding) {
+        holding = vec_add(agent->holdings);
+        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
+        client->holding_count++;
+    }
+    return holding;
+}
+
+void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+{
+    ResourcePool *pool = allocator->pool;
+    Agent *agent = agent_of(allocator, id);
+    Holding *holding = find_or_add(agent, client);
+    PassResult *result = &allocator->result;
+    Grant grant = {client->framework_id, id, client->node.role->path, resources};
+    Grant *earlier = holding->grant_index < result->grants.count ? &result->grants.at[holding->grant_index] : NULL;
+
+    if (earlier && earlier->agent == id && earlier->framework == grant.framework && earlier->role == grant.role) {
+        earlier->resources = resources_add(pool, earlier->resources, resources);
+    } else {
+        holding->grant_index = result->grants.count;
+        *vec_add(result->grants) = grant;
+    }
+    holding->offered = resources_add(pool, holding->offered, resources);
+    agent_set_free(allocator, agent, resources_subtract(pool, agent->free, resources));
+    ledger_charge(allocator, client, resources, CHARGE_GRANT);
+}
+
+void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+{
+    Agent *agent = agent_of(allocator, id);
+
+    if (resources == NO_RESOURCES)
+        return;
+    Holding *holding = find_or_add(agent, client);
+    client_refresh(allocator, client);
+    ledger_charge(allocator, client, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
+    holding->used = resources_add(allocator->pool, holding->used, resources);
+    agent->overcommitted |= !resources_contain(agent->free, resources);
+    agent_set_free(allocator, agent, resources_subtract(allocator->pool, agent->free, resources));
+}
+
+void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+{
+    Holding *holding = find(agent_of(allocator, id), client);
+
+    g_assert(holding);
+    holding->offered = resources_subtract(allocator->pool, holding->offered, resources);
+    holding->used = resources_add(allocator->pool, holding->used, resources);
+}
+
+void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
+{
+    ResourcePool *pool = allocator->pool;
+    Agent *agent = agent_of(allocator, id);
+    Holding *holding = find(agent, client);
+    const Resources *released = resources_add(pool, offered, used);
+
+    g_assert(holding);
+    holding->offered = resources_subtract(pool, holding->offered, offered);
+    holding->used = resources_subtract(pool, holding->used, used);
+    ledger_charge(allocator, client, released, CHARGE_RELEASE);
+    if (holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) {
+        *holding = agent->holdings.at[--agent->holdings.count];
+        if (--client->holding_count == 0 && !client->subscribed)
+            client_refresh(allocator, client);
+    }
+    if (G_UNLIKELY(agent->overcommitted)) {
+        agents_refresh_free(allocator, id);
+        return;
+    }
+    agent_set_free(allocator, agent, resources_add(pool, agent->free, released));
+    agent_wake(allocator, id);
+}
+
+/* With @only NULL, of every framework. */
+void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only)
+{
+    const Agent *agent = agent_of(allocator, id);
+
+    for (uint32_t i = agent->holdings.count; i-- > 0;) {
+        Holding holding = agent->holdings.at[i];
+
+        if (!only || holding.client->framework == only)
+            holdings_release(allocator, id, holding.client, holding.offered, holding.used);
+    }
+}
+
+/* With @client NULL, an operator's. */
+bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion)
+{
+    Agent *agent = agent_of(allocator, id);
+
+    if (client) {
+        Holding *holding = find(agent, client);
+
+        g_assert(holding);
+        holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);
+        ledger_charge(allocator, client, conversion.consumed, CHARGE_RELEASE);
+        ledger_charge(allocator, client, conversion.produced, CHARGE_MORE);
+    } else if (!resources_contain(agent->free, conversion.consumed)) {
+        return false;
+    }
+    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, agent->total));
+    return true;
+}
+
+uint32_t allocator_holding_count(const Allocator *allocator, AgentId agent)
+{
+    return agent_of(allocator, agent)->holdings.count;
+}
+
+HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index)
+{
+    const Holding *holding = &agent_of(allocator, agent)->holdings.at[index];
+
+    return (HoldingView){holding->client->framework_id, holding->client->node.role->path, holding->offered,
+                         holding->used};
+}

@@ -1,0 +1,119 @@
+/* Sums by resource name of what exists and what is held: all that shares and quota are worked out from. */
+#include "allocator/core.h"
+
+static void charge_path(Client *client, NameId name, Amount amount)
+{
+    for (Node *node = &client->node; node->parent; node = node->parent)
+        node->held.of[name] += amount;
+}
+
+/* How reserved resources count towards shares is the question of MESOS-2176. */
+static void charge_reserved(const Allocator *allocator, Client *client, NameId name, Amount amount, Charge charge)
+{
+    Amount *charged = &client->charged_reserved.of[name];
+
+    switch (allocator->config->share_accounting) {
+    case ACCOUNT_ALL:
+        charge_path(client, name, amount);
+        break;
+    case ACCOUNT_UNRESERVED:
+        client->node.held.of[name] += amount;
+        break;
+    case ACCOUNT_INCONSISTENT:
+        if (charge == CHARGE_GRANT || charge == CHARGE_MORE)
+            break;
+        amount = MAX(amount, -*charged);
+        *charged += amount;
+        charge_path(client, name, amount);
+        break;
+    }
+}
+
+static void touch_path(Allocator *allocator, Client *client, bool counts)
+{
+    for (Node *node = &client->node; node->parent; node = node->parent) {
+        node->count += counts;
+        tree_touch(allocator, node);
+    }
+    /* There, what the role holds is its frameworks' divisor. */
+    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED))
+        VEC_EACH (sibling, client->node.parent->members)
+            tree_touch(allocator, *sibling);
+}
+
+void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+{
+    Quantities *held_plain = &client->node.role->top->held_plain;
+
+    ITEMS_EACH (item, resources) {
+        Amount amount = charge == CHARGE_RELEASE ? -item->amount : item->amount;
+
+        if (item->traits & TRAIT_MEMBERS)
+            continue;
+        allocator->held.of[item->name] += amount;
+        if (item->traits & TRAIT_RESERVED) {
+            allocator->held_reserved.of[item->name] += amount;
+            charge_reserved(allocator, client, item->name, amount, charge);
+            continue;
+        }
+        if (!(item->traits & TRAIT_REVOCABLE))
+            held_plain->of[item->name] += amount;
+        charge_path(client, item->name, amount);
+    }
+    touch_path(allocator, client, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
+}
+
+void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign)
+{
+    ITEMS_EACH (item, total) {
+        Amount amount = sign * item->amount;
+
+        if (item->traits & TRAIT_MEMBERS)
+            continue;
+        allocator->names |= NAME_BIT(item->name);
+        allocator->total.of[item->name] += amount;
+        if (item->traits & TRAIT_RESERVED) {
+            Role *owner = tree_role(allocator, item->kind->reservation->role);
+
+            allocator->reserved.of[item->name] += amount;
+            owner->reserved.of[item->name] += amount;
+            owner->top->reserved_in_tree.of[item->name] += amount;
+        }
+    }
+    allocator->all_stale = true;
+}
+
+void ledger_refresh_share_base(Allocator *allocator)
+{
+    Quantities pool = allocator->total;
+
+    if (allocator->config->share_accounting == ACCOUNT_UNRESERVED)
+        NAMES_EACH (name, allocator->names)
+            pool.of[name] -= allocator->reserved.of[name];
+    share_base_set(&allocator->share_base, &pool, allocator->names & ~allocator->config->unshared_names);
+}
+
+/* Against the reservations that are open to the role, plus the unreserved resources that it holds. */
+static double share_within_role(const Allocator *allocator, const Node *client)
+{
+    Quantities pool = client->parent->held;
+    ShareBase base;
+
+    for (const Node *node = &client->role->node; node->parent; node = node->parent)
+        NAMES_EACH (name, allocator->names)
+            pool.of[name] += node->role->reserved.of[name];
+    share_base_set(&base, &pool, allocator->names & ~allocator->config->unshared_names);
+    return dominant_share(&client->held, &base);
+}
+
+double ledger_share(const Allocator *allocator, const Node *node)
+{
+    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED) && node->type == NODE_CLIENT)
+        return share_within_role(allocator, node);
+    return dominant_share(&node->held, &allocator->share_base);
+}
+
+const Quantities *allocator_cluster_total(const Allocator *allocator)
+{
+    return &allocator->total;
+}

@@ -1,0 +1,74 @@
+/* Agents under maintenance, and the inverse offers that ask frameworks to leave them. */
+#include "allocator/core.h"
+
+void maintenance_reset(Allocator *allocator, AgentId id, bool under_maintenance)
+{
+    Agent *agent = agent_of(allocator, id);
+
+    if (agent->maintenance) {
+        vec_remove_value(allocator->maintenances, agent->maintenance);
+        vec_free(agent->maintenance->frameworks);
+        g_clear_pointer(&agent->maintenance, g_free);
+    }
+    if (under_maintenance) {
+        *vec_add(allocator->maintenances) = agent->maintenance = g_new0(Maintenance, 1);
+        agent->maintenance->agent = id;
+    }
+}
+
+static InverseState *find_state(const Maintenance *maintenance, FrameworkId framework)
+{
+    VEC_EACH (state, maintenance->frameworks)
+        if (state->framework == framework)
+            return state;
+    return NULL;
+}
+
+void maintenance_answer(Allocator *allocator, AgentId id, FrameworkId framework, SimTime filtered_until)
+{
+    const Maintenance *maintenance = agent_of(allocator, id)->maintenance;
+    InverseState *state = maintenance ? find_state(maintenance, framework) : NULL;
+
+    if (state)
+        *state = (InverseState){framework, false, MAX(state->filtered_until, filtered_until)};
+}
+
+/* NO_ID stands for every agent, or every framework. */
+void maintenance_clear_filters(Allocator *allocator, AgentId agent, FrameworkId framework)
+{
+    VEC_EACH (maintenance, allocator->maintenances)
+        if (agent == NO_ID || agent == (*maintenance)->agent)
+            VEC_EACH (state, (*maintenance)->frameworks)
+                if (framework == NO_ID || framework == state->framework)
+                    state->filtered_until = 0;
+}
+
+/* Returns the time at which the first inverse filter that held one back ends. */
+SimTime maintenance_make_inverse_offers(Allocator *allocator, SimTime now)
+{
+    SimTime next = TIME_FOREVER;
+
+    VEC_EACH (entry, allocator->maintenances) {
+        Maintenance *maintenance = *entry;
+        const Agent *agent = agent_of(allocator, maintenance->agent);
+
+        if (!allocator->result.was_full && !agent->candidate)
+            continue;
+        VEC_EACH (holding, agent->holdings) {
+            FrameworkId framework = holding->client->framework_id;
+            InverseState *state = find_state(maintenance, framework);
+
+            if (!state)
+                *(state = vec_add(maintenance->frameworks)) = (InverseState){framework, false, 0};
+            if (!holding->client->framework->active || state->outstanding)
+                continue;
+            if (now < state->filtered_until) {
+                next = MIN(next, state->filtered_until);
+                continue;
+            }
+            state->outstanding = true;
+            *vec_add(allocator->result.inverse_offers) = (InverseOffer){framework, maintenance->agent};
+        }
+    }
+    return next;
+}

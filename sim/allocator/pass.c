@@ -1,0 +1,215 @@
+/* A pass: which agents it visits, and in what order. It leaves out those that are asleep (turn.c). */
+#include "allocator/core.h"
+
+enum { PREFETCH_DISTANCE = 8 };
+
+void allocator_request_full_pass(Allocator *allocator)
+{
+    allocator->wants_full_pass = true;
+}
+
+bool allocator_wants_pass(const Allocator *allocator)
+{
+    return allocator->wants_full_pass || allocator->candidates.count > 0;
+}
+
+static int compare_names(const void *a, const void *b, void *allocator)
+{
+    return strcmp(agent_of(allocator, *(const AgentId *)a)->info->name,
+                  agent_of(allocator, *(const AgentId *)b)->info->name);
+}
+
+static void sort_by_name(Allocator *allocator, AgentList *list)
+{
+    uint32_t sorted = 1;
+
+    while (sorted < list->count && compare_names(&list->at[sorted - 1], &list->at[sorted], allocator) < 0)
+        sorted++;
+    if (sorted < list->count) {
+        G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* its successor needs GLib 2.82 */
+        g_qsort_with_data(list->at, (gint)list->count, sizeof(AgentId), compare_names, allocator);
+        G_GNUC_END_IGNORE_DEPRECATIONS
+    }
+}
+
+static const AgentList *all_agents_by_name(Allocator *allocator)
+{
+    if (allocator->by_name_is_stale) {
+        allocator->by_name_is_stale = false;
+        allocator->by_name.count = 0;
+        for (AgentId id = 0; id < allocator->agents.count; id++)
+            if (agent_of(allocator, id)->info)
+                *vec_add(allocator->by_name) = id;
+        sort_by_name(allocator, &allocator->by_name);
+    }
+    return &allocator->by_name;
+}
+
+/* Whether a filter may lapse during the pass, and so change what a sleeping agent would offer. */
+static bool filters_may_lapse(const Allocator *allocator)
+{
+    return allocator->config->policy->clock == CLOCK_ON_WALL &&
+           (allocator->expiries.fired > 0 ||
+            expiry_queue_first_time(&allocator->expiries) <= allocator->pass_start + allocator->last_full_length);
+}
+
+static void choose_visits(Allocator *allocator)
+{
+    bool full = allocator->result.was_full;
+    bool by_name = allocator->config->agent_order == AGENT_ORDER_NAME;
+
+    if (filters_may_lapse(allocator) || allocator->all_awake)
+        for (AgentId id = 0; id < allocator->agents.count; id++)
+            agent_wake(allocator, id);
+    allocator->all_awake = false;
+
+    bool scans_all = full && by_name && allocator->awake.count > allocator->agents.count / 32;
+    const AgentList *from = scans_all ? all_agents_by_name(allocator) : full ? &allocator->awake : &allocator->candidates;
+    allocator->visits.count = 0;
+    VEC_EACH (id, *from) {
+        Agent *agent = agent_of(allocator, *id);
+
+        agent->awake &= agent->active;
+        if (agent->awake)
+            *vec_add(allocator->visits) = *id;
+    }
+    if (by_name && !scans_all)
+        sort_by_name(allocator, &allocator->visits);
+}
+
+static void shuffle(Allocator *allocator, AgentList *list)
+{
+    for (uint32_t i = list->count; i > 1; i--) {
+        AgentId *pick = &list->at[random_below(&allocator->random, i)];
+        AgentId id = *pick;
+
+        *pick = list->at[i - 1];
+        list->at[i - 1] = id;
+    }
+}
+
+static void run_stage(Allocator *allocator, bool for_guarantees)
+{
+    const AgentList *visits = &allocator->visits;
+    /* The pass is taken to move at the pace of the last full one. This matters to CLOCK_ON_WALL alone. */
+    double pace = (double)allocator->last_full_length / MAX(visits->count, 1);
+
+    if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
+        shuffle(allocator, &allocator->visits);
+    for (uint32_t i = 0; i < visits->count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
+        if (i + 2 * PREFETCH_DISTANCE < visits->count) {
+            const Agent *soon = agent_of(allocator, visits->at[i + PREFETCH_DISTANCE]);
+
+            __builtin_prefetch(agent_of(allocator, visits->at[i + 2 * PREFETCH_DISTANCE]));
+            __builtin_prefetch(soon->free);
+            __builtin_prefetch(soon->filters.at);
+            __builtin_prefetch(soon->holdings.at);
+        }
+        turn_take(allocator, visits->at[i], for_guarantees, allocator->pass_start + (SimTime)(pace * i));
+    }
+}
+
+static void forget_sleepers(Allocator *allocator)
+{
+    uint32_t kept = 0;
+
+    VEC_EACH (id, allocator->awake) {
+        Agent *agent = agent_of(allocator, *id);
+
+        agent->listed_awake = agent->awake;
+        if (agent->awake)
+            allocator->awake.at[kept++] = *id;
+    }
+    allocator->awake.count = kept;
+}
+
+static void make_offers(Allocator *allocator)
+{
+    const FilterPolicy *policy = allocator->config->policy;
+
+    choose_visits(allocator);
+    allocator->all_stale |= policy->keys_changed && policy->keys_changed(allocator->policy_state, allocator->pass_start);
+    tree_mend(allocator);
+    quota_begin_pass(allocator);
+    if (allocator->unmet_roles > 0)
+        run_stage(allocator, true);
+    run_stage(allocator, false);
+    if (allocator->result.was_full)
+        forget_sleepers(allocator);
+}
+
+/* Also notes on each candidate that the pass covers it. */
+static PassWork partial_work(Allocator *allocator)
+{
+    PassWork work = {.roles = allocator->full_work.roles, .clients = allocator->full_work.clients};
+
+    VEC_EACH (id, allocator->candidates) {
+        Agent *agent = agent_of(allocator, *id);
+
+        if (agent->active)
+            agent->covered_pass = allocator->pass;
+        work.agents += agent->active;
+        work.open_agents += agent_is_open(agent);
+        work.filters += agent_is_open(agent) ? agent->filters.count : 0;
+    }
+    return work;
+}
+
+const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now)
+{
+    PassResult *result = &allocator->result;
+
+    allocator->pass++;
+    allocator->pass_start = now;
+    result->grants.count = result->inverse_offers.count = 0;
+    result->was_full = allocator->wants_full_pass;
+    result->work = result->was_full ? allocator->full_work : partial_work(allocator);
+    if (result->was_full)
+        allocator->last_full_pass = allocator->pass;
+    if (allocator->root.order.count > 0)
+        make_offers(allocator);
+    result->work.offers = result->grants.count;
+
+    SimTime next_inverse_offer = maintenance_make_inverse_offers(allocator, now);
+    /* Only an agent that stays awake can have more to offer, and only if this pass changed something. */
+    bool is_settled = result->was_full && (result->grants.count == 0 || allocator->awake.count == 0);
+    allocator->idle_until = is_settled ? next_inverse_offer : 0;
+
+    VEC_EACH (id, allocator->candidates)
+        agent_of(allocator, *id)->candidate = false;
+    allocator->candidates.count = 0;
+    allocator->wants_full_pass = false;
+    return result;
+}
+
+void allocator_price_pass(Allocator *allocator, SimTime length)
+{
+    if (allocator->result.was_full)
+        allocator->last_full_length = length;
+    if (allocator->config->policy->clock == CLOCK_BETWEEN_PASSES) {
+        allocator->expiries.stood_still += length;
+        filters_start_waiting(allocator, allocator->pass_start + length);
+    }
+}
+
+SimTime allocator_idle_until(const Allocator *allocator)
+{
+    SimTime expiry = expiry_queue_first_time(&allocator->expiries);
+
+    if (allocator->config->policy->clock == CLOCK_ON_WALL)
+        expiry -= allocator->last_full_length;
+    return MIN(allocator->idle_until, expiry);
+}
+
+PassWork allocator_idle_work(const Allocator *allocator)
+{
+    return allocator->full_work;
+}
+
+void allocator_skip_passes(Allocator *allocator, int64_t count, SimTime length)
+{
+    allocator->last_full_pass = ++allocator->pass;
+    allocator->last_full_length = length;
+    if (allocator->config->policy->clock == CLOCK_BETWEEN_PASSES)
+        allocator->expiries.stood_still += count * length;
+}

@@ -1,0 +1,128 @@
+/* Quota within a pass: who is short of a guarantee, how much must be held back for them, and how that trims grants. */
+#include "allocator/core.h"
+
+void quota_set(Allocator *allocator, const RolePath *path, const Quota *quota)
+{
+    Role *role = tree_role(allocator, path);
+
+    if (role->quota)
+        vec_remove_value(allocator->quota_roles, role);
+    role->quota = quota->guarantees.names || quota->limits.names ? quota : NULL;
+    role->node.unmet = false;
+    if (role->quota)
+        *vec_add(allocator->quota_roles) = role;
+}
+
+static inline Amount less(Amount a, Amount b)
+{
+    return MAX(a - b, 0);
+}
+
+static inline Amount unmet_amount(const Role *role, NameId name)
+{
+    return less(role->quota->guarantees.amounts.of[name], role->consumed.of[name]);
+}
+
+static void refresh_unmet(Allocator *allocator, Role *role)
+{
+    bool unmet = false;
+
+    /* Stage 1 has nothing for a role with no framework of its own to offer to. */
+    if (role->own.listed)
+        NAMES_EACH (name, role->quota->guarantees.names)
+            unmet |= unmet_amount(role, (NameId)name) > 0;
+    allocator->unmet_roles += (uint32_t)unmet - (uint32_t)role->node.unmet;
+    role->node.unmet = unmet;
+}
+
+void quota_begin_pass(Allocator *allocator)
+{
+    allocator->required = (Quantities){0};
+    allocator->required_names = 0;
+    allocator->unmet_roles = 0;
+    VEC_EACH (entry, allocator->quota_roles) {
+        Role *role = *entry;
+
+        NAMES_EACH (name, role->quota->guarantees.names | role->quota->limits.names) {
+            role->consumed.of[name] = role->reserved_in_tree.of[name] + role->held_plain.of[name];
+            allocator->required.of[name] += unmet_amount(role, (NameId)name);
+            allocator->required_names |= allocator->required.of[name] > 0 ? NAME_BIT(name) : 0;
+        }
+        role->node.unmet = false;
+        refresh_unmet(allocator, role);
+    }
+    NAMES_EACH (name, allocator->names) {
+        Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
+
+        allocator->headroom.of[name] =
+            less(allocator->total.of[name], allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+    }
+}
+
+/* Takes as much of @amount as is left of @budget, or nothing of an indivisible item that does not fit. */
+static inline Amount shrink(const Item *item, Amount amount, Amount *budget)
+{
+    if (amount > *budget)
+        amount = item->traits & TRAITS_INDIVISIBLE ? 0 : *budget;
+    *budget -= amount;
+    return amount;
+}
+
+/* Sets @amounts for the items from @first that have its name, and returns the index after them. */
+static uint32_t trim_name(const Allocator *allocator, const Role *role, const Resources *available, uint32_t first,
+                          bool for_guarantee, Amount *amounts, Amount *guaranteed)
+{
+    const Item *items = available->items;
+    NameId name = items[first].name;
+    Amount unmet = for_guarantee ? unmet_amount(role, name) : 0;
+    uint32_t end = first;
+
+    *guaranteed = 0;
+    for (; end < available->count && items[end].name == name; end++) {
+        bool is_plain = !(items[end].traits & TRAITS_NOT_PLAIN);
+
+        amounts[end] = is_plain ? shrink(&items[end], items[end].amount, &unmet) : items[end].amount;
+        *guaranteed += is_plain ? amounts[end] : 0;
+    }
+
+    bool is_limited = role->quota && role->quota->limits.names & NAME_BIT(name);
+    Amount to_limit =
+        is_limited ? less(role->quota->limits.amounts.of[name], role->consumed.of[name] + *guaranteed) : INT64_MAX;
+    Amount surplus =
+        allocator->required_names ? less(allocator->headroom.of[name], allocator->required.of[name]) : INT64_MAX;
+    for (uint32_t i = first; i < end; i++)
+        amounts[i] += shrink(&items[i], shrink(&items[i], items[i].amount - amounts[i], &to_limit), &surplus);
+    return end;
+}
+
+/* The grant that quota allows out of @available. In stage 1 it is empty unless some of it meets the guarantee. */
+const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee)
+{
+    bool helps = !for_guarantee;
+
+    vec_reserve(allocator->amounts, available->count);
+    for (uint32_t i = 0; i < available->count;) {
+        Amount *guaranteed = &allocator->guaranteed.of[available->items[i].name];
+
+        i = trim_name(allocator, role, available, i, for_guarantee, allocator->amounts.at, guaranteed);
+        helps |= *guaranteed > 0;
+    }
+    return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
+}
+
+/* For the grant that quota_trim() last returned. */
+void quota_charge(Allocator *allocator, Role *role, const Resources *grant)
+{
+    ITEMS_EACH (item, grant)
+        if (!(item->traits & TRAITS_NOT_PLAIN)) {
+            allocator->headroom.of[item->name] = less(allocator->headroom.of[item->name], item->amount);
+            role->consumed.of[item->name] += item->amount;
+        }
+    NAMES_EACH (name, resources_names(grant) & allocator->required_names) {
+        allocator->required.of[name] -= allocator->guaranteed.of[name];
+        if (allocator->required.of[name] == 0)
+            allocator->required_names &= ~NAME_BIT(name);
+    }
+    if (role->node.unmet)
+        refresh_unmet(allocator, role);
+}

@@ -1,0 +1,204 @@
+/* The role tree, and the order of each node's children. */
+#include "allocator/core.h"
+
+Role *tree_role(Allocator *allocator, const RolePath *path)
+{
+    vec_cover(allocator->roles, path->id);
+    if (allocator->roles.at[path->id])
+        return allocator->roles.at[path->id];
+
+    Role *parent = path->parent ? tree_role(allocator, path->parent) : NULL;
+    Role *role = g_new0(Role, 1);
+    const char *slash = strrchr(path->text, '/');
+
+    role->path = path;
+    role->top = parent ? parent->top : role;
+    role->node = (Node){.type = NODE_ROLE,
+                        .parent = parent ? &parent->node : &allocator->root,
+                        .role = role,
+                        .weight = 1,
+                        .name = slash ? slash + 1 : path->text};
+    role->own = (Node){.type = NODE_OWN, .parent = &role->node, .role = role, .weight = 1, .name = "."};
+    return allocator->roles.at[path->id] = role;
+}
+
+static void node_clear(Node *node)
+{
+    order_clear(&node->order);
+    vec_free(node->members);
+}
+
+void tree_free(Allocator *allocator)
+{
+    VEC_EACH (role, allocator->roles)
+        if (*role) {
+            node_clear(&(*role)->node);
+            node_clear(&(*role)->own);
+            vec_free((*role)->deck);
+            g_free(*role);
+        }
+    node_clear(&allocator->root);
+    vec_free(allocator->roles);
+    vec_free(allocator->stale);
+}
+
+/* Where @node is among its parent's members, or would be. */
+static uint32_t member_index(const Node *node)
+{
+    uint32_t low = 0;
+    uint32_t high = node->parent->members.count;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+
+        if (strcmp(node->parent->members.at[middle]->name, node->name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void track(Allocator *allocator, Node *node)
+{
+    Node *parent = node->parent;
+
+    if (!parent || node->tracked)
+        return;
+    track(allocator, parent);
+    /* In Mesos the own node comes into being only now, beside the first sub-role, as a copy of the role's node. */
+    if (node->type == NODE_ROLE && parent->members.count == 1 && parent->members.at[0]->type == NODE_OWN)
+        parent->members.at[0]->count = parent->count;
+
+    uint32_t index = member_index(node);
+    vec_insert(parent->members, index, node);
+    node->rank.name_rank = index ? parent->members.at[index - 1]->rank.name_rank + 1 : 0;
+    for (Node **member = parent->members.at + index; ++index < parent->members.count; member++) {
+        if (member[1]->rank.name_rank > member[0]->rank.name_rank)
+            break;
+        member[1]->rank.name_rank = member[0]->rank.name_rank + 1;
+    }
+    node->tracked = true;
+    allocator->full_work.roles += node->type == NODE_OWN;
+    allocator->lottery_is_stale |= node->type != NODE_CLIENT;
+}
+
+static void untrack(Allocator *allocator, Node *node)
+{
+    for (; node->parent && node->members.count == 0; node = node->parent) {
+        uint32_t index = member_index(node);
+
+        while (node->parent->members.at[index] != node) /* frameworks may share a name */
+            index++;
+        vec_remove(node->parent->members, index);
+        node->tracked = false;
+        node->count = 0;
+        allocator->full_work.roles -= node->type == NODE_OWN;
+        allocator->lottery_is_stale |= node->type != NODE_CLIENT;
+    }
+}
+
+void tree_set_tracked(Allocator *allocator, Client *client, bool tracked)
+{
+    if (tracked)
+        track(allocator, &client->node);
+    else if (client->node.tracked)
+        untrack(allocator, &client->node);
+}
+
+static inline double sort_key(const Allocator *allocator, const Node *node)
+{
+    const FilterPolicy *policy = allocator->config->policy;
+    double share = ledger_share(allocator, node);
+
+    if (node->weight != 1)
+        share /= node->weight;
+    if (G_LIKELY(!policy->sort_key))
+        return share;
+
+    Standing standing = {node->type == NODE_CLIENT ? ((const Client *)node)->framework_id : NO_ID, node->role->path,
+                         share};
+    return policy->sort_key(allocator->policy_state, &standing);
+}
+
+static void rank_afresh(const Allocator *allocator, Node *node)
+{
+    node->rank.key = sort_key(allocator, node);
+    node->rank.count = node->count;
+}
+
+void tree_set_listed(Allocator *allocator, Client *client, bool listed)
+{
+    Node *node = &client->node;
+
+    if (node->listed == listed)
+        return;
+    allocator->full_work.clients += listed ? 1 : UINT64_MAX;
+    allocator->all_awake |= listed;
+    node->role->deck_is_stale = true;
+    for (; node->parent && node->listed != listed && (listed || node->order.count == 0); node = node->parent) {
+        Order *order = &node->parent->order;
+
+        node->listed = listed;
+        allocator->lottery_is_stale |= node->type == NODE_OWN;
+        if (!listed) {
+            order_remove(order, &node->rank);
+            continue;
+        }
+        if (order->count == 1)
+            rank_afresh(allocator, node_of(order->at[0]));
+        rank_afresh(allocator, node);
+        order_insert(order, &node->rank);
+    }
+}
+
+void tree_set_weight(Allocator *allocator, const RolePath *path, double weight)
+{
+    Node *node = &tree_role(allocator, path)->node;
+
+    node->weight = weight;
+    allocator->lottery_is_stale = true;
+    tree_touch(allocator, node);
+}
+
+static void touch_subtree(Allocator *allocator, const Node *node)
+{
+    for (uint32_t i = 0; i < node->order.count; i++) {
+        tree_touch(allocator, node_of(node->order.at[i]));
+        touch_subtree(allocator, node_of(node->order.at[i]));
+    }
+}
+
+void tree_mend(Allocator *allocator)
+{
+    if (G_UNLIKELY(allocator->all_stale)) {
+        allocator->all_stale = false;
+        ledger_refresh_share_base(allocator);
+        touch_subtree(allocator, &allocator->root);
+    }
+    VEC_EACH (entry, allocator->stale) {
+        Node *node = *entry;
+
+        node->stale = false;
+        if (node->listed)
+            order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
+    }
+    allocator->stale.count = 0;
+}
+
+GArray *allocator_dup_shares(Allocator *allocator)
+{
+    GArray *shares = g_array_new(FALSE, FALSE, sizeof(ShareView));
+
+    tree_mend(allocator);
+    VEC_EACH (entry, allocator->roles) {
+        const Role *role = *entry;
+
+        if (!role || !role->own.tracked)
+            continue;
+        g_array_append_vals(shares, &(ShareView){role->path, NULL, ledger_share(allocator, &role->own)}, 1);
+        VEC_EACH (client, role->own.members)
+            g_array_append_vals(shares, &(ShareView){role->path, (*client)->name, ledger_share(allocator, *client)}, 1);
+    }
+    return shares;
+}

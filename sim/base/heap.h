@@ -1,0 +1,25 @@
+/* A priority queue of things that are due, by time and then by @order. */
+#pragma once
+
+#include "base/time.h"
+#include "base/vec.h"
+
+typedef struct {
+    SimTime time;
+    uint64_t order;
+    void *item;
+    uint32_t tag; /* tells the owner what @item is */
+} HeapEntry;
+
+typedef VEC(HeapEntry) Heap;
+
+void heap_push(Heap *heap, HeapEntry entry);
+HeapEntry heap_pop(Heap *heap);
+
+/* Gives the first entry a later time or order. */
+void heap_postpone_first(Heap *heap, SimTime time, uint64_t order);
+
+static inline SimTime heap_first_time(const Heap *heap)
+{
+    return heap->count ? heap->at[0].time : TIME_FOREVER;
+}

@@ -1,0 +1,51 @@
+#include "base/input.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+#include <zlib.h>
+
+enum { CHUNK = 1 << 16 };
+
+const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+static bool read_all(gzFile file, const char *name, GString *text, GError **error)
+{
+    int got;
+    int status;
+
+    do {
+        size_t length = text->len;
+
+        if (length > (size_t)MAX_INPUT_MB << 20)
+            return fail_input(error, "%s: larger than the limit of %d MB; use a part of it", name, MAX_INPUT_MB);
+        got = gzread(file, g_string_set_size(text, length + CHUNK)->str + length, CHUNK);
+        g_string_truncate(text, length + (size_t)MAX(got, 0));
+    } while (got > 0);
+    gzerror(file, &status);
+    if (status == Z_ERRNO)
+        return fail_input(error, "%s: %s", name, g_strerror(errno));
+    return status == Z_OK || fail_input(error, "%s: the gzip data is damaged or cut short; get the file again", name);
+}
+
+GString *input_read(const char *path, GError **error)
+{
+    /* zlib passes data that is not gzipped through. */
+    gzFile file = strcmp(path, "-") == 0 ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    if (!file) {
+        (void)fail_input(error, "%s: %s", input_name(path), g_strerror(errno));
+        return NULL;
+    }
+    bool done = read_all(file, input_name(path), text, error);
+    gzclose(file);
+    return done ? g_steal_pointer(&text) : NULL;
+}

@@ -1,0 +1,10 @@
+/* Reading a user's file. */
+#pragma once
+
+#include <glib.h>
+
+/* The whole of @path, or of standard input for "-", unpacked if it is gzipped. NULL on failure. */
+GString *input_read(const char *path, GError **error);
+
+/* What messages call @path. */
+const char *input_name(const char *path);

@@ -1,0 +1,15 @@
+/* Helpers for GQueue with links that are embedded in the items, so that joining and leaving allocate nothing. */
+#pragma once
+
+#include <glib.h>
+
+static inline void list_append(GQueue *list, GList *link, void *item)
+{
+    *link = (GList){.data = item};
+    g_queue_push_tail_link(list, link);
+}
+
+/* Loops over the items, first to last. The body may unlink or free @item, but no other. */
+#define LIST_EACH(Type, item, list)                                                                                    \
+    for (Type *item, *item##_next = (Type *)(list).head;                                                               \
+         item##_next && (item = ((GList *)item##_next)->data, item##_next = (Type *)((GList *)item##_next)->next, 1);)

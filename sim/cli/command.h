@@ -1,0 +1,22 @@
+/* The program's commands, one file each, and what they share. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *example;
+} CommandHelp;
+
+typedef struct {
+    CommandHelp help;
+    bool (*run)(const CommandHelp *help, char **arguments, GError **error); /* the first argument is the command */
+} Command;
+
+extern const Command command_run, command_check, command_examples, command_import, command_script;
+
+/* Parses the options and returns the operands, of which there must be @least to @most. NULL on failure. */
+GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntry *options, unsigned least,
+                    unsigned most, GError **error);

@@ -1,0 +1,108 @@
+/* The event vocabulary. Everything that is reported about a run is worked out from its events. */
+#pragma once
+
+#include "base/time.h"
+#include "events/members.h"
+
+/* Beside each, the fields that it sets. "Seat" stands for framework and role; "place" for seat, agent and resources.
+ * Numbers reach fingerprints: add at the end. */
+typedef enum {
+    /* The offer cycle, at the master */
+    EVENT_OFFER,         /* place */
+    EVENT_DECLINE,       /* place, length (asked for): an offer came back unused */
+    EVENT_LEFTOVER,      /* place, length (asked for): what remained of offers that were used came back */
+    EVENT_RESCIND,       /* place, reason */
+    EVENT_INVERSE_OFFER, /* framework, agent */
+    EVENT_SUPPRESS,      /* seat; no role means all */
+    EVENT_REVIVE,        /* seat; no role means all */
+    EVENT_THINK,         /* framework, length */
+    EVENT_CONVERT,       /* place, detail (ConversionType); no seat means an operator's */
+    EVENT_REJECTED,      /* agent, resources, detail (ConversionType): an operator's conversion did not apply */
+
+    /* In the allocator */
+    EVENT_PASS,           /* at its start: length, count (idle passes in a row are one event), period */
+    EVENT_CALL,           /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments */
+    EVENT_FILTER_SET,     /* place, length */
+    EVENT_FILTER_EXPIRED, /* place, reason (unseen or none) */
+    EVENT_FILTER_CLEARED, /* place, reason */
+
+    /* Work */
+    EVENT_JOB,     /* seat (no role means any), job, count (tasks), resources (of one), number, constraints */
+    EVENT_LAUNCH,  /* place, job, task */
+    EVENT_FINISH,  /* place, job, task */
+    EVENT_LOST,    /* place, job, task, reason: it waits again */
+    EVENT_KILL,    /* place, job, task: its framework was torn down */
+    EVENT_ABANDON, /* framework, job, task, reason: it waits no longer */
+
+    /* Members */
+    EVENT_AGENT_ADDED,   /* agent, agent_info, resources (its total); it may be one that was removed */
+    EVENT_AGENT_UPDATED, /* agent, agent_info, resources */
+    EVENT_AGENT_REMOVED, /* agent, reason */
+    EVENT_AGENT_ACTIVATED,
+    EVENT_AGENT_DEACTIVATED,
+    EVENT_MAINTENANCE_STARTED,
+    EVENT_MAINTENANCE_STOPPED,
+    EVENT_FRAMEWORK_DECLARED, /* framework, framework_info: before any other event of that framework */
+    EVENT_FRAMEWORK_CONNECTED,
+    EVENT_FRAMEWORK_DISCONNECTED,
+    EVENT_FRAMEWORK_LEFT,
+    EVENT_QUOTA,  /* role, quota */
+    EVENT_WEIGHT, /* role, weight */
+    EVENT_MASTER_FAILED,
+    EVENT_MASTER_RECOVERED,
+    EVENT_END,
+} EventType;
+
+typedef enum {
+    REASON_NONE,
+    REASON_UNSEEN, /* no pass covered the filter's agent while it lasted */
+    REASON_REVIVE,
+    REASON_OFFER_TIMEOUT,
+    REASON_OPERATOR,
+    REASON_QUOTA,
+    REASON_WEIGHT,
+    REASON_MAINTENANCE,
+    REASON_AGENT_CHANGED,
+    REASON_AGENT_DEACTIVATED,
+    REASON_AGENT_DRAINED,
+    REASON_AGENT_FAILED,
+    REASON_AGENT_REMOVED,
+    REASON_FRAMEWORK_CHANGED,
+    REASON_FRAMEWORK_DISCONNECTED,
+    REASON_FRAMEWORK_LEFT,
+    REASON_MASTER_FAILED,
+    REASON_INVALID_ACCEPT, /* it was accepted together with a rescinded offer */
+    REASON_GAVE_UP,
+    REASON_WITHDRAWN, /* a backlog ended */
+} Reason;
+
+typedef struct {
+    SimTime time;
+    uint8_t type;
+    union {
+        uint8_t reason;
+        uint8_t detail;
+    };
+    FrameworkId framework; /* NO_ID where they do not apply */
+    AgentId agent;
+    JobId job;
+    const RolePath *role;
+    const Resources *resources;
+    union {
+        uint64_t count;
+        uint64_t task; /* from 0 within its job */
+    };
+    union {
+        SimTime length;
+        int64_t number; /* from 1 within its framework's report */
+        double weight;
+    };
+    union {
+        SimTime sent;
+        SimTime period;
+        Constraints *constraints;
+        const AgentInfo *agent_info;
+        const FrameworkInfo *framework_info;
+        const Quota *quota;
+    };
+} Event;

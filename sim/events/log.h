@@ -1,0 +1,55 @@
+/* Where a run writes its events. They are handed on in batches, which keeps each reader's code and data hot. */
+#pragma once
+
+#include "events/event.h"
+
+typedef void (*EventReader)(void *reader, const Event *events, size_t count);
+
+enum { EVENT_BATCH = 256 };
+
+typedef struct {
+    SimTime now; /* stamped on each event; whoever moves the clock sets it */
+    size_t count;
+    EventReader read;
+    void *reader;
+    Event events[EVENT_BATCH];
+} EventLog;
+
+/* Must be called before resource sets are collected, since events do not keep theirs alive. */
+static inline void event_log_flush(EventLog *log)
+{
+    log->read(log->reader, log->events, log->count);
+    log->count = 0;
+}
+
+/* Adds an event and returns it, for the caller to complete before it adds another. */
+static inline Event *event_log_place(EventLog *log, EventType type, FrameworkId framework, const RolePath *role,
+                                     AgentId agent, const Resources *resources)
+{
+    if (G_UNLIKELY(log->count == EVENT_BATCH))
+        event_log_flush(log);
+
+    Event *event = &log->events[log->count++];
+    *event = (Event){.time = log->now,
+                     .type = (uint8_t)type,
+                     .framework = framework,
+                     .agent = agent,
+                     .role = role,
+                     .resources = resources};
+    return event;
+}
+
+static inline Event *event_log_seat(EventLog *log, EventType type, FrameworkId framework, const RolePath *role)
+{
+    return event_log_place(log, type, framework, role, NO_ID, NULL);
+}
+
+static inline Event *event_log_agent(EventLog *log, EventType type, AgentId agent, const Resources *resources)
+{
+    return event_log_place(log, type, NO_ID, NULL, agent, resources);
+}
+
+static inline Event *event_log_add(EventLog *log, EventType type)
+{
+    return event_log_seat(log, type, NO_ID, NULL);
+}

@@ -1,0 +1,21 @@
+strict = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes']
+
+# Files are found by folder, so that a new filter policy or workload is one new file. scripts/build notices new ones.
+list_files = ['sh', '-c', 'cd "$0" && LC_ALL=C ls $1', meson.current_source_dir()]
+sim_sources = []
+cli_sources = []
+policies = []
+foreach path : run_command(list_files, '*/*.c */*/*.c', check: true).stdout().split()
+  if path.startswith('cli/')
+    cli_sources += files(path)
+  else
+    sim_sources += files(path)
+  endif
+  if path.startswith('allocator/policies/')
+    policies += 'X(@0@_policy)'.format(path.split('/')[2].split('.')[0])
+  endif
+endforeach
+configure_file(output: 'policy_list.h', configuration: {'EACH_FILTER_POLICY(X)': ' '.join(policies)})
+
+sim_library = static_library('sim', sim_sources, c_args: strict, dependencies: libraries)
+sim = declare_dependency(link_with: sim_library, include_directories: '.', dependencies: libraries)

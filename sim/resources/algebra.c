@@ -1,0 +1,140 @@
+#include "resources/algebra.h"
+
+/* 0 if the items match. */
+static inline int compare_items(const Item *a, const Item *b)
+{
+    if (a->kind != b->kind)
+        return strcmp(a->kind->sort_key, b->kind->sort_key);
+    return a->traits & TRAITS_INDIVISIBLE ? COMPARE(a->amount, b->amount) : 0;
+}
+
+static void draft_sum(ResourcePool *pool, const Item *a, const Item *b)
+{
+    if (a->traits & TRAIT_MEMBERS) {
+        pool_draft_ranges(pool, a->kind, ranges_union(item_ranges(a), item_ranges(b), pool_draft_space(pool)));
+    } else if (a->traits & TRAITS_INDIVISIBLE) {
+        pool_draft_copy(pool, a);
+        pool_draft_copy(pool, b);
+    } else {
+        pool_draft_scalar(pool, a->kind, a->amount + b->amount);
+    }
+}
+
+static void draft_difference(ResourcePool *pool, const Item *a, const Item *b)
+{
+    if (a->traits & TRAIT_MEMBERS)
+        pool_draft_ranges(pool, a->kind, ranges_difference(item_ranges(a), item_ranges(b), pool_draft_space(pool)));
+    else
+        pool_draft_scalar(pool, a->kind, a->amount - b->amount);
+}
+
+const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
+{
+    Memo *memo;
+
+    if (pool_recall(pool, operation, a, b, &memo))
+        return memo->result;
+    pool_draft_begin(pool, a->count + b->count, a->range_count + b->range_count);
+    for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
+        int order = j == b->count ? -1 : i == a->count ? 1 : compare_items(&a->items[i], &b->items[j]);
+
+        if (order < 0)
+            pool_draft_copy(pool, &a->items[i]);
+        else if (order == 0)
+            (operation == MEMO_ADD ? draft_sum : draft_difference)(pool, &a->items[i], &b->items[j]);
+        else if (operation == MEMO_ADD)
+            pool_draft_copy(pool, &b->items[j]);
+        i += order <= 0;
+        j += order >= 0;
+    }
+    return memo->result = pool_draft_finish(pool);
+}
+
+bool resources_contain_items(const Resources *whole, const Resources *part)
+{
+    const Item *have = whole->items;
+    const Item *const end = have + whole->count;
+
+    ITEMS_EACH (want, part) {
+        while (have != end &&
+               (have->kind != want->kind || (want->traits & TRAITS_INDIVISIBLE && have->amount != want->amount)))
+            have++;
+        if (have == end || have->amount < want->amount ||
+            (want->traits & TRAIT_MEMBERS && !ranges_contain(item_ranges(have), item_ranges(want))))
+            return false;
+        have++;
+    }
+    return true;
+}
+
+static inline bool is_open_to(const Item *item, const RolePath *role)
+{
+    return !(item->traits & TRAIT_RESERVED) || role_is_within(role, item->kind->reservation->role);
+}
+
+const Resources *resources_select_for_role(ResourcePool *pool, const Resources *set, const RolePath *role)
+{
+    uint32_t open = 0;
+    bool owns_any = false;
+    Memo *memo;
+
+    ITEMS_EACH (item, set)
+        if (is_open_to(item, role)) {
+            open++;
+            owns_any |= (item->traits & TRAIT_RESERVED) != 0;
+        }
+    if (open == 0 || open == set->count)
+        return open ? set : NO_RESOURCES;
+    /* All roles that own nothing here share one memo. */
+    if (pool_recall(pool, MEMO_FOR_ROLE, set, owns_any ? role : NULL, &memo))
+        return memo->result;
+    pool_draft_begin(pool, set->count, 0);
+    ITEMS_EACH (item, set)
+        if (is_open_to(item, role))
+            pool_draft_copy(pool, item);
+    return memo->result = pool_draft_finish(pool);
+}
+
+const Resources *resources_without(ResourcePool *pool, const Resources *set, unsigned traits)
+{
+    if (!(set->traits & traits))
+        return set;
+    pool_draft_begin(pool, set->count, 0);
+    ITEMS_EACH (item, set)
+        if (!(item->traits & traits))
+            pool_draft_copy(pool, item);
+    return pool_draft_finish(pool);
+}
+
+const Resources *resources_cut(ResourcePool *pool, const Resources *set, const Amount *amounts)
+{
+    uint32_t whole = 0;
+
+    while (whole < set->count && amounts[whole] == set->items[whole].amount)
+        whole++;
+    if (whole == set->count)
+        return set;
+    pool_draft_begin(pool, set->count, 0);
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->items[i].traits & TRAIT_MEMBERS)
+            pool_draft_copy(pool, &set->items[i]);
+        else
+            pool_draft_scalar(pool, set->items[i].kind, amounts[i]);
+    return pool_draft_finish(pool);
+}
+
+const Resources *resources_of_scalar(ResourcePool *pool, const Kind *kind, Amount amount)
+{
+    pool_draft_begin(pool, 1, 0);
+    pool_draft_scalar(pool, kind, amount);
+    return pool_draft_finish(pool);
+}
+
+const Resources *resources_of_item(ResourcePool *pool, const Kind *kind, const Item *item)
+{
+    if (kind->type == VALUE_SCALAR)
+        return resources_of_scalar(pool, kind, item->amount);
+    pool_draft_begin(pool, 1, 0);
+    pool_draft_ranges(pool, kind, item_ranges(item));
+    return pool_draft_finish(pool);
+}

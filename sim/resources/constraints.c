@@ -1,0 +1,98 @@
+#include "resources/constraints.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <stdlib.h>
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(((const Attribute *)a)->name, ((const Attribute *)b)->name);
+}
+
+const Attributes *attributes_intern(ResourcePool *pool, Attribute *attributes, uint32_t count)
+{
+    if (count == 0)
+        return NULL;
+
+    g_autoptr(GString) key = g_string_new(NULL);
+    qsort(attributes, count, sizeof *attributes, compare_names);
+    for (uint32_t i = 0; i < count; i++)
+        g_string_append_printf(key, "%zu:%s%zu:%s", strlen(attributes[i].name), attributes[i].name,
+                               strlen(attributes[i].value), attributes[i].value);
+    Attributes *set = g_hash_table_lookup(pool->attribute_sets, key->str);
+    if (set)
+        return set;
+
+    set = arena_alloc(pool->arena, sizeof *set + count * sizeof(Attribute));
+    *set = (Attributes){g_hash_table_size(pool->attribute_sets) + 1, count, hash_text(key->str)};
+    for (uint32_t i = 0; i < count; i++)
+        set->at[i] =
+            (Attribute){arena_strdup(pool->arena, attributes[i].name), arena_strdup(pool->arena, attributes[i].value)};
+    g_hash_table_insert(pool->attribute_sets, arena_strdup(pool->arena, key->str), set);
+    return set;
+}
+
+static void constraints_clear(void *object)
+{
+    Constraints *constraints = object;
+
+    VEC_EACH (constraint, constraints->all)
+        g_clear_pointer(&constraint->pattern, g_regex_unref);
+    vec_free(constraints->all);
+    vec_free(constraints->verdicts);
+}
+
+Constraints *constraints_new(ResourcePool *pool)
+{
+    Constraints *constraints = arena_array(pool->arena, Constraints, 1);
+
+    arena_adopt(pool->arena, constraints, constraints_clear);
+    return constraints;
+}
+
+bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint constraint, GError **error)
+{
+    if (constraint.test == TEST_MATCHES) {
+        g_autofree char *whole = g_strdup_printf("\\A(?:%s)\\z", constraint.operand);
+        g_autoptr(GRegex) alone = g_regex_new(constraint.operand, 0, 0, NULL);
+
+        constraint.pattern = alone ? g_regex_new(whole, 0, 0, NULL) : NULL;
+        if (!constraint.pattern)
+            return fail_input(error, "'%s' is not a regular expression; write one like r[12] or ssd.*",
+                              constraint.operand);
+    }
+    constraint.attribute = arena_strdup(pool->arena, constraint.attribute);
+    constraint.operand = arena_strdup(pool->arena, constraint.operand);
+    *vec_add(constraints->all) = constraint;
+    return true;
+}
+
+static bool is_met(const Constraint *constraint, const Attributes *attributes)
+{
+    const Attribute key = {constraint->attribute, NULL};
+    const Attribute *found =
+        attributes ? bsearch(&key, attributes->at, attributes->count, sizeof key, compare_names) : NULL;
+    bool holds = found != NULL;
+
+    if (found && constraint->test == TEST_EQUALS)
+        holds = strcmp(found->value, constraint->operand) == 0;
+    else if (found && constraint->test == TEST_MATCHES)
+        holds = g_regex_match(constraint->pattern, found->value, 0, NULL);
+    return holds != constraint->negated;
+}
+
+bool constraints_evaluate(Constraints *constraints, const Attributes *attributes)
+{
+    uint32_t id = attributes ? attributes->id : 0;
+    bool admitted = constraints->all.count == 0;
+
+    VEC_EACH (constraint, constraints->all) {
+        if (constraint->starts_group && admitted)
+            break;
+        admitted = (admitted || constraint->starts_group) && is_met(constraint, attributes);
+    }
+    vec_cover(constraints->verdicts, id);
+    constraints->verdicts.at[id] = admitted ? 2 : 1;
+    return admitted;
+}

@@ -1,0 +1,54 @@
+/* Agents' attributes, and frameworks' constraints on them. Both live as long as their pool. */
+#pragma once
+
+#include "resources/pool.h"
+
+typedef struct {
+    const char *name, *value;
+} Attribute;
+
+/* Interned: equal sets are the same pointer. NULL is the empty set. */
+typedef struct {
+    uint32_t id; /* dense, from 1 */
+    uint32_t count;
+    uint64_t hash;
+    Attribute at[]; /* by name */
+} Attributes;
+
+/* Sorts @attributes, and copies their texts. */
+const Attributes *attributes_intern(ResourcePool *pool, Attribute *attributes, uint32_t count);
+
+typedef enum { TEST_EXISTS, TEST_EQUALS, TEST_MATCHES } ConstraintTest;
+
+typedef struct {
+    const char *attribute;
+    ConstraintTest test;
+    const char *operand;
+    bool negated;
+    bool starts_group;
+    GRegex *pattern;
+} Constraint;
+
+/* Groups of constraints: an agent must meet every constraint of one group. NULL admits every agent. */
+typedef struct {
+    VEC(Constraint) all;
+    VEC(uint8_t) verdicts; /* by attribute set: 0 unknown, 1 no, 2 yes */
+} Constraints;
+
+Constraints *constraints_new(ResourcePool *pool);
+
+/* Copies the texts of @constraint. Fails if its operand is a bad regular expression. */
+bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint constraint, GError **error);
+
+bool constraints_evaluate(Constraints *constraints, const Attributes *attributes);
+
+static inline bool constraints_admit(Constraints *constraints, const Attributes *attributes)
+{
+    uint32_t id = attributes ? attributes->id : 0;
+
+    if (!constraints)
+        return true;
+    if (id < constraints->verdicts.count && constraints->verdicts.at[id])
+        return constraints->verdicts.at[id] == 2;
+    return constraints_evaluate(constraints, attributes);
+}

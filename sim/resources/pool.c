@@ -1,0 +1,174 @@
+#include "resources/pool.h"
+
+#include "base/hash.h"
+
+enum { FIRST_SLOTS = 256, LEAST_GARBAGE = 200000 };
+
+const Resources resources_none;
+
+ResourcePool *pool_new(void)
+{
+    ResourcePool *pool = g_new0(ResourcePool, 1);
+
+    pool->arena = arena_new();
+    vocabulary_init(&pool->vocabulary, pool->arena);
+    pool->attribute_sets = g_hash_table_new(g_str_hash, g_str_equal);
+    pool->parsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    pool->slots = g_new0(PoolSlot, FIRST_SLOTS);
+    pool->slot_mask = FIRST_SLOTS - 1;
+    pool->collect_at = pool->least_garbage = LEAST_GARBAGE;
+    pool->memos = g_new0(Memo, 1 << MEMO_BITS);
+    return pool;
+}
+
+void pool_free(ResourcePool *pool)
+{
+    for (size_t i = 0; i <= pool->slot_mask; i++)
+        g_free(pool->slots[i].set);
+    g_free(pool->slots);
+    g_free(pool->memos);
+    vec_free(pool->draft);
+    vec_free(pool->draft_ranges);
+    g_hash_table_unref(pool->attribute_sets);
+    g_hash_table_unref(pool->parsed);
+    vocabulary_clear(&pool->vocabulary);
+    arena_free(pool->arena);
+    g_free(pool);
+}
+
+void pool_draft_begin(ResourcePool *pool, uint32_t items, uint32_t ranges)
+{
+    pool->draft.count = pool->draft_ranges.count = 0;
+    vec_reserve(pool->draft, items + 1);
+    vec_reserve(pool->draft_ranges, ranges + 1);
+}
+
+void pool_draft_ranges(ResourcePool *pool, const Kind *kind, Ranges ranges)
+{
+    Item item = {kind, (Amount)ranges_size(ranges) * AMOUNT_UNIT, ranges.at, ranges.count, kind->name, kind->traits};
+
+    if (ranges.at == pool_draft_space(pool))
+        pool->draft_ranges.count += ranges.count;
+    if (ranges.count > 0)
+        pool_draft_copy(pool, &item);
+}
+
+static uint64_t draft_hash(const ResourcePool *pool)
+{
+    uint64_t hash = 0;
+
+    VEC_EACH (item, pool->draft) {
+        uint64_t value = item->kind->hash + (uint64_t)item->amount;
+
+        for (uint32_t i = 0; i < item->range_count; i++)
+            value = (value ^ (value >> 29) ^ ((uint64_t)item->ranges[i].first << 32 | item->ranges[i].last)) * HASH_GOLDEN;
+        hash += hash_mix(value);
+    }
+    return hash;
+}
+
+static bool draft_equals(const ResourcePool *pool, const Resources *set)
+{
+    if (set->count != pool->draft.count)
+        return false;
+    for (uint32_t i = 0; i < set->count; i++) {
+        const Item *a = &set->items[i];
+        const Item *b = &pool->draft.at[i];
+
+        if (a->kind != b->kind || a->amount != b->amount || a->range_count != b->range_count ||
+            (a->range_count && memcmp(a->ranges, b->ranges, a->range_count * sizeof(Range)) != 0))
+            return false;
+    }
+    return true;
+}
+
+static const RolePath *top_owner(const Item *item)
+{
+    return item->kind->reservation ? item->kind->reservation->role->top : NULL;
+}
+
+static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
+{
+    uint32_t count = pool->draft.count;
+    uint32_t range_count = 0;
+
+    VEC_EACH (item, pool->draft)
+        range_count += item->range_count;
+    Resources *set = g_malloc(sizeof *set + count * sizeof(Item) + range_count * sizeof(Range));
+    Range *ranges = (Range *)(set->items + count);
+
+    *set = (Resources){.hash = hash, .sole_owner = top_owner(pool->draft.at), .count = count, .range_count = range_count};
+    for (uint32_t i = 0; i < count; i++) {
+        Item item = pool->draft.at[i];
+
+        if (item.range_count) {
+            item.ranges = memcpy(ranges, item.ranges, item.range_count * sizeof(Range));
+            ranges += item.range_count;
+        }
+        if (top_owner(&item) != set->sole_owner)
+            set->sole_owner = NULL;
+        set->traits |= item.traits;
+        set->items[i] = item;
+    }
+    return set;
+}
+
+static void rehash(ResourcePool *pool, size_t slot_count)
+{
+    PoolSlot *slots = g_new0(PoolSlot, slot_count);
+
+    for (size_t old = 0; old <= pool->slot_mask; old++) {
+        if (!pool->slots[old].set)
+            continue;
+        size_t i = pool->slots[old].hash & (slot_count - 1);
+        while (slots[i].set)
+            i = (i + 1) & (slot_count - 1);
+        slots[i] = pool->slots[old];
+    }
+    g_free(pool->slots);
+    pool->slots = slots;
+    pool->slot_mask = slot_count - 1;
+}
+
+const Resources *pool_draft_finish(ResourcePool *pool)
+{
+    if (pool->draft.count == 0)
+        return NO_RESOURCES;
+
+    uint64_t hash = draft_hash(pool);
+    size_t i = hash & pool->slot_mask;
+    for (; pool->slots[i].set; i = (i + 1) & pool->slot_mask)
+        if (pool->slots[i].hash == hash && draft_equals(pool, pool->slots[i].set))
+            return pool->slots[i].set;
+
+    Resources *set = draft_dup(pool, hash);
+    pool->slots[i] = (PoolSlot){hash, set};
+    if (++pool->set_count > pool->slot_mask / 2)
+        rehash(pool, 2 * (pool->slot_mask + 1));
+    return set;
+}
+
+void pool_pin_all(ResourcePool *pool)
+{
+    for (size_t i = 0; i <= pool->slot_mask; i++)
+        if (pool->slots[i].set)
+            pool->slots[i].set->pinned = true;
+}
+
+void pool_sweep(ResourcePool *pool)
+{
+    for (size_t i = 0; i <= pool->slot_mask; i++) {
+        Resources *set = pool->slots[i].set;
+
+        if (set && !set->marked && !set->pinned) {
+            g_clear_pointer(&pool->slots[i].set, g_free);
+            pool->set_count--;
+        } else if (set) {
+            set->marked = false;
+        }
+    }
+    rehash(pool, pool->slot_mask + 1);
+    memset(pool->memos, 0, sizeof(Memo) << MEMO_BITS);
+    g_hash_table_remove_all(pool->parsed);
+    pool->collect_at = pool->set_count + (pool->least_garbage ? MAX(pool->set_count, pool->least_garbage) : 1);
+}

@@ -1,0 +1,133 @@
+/* Resource sets, and the pool that they are interned in.
+ *
+ * A set is immutable and equal sets are the same pointer. So an offer of all that is free, and its decline, move one
+ * pointer, and other arithmetic is usually a hit in the pool's memo.
+ *
+ * Sets that nobody holds any more are collected by mark and sweep, at moments that the pool's owner chooses: when
+ * pool_wants_collection() says so, it has every holder call resources_mark() and then calls pool_sweep(). */
+#pragma once
+
+#include "resources/kind.h"
+#include "resources/ranges.h"
+
+/* Amounts are whole thousandths, as in Mesos. */
+typedef int64_t Amount;
+#define AMOUNT_UNIT 1000
+
+typedef struct {
+    const Kind *kind;
+    Amount amount; /* of ranges and sets: the number of members, in thousandths too */
+    const Range *ranges;
+    uint32_t range_count;
+    NameId name;    /* the kind's */
+    uint8_t traits; /* the kind's */
+} Item;
+
+typedef struct {
+    uint64_t hash;              /* of the content: the same on every machine */
+    const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
+    uint32_t count;
+    uint32_t range_count; /* of all items */
+    uint8_t traits;       /* of any item */
+    bool marked, pinned;
+    Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
+} Resources;
+
+#define ITEMS_EACH(item, set)                                                                                          \
+    for (const Item *item = (set)->items, *item##_end = item + (set)->count; item != item##_end; item++)
+
+extern const Resources resources_none;
+#define NO_RESOURCES (&resources_none)
+
+typedef enum { MEMO_ADD = 1, MEMO_SUBTRACT, MEMO_FOR_ROLE, MEMO_TAKE } MemoOperation;
+
+typedef struct {
+    uintptr_t left, right; /* @left holds the operation in its low bits */
+    const Resources *result;
+} Memo;
+
+typedef struct {
+    uint64_t hash;
+    Resources *set;
+} PoolSlot;
+
+enum { MEMO_BITS = 14 };
+
+typedef struct {
+    Arena *arena; /* for whatever should live as long as the pool */
+    Vocabulary vocabulary;
+    GHashTable *attribute_sets;
+    GHashTable *parsed; /* text -> set */
+
+    PoolSlot *slots;
+    size_t slot_mask, set_count, collect_at;
+    size_t least_garbage; /* how many new sets are worth a collection */
+    Memo *memos;
+
+    VEC(Item) draft; /* the set being built */
+    VEC(Range) draft_ranges;
+} ResourcePool;
+
+ResourcePool *pool_new(void);
+void pool_free(ResourcePool *pool);
+
+/* Building a set: begin with room enough, add items in their order, and finish. Empty items are left out. */
+void pool_draft_begin(ResourcePool *pool, uint32_t items, uint32_t ranges);
+const Resources *pool_draft_finish(ResourcePool *pool);
+
+static inline void pool_draft_scalar(ResourcePool *pool, const Kind *kind, Amount amount)
+{
+    if (amount > 0)
+        pool->draft.at[pool->draft.count++] = (Item){kind, amount, NULL, 0, kind->name, kind->traits};
+}
+
+static inline void pool_draft_copy(ResourcePool *pool, const Item *item)
+{
+    pool->draft.at[pool->draft.count++] = *item;
+}
+
+/* Where to compute ranges for pool_draft_ranges(). */
+static inline Range *pool_draft_space(ResourcePool *pool)
+{
+    return pool->draft_ranges.at + pool->draft_ranges.count;
+}
+
+void pool_draft_ranges(ResourcePool *pool, const Kind *kind, Ranges ranges);
+
+/* Finds the memo for an operation. If it returns false, the caller must fill in the result before the next call. */
+static inline bool pool_recall(ResourcePool *pool, MemoOperation operation, const Resources *left, const void *right,
+                               Memo **memo)
+{
+    uintptr_t key = (uintptr_t)left | operation;
+    uint64_t hash = key * UINT64_C(0x9e3779b97f4a7c15) + (uintptr_t)right * UINT64_C(0xbf58476d1ce4e5b9);
+
+    *memo = &pool->memos[hash >> (64 - MEMO_BITS)];
+    if ((*memo)->left == key && (*memo)->right == (uintptr_t)right)
+        return true;
+    **memo = (Memo){key, (uintptr_t)right, NULL};
+    return false;
+}
+
+/* Keeps every set that exists now for the pool's life. */
+void pool_pin_all(ResourcePool *pool);
+
+static inline bool pool_wants_collection(const ResourcePool *pool)
+{
+    return pool->set_count >= pool->collect_at;
+}
+
+/* @set may be NULL. */
+static inline void resources_mark(const Resources *set)
+{
+    if (set && set != NO_RESOURCES)
+        ((Resources *)set)->marked = true;
+}
+
+void pool_sweep(ResourcePool *pool);
+
+static inline Ranges item_ranges(const Item *item)
+{
+    return (Ranges){item->ranges, item->range_count};
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ResourcePool, pool_free)

@@ -1,0 +1,92 @@
+/* Amounts by name alone, whatever the kind: totals, quotas and minimum sizes. */
+#pragma once
+
+#include "resources/algebra.h"
+
+typedef struct {
+    Amount of[MAX_RESOURCE_NAMES];
+} Quantities;
+
+/* Quantities in which a name that is listed with 0 differs from one that is absent. */
+typedef struct {
+    NameSet names;
+    Quantities amounts;
+} Bounds;
+
+typedef struct {
+    Bounds guarantees, limits;
+} Quota;
+
+/* An offer is big enough if it is not empty and meets all bounds of one alternative, or if there are none. */
+typedef struct {
+    const Bounds *alternatives;
+    uint32_t count;
+} Minimum;
+
+/* Loops with @name set to each member of @names. */
+#define NAMES_EACH(name, names)                                                                                        \
+    for (NameSet name##_rest = (names), name; name##_rest && (name = (NameSet)__builtin_ctz(name##_rest), 1);          \
+         name##_rest &= name##_rest - 1)
+
+/* Adds (@sign 1) or takes away (-1) the items that have none of the traits in @except. */
+static inline void quantities_count(Quantities *quantities, const Resources *set, unsigned except, Amount sign)
+{
+    ITEMS_EACH (item, set)
+        if (!(item->traits & except))
+            quantities->of[item->name] += sign * item->amount;
+}
+
+static inline bool bounds_are_met(const Bounds *bounds, const Resources *set)
+{
+    NAMES_EACH (name, bounds->names)
+        if (resources_amount(set, (NameId)name) < bounds->amounts.of[name])
+            return false;
+    return true;
+}
+
+static inline bool minimum_is_met(const Minimum *minimum, const Resources *set)
+{
+    if (set == NO_RESOURCES)
+        return false;
+    for (uint32_t i = 0; i < minimum->count; i++)
+        if (bounds_are_met(&minimum->alternatives[i], set))
+            return true;
+    return minimum->count == 0;
+}
+
+/* The double that Mesos computes shares from. Other ways to divide by 1000 would break ties differently. */
+static inline double amount_to_double(Amount amount)
+{
+    Amount whole = amount / AMOUNT_UNIT;
+    Amount rest = amount % AMOUNT_UNIT;
+
+    return rest ? (double)whole + (double)rest / 1000.0 : (double)whole;
+}
+
+/* What shares are measured against. */
+typedef struct {
+    NameSet names; /* those that count, and that there is some of */
+    double of[MAX_RESOURCE_NAMES];
+} ShareBase;
+
+static inline void share_base_set(ShareBase *base, const Quantities *total, NameSet names)
+{
+    base->names = 0;
+    NAMES_EACH (name, names)
+        if (total->of[name] > 0) {
+            base->names |= NAME_BIT(name);
+            base->of[name] = amount_to_double(total->of[name]);
+        }
+}
+
+static inline double dominant_share(const Quantities *held, const ShareBase *base)
+{
+    double share = 0;
+
+    NAMES_EACH (name, base->names) {
+        double part = amount_to_double(held->of[name]) / base->of[name];
+
+        share = MAX(share, part);
+    }
+    return share;
+}

@@ -1,0 +1,30 @@
+/* The state of a script being played, shared by the files of sim/script. */
+#pragma once
+
+#include "allocator/actor.h"
+#include "script/script.h"
+#include "trace/step.h"
+
+typedef struct {
+    Reader reader;
+    Actor *actor;
+    Allocator *allocator;
+    uint64_t steps_played;
+
+    GHashTable *agent_ids, *framework_ids; /* by name, of those that are there; each plus one */
+    VEC(const AgentInfo *) agents;
+    VEC(const FrameworkInfo *) frameworks;
+
+    FILE *out;
+    bool counts;
+    GHashTable *resource_texts;
+} Player;
+
+/* calls.c */
+bool player_call(Player *player, const Step *step);
+void player_call_everywhere(Player *player, const Step *step);
+
+/* print.c */
+void print_pass(Player *player, const PassResult *pass);
+void print_rejection(Player *player, const Step *step);
+void print_shares(Player *player);

@@ -1,0 +1,68 @@
+/* A step of a script, or an event of a trace: a mapping with one key, which says what to do. */
+#pragma once
+
+#include "allocator/call.h"
+#include "trace/cluster_types.h"
+
+typedef enum {
+    STEP_CALL, /* the allocator call in the step's form */
+    STEP_DECLINE_ALL,
+    STEP_LAUNCH_ALL,
+    STEP_FINISH_ALL,
+    STEP_ADVANCE,
+    STEP_TOGETHER,
+    STEP_REPEAT,
+    STEP_SHOW_SHARES,
+    STEP_FAIL_AGENT,
+    STEP_DRAIN_AGENT,
+    STEP_DISCONNECT_FRAMEWORK,
+    STEP_FAIL_MASTER,
+} StepType;
+
+typedef enum { IN_SCRIPTS = 1, IN_TRACES = 2, IN_BOTH = 3 } StepUse;
+
+typedef struct {
+    const char *key;
+    StepUse use;
+    StepType type;
+    CallType call;
+    ConversionType conversion;
+    const Field *fields; /* NULL if its value is not a mapping */
+} StepForm;
+
+/* Ends with a zeroed one. */
+extern const StepForm step_forms[];
+
+typedef struct {
+    const Yaml *source; /* the step's value */
+    const StepForm *form;
+    const char *agent, *framework;
+    const RolePath *role;
+    const Resources *resources;
+    SimTime length; /* refuse, or for */
+
+    const Attributes *attributes;
+    const char *region;
+    const Yaml *used;
+
+    RoleList roles, suppressed_roles;
+    unsigned capabilities;
+    const Yaml *minimums, *constraints;
+
+    const Bounds *guarantees, *limits;
+    const Quota *quota;
+    double weight;
+
+    uint32_t times;
+    const char *variable;
+    const Yaml *steps;
+} Step;
+
+/* Reads the step whose key and value are @entry. */
+bool step_read(Reader *reader, const Yaml *entry, StepUse use, Step *step);
+
+/* Reads one entry of an added agent's `used`. */
+bool step_read_used(Reader *reader, const Yaml *node, Step *step);
+
+/* The step's allocator call, but for the members' numbers and descriptions. */
+Call step_call(const Step *step);

@@ -1,0 +1,46 @@
+#include "yaml/document.h"
+
+#include "base/input.h"
+#include "base/words.h"
+
+Document *document_load(const char *path, GError **error)
+{
+    g_autoptr(GString) text = input_read(path, error);
+
+    return text ? document_parse(input_name(path), text->str, text->len, error) : NULL;
+}
+
+void document_free(Document *document)
+{
+    arena_free(document->arena);
+    g_hash_table_unref(document->keys);
+    vec_free(document->options);
+    g_free(document);
+}
+
+char *document_dup_place(const Document *document, const Yaml *node, bool of_key)
+{
+    if (node->from_option)
+        return g_strdup(document->options.at[node->line]);
+    if (of_key && node->key)
+        return g_strdup_printf("%s:%u:%u", document->name, node->line - node->key_lines_above, node->key_column);
+    return g_strdup_printf("%s:%u:%u", document->name, node->line, node->column);
+}
+
+const Yaml *yaml_get(const Yaml *map, const char *key)
+{
+    if (map && map->type == NODE_MAP)
+        YAML_EACH (entry, map)
+            if (words_equal(entry->key, key))
+                return entry;
+    return NULL;
+}
+
+void document_unshare(Document *document, Yaml *node, uint32_t extra)
+{
+    Yaml *children = arena_array(document->arena, Yaml, node->count + extra);
+
+    if (node->count > 0)
+        memcpy(children, node->children, node->count * sizeof(Yaml));
+    node->children = children;
+}
