@@ -17,5 +17,15 @@ foreach path : run_command(list_files, '*/*.c */*/*.c', check: true).stdout().sp
 endforeach
 configure_file(output: 'policy_list.h', configuration: {'EACH_FILTER_POLICY(X)': ' '.join(policies)})
 
+foreach folder, ending : {'workloads': 'yaml', 'scripts/plots': 'gp'}
+  name = folder.split('/')[-1]
+  sim_sources += custom_target(
+    input: run_command(list_files, '../@0@/*.@1@'.format(folder, ending), check: true).stdout().split(),
+    output: name + '.c',
+    command: ['sh', files('../scripts/embed'), 'embedded_' + name, '@INPUT@'],
+    capture: true,
+  )
+endforeach
+
 sim_library = static_library('sim', sim_sources, c_args: strict, dependencies: libraries)
 sim = declare_dependency(link_with: sim_library, include_directories: '.', dependencies: libraries)

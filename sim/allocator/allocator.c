@@ -23,7 +23,7 @@ void allocator_free(Allocator *allocator)
         vec_free(agent->filters);
     }
     VEC_EACH (framework, allocator->frameworks)
-        g_clear_pointer(framework, framework_free);
+        g_clear_pointer(framework, frameworks_free_one);
     if (allocator->config->policy->state_free)
         allocator->config->policy->state_free(allocator->policy_state);
     tree_free(allocator);

@@ -263,7 +263,7 @@ void frameworks_set_active(Allocator *allocator, FrameworkId id, bool active);
 void frameworks_set_suppressed(Allocator *allocator, FrameworkId id, const RolePath *role, bool suppressed);
 Client *frameworks_client(Allocator *allocator, FrameworkId id, const RolePath *role);
 void client_refresh(Allocator *allocator, Client *client);
-void framework_free(Framework *framework);
+void frameworks_free_one(Framework *framework);
 
 /* filters.c */
 void filters_add(Allocator *allocator, Client *client, const Call *decline, SimTime refuse, SimTime now);

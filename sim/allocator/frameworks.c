@@ -91,7 +91,7 @@ void frameworks_add(Allocator *allocator, FrameworkId id, const FrameworkInfo *i
     allocator_request_full_pass(allocator);
 }
 
-void framework_free(Framework *framework)
+void frameworks_free_one(Framework *framework)
 {
     VEC_EACH (client, framework->clients)
         g_free(*client);
@@ -112,7 +112,7 @@ void frameworks_remove(Allocator *allocator, FrameworkId id)
         maintenance_answer(allocator, (*maintenance)->agent, id, 0);
     maintenance_clear_filters(allocator, NO_ID, id);
     tree_mend(allocator); /* its clients may be on the list of stale nodes */
-    g_clear_pointer(&allocator->frameworks.at[id], framework_free);
+    g_clear_pointer(&allocator->frameworks.at[id], frameworks_free_one);
 }
 
 void frameworks_set_active(Allocator *allocator, FrameworkId id, bool active)

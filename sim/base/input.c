@@ -9,11 +9,26 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHUNK = 1 << 16 };
+enum { CHUNK = 1 << 16, LONGEST_STEM = 80 };
 
 const char *input_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+char *input_dup_stem(const char *name)
+{
+    static const char *const endings[] = {".gz", ".yaml", ".yml", ".swf"};
+    g_autofree char *file = g_path_get_basename(strcmp(name, input_name("-")) == 0 ? "stdin" : name);
+    size_t length = strlen(file);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+        if (length > strlen(endings[i]) && g_ascii_strncasecmp(file + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
+            length -= strlen(endings[i]);
+    for (char *c = file; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    return g_utf8_make_valid(file, (gssize)MIN(length, LONGEST_STEM));
 }
 
 static bool read_all(gzFile file, const char *name, GString *text, GError **error)

@@ -8,3 +8,6 @@ GString *input_read(const char *path, GError **error);
 
 /* What messages call @path. */
 const char *input_name(const char *path);
+
+/* A name for what is in the file that messages call @name: no folders or endings, and nothing but printable text. */
+char *input_dup_stem(const char *name);

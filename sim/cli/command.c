@@ -1,5 +1,10 @@
 #include "cli/command.h"
 
+bool command_fail_usage(const CommandHelp *help, GError **error)
+{
+    return fail_input(error, "usage: offersim %s [OPTION...] %s\nfor example: %s", help->name, help->operands, help->example);
+}
+
 GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntry *options, unsigned least,
                     unsigned most, GError **error)
 {
@@ -21,7 +26,7 @@ GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntr
     if (!operands)
         operands = g_new0(char *, 1);
     if (g_strv_length(operands) < least || g_strv_length(operands) > most) {
-        (void)fail_input(error, "usage: offersim %s [OPTION...] %s\nfor example: %s", help->name, help->operands, help->example);
+        command_fail_usage(help, error);
         return NULL;
     }
     return g_steal_pointer(&operands);

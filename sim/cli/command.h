@@ -17,6 +17,8 @@ typedef struct {
 
 extern const Command command_run, command_check, command_examples, command_import, command_script;
 
+bool command_fail_usage(const CommandHelp *help, GError **error);
+
 /* Parses the options and returns the operands, of which there must be @least to @most. NULL on failure. */
 GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntry *options, unsigned least,
                     unsigned most, GError **error);

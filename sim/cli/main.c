@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_script,
+    &command_run, &command_check, &command_examples, &command_import, &command_script,
 };
 
 static void print_usage(FILE *out)

@@ -44,6 +44,18 @@ static inline bool bounds_are_met(const Bounds *bounds, const Resources *set)
     return true;
 }
 
+/* Lowers @least so that @demand meets it, or, @afresh, sets it to @demand. */
+static inline void bounds_lower(Bounds *least, const Resources *demand, bool afresh)
+{
+    if (afresh)
+        least->names = resources_names(demand);
+    NAMES_EACH (name, least->names) {
+        Amount amount = resources_amount(demand, (NameId)name);
+
+        least->amounts.of[name] = afresh ? amount : MIN(least->amounts.of[name], amount);
+    }
+}
+
 static inline bool minimum_is_met(const Minimum *minimum, const Resources *set)
 {
     if (set == NO_RESOURCES)

@@ -271,7 +271,7 @@ const FieldType type_minimum = {.name = "minimum", .read = read_minimum};
 const FieldType type_names = {.name = "list of resource names", .read = read_names};
 const FieldType type_attributes = {.name = "mapping", .read = read_attributes};
 const FieldType type_capabilities = {
-    .name = "list",
+    .name = "(a list)",
     .read = read_capabilities,
     /* in the order of Capability's bits */
     .words = (const char *const[]){"gpu_resources", "revocable_resources", "reservation_refinement", "region_aware", NULL},

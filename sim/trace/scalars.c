@@ -6,14 +6,14 @@
 
 enum { LONGEST_NAME = 255 };
 
-static bool read_text(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+bool field_text(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
     return (*(const char **)out = reader_text(reader, node)) != NULL;
 }
 
 static bool read_name(Reader *reader, const Yaml *node, const Field *field, void *out)
 {
-    if (!read_text(reader, node, field, out))
+    if (!field_text(reader, node, field, out))
         return false;
 
     const char *name = *(const char **)out;
@@ -119,7 +119,7 @@ Yaml yaml_key(const Yaml *entry)
                   .from_option = entry->from_option};
 }
 
-const FieldType type_text = {.name = "text", .read = read_text};
+const FieldType type_text = {.name = "text", .read = field_text};
 const FieldType type_name = {.name = "name", .read = read_name};
 const FieldType type_flag = {.name = "true or false", .read = read_flag};
 const FieldType type_count = {.name = "whole number", .read = read_count};

@@ -20,6 +20,8 @@ extern const FieldType type_span;       /* 0 or more, or forever */
 extern const FieldType type_timeout;    /* above 0, or forever */
 extern const FieldType type_any_time;   /* negative too */
 
+bool field_text(Reader *reader, const Yaml *node, const Field *field, void *out);
+
 /* Reads one of the type's words into an enumeration. */
 bool field_word(Reader *reader, const Yaml *node, const Field *field, void *out);
 

@@ -143,18 +143,25 @@ static bool fail_unknown_key(Reader *reader, const Yaml *entry, const Schema *sc
     return reader_fail_key(reader, entry, "unknown key '%s' in %s; %s", entry->key, schema->noun, advice);
 }
 
+const Field *schema_field(const Schema *schema, const char *key)
+{
+    const Field *field = schema->fields;
+
+    while (field->key && !words_equal(field->key, key))
+        field++;
+    return field->key ? field : NULL;
+}
+
 static bool match_keys(Reader *reader, const Yaml *node, const Schema *schema, const Yaml **given)
 {
     YAML_EACH (entry, node) {
-        size_t i = 0;
+        const Field *field = schema_field(schema, entry->key);
 
-        while (schema->fields[i].key && !words_equal(schema->fields[i].key, entry->key))
-            i++;
-        if (!schema->fields[i].key)
+        if (!field)
             return fail_unknown_key(reader, entry, schema);
-        if (given[i])
+        if (given[field - schema->fields])
             return reader_fail_key(reader, entry, "'%s' is given twice; keep one", entry->key);
-        given[i] = entry;
+        given[field - schema->fields] = entry;
     }
     return true;
 }

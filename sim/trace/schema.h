@@ -68,6 +68,9 @@ struct Schema {
 
 void list_store(void *out, void *items, uint32_t count);
 
+/* NULL if it has no such key. */
+const Field *schema_field(const Schema *schema, const char *key);
+
 bool schema_read(Reader *reader, const Yaml *node, const Schema *schema, void *out);
 
 /* Readers for field types with a schema: one mapping, and a list of them. */

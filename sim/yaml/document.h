@@ -23,6 +23,7 @@ struct Yaml {
     uint8_t key_lines_above;
     uint8_t type : 2;
     bool quoted : 1, flow : 1, from_option : 1;
+    bool was_added : 1; /* by an override */
 };
 
 typedef struct {

@@ -1,0 +1,187 @@
+/* Amounts and shares over time. An offer only marks its seat as changed; the accounts catch up once an instant. */
+#include "analysis/bookkeeping.h"
+
+RoleAccount *holdings_role(Measures *measures, const RolePath *path)
+{
+    vec_cover(measures->roles_by_id, path->id);
+
+    RoleAccount **role = &measures->roles_by_id.at[path->id];
+    if (!*role) {
+        *role = g_new0(RoleAccount, 1);
+        (*role)->account.name = path->text;
+        (*role)->account.index = measures->roles.count;
+        (*role)->path = path;
+        *vec_add(measures->roles) = *role;
+    }
+    return *role;
+}
+
+static Tenancy *tenancy_of(Measures *measures, FrameworkAccount *framework, const RolePath *role)
+{
+    VEC_EACH (tenancy, framework->tenancies)
+        if ((*tenancy)->role->path == role)
+            return *tenancy;
+
+    Tenancy *tenancy = g_new0(Tenancy, 1);
+    *tenancy = (Tenancy){.index = measures->tenancies.count, .framework = framework, .role = holdings_role(measures, role)};
+    *vec_add(measures->tenancies) = tenancy;
+    return *vec_add(framework->tenancies) = tenancy;
+}
+
+void holdings_open_accounts(Measures *measures, FrameworkState *framework)
+{
+    const char *name = framework->info->report_name;
+    FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, name);
+
+    if (!account) {
+        account = g_new0(FrameworkAccount, 1);
+        account->account.name = name;
+        account->account.index = measures->frameworks.count;
+        *vec_add(measures->frameworks) = account;
+        g_hash_table_insert(measures->frameworks_by_name, (char *)name, account);
+    }
+    account->instances++;
+    SEATS_EACH (seat, framework) {
+        SeatAccount *books = g_new0(SeatAccount, 1);
+
+        books->tenancy = tenancy_of(measures, account, seat->role);
+        books->connected_since = -1;
+        seat->account = books;
+    }
+}
+
+/* Only roles with a limit need it, but a limit may be set later. */
+void holdings_count_consumed(Measures *measures, const Event *event, Amount sign)
+{
+    vec_cover(measures->consumed, event->role->top->id);
+    quantities_count(&measures->consumed.at[event->role->top->id], event->resources, TRAITS_NOT_PLAIN, sign);
+}
+
+void holdings_close_share(Measures *measures, Account *account)
+{
+    SimTime now = measures_span(measures);
+
+    account->share_seconds += account->share * time_seconds(now - account->share_since);
+    account->share_since = now;
+    account->share = dominant_share(&account->used.level, &measures->share_base);
+    account->share_is_stale = false;
+}
+
+static void touch_share(Measures *measures, Account *account)
+{
+    if (!account->share_is_stale) {
+        account->share_is_stale = true;
+        *vec_add(measures->stale_shares) = account;
+    }
+}
+
+static void settle_seat(Measures *measures, SeatState *seat)
+{
+    SeatAccount *books = account_of_seat(seat);
+    Account *framework = &books->tenancy->framework->account;
+    Account *role = &books->tenancy->role->account;
+    SimTime now = measures_span(measures);
+
+    seat->changed = false;
+    NAMES_EACH (name, measures->state.names) {
+        Amount used = seat->used.of[name] - books->used.of[name];
+        Amount offered = seat->offered.of[name] - books->offered.of[name];
+
+        if (used) {
+            books->used.of[name] += used;
+            gauge_change(&framework->used, name, used, now);
+            gauge_change(&role->used, name, used, now);
+            gauge_change(&measures->cluster.used, name, used, now);
+            touch_share(measures, framework);
+            touch_share(measures, role);
+        }
+        if (offered) {
+            books->offered.of[name] += offered;
+            gauge_change(&framework->offered, name, offered, now);
+            gauge_change(&role->offered, name, offered, now);
+            gauge_change(&measures->cluster.offered, name, offered, now);
+        }
+    }
+}
+
+static void count_reserved(Measures *measures, const Resources *total, Amount sign)
+{
+    ITEMS_EACH (item, total)
+        if (item->traits & TRAIT_RESERVED) {
+            const RolePath *owner = item->kind->reservation->role;
+
+            holdings_role(measures, owner)->reserved.of[item->name] += sign * item->amount;
+            measures->cluster.reserved.of[item->name] += sign * item->amount;
+            vec_cover(measures->consumed, owner->top->id);
+            measures->consumed.at[owner->top->id].of[item->name] += sign * item->amount;
+        }
+}
+
+static void count_unheld(Measures *measures, const AgentAccount *agent, Amount sign)
+{
+    SimTime now = measures_span(measures);
+
+    ITEMS_EACH (item, agent->idle)
+        if (item->traits & TRAIT_RESERVED) {
+            gauge_change(&holdings_role(measures, item->kind->reservation->role)->reserved_idle, item->name, sign * item->amount, now);
+            gauge_change(&measures->cluster.reserved_idle, item->name, sign * item->amount, now);
+        }
+    ITEMS_EACH (item, agent->excess)
+        gauge_change(&measures->cluster.excess, item->name, sign * item->amount, now);
+}
+
+static void settle_agent(Measures *measures, AgentId id)
+{
+    ResourcePool *pool = measures->state.pool;
+    AgentState *agent = &measures->state.agents.at[id];
+    const Resources *held = resources_add(pool, agent->used, agent->offered);
+    AgentAccount now = {agent->total, resources_subtract(pool, agent->total, held), resources_subtract(pool, held, agent->total)};
+
+    while (measures->agents.count <= id)
+        *vec_add(measures->agents) = (AgentAccount){NO_RESOURCES, NO_RESOURCES, NO_RESOURCES};
+
+    AgentAccount *books = &measures->agents.at[id];
+    if (books->total != now.total) {
+        count_reserved(measures, books->total, -1);
+        count_reserved(measures, now.total, 1);
+    }
+    count_unheld(measures, books, -1);
+    count_unheld(measures, &now, 1);
+    *books = now;
+    agent->changed = false;
+}
+
+static void settle_total(Measures *measures)
+{
+    ClusterState *state = &measures->state;
+    Gauge *total = &measures->cluster.total;
+    bool differs = false;
+
+    state->total_changed = false;
+    NAMES_EACH (name, state->names) {
+        differs |= state->total.of[name] != total->level.of[name];
+        gauge_change(total, name, state->total.of[name] - total->level.of[name], measures_span(measures));
+    }
+    if (!differs)
+        return;
+    share_base_set(&measures->share_base, &state->total, state->scalar_names & ~measures->settings.unshared_names);
+    VEC_EACH (framework, measures->frameworks)
+        touch_share(measures, &(*framework)->account);
+    VEC_EACH (role, measures->roles)
+        touch_share(measures, &(*role)->account);
+}
+
+void holdings_settle(Measures *measures)
+{
+    ClusterState *state = &measures->state;
+
+    VEC_EACH (seat, state->changed_seats)
+        settle_seat(measures, *seat);
+    VEC_EACH (agent, state->changed_agents)
+        settle_agent(measures, *agent);
+    if (state->total_changed)
+        settle_total(measures);
+    VEC_EACH (account, measures->stale_shares)
+        holdings_close_share(measures, *account);
+    state->changed_seats.count = state->changed_agents.count = measures->stale_shares.count = 0;
+}

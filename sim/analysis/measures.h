@@ -1,0 +1,109 @@
+/* Works out every measure of a run from its events alone, so that a live run and a replay give the same. */
+#pragma once
+
+#include "analysis/accounts.h"
+#include "events/fingerprint.h"
+#include "events/state.h"
+
+typedef struct {
+    SimTime duration;    /* TIME_FOREVER if it is not known beforehand */
+    SimTime least_length; /* a guess, in that case */
+    SimTime sample;      /* 0: choose one */
+    SimTime warmup, starved_after;
+    NameSet unshared_names;
+} MeasureSettings;
+
+/* One attempt at a task. Times that never came are negative. */
+typedef struct {
+    const char *framework, *agent, *state; /* @agent may be NULL */
+    int64_t job;
+    uint64_t task; /* both from 1 */
+    SimTime submitted, started, ended;
+} TaskRow;
+
+typedef void (*TaskReader)(void *reader, const TaskRow *row);
+
+typedef enum { STATE_TOTAL, STATE_USED, STATE_OFFERED, STATE_RESERVED_IDLE, STATE_FREE, STATE_EXCESS, STATE_COUNT } StateIndex;
+
+typedef struct {
+    uint32_t index; /* of the tenancy, framework or role */
+    float share, held_share, fair_share;
+    uint64_t waiting, running;
+    Amount *used, *offered, *reserved_idle; /* by name; NULL where the row has no use for them */
+} SampleRow;
+
+typedef VEC(SampleRow) SampleRows;
+
+/* Rows are in order, and those that would be all zeros are left out. */
+typedef struct {
+    SimTime time;
+    NameSet names;                /* that the arrays have; any other is 0 */
+    Amount *cluster[STATE_COUNT]; /* by name */
+    SampleRows tenancies, frameworks, roles;
+    Amount *amounts; /* the memory of all those arrays */
+} Sample;
+
+/* A seat as it was last added to the accounts. */
+typedef struct {
+    Tenancy *tenancy;
+    Quantities used, offered;
+    double fair_part;
+    SimTime connected_since, thinks_until; /* of a framework's first seat */
+    Bounds least;                          /* likewise: no waiting task asks for less */
+} SeatAccount;
+
+/* An irregular agent, likewise. */
+typedef struct {
+    const Resources *total, *idle, *excess;
+} AgentAccount;
+
+typedef struct {
+    MeasureSettings settings;
+    ClusterState state;
+    Fingerprint *fingerprint;
+    TaskReader read_task; /* or NULL */
+    void *task_reader;
+    SimTime now;
+
+    ClusterAccount cluster;
+    VEC(FrameworkAccount *) frameworks;
+    VEC(RoleAccount *) roles;
+    VEC(Tenancy *) tenancies;
+    VEC(Sample) samples;
+    SimTime sample_interval, next_sample, sampled_until;
+
+    GHashTable *frameworks_by_name;
+    VEC(RoleAccount *) roles_by_id;
+    VEC(Quantities) consumed; /* by top-level role: what is reserved, and what plain is used, in its tree */
+    VEC(AgentAccount) agents;
+    VEC(Account *) stale_shares;
+    ShareBase share_base;
+} Measures;
+
+Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, TaskReader read_task, void *task_reader);
+void measures_free(Measures *measures);
+
+/* For EventLog and RunHooks. The measures are complete once EVENT_END has been read. */
+void measures_read(void *measures, const Event *events, size_t count);
+void measures_mark(void *measures);
+
+/* The time that the measures cover so far. */
+static inline SimTime measures_span(const Measures *measures)
+{
+    return MAX(measures->now - measures->settings.warmup, 0);
+}
+
+/* The mean amount in one of the states, in whole units. */
+double measures_mean_state(const Measures *measures, StateIndex state, unsigned name);
+double measures_mean(const Measures *measures, const Gauge *gauge, unsigned name);
+
+/* The mean part of the total that is in @state. */
+double measures_part(const Measures *measures, StateIndex state, unsigned name);
+
+/* @seconds of an account as a mean over the measured time. */
+double measures_per_second(const Measures *measures, double seconds);
+
+double measures_fairness(const Measures *measures);
+double measures_jain(const Measures *measures);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measures, measures_free)

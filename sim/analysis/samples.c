@@ -1,0 +1,322 @@
+/* The series, and the measures that are sampled. A sample at T is the state just before T's events, and stands for the
+ * time since the sample before. */
+#include "analysis/bookkeeping.h"
+#include "analysis/fair_share.h"
+
+#include <math.h>
+
+enum { MOST_CHOSEN_SAMPLES = 1250 };
+
+static SimTime round_interval(SimTime length)
+{
+    static const SimTime seconds[] = {1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 14400, 21600, 43200};
+    SimTime least = (length + MOST_CHOSEN_SAMPLES - 2) / (MOST_CHOSEN_SAMPLES - 1);
+
+    for (size_t i = 0; least > TIME_SECOND / 2 && i < G_N_ELEMENTS(seconds); i++)
+        if (seconds[i] * TIME_SECOND >= least)
+            return seconds[i] * TIME_SECOND;
+    for (SimTime unit = least > TIME_SECOND ? TIME_DAY : 1;; unit *= 10)
+        for (SimTime multiple = 1; multiple <= 5; multiple = 3 * multiple - 1)
+            if (unit * multiple >= least)
+                return unit * multiple;
+}
+
+void samples_begin(Measures *measures)
+{
+    const MeasureSettings *settings = &measures->settings;
+
+    if (settings->sample)
+        measures->sample_interval = settings->sample;
+    else if (settings->duration != TIME_FOREVER)
+        measures->sample_interval = round_interval(settings->duration);
+    else /* one that doubles to whole seconds */
+        measures->sample_interval = settings->least_length > 500 * TIME_SECOND ? round_interval(settings->least_length) : TIME_SECOND / 64;
+}
+
+static RoleTerms terms_of(const void *context, const RolePath *path)
+{
+    const Measures *measures = context;
+    RoleState role = state_role(&measures->state, path);
+    const RoleAccount *account = path->id < measures->roles_by_id.count ? measures->roles_by_id.at[path->id] : NULL;
+
+    return (RoleTerms){role.weight > 0 ? role.weight : 1, role.quota, account ? &account->reserved : NULL};
+}
+
+static double demand_of(const SeatState *seat, unsigned name)
+{
+    return (double)seat->used.of[name] + seat->wanted[name];
+}
+
+static void divide_afresh(Measures *measures)
+{
+    ClusterState *state = &measures->state;
+    Commons commons = {state->scalar_names, measures->share_base.names, &state->total, &measures->cluster.reserved, terms_of, measures};
+    VEC(Claimant) claimants = {0};
+    VEC(SeatAccount *) owners = {0};
+
+    VEC_EACH (framework, state->present)
+        SEATS_EACH (seat, *framework) {
+            if (seat->waiting + seat->running == 0)
+                continue;
+            Claimant *claimant = vec_add(claimants);
+            claimant->role = seat->role;
+            NAMES_EACH (name, state->scalar_names)
+                claimant->demand[name] = demand_of(seat, name);
+            *vec_add(owners) = account_of_seat(seat);
+        }
+    if (claimants.count > 0)
+        fair_share_divide(&commons, claimants.at, claimants.count);
+    for (uint32_t i = 0; i < owners.count; i++)
+        owners.at[i]->fair_part = claimants.at[i].part;
+    vec_free(claimants);
+    vec_free(owners);
+    state->demand_changed = false;
+}
+
+/* What a sample sums over the seats of a tenancy, a framework or a role. */
+typedef struct {
+    uint64_t waiting, running;
+    double *fair; /* by name */
+    Amount *used, *offered;
+} Sums;
+
+typedef struct {
+    Measures *measures;
+    unsigned width; /* the number of names */
+    Sums *tenancies, *frameworks, *roles;
+    Arena *arena;
+} Census;
+
+static void add_seat(const Census *census, Sums *sums, const SeatState *seat)
+{
+    if (!sums->fair) {
+        sums->fair = arena_array(census->arena, double, census->width);
+        sums->used = arena_array(census->arena, Amount, census->width);
+        sums->offered = arena_array(census->arena, Amount, census->width);
+    }
+    sums->waiting += seat->waiting;
+    sums->running += seat->running;
+    NAMES_EACH (name, census->measures->state.names) {
+        sums->fair[name] += account_of_seat(seat)->fair_part * demand_of(seat, name);
+        sums->used[name] += seat->used.of[name];
+        sums->offered[name] += seat->offered.of[name];
+    }
+}
+
+static bool has_any(const Measures *measures, const Quantities *amounts)
+{
+    NAMES_EACH (name, measures->state.names)
+        if (amounts->of[name])
+            return true;
+    return false;
+}
+
+static Census take_census(Measures *measures, Arena *arena)
+{
+    Census census = {measures,
+                     g_bit_storage(measures->state.names),
+                     arena_array(arena, Sums, measures->tenancies.count),
+                     arena_array(arena, Sums, measures->frameworks.count),
+                     arena_array(arena, Sums, measures->roles.count),
+                     arena};
+
+    state_retire_frameworks(&measures->state);
+    if (measures->state.demand_changed)
+        divide_afresh(measures);
+    VEC_EACH (framework, measures->state.present)
+        SEATS_EACH (seat, *framework) {
+            const Tenancy *tenancy = account_of_seat(seat)->tenancy;
+
+            if (seat->waiting + seat->running == 0 && !has_any(measures, &seat->offered))
+                continue;
+            add_seat(&census, &census.tenancies[tenancy->index], seat);
+            add_seat(&census, &census.frameworks[tenancy->framework->account.index], seat);
+            add_seat(&census, &census.roles[tenancy->role->account.index], seat);
+        }
+    return census;
+}
+
+typedef struct {
+    double used, held, fair;
+} Shares;
+
+static Shares shares_of(const Census *census, const Sums *sums)
+{
+    const ShareBase *base = &census->measures->share_base;
+    Shares shares = {0};
+
+    if (sums->fair)
+        NAMES_EACH (name, base->names) {
+            double total = base->of[name] * AMOUNT_UNIT;
+
+            shares.used = fmax(shares.used, (double)sums->used[name] / total);
+            shares.held = fmax(shares.held, (double)(sums->used[name] + sums->offered[name]) / total);
+            shares.fair = fmax(shares.fair, sums->fair[name] / total);
+        }
+    return shares;
+}
+
+static void weigh_account(Account *account, Shares shares, SimTime span)
+{
+    account->fair_seconds += shares.fair * time_seconds(span);
+    account->shortfall_seconds += fmax(shares.fair - shares.used, 0) * time_seconds(span);
+    account->starved += account->is_starved ? span : 0;
+    account->is_starved = false;
+}
+
+static void weigh_starvation(Measures *measures, FrameworkAccount *framework, SimTime span)
+{
+    ClusterAccount *cluster = &measures->cluster;
+    double total = (double)MAX(cluster->total.level.of[framework->starved_of], 1);
+
+    cluster->starved += span;
+    framework->idle_seconds += fmax(1 - (double)cluster->used.level.of[framework->starved_of] / total, 0) * time_seconds(span);
+}
+
+/* Lets the present state stand for the time from the last sample to @time. */
+static void weigh(const Census *census, SimTime time)
+{
+    Measures *measures = census->measures;
+    ClusterAccount *cluster = &measures->cluster;
+    SimTime span = time - MAX(measures->sampled_until, measures->settings.warmup);
+    double ratios = 0;
+    double squares = 0;
+    double claimants = 0;
+
+    measures->sampled_until = time;
+    if (span <= 0)
+        return;
+    starvation_find(measures, time);
+    VEC_EACH (entry, measures->frameworks) {
+        Account *account = &(*entry)->account;
+        Shares shares = shares_of(census, &census->frameworks[account->index]);
+
+        if (account->is_starved)
+            weigh_starvation(measures, *entry, span);
+        weigh_account(account, shares, span);
+        cluster->fair_seconds += shares.fair * time_seconds(span);
+        cluster->shortfall_seconds += fmax(shares.fair - shares.used, 0) * time_seconds(span);
+        if (shares.fair > 0) {
+            ratios += shares.used / shares.fair;
+            squares += (shares.used / shares.fair) * (shares.used / shares.fair);
+            claimants++;
+        }
+    }
+    VEC_EACH (role, measures->roles)
+        weigh_account(&(*role)->account, shares_of(census, &census->roles[(*role)->account.index]), span);
+    if (claimants > 0) {
+        cluster->demand_seconds += time_seconds(span);
+        cluster->jain_seconds += (squares > 0 ? ratios * ratios / (claimants * squares) : 1) * time_seconds(span);
+    }
+}
+
+static Amount *keep(const Census *census, Amount **next, const Amount *amounts)
+{
+    Amount *kept = *next;
+
+    *next += census->width;
+    return amounts ? memcpy(kept, amounts, census->width * sizeof(Amount)) : kept;
+}
+
+static SampleRow *add_row(const Census *census, SampleRows *rows, uint32_t index, const Sums *sums)
+{
+    Shares shares = shares_of(census, sums);
+    SampleRow *row = vec_add(*rows);
+
+    *row = (SampleRow){.index = index, (float)shares.used, (float)shares.held, (float)shares.fair, sums->waiting, sums->running};
+    return row;
+}
+
+static void keep_cluster(const Census *census, Sample *sample, Amount **next)
+{
+    const ClusterAccount *cluster = &census->measures->cluster;
+    Amount **states = sample->cluster;
+
+    states[STATE_TOTAL] = keep(census, next, cluster->total.level.of);
+    states[STATE_USED] = keep(census, next, cluster->used.level.of);
+    states[STATE_OFFERED] = keep(census, next, cluster->offered.level.of);
+    states[STATE_RESERVED_IDLE] = keep(census, next, cluster->reserved_idle.level.of);
+    states[STATE_EXCESS] = keep(census, next, cluster->excess.level.of);
+    states[STATE_FREE] = keep(census, next, NULL);
+    for (unsigned name = 0; name < census->width; name++)
+        states[STATE_FREE][name] = states[STATE_TOTAL][name] + states[STATE_EXCESS][name] - states[STATE_USED][name] -
+                                   states[STATE_OFFERED][name] - states[STATE_RESERVED_IDLE][name];
+}
+
+static void keep_sample(const Census *census, SimTime time)
+{
+    Measures *measures = census->measures;
+    Sample *sample = vec_add(measures->samples);
+    size_t arrays = STATE_COUNT + 3 * (size_t)measures->roles.count;
+
+    *sample = (Sample){.time = time, .names = measures->state.names};
+    for (uint32_t i = 0; i < measures->tenancies.count; i++)
+        arrays += census->tenancies[i].fair ? 2 : 0;
+
+    Amount *next = sample->amounts = g_new0(Amount, arrays * census->width);
+    keep_cluster(census, sample, &next);
+    for (uint32_t i = 0; i < measures->tenancies.count; i++)
+        if (census->tenancies[i].fair) {
+            SampleRow *row = add_row(census, &sample->tenancies, i, &census->tenancies[i]);
+
+            row->used = keep(census, &next, census->tenancies[i].used);
+            row->offered = keep(census, &next, census->tenancies[i].offered);
+        }
+    for (uint32_t i = 0; i < measures->frameworks.count; i++)
+        if (census->frameworks[i].fair)
+            add_row(census, &sample->frameworks, i, &census->frameworks[i]);
+    for (uint32_t i = 0; i < measures->roles.count; i++) {
+        const Quantities *idle = &measures->roles.at[i]->reserved_idle.level;
+
+        if (!census->roles[i].fair && !has_any(measures, idle))
+            continue;
+        SampleRow *row = add_row(census, &sample->roles, i, &census->roles[i]);
+        row->used = keep(census, &next, census->roles[i].used);
+        row->offered = keep(census, &next, census->roles[i].offered);
+        row->reserved_idle = keep(census, &next, idle->of);
+    }
+}
+
+void sample_clear(Sample *sample)
+{
+    g_free(sample->amounts);
+    vec_free(sample->tenancies);
+    vec_free(sample->frameworks);
+    vec_free(sample->roles);
+}
+
+/* Keeps every other sample. What the rest added to the sampled measures stays. */
+static void double_interval(Measures *measures)
+{
+    for (uint32_t i = 0; i < measures->samples.count; i++)
+        if (i % 2)
+            sample_clear(&measures->samples.at[i]);
+        else
+            measures->samples.at[i / 2] = measures->samples.at[i];
+    measures->samples.count = (measures->samples.count + 1) / 2;
+    measures->sample_interval *= 2;
+}
+
+void samples_take(Measures *measures)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Census census = take_census(measures, arena);
+    uint32_t most = measures->settings.sample ? MAX_SAMPLES : MOST_CHOSEN_SAMPLES;
+
+    weigh(&census, measures->next_sample);
+    keep_sample(&census, measures->next_sample);
+    if (measures->settings.duration == TIME_FOREVER && measures->samples.count > most)
+        double_interval(measures);
+    measures->next_sample += measures->sample_interval;
+}
+
+/* The time after the last sample is weighed by the state at the end. */
+void samples_close(Measures *measures)
+{
+    if (measures->samples.count == 0)
+        samples_take(measures);
+
+    g_autoptr(Arena) arena = arena_new();
+    Census census = take_census(measures, arena);
+    weigh(&census, measures->now);
+}

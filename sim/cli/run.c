@@ -1,0 +1,159 @@
+#include "cli/command.h"
+
+#include "cli/overrides.h"
+#include "cluster/cluster.h"
+#include "report/fairness_figure.h"
+#include "report/folder.h"
+#include "report/gnuplot.h"
+#include "report/overview.h"
+#include "report/tables.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const Trace *trace;
+    ResultFolder *folder;
+    Measures *measures;
+    gboolean no_plot, json;
+    bool shows_progress;
+    gint64 next_progress;
+} Run;
+
+static void show_progress(Run *run)
+{
+    gint64 now = g_get_monotonic_time();
+
+    if (now < run->next_progress)
+        return;
+    run->next_progress = now + G_USEC_PER_SEC / 4;
+    fprintf(stderr, "simulated %s", time_rounded(run->measures->now).text);
+    if (run->trace->duration != TIME_FOREVER)
+        fprintf(stderr, " of %s", time_rounded(run->trace->duration).text);
+    fputs("\033[K\r", stderr);
+}
+
+static void read_events(void *object, const Event *events, size_t count)
+{
+    Run *run = object;
+
+    measures_read(run->measures, events, count);
+    if (run->shows_progress)
+        show_progress(run);
+}
+
+static void mark_resources(void *run)
+{
+    measures_mark(((Run *)run)->measures);
+}
+
+static RunOutcome simulate(Run *run, const char **trouble)
+{
+    g_autofree EventLog *log = g_new0(EventLog, 1);
+
+    log->read = read_events;
+    log->reader = run;
+    run->shows_progress = isatty(STDERR_FILENO);
+    run->next_progress = g_get_monotonic_time() + G_USEC_PER_SEC / 2;
+
+    RunOutcome outcome = cluster_run(run->trace, log, &(RunHooks){mark_resources}, trouble);
+    if (run->shows_progress)
+        fputs("\033[K", stderr);
+    return outcome;
+}
+
+/* A run is still worth having without its figure. */
+static bool draw(const Run *run, const RunLabel *label, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+
+    if (!fairness_figure_write(run->folder->staging, label, run->measures, error))
+        return false;
+    if (!gnuplot_draw(run->folder->staging, "fairness.gp", &problem))
+        fprintf(stderr, "No figure: %s. To draw it later, run 'gnuplot fairness.gp' in %s\n", problem->message, run->folder->path);
+    return true;
+}
+
+static bool report(const Run *run, RunOutcome outcome, GError **error)
+{
+    static const char *const outcomes[] = {"finished", "stuck", "runaway"};
+    RunLabel label = {run->trace->name, run->trace->seed, outcomes[outcome]};
+    g_autofree char *summary = summary_dup_text(&label, run->measures);
+    g_autoptr(GString) overview = g_string_new(NULL);
+
+    if (!tables_write_series(run->folder->staging, run->measures, error) || (!run->no_plot && !draw(run, &label, error)) ||
+        !folder_write(run->folder->staging, "summary.json", summary, error) || !folder_commit(run->folder, error))
+        return false;
+    overview_append(overview, &label, run->measures);
+    findings_append(g_string_append_c(overview, '\n'), run->measures);
+    g_string_append_printf(overview, "\nResults are in %s\n", run->folder->path);
+    fputs(run->json ? summary : overview->str, stdout);
+    return true;
+}
+
+static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
+{
+    g_autoptr(GString) obstacles = g_string_new(NULL);
+
+    if (trouble)
+        return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text, trouble);
+    findings_append_obstacles(obstacles, run->measures);
+    return fail_work(error, "The run was stuck at %s: tasks wait that nothing would ever launch.\n%sMend that, or give the trace a 'duration'.",
+                     time_rounded(run->measures->now).text, obstacles->str);
+}
+
+static bool run_into_folder(Run *run, GError **error)
+{
+    const Trace *trace = run->trace;
+    MeasureSettings settings = {trace->duration, trace->last_arrival, trace->sample, trace->warmup, trace->starved_after, trace->allocator.unshared_names};
+    Csv *tasks = tables_create_tasks(run->folder->staging, error);
+    const char *trouble;
+
+    if (!tasks)
+        return false;
+
+    g_autoptr(Measures) measures = run->measures = measures_new(trace->pool, &settings, tables_write_task, tasks);
+    RunOutcome outcome = simulate(run, &trouble);
+    return csv_close(tasks, error) && report(run, outcome, error) && (outcome == RUN_FINISHED || fail_unfinished(run, trouble, error));
+}
+
+static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
+{
+    g_autoptr(GString) resolved = g_string_new(NULL);
+
+    yaml_append_text(resolved, &trace->document->root, false);
+
+    g_autoptr(ResultFolder) folder = chosen ? folder_open_chosen(chosen, force, error) : folder_open_default(trace->name, resolved->str, error);
+    return folder && folder_write(folder->staging, "trace.yaml", resolved->str, error) ? g_steal_pointer(&folder) : NULL;
+}
+
+static bool run_command(const CommandHelp *help, char **arguments, GError **error)
+{
+    g_auto(OverrideOptions) changes = {0};
+    g_autofree char *output = NULL;
+    gboolean force = FALSE;
+    gboolean no_record = FALSE;
+    Run run = {0};
+    const GOptionEntry options[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The result folder (default: results/NAME-HASH)", "DIR"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace the results in a folder that is not empty", NULL},
+        OVERRIDE_OPTIONS(changes),
+        {"no-record", 0, 0, G_OPTION_ARG_NONE, &no_record, "Write no recording", NULL},
+        {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figure", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &run.json, "Print summary.json in place of the tables", NULL},
+        {0},
+    };
+    g_auto(GStrv) operands = command_parse(help, arguments, options, 1, 1, error);
+    Overrides overrides = overrides_of(&changes);
+    g_autoptr(Trace) trace = operands ? trace_load(operands[0], &overrides, error) : NULL;
+    g_autoptr(ResultFolder) folder = trace ? open_folder(trace, output, force, error) : NULL;
+
+    run.trace = trace;
+    run.folder = folder;
+    return folder && run_into_folder(&run, error);
+}
+
+const Command command_run = {
+    {"run", "TRACE", "Simulate a trace, write a result folder, and say what stands out",
+     "offersim run workloads/idle-frameworks.yaml --set frameworks.idle.refuse=2m"},
+    run_command,
+};

@@ -1,0 +1,125 @@
+#include "cluster/agenda.h"
+
+#include "cluster/framework/framework.h"
+#include "cluster/master/master.h"
+
+static bool is_work(Due due)
+{
+    return due < DUE_ALLOCATOR_MAIL;
+}
+
+void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item)
+{
+    if (time == TIME_FOREVER)
+        return;
+    cluster->work_due += is_work(due);
+    heap_push(&cluster->agenda, (HeapEntry){time, cluster->next_order++, (void *)item, due});
+}
+
+/* The delay is the same for all, so each queue is already in order of arrival. */
+void agenda_send_message(Cluster *cluster, Message message)
+{
+    *ring_add(cluster->messages) = message;
+    agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_MESSAGE, NULL);
+}
+
+void agenda_send_notice(Cluster *cluster, Notice notice)
+{
+    *ring_add(cluster->notices) = notice;
+    agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_NOTICE, NULL);
+}
+
+static void deliver_message(Cluster *cluster)
+{
+    Message message = *ring_first(cluster->messages);
+
+    ring_drop_first(cluster->messages);
+    master_receive(cluster, &message);
+    vec_free(message.replies);
+}
+
+static void deliver_notice(Cluster *cluster)
+{
+    Notice notice = *ring_first(cluster->notices);
+
+    ring_drop_first(cluster->notices);
+    scheduler_receive(cluster, &notice);
+}
+
+static void act(Cluster *cluster, Due due, void *item)
+{
+    switch (due) {
+    case DUE_AGENTS_START:
+        master_start_agents(cluster, item);
+        break;
+    case DUE_AGENT_RETURNS:
+        master_agent_returns(cluster, item);
+        break;
+    case DUE_FRAMEWORK_STARTS:
+        framework_start(cluster, item);
+        break;
+    case DUE_FRAMEWORK_STOPS:
+        framework_stop(cluster, item);
+        break;
+    case DUE_FRAMEWORK_TIMES_OUT:
+        master_framework_times_out(cluster, item);
+        break;
+    case DUE_FRAMEWORK_RETURNS:
+        master_framework_returns(cluster, item);
+        break;
+    case DUE_MASTER_RETURNS:
+        master_returns(cluster);
+        break;
+    case DUE_TRACE_EVENT:
+        master_play_event(cluster, item);
+        break;
+    case DUE_LISTED_JOBS:
+        workload_submit_listed(cluster, item);
+        break;
+    case DUE_ARRIVAL:
+        workload_arrive(cluster, item);
+        break;
+    case DUE_BACKLOG_ENDS:
+        workload_end_backlog(cluster, item);
+        break;
+    case DUE_GIVE_UP:
+        job_give_up(cluster, item);
+        break;
+    case DUE_TASK_ENDS:
+        master_task_timer(cluster, item);
+        break;
+    case DUE_REVIVE:
+        signals_revive_timer(cluster, item);
+        break;
+    case DUE_ALLOCATOR_MAIL:
+        cluster->actor_has_mail = false;
+        break;
+    case DUE_MESSAGE:
+        deliver_message(cluster);
+        break;
+    case DUE_NOTICE:
+        deliver_notice(cluster);
+        break;
+    case DUE_OFFER_TIMEOUT:
+        master_time_out_offers(cluster, item);
+        break;
+    case DUE_THOUGHT_ENDS:
+        scheduler_end_thought(cluster, item);
+        break;
+    case DUE_HOLD_ENDS:
+        scheduler_continue(cluster, item);
+        break;
+    }
+}
+
+void agenda_step(Cluster *cluster)
+{
+    HeapEntry entry = heap_pop(&cluster->agenda);
+
+    cluster->log->now = cluster->now = entry.time;
+    if (is_work(entry.tag)) {
+        cluster->work_due--;
+        cluster->last_progress = cluster->now;
+    }
+    act(cluster, entry.tag, entry.item);
+}

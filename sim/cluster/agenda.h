@@ -1,0 +1,41 @@
+/* What is due when. Entries of one instant come in the order in which they were made. */
+#pragma once
+
+#include "cluster/world.h"
+
+/* Beside each, its item. */
+typedef enum {
+    /* These keep a run from being stuck. */
+    DUE_AGENTS_START,       /* the first AgentSpec of a row that start together */
+    DUE_AGENT_RETURNS,      /* Agent */
+    DUE_FRAMEWORK_STARTS,   /* Framework */
+    DUE_FRAMEWORK_STOPS,    /* Framework */
+    DUE_FRAMEWORK_TIMES_OUT, /* Framework */
+    DUE_FRAMEWORK_RETURNS,  /* Framework */
+    DUE_MASTER_RETURNS,
+    DUE_TRACE_EVENT,        /* EventSpec */
+    DUE_LISTED_JOBS,        /* Framework */
+    DUE_ARRIVAL,            /* Stream */
+    DUE_BACKLOG_ENDS,       /* Stream */
+    DUE_GIVE_UP,            /* Job */
+    DUE_TASK_ENDS,          /* Task */
+    DUE_REVIVE,             /* Framework */
+
+    /* These go on for ever in any run. */
+    DUE_ALLOCATOR_MAIL,
+    DUE_MESSAGE,
+    DUE_NOTICE,
+    DUE_OFFER_TIMEOUT, /* Batch */
+    DUE_THOUGHT_ENDS,  /* Framework */
+    DUE_HOLD_ENDS,     /* Framework */
+} Due;
+
+/* Nothing is entered for TIME_FOREVER. */
+void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item);
+
+/* Moves the clock to the first entry, and acts on it. */
+void agenda_step(Cluster *cluster);
+
+/* From a framework to the master, and back. */
+void agenda_send_message(Cluster *cluster, Message message);
+void agenda_send_notice(Cluster *cluster, Notice notice);

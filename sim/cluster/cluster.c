@@ -1,0 +1,114 @@
+/* The main loop, which interleaves the allocator with the agenda, and decides when the run is over. */
+#include "allocator/policy.h"
+#include "cluster/agenda.h"
+#include "cluster/framework/framework.h"
+#include "cluster/master/master.h"
+
+enum { MOST_STEPS_AT_ONE_INSTANT = 20000000 };
+
+static void collect_resources(Cluster *cluster, const RunHooks *hooks)
+{
+    event_log_flush(cluster->log);
+    hooks->mark(cluster->log->reader);
+    master_mark(cluster);
+    VEC_EACH (framework, cluster->frameworks)
+        framework_mark(*framework);
+    pool_sweep(cluster->pool);
+}
+
+/* When the run ends, if nothing changes that. */
+static SimTime end_in_sight(const Cluster *cluster)
+{
+    if (cluster->trace->duration != TIME_FOREVER)
+        return cluster->trace->duration;
+    if (cluster->finite_work == 0)
+        return cluster->now;
+    if (cluster->work_due > 0)
+        return TIME_LIMIT;
+    return MIN(cluster->last_progress + TIME_HOUR + MIN(cluster->longest_pause, TIME_LIMIT), TIME_LIMIT);
+}
+
+/* Lets the allocator work up to @horizon. True if it came back early with news. */
+static bool run_allocator(Cluster *cluster, SimTime horizon)
+{
+    ActorNews news;
+
+    /* Mail that was posted at this instant waits for what was already due at it, so requests for a pass merge. */
+    if (!cluster->actor || cluster->actor_has_mail || !actor_run(cluster->actor, horizon, &news))
+        return false;
+    cluster->now = actor_now(cluster->actor);
+    master_hear_allocator(cluster, &news);
+    return true;
+}
+
+static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
+{
+    for (uint32_t steps_now = 0; !cluster->trouble;) {
+        SimTime before = cluster->now;
+        SimTime next = heap_first_time(&cluster->agenda);
+        SimTime end = MAX(end_in_sight(cluster), before);
+
+        if (!run_allocator(cluster, MIN(next, end))) {
+            if (next > end) {
+                cluster->log->now = cluster->now = end;
+                break;
+            }
+            agenda_step(cluster);
+        }
+        if (pool_wants_collection(cluster->pool))
+            collect_resources(cluster, hooks);
+        steps_now = cluster->now == before ? steps_now + 1 : 0;
+        if (steps_now > MOST_STEPS_AT_ONE_INSTANT)
+            cluster->trouble = "time stood still, in a loop of work that takes none; give tasks a duration, or the "
+                               "master a latency";
+    }
+    if (cluster->trace->duration != TIME_FOREVER || cluster->finite_work == 0)
+        return cluster->trouble ? RUN_RUNAWAY : RUN_FINISHED;
+    if (cluster->now == TIME_LIMIT)
+        cluster->trouble = "it reached the limit on simulated time; give the trace a duration";
+    return cluster->trouble ? RUN_RUNAWAY : RUN_STUCK;
+}
+
+static void cluster_clear(Cluster *cluster)
+{
+    for (; cluster->messages.count > 0; ring_drop_first(cluster->messages))
+        vec_free(ring_first(cluster->messages)->replies);
+    VEC_EACH (framework, cluster->frameworks)
+        framework_free(*framework);
+    LIST_EACH (Batch, batch, cluster->batches)
+        g_free(batch);
+    g_clear_pointer(&cluster->actor, actor_free);
+    g_hash_table_unref(cluster->job_counts);
+    ring_free(cluster->messages);
+    ring_free(cluster->notices);
+    vec_free(cluster->agenda);
+    vec_free(cluster->agents);
+    vec_free(cluster->frameworks);
+    vec_free(cluster->roles);
+    vec_free(cluster->granted);
+    vec_free(cluster->slots);
+}
+
+RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks, const char **trouble)
+{
+    Cluster cluster = {
+        .trace = trace,
+        .pool = trace->pool,
+        .log = log,
+        .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
+        .longest_pause = MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),
+    };
+
+    master_begin(&cluster);
+    workload_begin(&cluster);
+    for (uint32_t i = 0; i < trace->events.count; i++)
+        agenda_add(&cluster, trace->events.at[i].at, DUE_TRACE_EVENT, &trace->events.at[i]);
+    agenda_add(&cluster, 0, DUE_ALLOCATOR_MAIL, NULL);
+
+    RunOutcome outcome = run(&cluster, hooks);
+    event_log_add(log, EVENT_END);
+    event_log_flush(log);
+    *trouble = cluster.trouble;
+    cluster_clear(&cluster);
+    return outcome;
+}

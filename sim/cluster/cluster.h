@@ -1,0 +1,20 @@
+/* A run: the clock, the master and the frameworks of a trace around the allocator (docs/simulation.md). All that it
+ * has to tell goes into the event log. It has no global state, but it works in its trace's resource pool. */
+#pragma once
+
+#include "events/log.h"
+#include "trace/trace.h"
+
+typedef enum {
+    RUN_FINISHED,
+    RUN_STUCK,   /* with no duration, tasks wait that nothing will ever launch */
+    RUN_RUNAWAY, /* time stood still, or a limit was passed */
+} RunOutcome;
+
+typedef struct {
+    /* Marks the resource sets that the log's reader holds. */
+    void (*mark)(void *reader);
+} RunHooks;
+
+/* For RUN_RUNAWAY, @trouble is set to a static text that says what happened and how to mend it. */
+RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks, const char **trouble);

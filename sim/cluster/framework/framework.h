@@ -1,0 +1,84 @@
+/* The framework model: one scheduler, set by the keys of its FrameworkSpec (docs/frameworks.md). */
+#pragma once
+
+#include "cluster/agenda.h"
+
+/* framework.c: its life */
+Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t arrival);
+void framework_start(Cluster *cluster, Framework *framework);
+void framework_stop(Cluster *cluster, Framework *framework);
+void framework_mark(const Framework *framework);
+void framework_free(Framework *framework);
+
+/* workload.c: when jobs and frameworks come */
+void workload_begin(Cluster *cluster);
+void workload_open(Cluster *cluster, Framework *framework);
+void workload_close(Cluster *cluster, Framework *framework);
+bool workload_is_over(const Framework *framework);
+void workload_submit_listed(Cluster *cluster, Framework *framework);
+void workload_arrive(Cluster *cluster, Stream *stream);
+void workload_refill_backlog(Cluster *cluster, Stream *stream);
+void workload_end_backlog(Cluster *cluster, Stream *stream);
+
+/* arrivals.c: the time of the arrival after one at @now, or TIME_FOREVER */
+SimTime arrivals_next(const Arrivals *arrivals, double load, SimTime now, Random *random);
+
+/* jobs.c: jobs, and their tasks until they leave the shelf or after they come back */
+void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Random random, Stream *backlog);
+void job_abandon(Cluster *cluster, Job *job, Reason reason);
+void job_give_up(Cluster *cluster, Job *job);
+Task *job_take_task(Cluster *cluster, Job *job);
+void task_wait_again(Cluster *cluster, Task *task);
+void task_log_abandoned(Cluster *cluster, const Job *job, uint32_t index);
+void task_forget(Cluster *cluster, Task *task);
+
+static inline void count_waiting(Framework *framework, const RolePath *role, int64_t change)
+{
+    framework->waiting += (uint64_t)change;
+    *(role ? &framework_seat(framework, role)->waiting : &framework->waiting_for_any_role) += (uint64_t)change;
+}
+
+/* shelves.c: waiting jobs, grouped by what their tasks ask for */
+void shelves_add(Framework *framework, Job *job);
+void shelves_remove(Framework *framework, Job *job);
+uint32_t shelves_count_before(const Framework *framework, JobId end);
+
+/* Puts on @slot up to @most of the oldest tasks that fit. */
+void shelves_fill(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most);
+void slot_add(Cluster *cluster, Slot *slot, Task *task, const Resources *taken);
+
+/* stateful.c: tasks that reserve */
+const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot);
+void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken);
+void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most);
+void stateful_hear(Cluster *cluster, Task *task, NoticeType notice);
+void stateful_abandon(Cluster *cluster, Job *job);
+
+/* scheduler.c: answering offers */
+void scheduler_receive(Cluster *cluster, const Notice *notice);
+void scheduler_note_new_work(Framework *framework);
+void scheduler_continue(Cluster *cluster, Framework *framework);
+void scheduler_end_thought(Cluster *cluster, Framework *framework);
+void scheduler_decline(Framework *framework, Offer *offer);
+
+/* Whether the framework does anything when it hears that @task has finished. */
+static inline bool scheduler_minds_finish(const Task *task)
+{
+    const FrameworkSpec *spec = task->job->framework->spec;
+
+    return task->reserved || spec->revive_on_finish || spec->stop == STOP_WHEN_DONE;
+}
+
+/* held.c: offers kept for later */
+OfferPool *held_add(Framework *framework, Offer *offer);
+OfferPool *held_find(const Framework *framework, const Offer *offer);
+void held_set_timer(Cluster *cluster, Framework *framework, Offer *offer, SimTime from);
+void held_remove(Framework *framework, Offer *offer);
+void held_release_due(Cluster *cluster, Framework *framework);
+void held_release_all(Framework *framework);
+void held_clear(Framework *framework);
+
+/* signals.c: suppress and revive */
+bool signals_wants_silence(const Framework *framework, uint32_t seat);
+void signals_send(Cluster *cluster, Framework *framework);
+void signals_revive_timer(Cluster *cluster, Framework *framework);

@@ -1,0 +1,135 @@
+/* Waiting jobs. Tasks are tried oldest first, and one that does not fit does not block those behind it. Jobs that ask
+ * for the same share a shelf, so a long queue costs one test for each shape, not one for each job. */
+#include "cluster/framework/framework.h"
+
+#include "resources/demand.h"
+
+static bool belongs_on(const Job *job, const Shelf *shelf)
+{
+    const JobSpec *a = job->spec;
+    const JobSpec *b = shelf->spec;
+
+    return job->demand == shelf->demand && a->role == b->role && a->constraints == b->constraints &&
+           a->reserve == b->reserve && a->volume == b->volume;
+}
+
+/* The index of the first shelf whose oldest job is no older than @job. */
+static uint32_t find(const Framework *framework, JobId job)
+{
+    uint32_t low = 0;
+    uint32_t high = framework->shelves.count;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+
+        if (framework->shelves.at[middle]->oldest < job)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void take_down(Framework *framework, const Shelf *shelf)
+{
+    uint32_t index = find(framework, shelf->oldest);
+
+    vec_remove(framework->shelves, index);
+}
+
+static void put_up(Framework *framework, Shelf *shelf)
+{
+    shelf->oldest = ((Job *)shelf->jobs.head->data)->id;
+
+    uint32_t index = find(framework, shelf->oldest);
+    vec_insert(framework->shelves, index, shelf);
+}
+
+void shelves_add(Framework *framework, Job *job)
+{
+    Shelf *shelf = NULL;
+
+    /* Where shapes are drawn from a continuum, no older shelf would match either. */
+    for (uint32_t i = framework->shelves.count, tries = 256; i-- > 0 && tries-- > 0 && !shelf;)
+        if (belongs_on(job, framework->shelves.at[i]))
+            shelf = framework->shelves.at[i];
+    if (shelf) {
+        take_down(framework, shelf);
+    } else {
+        bounds_lower(&framework->least, job->demand, framework->shelves.count == 0);
+        shelf = g_new0(Shelf, 1);
+        *shelf = (Shelf){.demand = job->demand, .spec = job->spec};
+    }
+
+    GList *before = shelf->jobs.tail;
+    while (before && ((Job *)before->data)->id > job->id)
+        before = before->prev;
+    job->shelf = shelf;
+    job->shelf_link = (GList){.data = job};
+    g_queue_insert_after_link(&shelf->jobs, before, &job->shelf_link);
+    put_up(framework, shelf);
+    framework->waiting_jobs++;
+}
+
+void shelves_remove(Framework *framework, Job *job)
+{
+    Shelf *shelf = g_steal_pointer(&job->shelf);
+
+    take_down(framework, shelf);
+    g_queue_unlink(&shelf->jobs, &job->shelf_link);
+    if (shelf->jobs.length > 0)
+        put_up(framework, shelf);
+    else
+        g_free(shelf);
+    framework->waiting_jobs--;
+}
+
+uint32_t shelves_count_before(const Framework *framework, JobId end)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = find(framework, end); i-- > 0;)
+        for (const GList *link = framework->shelves.at[i]->jobs.head; link && ((Job *)link->data)->id < end; link = link->next)
+            count++;
+    return count;
+}
+
+void slot_add(Cluster *cluster, Slot *slot, Task *task, const Resources *taken)
+{
+    task->agent = slot->offer->agent;
+    task->role = slot->offer->role;
+    task->next = NULL;
+    *(slot->first ? &slot->last->next : &slot->first) = task;
+    slot->last = task;
+    slot->task_count++;
+    slot->left = resources_subtract(cluster->pool, slot->left, taken);
+}
+
+static const Resources *fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
+{
+    const JobSpec *spec = shelf->spec;
+
+    if ((spec->role && spec->role != slot->offer->role) ||
+        (spec->constraints && !constraints_admit(spec->constraints, cluster->agents.at[slot->offer->agent].info->attributes)))
+        return NULL;
+    return spec->reserve ? stateful_fit(cluster, shelf, slot) : demand_take(cluster->pool, shelf->demand, slot->left);
+}
+
+void shelves_fill(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most)
+{
+    /* A shelf that gives a task stays or moves back, so the index moves only past those that do not fit. */
+    for (uint32_t i = 0; slot->task_count < most && i < framework->shelves.count && bounds_are_met(&framework->least, slot->left);) {
+        const Resources *taken = NULL;
+
+        while (i < framework->shelves.count && !(taken = fit(cluster, framework->shelves.at[i], slot)))
+            i++;
+        if (!taken)
+            return;
+
+        Task *task = job_take_task(cluster, framework->shelves.at[i]->jobs.head->data);
+        task->resources = taken;
+        slot_add(cluster, slot, task, taken);
+        if (task->job->spec->reserve)
+            stateful_prepare(cluster, task, taken);
+    }
+}

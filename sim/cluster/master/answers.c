@@ -1,0 +1,142 @@
+/* What frameworks send: declines, accepts, suppress and revive. */
+#include "cluster/master/master.h"
+
+static void tell(Cluster *cluster, Task *task, NoticeType type)
+{
+    agenda_send_notice(cluster, (Notice){type, task->job->framework, .task = task});
+}
+
+static const Resources *convert(Cluster *cluster, const Offer *offer, ConversionType type, const Resources *named,
+                                const Resources *left)
+{
+    if (!named)
+        return left;
+
+    Agent *agent = &cluster->agents.at[offer->agent];
+    Conversion conversion = conversion_of(cluster->pool, type, named);
+    Call call = call_at_place(CALL_CONVERT, offer->batch->framework->id, offer->role, offer->agent, named);
+
+    call.conversion = type;
+    master_post(cluster, call);
+    log_offer(cluster, EVENT_CONVERT, offer, named)->detail = (uint8_t)type;
+    agent->total = conversion_apply(cluster->pool, conversion, agent->total);
+    return conversion_apply(cluster->pool, conversion, left);
+}
+
+/* Makes or releases a stateful task's reservation, and returns what is then left of the offer. */
+static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, Task *task, const Resources *left)
+{
+    bool reserves = task->phase == TASK_RESERVING;
+    const Resources *consumed = reserves ? conversion_of(cluster->pool, CONVERT_RESERVE, task->reserved).consumed : task->resources;
+
+    /* The agent may have shrunk since the pass that made the offer began. */
+    if (!resources_contain(cluster->agents.at[offer->agent].total, consumed)) {
+        tell(cluster, task, NOTICE_REFUSED);
+        return left;
+    }
+    tell(cluster, task, NOTICE_CONVERTED);
+    if (reserves)
+        return convert(cluster, offer, CONVERT_CREATE_VOLUME, task->volume, convert(cluster, offer, CONVERT_RESERVE, task->reserved, left));
+    return convert(cluster, offer, CONVERT_UNRESERVE, task->reserved, convert(cluster, offer, CONVERT_DESTROY_VOLUME, task->volume, left));
+}
+
+static void give_back_leftover(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse)
+{
+    if (resources == NO_RESOURCES)
+        return;
+    log_offer(cluster, EVENT_LEFTOVER, offer, resources)->length = refuse;
+    master_give_back(cluster, offer, resources, refuse);
+}
+
+static void use_offers(Cluster *cluster, const Reply *reply, const Resources *offered)
+{
+    ResourcePool *pool = cluster->pool;
+    const Offer *offer = reply->offer;
+    const Resources *left = offered;
+    const Resources *launched = NO_RESOURCES;
+    bool converts = false;
+
+    for (Task *task = reply->tasks; task; task = task->next)
+        if (task->phase == TASK_LAUNCHING) {
+            left = resources_subtract(pool, left, task->resources);
+            launched = resources_add(pool, launched, task->resources);
+            master_launch(cluster, task);
+        } else {
+            left = convert_for_task(cluster, offer, task, left);
+            converts = true;
+        }
+    if (launched != NO_RESOURCES)
+        master_post(cluster, call_at_place(CALL_LAUNCH, offer->batch->framework->id, offer->role, offer->agent, launched));
+
+    /* What was just converted goes back with no filter, so that it can be offered at once (MESOS-9616). */
+    const Resources *converted = converts ? resources_subtract(pool, left, offered) : NO_RESOURCES;
+    give_back_leftover(cluster, offer, converted, 0);
+    give_back_leftover(cluster, offer, resources_subtract(pool, left, converted), reply->refuse);
+}
+
+/* If any of its offers has been rescinded, the whole accept fails. */
+static void accept_offers(Cluster *cluster, const Reply *reply)
+{
+    const Resources *offered = NO_RESOURCES;
+    bool valid = true;
+
+    for (uint32_t i = 0; i <= reply->pooled; i++)
+        valid &= reply[i].offer->live;
+    for (uint32_t i = 0; i <= reply->pooled; i++) {
+        Offer *offer = reply[i].offer;
+
+        if (offer->live && !valid)
+            master_rescind(cluster, offer, REASON_INVALID_ACCEPT, 0);
+        offer->live = false;
+        offered = resources_add(cluster->pool, offered, offer->resources);
+    }
+    if (valid)
+        use_offers(cluster, reply, offered);
+    else
+        for (Task *task = reply->tasks; task; task = task->next)
+            tell(cluster, task, NOTICE_REFUSED);
+}
+
+static void receive_replies(Cluster *cluster, const Replies *replies)
+{
+    VEC_EACH (reply, *replies) {
+        Offer *offer = reply->offer;
+
+        if (reply->tasks) {
+            accept_offers(cluster, reply);
+        } else if (offer->live) {
+            offer->live = false;
+            log_offer(cluster, EVENT_DECLINE, offer, offer->resources)->length = reply->refuse;
+            master_give_back(cluster, offer, offer->resources, reply->refuse);
+        }
+        batch_release(cluster, offer->batch);
+    }
+}
+
+static void receive_signal(Cluster *cluster, Framework *framework, const RolePath *role, bool suppress)
+{
+    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
+        if (!role || role == framework->spec->roles.at[i])
+            framework->seats[i].suppressed_at_master = suppress;
+    if (framework->left)
+        return;
+    event_log_seat(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, role);
+    if (framework->registered)
+        master_post(cluster, call_for_seat(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, role));
+}
+
+void master_receive(Cluster *cluster, const Message *message)
+{
+    Framework *framework = message->framework;
+
+    if (message->type == TO_MASTER_REPLIES) {
+        receive_replies(cluster, &message->replies);
+    } else if (message->type != TO_MASTER_INVERSE_ANSWER) {
+        receive_signal(cluster, framework, message->role, message->type == TO_MASTER_SUPPRESS);
+    } else if (framework->registered && cluster->agents.at[message->agent].present) {
+        Call call = call_at_place(CALL_ANSWER_INVERSE_OFFER, framework->id, NULL, message->agent, NULL);
+
+        call.refuse = framework->spec->refuse;
+        master_post(cluster, call);
+    }
+}

@@ -1,0 +1,82 @@
+/* The master: it turns grants into offers, runs tasks, and carries everyone's calls to the allocator. It knows of a
+ * change at once; the allocator, only when the call has come through its mailbox. */
+#pragma once
+
+#include "cluster/agenda.h"
+
+/* master.c: its own life, and its line to the allocator */
+void master_begin(Cluster *cluster);
+void master_mark(const Cluster *cluster);
+void master_fail(Cluster *cluster, SimTime length);
+void master_returns(Cluster *cluster);
+
+/* While the master is down a call is dropped: the next allocator is told everything afresh. */
+static inline void master_post(Cluster *cluster, Call call)
+{
+    if (!cluster->actor)
+        return;
+    cluster->last_call = actor_post(cluster->actor, &call);
+    if (!cluster->actor_has_mail) {
+        cluster->actor_has_mail = true;
+        agenda_add(cluster, cluster->now, DUE_ALLOCATOR_MAIL, NULL);
+    }
+}
+
+/* For a call after which grants that the allocator has already made must not become offers. */
+static inline uint64_t master_post_disruption(Cluster *cluster, Call call)
+{
+    master_post(cluster, call);
+    return cluster->last_disruption = cluster->last_call;
+}
+
+/* offers.c */
+void master_hear_allocator(Cluster *cluster, const ActorNews *news);
+void master_give_back(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse);
+void master_rescind(Cluster *cluster, Offer *offer, Reason reason, SimTime refuse);
+void master_time_out_offers(Cluster *cluster, Batch *batch);
+
+/* Rescinds, with no filter, the offers to @framework (NULL: any) of @agent (NO_ID: any). */
+void master_rescind_all(Cluster *cluster, const Framework *framework, AgentId agent, Reason reason);
+
+/* Loops over the live offers, oldest first. To leave it, return. */
+#define LIVE_OFFERS_EACH(offer, cluster)                                                                               \
+    LIST_EACH (Batch, offer##_batch, (cluster)->batches)                                                               \
+        for (Offer *offer = offer##_batch->offers; offer < offer##_batch->offers + offer##_batch->count; offer++)      \
+            if (offer->live)
+
+/* answers.c */
+void master_receive(Cluster *cluster, const Message *message);
+
+/* tasks.c */
+void master_launch(Cluster *cluster, Task *task);
+void master_task_timer(Cluster *cluster, Task *task);
+
+/* Ends a running task with EVENT_FINISH, EVENT_LOST or EVENT_KILL. */
+void master_end_task(Cluster *cluster, Task *task, EventType how, Reason reason);
+
+/* agents.c */
+void master_start_agents(Cluster *cluster, const AgentSpec *first);
+void master_register_agent(Cluster *cluster, AgentId id);
+void master_update_agent(Cluster *cluster, AgentId id, const Step *step);
+void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason reason);
+void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance);
+void master_drain_agent(Cluster *cluster, AgentId id);
+void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reason);
+void master_agent_returns(Cluster *cluster, Agent *agent);
+
+/* frameworks.c */
+void master_add_framework(Cluster *cluster, Framework *framework);
+void master_register_framework(Cluster *cluster, Framework *framework);
+void master_remove_framework(Cluster *cluster, Framework *framework);
+void master_disconnect_framework(Cluster *cluster, Framework *framework, SimTime length);
+void master_framework_times_out(Cluster *cluster, Framework *framework);
+void master_framework_returns(Cluster *cluster, Framework *framework);
+
+/* roles.c */
+void master_set_quota(Cluster *cluster, const RolePath *role, const Quota *quota);
+void master_set_weight(Cluster *cluster, const RolePath *role, double weight);
+void master_register_roles(Cluster *cluster);
+
+/* operator.c */
+void master_play_event(Cluster *cluster, const EventSpec *event);
+void master_finish_operation(Cluster *cluster, const Call *operation, bool applied, uint64_t call_number);

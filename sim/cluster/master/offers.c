@@ -1,0 +1,122 @@
+/* Making offers from a pass's grants, and taking them back. */
+#include "cluster/master/master.h"
+
+static void post_decline(Cluster *cluster, const Grant *grant, SimTime refuse)
+{
+    Call call = call_at_place(CALL_DECLINE, grant->framework, grant->role, grant->agent, grant->resources);
+
+    call.refuse = refuse;
+    master_post(cluster, call);
+}
+
+void master_give_back(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse)
+{
+    post_decline(cluster, &(Grant){offer->batch->framework->id, offer->agent, offer->role, resources}, refuse);
+}
+
+/* Whether the agent and the framework are still fit for an offer that the allocator made before it heard otherwise. */
+static bool is_deliverable(Cluster *cluster, const Grant *grant, uint64_t calls_handled)
+{
+    const Framework *framework = cluster->frameworks.at[grant->framework];
+    const Agent *agent = &cluster->agents.at[grant->agent];
+
+    if (MAX(framework->removed_by_call, agent->removed_by_call) > calls_handled)
+        return false; /* that call will release it */
+    if (framework->connected && agent->active)
+        return true;
+    post_decline(cluster, grant, 0);
+    return false;
+}
+
+static Batch *batch_new(Cluster *cluster, Framework *framework)
+{
+    Batch *batch = g_malloc(sizeof *batch + framework->grant_count * sizeof(Offer));
+
+    *batch = (Batch){.framework = framework, .references = 1};
+    list_append(&cluster->batches, &batch->link, batch);
+    return batch;
+}
+
+static void send_batch(Cluster *cluster, Batch *batch)
+{
+    SimTime timeout = cluster->trace->master.offer_timeout;
+
+    batch->references += batch->count;
+    if (batch->count == 0) {
+        batch_release(cluster, batch);
+        return;
+    }
+    agenda_send_notice(cluster, (Notice){NOTICE_OFFERS, batch->framework, .batch = batch});
+    if (timeout != TIME_FOREVER) {
+        batch->references++;
+        agenda_add(cluster, cluster->now + timeout, DUE_OFFER_TIMEOUT, batch);
+    }
+}
+
+static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls_handled)
+{
+    bool all_deliverable = cluster->last_disruption <= calls_handled;
+
+    VEC_EACH (grant, pass->grants)
+        if (cluster->frameworks.at[grant->framework]->grant_count++ == 0)
+            *vec_add(cluster->granted) = cluster->frameworks.at[grant->framework];
+    VEC_EACH (framework, cluster->granted)
+        (*framework)->filling = batch_new(cluster, *framework);
+    VEC_EACH (grant, pass->grants) {
+        Batch *batch = cluster->frameworks.at[grant->framework]->filling;
+
+        if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
+            batch->offers[batch->count++] = (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
+    }
+    VEC_EACH (framework, cluster->granted) {
+        Batch *batch = g_steal_pointer(&(*framework)->filling);
+
+        (*framework)->grant_count = 0;
+        for (const Offer *offer = batch->offers; offer < batch->offers + batch->count; offer++)
+            log_offer(cluster, EVENT_OFFER, offer, offer->resources);
+        send_batch(cluster, batch);
+    }
+    cluster->granted.count = 0;
+}
+
+void master_hear_allocator(Cluster *cluster, const ActorNews *news)
+{
+    if (!news->pass) {
+        master_finish_operation(cluster, &news->operation, news->applied, news->calls_handled);
+        return;
+    }
+    make_offers(cluster, news->pass, news->calls_handled);
+    VEC_EACH (offer, news->pass->inverse_offers) {
+        event_log_place(cluster->log, EVENT_INVERSE_OFFER, offer->framework, NULL, offer->agent, NULL);
+        agenda_send_notice(cluster, (Notice){NOTICE_INVERSE_OFFER, cluster->frameworks.at[offer->framework], .agent = offer->agent});
+    }
+}
+
+void master_rescind(Cluster *cluster, Offer *offer, Reason reason, SimTime refuse)
+{
+    offer->live = false;
+    log_offer(cluster, EVENT_RESCIND, offer, offer->resources)->reason = (uint8_t)reason;
+    master_give_back(cluster, offer, offer->resources, refuse);
+    offer->batch->references++;
+    agenda_send_notice(cluster, (Notice){NOTICE_RESCIND, offer->batch->framework, .offer = offer});
+}
+
+static void rescind_in_batch(Cluster *cluster, Batch *batch, AgentId agent, Reason reason)
+{
+    for (Offer *offer = batch->offers; offer < batch->offers + batch->count; offer++)
+        if (offer->live && (agent == NO_ID || offer->agent == agent))
+            master_rescind(cluster, offer, reason, 0);
+}
+
+void master_rescind_all(Cluster *cluster, const Framework *framework, AgentId agent, Reason reason)
+{
+    LIST_EACH (Batch, batch, cluster->batches)
+        if (!framework || batch->framework == framework)
+            rescind_in_batch(cluster, batch, agent, reason);
+}
+
+void master_time_out_offers(Cluster *cluster, Batch *batch)
+{
+    rescind_in_batch(cluster, batch, NO_ID, REASON_OFFER_TIMEOUT);
+    batch_release(cluster, batch);
+}

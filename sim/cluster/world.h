@@ -1,0 +1,281 @@
+/* The state of a run, shared by the files of sim/cluster. The master (master/) and the frameworks (framework/) each
+ * keep to their own part of it, and talk by messages that take `master.latency` (agenda.h). */
+#pragma once
+
+#include "allocator/actor.h"
+#include "base/heap.h"
+#include "base/list.h"
+#include "base/ring.h"
+#include "cluster/cluster.h"
+
+typedef struct Cluster Cluster;
+typedef struct Framework Framework;
+typedef struct Batch Batch;
+typedef struct Job Job;
+typedef struct Shelf Shelf;
+typedef struct Task Task;
+
+typedef enum { OFFER_UNREAD, OFFER_HELD, OFFER_DONE } OfferState;
+
+typedef struct {
+    const Resources *resources;
+    const RolePath *role;
+    Batch *batch;
+    AgentId agent;
+    bool live;                                                      /* for the master */
+    uint8_t state; /* for the framework */
+} Offer;
+
+/* The offers of one pass to one framework. */
+struct Batch {
+    GList link;
+    Framework *framework;
+    uint32_t count;
+    uint32_t references; /* one for each offer, until its answer is handled or it is dropped; one for each timer or notice */
+    Offer offers[];
+};
+
+/* The answer to one offer. */
+typedef struct {
+    Offer *offer;
+    SimTime refuse;
+    Task *tasks;     /* chained; NULL makes it a decline */
+    uint32_t pooled; /* so many further replies are part of this accept */
+} Reply;
+
+typedef VEC(Reply) Replies;
+
+/* Jobs or frameworks that keep coming, or a backlog. */
+typedef struct {
+    Framework *framework; /* NULL for a stream of frameworks */
+    const FrameworkSpec *framework_spec;
+    const JobSpec *job_spec;
+    Random base, gaps;
+    uint64_t count; /* so far */
+    bool open;
+} Stream;
+
+struct Job {
+    GList link, shelf_link;
+    Shelf *shelf; /* while a task of it waits */
+    Framework *framework;
+    const JobSpec *spec;
+    Stream *backlog; /* or NULL */
+    const Resources *demand;
+    Random random;
+    JobId id;
+    uint32_t task_count, next_task;
+    VEC(uint32_t) restarts;
+    uint32_t references; /* its shelf, its tasks, and its timer */
+    Reason abandoned;    /* REASON_NONE while it may wait */
+};
+
+typedef enum {
+    TASK_RESERVING, /* a stateful task, from here */
+    TASK_RESERVED,
+    TASK_LAUNCHING, /* any other, from here */
+    TASK_RUNNING,
+    TASK_STOPPED, /* the master has told, or is telling, the framework */
+    TASK_SPENT,   /* stateful: its reservation is yet to be released */
+    TASK_RELEASING,
+    TASK_GONE,
+} TaskPhase;
+
+/* A task that is off its job's shelf. */
+struct Task {
+    GList link, agent_link;
+    Task *next; /* in its reply */
+    Job *job;
+    uint32_t index;
+    AgentId agent;
+    const RolePath *role;
+    const Resources *resources;
+    const Resources *reserved, *volume; /* of a stateful task */
+    SimTime ends;
+    TaskPhase phase;
+    uint32_t timers;
+};
+
+/* Waiting jobs whose tasks fit or do not fit alike. */
+struct Shelf {
+    const Resources *demand;
+    const JobSpec *spec; /* of any of them */
+    JobId oldest;
+    GQueue jobs; /* oldest first */
+};
+
+/* Held offers of one agent and role. */
+typedef struct {
+    GList link;
+    uint64_t key;
+    VEC(Offer *) offers;
+    uint64_t round;
+} OfferPool;
+
+typedef struct {
+    uint64_t waiting;        /* tasks that need an offer in this role and no other */
+    bool suppressed;         /* as the framework has asked */
+    bool suppressed_at_master;
+} Seat;
+
+struct Framework {
+    FrameworkId id;
+    const FrameworkSpec *spec;
+    FrameworkInfo info;
+    Seat *seats; /* one for each role */
+    SimTime origin; /* what its spec's times count from */
+
+    /* At the master */
+    bool joined, registered, connected, left;
+    uint64_t removed_by_call;
+    SimTime disconnected_at, reconnects_at;
+    Batch *filling;
+    uint32_t grant_count;
+
+    /* framework/workload.c */
+    Random random;
+    uint32_t next_listed;
+    VEC(Stream *) streams;
+    GQueue jobs, tasks;
+    uint32_t live_tasks; /* those that are not TASK_GONE */
+
+    /* framework/shelves.c */
+    VEC(Shelf *) shelves; /* by their oldest job */
+    Bounds least;        /* no waiting task asks for less */
+    uint64_t waiting, waiting_for_any_role;
+    uint32_t waiting_jobs;
+    VEC(Task *) claims; /* stateful tasks that need their reservation offered back */
+
+    /* framework/scheduler.c */
+    RING(Batch *) inbox;
+    Replies replies;
+    bool thinking, has_new_work;
+
+    /* framework/held.c */
+    GHashTable *pools;
+    GQueue pool_order;
+    Heap hold_ends;
+    SimTime hold_timer, release_period_end;
+    uint32_t released;
+    Random hold_random;
+
+    /* framework/signals.c */
+    bool wants_revive, revive_timer_is_set;
+    SimTime next_revive;
+};
+
+typedef struct {
+    const AgentInfo *info;
+    const Resources *total;
+    GQueue tasks;
+    bool present, active, under_maintenance;
+    SimTime returns_at;
+    uint64_t removed_by_call, updated_by_call;
+} Agent;
+
+typedef struct {
+    const RolePath *path;
+    const Quota *quota;
+    double weight;
+} RoleSetting;
+
+/* An offer, or a pool of them, that a framework is placing tasks on. */
+typedef struct {
+    Offer *offer; /* the first */
+    OfferPool *pool;
+    const Resources *left;
+    Task *first, *last;
+    uint32_t task_count;
+    bool full;
+} Slot;
+
+typedef enum { TO_MASTER_REPLIES, TO_MASTER_SUPPRESS, TO_MASTER_REVIVE, TO_MASTER_INVERSE_ANSWER } MessageType;
+
+typedef struct {
+    MessageType type;
+    Framework *framework;
+    Replies replies;
+    const RolePath *role; /* NULL: all */
+    AgentId agent;
+} Message;
+
+typedef enum {
+    NOTICE_OFFERS,
+    NOTICE_RESCIND,
+    NOTICE_INVERSE_OFFER,
+    NOTICE_CONVERTED, /* the task's reservation was made, or released */
+    NOTICE_REFUSED,   /* what was asked for the task was not done */
+    NOTICE_FINISHED,
+    NOTICE_LOST,
+} NoticeType;
+
+typedef struct {
+    NoticeType type;
+    Framework *framework;
+    union {
+        Batch *batch;
+        Offer *offer;
+        Task *task;
+        AgentId agent;
+    };
+} Notice;
+
+struct Cluster {
+    const Trace *trace;
+    ResourcePool *pool;
+    EventLog *log;
+    SimTime now;
+
+    /* agenda.c */
+    Heap agenda;
+    uint64_t next_order;
+    uint64_t work_due;   /* entries that may change what can launch */
+    SimTime last_progress; /* the last of those, or the last launch */
+    RING(Message) messages;
+    RING(Notice) notices;
+
+    /* master/ */
+    Actor *actor; /* NULL while the master is down */
+    bool actor_has_mail;
+    uint64_t last_call, last_disruption; /* the last call that made an agent or framework unfit for offers */
+    uint32_t failovers;
+    SimTime master_returns_at;
+    VEC(Agent) agents;
+    VEC(Framework *) frameworks;
+    VEC(RoleSetting) roles; /* by path id */
+    GQueue batches;         /* oldest first */
+    VEC(Framework *) granted;
+
+    /* framework/ */
+    VEC(Slot) slots; /* those that got tasks, in the decision being made */
+    bool room_left;  /* on one that got none */
+    uint64_t round;
+    JobId next_job;
+    GHashTable *job_counts; /* by report name */
+    uint64_t finite_work;   /* tasks, and jobs and streams yet to come */
+    uint64_t open_jobs;
+    SimTime longest_pause; /* that a framework has asked for or taken */
+    const char *trouble;
+};
+
+static inline void batch_release(Cluster *cluster, Batch *batch)
+{
+    if (--batch->references == 0) {
+        g_queue_unlink(&cluster->batches, &batch->link);
+        g_free(batch);
+    }
+}
+
+static inline Seat *framework_seat(const Framework *framework, const RolePath *role)
+{
+    uint32_t i = 0;
+
+    while (framework->spec->roles.at[i] != role)
+        i++;
+    return &framework->seats[i];
+}
+
+static inline Event *log_offer(Cluster *cluster, EventType type, const Offer *offer, const Resources *resources)
+{
+    return event_log_place(cluster->log, type, offer->batch->framework->id, offer->role, offer->agent, resources);
+}

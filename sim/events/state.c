@@ -1,0 +1,332 @@
+#include "events/state.h"
+
+#include "resources/conversion.h"
+
+static void job_free(void *object)
+{
+    JobState *job = object;
+
+    g_free(job->tasks);
+    g_free(job);
+}
+
+void state_init(ClusterState *state, ResourcePool *pool)
+{
+    *state = (ClusterState){.pool = pool, .jobs = g_hash_table_new_full(NULL, NULL, NULL, job_free)};
+}
+
+static void free_seats(FrameworkState *framework)
+{
+    for (uint32_t i = 0; framework->seats && i < framework->info->subscription_count; i++)
+        g_free(framework->seats[i].account);
+    g_clear_pointer(&framework->seats, g_free);
+}
+
+void state_clear(ClusterState *state)
+{
+    VEC_EACH (framework, state->frameworks) {
+        free_seats(*framework);
+        g_free(*framework);
+    }
+    g_hash_table_unref(state->jobs);
+    vec_free(state->agents);
+    vec_free(state->frameworks);
+    vec_free(state->present);
+    vec_free(state->roles);
+    vec_free(state->changed_seats);
+    vec_free(state->changed_agents);
+}
+
+void state_mark(const ClusterState *state)
+{
+    GHashTableIter jobs;
+    void *job;
+
+    VEC_EACH (agent, state->agents) {
+        resources_mark(agent->total);
+        resources_mark(agent->used);
+        resources_mark(agent->offered);
+    }
+    g_hash_table_iter_init(&jobs, state->jobs);
+    while (g_hash_table_iter_next(&jobs, NULL, &job))
+        resources_mark(((JobState *)job)->demand);
+}
+
+void state_retire_frameworks(ClusterState *state)
+{
+    uint32_t kept = 0;
+
+    VEC_EACH (framework, state->present)
+        if ((*framework)->left && (*framework)->open_jobs == 0)
+            free_seats(*framework);
+        else
+            state->present.at[kept++] = *framework;
+    state->present.count = kept;
+}
+
+JobState *state_job(ClusterState *state, JobId id)
+{
+    if (!state->last_job || state->last_job->id != id)
+        state->last_job = g_hash_table_lookup(state->jobs, GUINT_TO_POINTER(id));
+    return state->last_job;
+}
+
+static int compare_jobs(const void *a, const void *b)
+{
+    return COMPARE((*(const JobState *const *)a)->id, (*(const JobState *const *)b)->id);
+}
+
+GPtrArray *state_dup_jobs(const ClusterState *state)
+{
+    GPtrArray *jobs = g_ptr_array_new();
+    GHashTableIter iterator;
+    void *job;
+
+    g_hash_table_iter_init(&iterator, state->jobs);
+    while (g_hash_table_iter_next(&iterator, NULL, &job))
+        g_ptr_array_add(jobs, job);
+    g_ptr_array_sort(jobs, compare_jobs);
+    return jobs;
+}
+
+SimTime job_waiting_since(const JobState *job)
+{
+    SimTime since = job->has_restarts ? TIME_FOREVER : job->submitted;
+
+    for (uint32_t i = 0; job->has_restarts && i < job->task_count; i++)
+        if (job->tasks[i].is == TASK_IS_WAITING)
+            since = MIN(since, job->tasks[i].waiting_since);
+    return since;
+}
+
+static inline AgentState *touch_agent(ClusterState *state, AgentId id)
+{
+    AgentState *agent = &state->agents.at[id];
+
+    if (G_UNLIKELY(agent->irregular) && !agent->changed) {
+        agent->changed = true;
+        *vec_add(state->changed_agents) = id;
+    }
+    return agent;
+}
+
+static inline SeatState *touch_seat(ClusterState *state, const Event *event)
+{
+    SeatState *seat = state_seat(state, event->framework, event->role);
+
+    if (!seat->changed) {
+        seat->changed = true;
+        *vec_add(state->changed_seats) = seat;
+    }
+    return seat;
+}
+
+static inline void change(ResourcePool *pool, const Resources **set, Quantities *sums, const Resources *by, Amount sign)
+{
+    *set = sign > 0 ? resources_add(pool, *set, by) : resources_subtract(pool, *set, by);
+    quantities_count(sums, by, 0, sign);
+}
+
+static inline void change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
+{
+    change(state->pool, &touch_agent(state, event->agent)->offered, &touch_seat(state, event)->offered, by, sign);
+}
+
+static void change_used(ClusterState *state, const Event *event, Amount sign)
+{
+    SeatState *seat = touch_seat(state, event);
+
+    change(state->pool, &touch_agent(state, event->agent)->used, &seat->used, event->resources, sign);
+    seat->running += (uint64_t)sign;
+}
+
+static void set_total(ClusterState *state, AgentId id, const Resources *total, bool irregular)
+{
+    AgentState *agent = &state->agents.at[id];
+
+    quantities_count(&state->total, agent->total, 0, -1);
+    quantities_count(&state->total, total, 0, 1);
+    ITEMS_EACH (item, total) {
+        state->names |= NAME_BIT(item->name);
+        state->scalar_names |= item->traits & TRAIT_MEMBERS ? 0 : NAME_BIT(item->name);
+    }
+    agent->total = total;
+    agent->irregular |= irregular || total->traits & TRAIT_RESERVED;
+    touch_agent(state, id);
+    state->total_changed = state->demand_changed = true;
+}
+
+static void convert(ClusterState *state, const Event *event)
+{
+    Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+
+    set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total), true);
+    if (event->framework != NO_ID) {
+        change_offered(state, event, conversion.consumed, -1);
+        change_offered(state, event, conversion.produced, 1);
+    }
+}
+
+static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
+{
+    GQueue *waiting_jobs = &state->frameworks.at[job->framework]->waiting_jobs;
+    SeatState *seat = job->seat;
+
+    if (job->waiting == 0)
+        list_append(waiting_jobs, &job->link, job);
+    job->waiting += (uint32_t)tasks;
+    if (job->waiting == 0)
+        g_queue_unlink(waiting_jobs, &job->link);
+    seat->waiting += (uint64_t)tasks;
+    ITEMS_EACH (item, job->demand)
+        seat->wanted[item->name] = seat->waiting ? seat->wanted[item->name] + (double)tasks * (double)item->amount : 0;
+}
+
+static void add_job(ClusterState *state, const Event *event)
+{
+    JobState *job = g_new(JobState, 1);
+
+    *job = (JobState){.id = event->job,
+                      .framework = event->framework,
+                      .number = event->number,
+                      .seat = state_seat(state, event->framework, event->role),
+                      .role = event->role,
+                      .demand = event->resources,
+                      .constraints = event->constraints,
+                      .submitted = event->time,
+                      .first_launch = -1,
+                      .task_count = (uint32_t)event->count,
+                      .open = (uint32_t)event->count};
+    g_hash_table_insert(state->jobs, GUINT_TO_POINTER(job->id), job);
+    state->frameworks.at[job->framework]->open_jobs++;
+    change_waiting(state, job, job->task_count);
+    state->demand_changed = true;
+}
+
+static TaskState *task_of(JobState *job, uint64_t index)
+{
+    if (!job->tasks) {
+        TaskState fresh = job_task(job, 0);
+
+        job->tasks = g_new(TaskState, job->task_count);
+        for (uint32_t i = 0; i < job->task_count; i++)
+            job->tasks[i] = fresh;
+    }
+    return &job->tasks[index];
+}
+
+static void move_task(ClusterState *state, const Event *event)
+{
+    JobState *job = state_job(state, event->job);
+    TaskState *task = task_of(job, event->task);
+
+    state->demand_changed = true;
+    if (event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON)
+        change_waiting(state, job, -1);
+    else
+        change_used(state, event, -1);
+
+    if (event->type == EVENT_LAUNCH) {
+        change_offered(state, event, event->resources, -1);
+        change_used(state, event, 1);
+        *task = (TaskState){TASK_IS_RUNNING, event->agent, task->waiting_since, event->time,
+                            task->waited + event->time - task->waiting_since};
+        job->first_launch = job->first_launch < 0 ? event->time : job->first_launch;
+    } else if (event->type == EVENT_LOST) {
+        task->is = TASK_IS_WAITING;
+        task->waiting_since = event->time;
+        job->has_restarts = true;
+        change_waiting(state, job, 1);
+    } else if (--job->open > 0) {
+        task->is = TASK_IS_OVER;
+        job->gave_up |= event->reason == REASON_GAVE_UP;
+    } else {
+        state->frameworks.at[job->framework]->open_jobs--;
+        state->last_job = NULL;
+        g_hash_table_remove(state->jobs, GUINT_TO_POINTER(event->job));
+    }
+}
+
+static void declare_framework(ClusterState *state, const FrameworkInfo *info)
+{
+    FrameworkState *framework = g_new0(FrameworkState, 1);
+
+    framework->info = info;
+    framework->seats = g_new0(SeatState, info->subscription_count);
+    for (uint32_t i = 0; i < info->subscription_count; i++)
+        framework->seats[i].role = info->subscriptions[i].role;
+    *vec_add(state->frameworks) = framework;
+    *vec_add(state->present) = framework;
+}
+
+static void change_agent(ClusterState *state, const Event *event)
+{
+    while (state->agents.count <= event->agent)
+        *vec_add(state->agents) = (AgentState){.offered = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
+
+    AgentState *agent = &state->agents.at[event->agent];
+    if (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_UPDATED) {
+        agent->info = event->agent_info;
+        set_total(state, event->agent, event->resources, event->type == EVENT_AGENT_UPDATED);
+    } else if (event->type == EVENT_AGENT_REMOVED) {
+        set_total(state, event->agent, NO_RESOURCES, false);
+    }
+    if (event->type != EVENT_AGENT_UPDATED)
+        agent->active = event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_ACTIVATED;
+}
+
+static void change_role(ClusterState *state, const Event *event)
+{
+    vec_cover(state->roles, event->role->id);
+    if (event->type == EVENT_QUOTA)
+        state->roles.at[event->role->id].quota = event->quota;
+    else
+        state->roles.at[event->role->id].weight = event->weight;
+    state->demand_changed = true;
+}
+
+void state_apply(ClusterState *state, const Event *event)
+{
+    switch (event->type) {
+    case EVENT_OFFER:
+        change_offered(state, event, event->resources, 1);
+        break;
+    case EVENT_DECLINE:
+    case EVENT_LEFTOVER:
+    case EVENT_RESCIND:
+        change_offered(state, event, event->resources, -1);
+        break;
+    case EVENT_CONVERT:
+        convert(state, event);
+        break;
+    case EVENT_JOB:
+        add_job(state, event);
+        break;
+    case EVENT_LAUNCH:
+    case EVENT_FINISH:
+    case EVENT_LOST:
+    case EVENT_KILL:
+    case EVENT_ABANDON:
+        move_task(state, event);
+        break;
+    case EVENT_AGENT_ADDED:
+    case EVENT_AGENT_UPDATED:
+    case EVENT_AGENT_REMOVED:
+    case EVENT_AGENT_ACTIVATED:
+    case EVENT_AGENT_DEACTIVATED:
+        change_agent(state, event);
+        break;
+    case EVENT_FRAMEWORK_DECLARED:
+        declare_framework(state, event->framework_info);
+        break;
+    case EVENT_FRAMEWORK_LEFT:
+        state->frameworks.at[event->framework]->left = true;
+        break;
+    case EVENT_QUOTA:
+    case EVENT_WEIGHT:
+        change_role(state, event);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,121 @@
+#include "report/folder.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#define RESULTS "results"
+#define STAGING_PREFIX ".unfinished-"
+
+enum { LONGEST_NAME = 64 };
+
+/* Nothing else in a folder is ever replaced or removed. */
+static const char *const own_files[] = {
+    "trace.yaml", "shares.csv",  "cluster.csv",  "roles.csv",    "usage.csv",
+    "tasks.csv",  "fairness.gp", "fairness.dat", "fairness.svg", "summary.json",
+};
+
+static bool fail_on(const char *action, const char *path, GError **error)
+{
+    return fail_work(error, "cannot %s %s: %s", action, path, g_strerror(errno));
+}
+
+static ResultFolder *folder_new(const char *path, bool is_default, GError **error)
+{
+    g_autofree char *staging = g_build_filename(path, STAGING_PREFIX "XXXXXX", NULL);
+
+    if (g_mkdir_with_parents(path, 0777) != 0 || !g_mkdtemp(staging)) {
+        fail_on("write to the folder", path, error);
+        return NULL;
+    }
+    ResultFolder *folder = g_new(ResultFolder, 1);
+    *folder = (ResultFolder){g_strdup(path), g_steal_pointer(&staging), is_default};
+    return folder;
+}
+
+static bool holds_anything(const char *path)
+{
+    g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
+
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (!g_str_has_prefix(name, STAGING_PREFIX))
+            return true;
+    return false;
+}
+
+ResultFolder *folder_open_chosen(const char *path, bool force, GError **error)
+{
+    if (!*path || strcmp(path, "-") == 0 || (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR)))
+        (void)fail_input(error, "-o '%s': results go to a folder; name a new or empty one, and add --json for standard output", path);
+    else if (!force && holds_anything(path))
+        (void)fail_input(error, "-o %s: the folder is not empty; name another, or add --force to replace the results in it", path);
+    else
+        return folder_new(path, false, error);
+    return NULL;
+}
+
+ResultFolder *folder_open_default(const char *name, const char *resolved_trace, GError **error)
+{
+    g_autofree char *safe = g_strcanon(g_strndup(name, LONGEST_NAME), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+
+    if (*safe == '-')
+        *safe = '_';
+
+    g_autofree char *path = g_strdup_printf(RESULTS "/%s-%012" G_GINT64_MODIFIER "x", safe, hash_text(resolved_trace) >> 16);
+    return folder_new(path, true, error);
+}
+
+static bool point_latest_at(const ResultFolder *folder, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(folder->path);
+    g_autofree char *link = g_build_filename(folder->staging, "latest", NULL);
+
+    /* Something else of that name is the user's. */
+    if (g_file_test(RESULTS "/latest", G_FILE_TEST_EXISTS) && !g_file_test(RESULTS "/latest", G_FILE_TEST_IS_SYMLINK))
+        return true;
+    return (symlink(name, link) == 0 && g_rename(link, RESULTS "/latest") == 0) || fail_on("write", RESULTS "/latest", error);
+}
+
+bool folder_commit(ResultFolder *folder, GError **error)
+{
+    g_autofree char *summary = g_build_filename(folder->path, "summary.json", NULL);
+
+    if (g_unlink(summary) != 0 && errno != ENOENT)
+        return fail_on("replace", summary, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++) {
+        g_autofree char *from = g_build_filename(folder->staging, own_files[i], NULL);
+        g_autofree char *to = g_build_filename(folder->path, own_files[i], NULL);
+
+        /* What this run did not write must not be left over from an earlier one. */
+        if (g_rename(from, to) != 0 && (errno != ENOENT || (g_unlink(to) != 0 && errno != ENOENT)))
+            return fail_on("replace", to, error);
+    }
+    return !folder->is_default || point_latest_at(folder, error);
+}
+
+void folder_free(ResultFolder *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder->staging, 0, NULL);
+
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder->staging, name, NULL);
+
+        g_unlink(path);
+    }
+    g_rmdir(folder->staging);
+    if (folder->is_default)
+        g_rmdir(folder->path); /* only if it is empty */
+    g_free(folder->path);
+    g_free(folder->staging);
+    g_free(folder);
+}
+
+bool folder_write(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}

@@ -1,0 +1,16 @@
+/* A table for the terminal: the first column is set left and the others right. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct Grid Grid;
+
+/* @headings is NULL-terminated. */
+Grid *grid_new(const char *const *headings);
+void grid_free(Grid *grid);
+
+/* Fills the next cell, row by row. */
+void grid_cell(Grid *grid, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void grid_append(GString *out, const Grid *grid);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Grid, grid_free)

@@ -1,0 +1,12 @@
+/* summary.json (docs/results.md). */
+#pragma once
+
+#include "analysis/measures.h"
+
+typedef struct {
+    const char *name;
+    uint64_t seed;
+    const char *outcome; /* "finished", "stuck" or "runaway" */
+} RunLabel;
+
+char *summary_dup_text(const RunLabel *label, const Measures *measures);

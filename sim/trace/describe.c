@@ -1,0 +1,114 @@
+#include "trace/describe.h"
+
+#include "base/words.h"
+#include "resources/demand.h"
+#include "trace/keys.h"
+
+#include <math.h>
+
+enum { MOST_ENTRIES = 40 };
+
+static void append_keys(GString *out, const Yaml *map, const Schema *schema, const char *const *left_out)
+{
+    for (const Field *field = schema->fields; field->key; field++) {
+        bool follows_refuse = g_str_has_prefix(field->key, "refuse_") && !yaml_get(map, field->key);
+        const Field *source = follows_refuse ? schema_field(schema, "refuse") : field;
+        const Yaml *given = yaml_get(map, source->key);
+
+        if (words_find(left_out, field->key) >= 0 || (!given && !source->fallback))
+            continue;
+        g_string_append_printf(out, "  %s: ", field->key);
+        if (given)
+            yaml_append_text(out, given, true);
+        else
+            g_string_append(out, source->fallback);
+        g_string_append_c(out, '\n');
+    }
+}
+
+static void append_section(GString *out, const Trace *trace, const char *key)
+{
+    g_string_append_printf(out, "\n%s:\n", key);
+    append_keys(out, yaml_get(&trace->document->root, key), schema_field(&trace_schema, key)->type->schema, WORDS(NULL));
+}
+
+static void append_framework(GString *out, const FrameworkSpec *framework)
+{
+    const Entry *entry = &framework->entry;
+    const char *const *left_out = framework->arrivals.repeats ? WORDS("name", "jobs", "capabilities", "role", "roles", "start")
+                                                              : WORDS("name", "jobs", "capabilities", "role", "roles", "from", "until");
+
+    g_string_append_printf(out, "\nframework %s:\n  roles: [", entry->entry_name);
+    for (uint32_t i = 0; i < framework->roles.count; i++)
+        g_string_append_printf(out, "%s%s", i ? ", " : "", framework->roles.at[i]->text);
+    g_string_append(out, entry->count > 1 && framework->roles.at[0] != framework[1].roles.at[0] ? "], and so on\n" : "]\n");
+    append_keys(out, entry->source, &framework_schema, left_out);
+    g_string_append(out, "  capabilities: [");
+    NAMES_EACH (bit, framework->capabilities)
+        g_string_append_printf(out, "%s%s", framework->capabilities & (NAME_BIT(bit) - 1) ? ", " : "", type_capabilities.words[bit]);
+    g_string_append_printf(out, "]\n  jobs: %u entr%s\n", framework->jobs.count, framework->jobs.count == 1 ? "y" : "ies");
+}
+
+static bool fits_somewhere(const Trace *trace, const JobSpec *job)
+{
+    for (uint32_t i = 0; i < trace->agents.count; i++)
+        if ((i == 0 || trace->agents.at[i].entry.copy == 1 || trace->agents.at[i].attributes != trace->agents.at[i - 1].attributes) &&
+            demand_fits(job->demand.fixed, trace->agents.at[i].resources) && constraints_admit(job->constraints, trace->agents.at[i].attributes))
+            return true;
+    return false;
+}
+
+static void append_warnings(GString *out, const Trace *trace, const FrameworkSpec *framework)
+{
+    for (const JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++)
+        if ((job == framework->jobs.at || job->constraints || job->demand.fixed != job[-1].demand.fixed) && !fits_somewhere(trace, job)) {
+            g_autofree char *place = document_dup_place(trace->document, job->source, false);
+
+            g_string_append_printf(out, "warning: %s: these tasks of %s fit on no agent as it joins\n", place, framework->entry.entry_name);
+            return;
+        }
+}
+
+static void append_totals(GString *out, const Trace *trace)
+{
+    const Vocabulary *vocabulary = &trace->pool->vocabulary;
+    uint32_t arriving = 0;
+
+    for (uint32_t i = 0; i < trace->frameworks.count; i++)
+        arriving += trace->frameworks.at[i].arrivals.repeats;
+    g_string_append_printf(out, "duration: %s\nseed: %" G_GUINT64_FORMAT "\nagents: %u, with",
+                           trace->duration == TIME_FOREVER ? "until all finite work is done" : time_rounded(trace->duration).text,
+                           trace->seed, trace->agents.count);
+    for (unsigned name = 0, shown = 0; name < vocabulary->name_count; name++)
+        if (trace->total.of[name] > 0)
+            g_string_append_printf(out, "%s %s %s", shown++ ? "," : "", vocabulary->names[name], number_fixed(trace->total.of[name], 3).text);
+    g_string_append_printf(out, "\nframeworks: %u", trace->frameworks.count - arriving);
+    if (arriving)
+        g_string_append_printf(out, ", and %u kind%s that come and go", arriving, words_plural(arriving));
+    g_string_append_printf(out, "\nexpected work: %s jobs, %s tasks\nevents: %u\n", number_grouped((uint64_t)llround(trace->expected_jobs)).text,
+                           number_grouped((uint64_t)llround(trace->expected_tasks)).text, trace->events.count);
+    if (trace->policies && trace->policies->count > 0) {
+        g_string_append(out, "policies:");
+        YAML_EACH (policy, trace->policies)
+            g_string_append_printf(out, " %s", policy->key);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void trace_describe(GString *out, const Trace *trace)
+{
+    unsigned entries = 0;
+
+    g_string_append_printf(out, "%s is valid.%s%s\n\n", trace->name, trace->description ? " " : "", trace->description ? trace->description : "");
+    append_totals(out, trace);
+    for (uint32_t i = 0; i < trace->frameworks.count; i++)
+        if (trace->frameworks.at[i].entry.copy == 1)
+            append_warnings(out, trace, &trace->frameworks.at[i]);
+    append_section(out, trace, "allocator");
+    append_section(out, trace, "master");
+    for (uint32_t i = 0; i < trace->frameworks.count; i++)
+        if (trace->frameworks.at[i].entry.copy == 1 && entries++ < MOST_ENTRIES)
+            append_framework(out, &trace->frameworks.at[i]);
+    if (entries > MOST_ENTRIES)
+        g_string_append_printf(out, "\nand %u more entries of frameworks\n", entries - MOST_ENTRIES);
+}

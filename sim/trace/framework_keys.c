@@ -1,0 +1,195 @@
+#include "trace/keys.h"
+
+#include "base/words.h"
+
+#include <stdlib.h>
+
+static bool read_stop(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    if (node->type != NODE_TEXT || !words_equal(node->text, "done"))
+        return reader_read(reader, node, &type_span, out);
+    *(SimTime *)out = STOP_WHEN_DONE;
+    return true;
+}
+
+static bool read_most(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    if (node->type == NODE_TEXT && words_find(WORDS("unlimited", "none", "no limit"), node->text) >= 0) {
+        *(uint32_t *)out = UINT32_MAX;
+        return true;
+    }
+    return reader_read(reader, node, &type_count, out) &&
+           (*(uint32_t *)out > 0 || reader_fail(reader, node, "'%s' must be 1 or more; for no limit write unlimited", node->key));
+}
+
+static bool read_one_role(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    return reader_text(reader, node) && reader_read(reader, node, &type_roles, out);
+}
+
+static unsigned capabilities_needed(const Reader *reader, const DemandSpec *demand)
+{
+    NameSet names = resources_names(demand->fixed);
+    unsigned traits = demand->fixed->traits;
+
+    for (uint32_t i = 0; i < demand->drawn.count; i++) {
+        names |= NAME_BIT(demand->drawn.at[i].kind->name);
+        traits |= demand->drawn.at[i].kind->traits;
+    }
+    return (names & vocabulary_find_name(&reader->pool->vocabulary, "gpus") ? CAPABLE_OF_GPUS : 0U) |
+           (traits & TRAIT_REVOCABLE ? CAPABLE_OF_REVOCABLE : 0U);
+}
+
+static bool finish_job(Reader *reader, const FrameworkSpec *framework, JobSpec *job)
+{
+    const Yaml *node = job->source;
+    bool can_reserve = false;
+
+    if (!yaml_get(node, "from"))
+        job->arrivals.from = yaml_get(node, "every") || job->backlog ? framework->start : 0;
+    if (!yaml_get(node, "at"))
+        job->at = job->backlog ? job->arrivals.from : framework->start;
+    if (job->role && !role_list_has(&framework->roles, job->role))
+        return reader_fail(reader, yaml_get(node, "role"), "its framework does not have the role %s; add it to the framework's roles", job->role->text);
+    for (uint32_t i = 0; i < framework->roles.count; i++)
+        can_reserve |= !role_is_default(framework->roles.at[i]) && (!job->role || job->role == framework->roles.at[i]);
+    if (job->reserve && !can_reserve)
+        return reader_fail(reader, node, "nothing can be reserved for the role *; give the framework a role");
+    return arrivals_finish(reader, node, &job->arrivals);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const JobSpec *left = *(const JobSpec *const *)a;
+    const JobSpec *right = *(const JobSpec *const *)b;
+
+    return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left, right);
+}
+
+static bool finish_jobs(Reader *reader, const Yaml *node, FrameworkSpec *framework)
+{
+    bool infers_capabilities = !yaml_get(node, "capabilities");
+
+    framework->listed.at = arena_array(reader->pool->arena, const JobSpec *, framework->jobs.count);
+    for (uint32_t i = 0; i < framework->jobs.count; i++) {
+        JobSpec *job = &framework->jobs.at[i];
+
+        if (!finish_job(reader, framework, job))
+            return false;
+        if (infers_capabilities)
+            framework->capabilities |= capabilities_needed(reader, &job->demand);
+        if (!job->arrivals.repeats)
+            framework->listed.at[framework->listed.count++] = job;
+    }
+    qsort(framework->listed.at, framework->listed.count, sizeof(JobSpec *), compare_times);
+    return true;
+}
+
+static bool check_life(Reader *reader, const Yaml *node, FrameworkSpec *framework)
+{
+    const Yaml *stray = yaml_get(node, "from") ? yaml_get(node, "from") : yaml_get(node, "until");
+
+    if (!arrivals_finish(reader, node, &framework->arrivals))
+        return false;
+    if (framework->arrivals.repeats && yaml_get(node, "start"))
+        return reader_fail_key(reader, yaml_get(node, "start"), "'start' cannot stand beside 'every'; use 'from'");
+    if (!framework->arrivals.repeats && stray)
+        return reader_fail_key(reader, stray, "'%s' goes with 'every'; for a single framework use 'start' and 'stop'", stray->key);
+    if (framework->stop != STOP_WHEN_DONE && framework->stop < framework->start)
+        return reader_fail(reader, yaml_place(node, "stop"), "'stop' is before 'start'; write a later time");
+    return true;
+}
+
+static bool finish_framework(Reader *reader, const Yaml *node, void *out)
+{
+    FrameworkSpec *framework = out;
+
+    if (yaml_get(node, "role") && yaml_get(node, "roles"))
+        return reader_fail_key(reader, yaml_get(node, "role"), "'role' cannot stand beside 'roles'; keep one");
+    if (framework->roles.count == 0)
+        return reader_fail(reader, yaml_place(node, "roles"), "a framework needs a role; list one, such as \"*\"");
+    if (!yaml_get(node, "refuse_idle"))
+        framework->refuse_idle = framework->refuse;
+    if (!yaml_get(node, "refuse_launch"))
+        framework->refuse_launch = framework->refuse;
+    return check_life(reader, node, framework) && finish_jobs(reader, node, framework);
+}
+
+static const FieldType type_most = {.name = "whole number above 0", .read = read_most};
+
+#define THINK(key, help) {#key, &type_time, offsetof(ThinkTimes, key), "0s", help}
+static const Schema think_schema = {
+    "think",
+    sizeof(ThinkTimes),
+    (const Field[]){
+        THINK(batch, "For each batch of offers"),
+        THINK(offer, "For each offer in it"),
+        THINK(job, "For each waiting job tried: oldest first, until the offers are used up"),
+        THINK(task, "For each task launched"),
+        {0},
+    },
+    NULL,
+};
+
+static const Schema release_schema = {
+    "release",
+    sizeof(ReleaseLimit),
+    (const Field[]){
+        {"max", &type_most, offsetof(ReleaseLimit, max), REQUIRED, "At most so many held offers are given back"},
+        {"per", &type_interval, offsetof(ReleaseLimit, per), REQUIRED, "In this period, which begins with the first"},
+        {0},
+    },
+    NULL,
+};
+
+static const FieldType type_one_role = {.name = "role", .read = read_one_role};
+static const FieldType type_like = {.name = "", .read = field_text, .words = preset_names};
+static const FieldType type_stop = {.name = "duration, `done` or `never`", .read = read_stop};
+static const FieldType type_placement = ENUMERATION("pack", "spread");
+static const FieldType type_think = {.name = "mapping", .read = field_mapping, .schema = &think_schema};
+static const FieldType type_release = {.name = "mapping", .read = field_mapping, .schema = &release_schema};
+static const FieldType type_jobs = {.name = "list", .read = field_list, .schema = &job_schema};
+
+#define KEY(key, member, type, fallback, help) {key, &(type), offsetof(FrameworkSpec, member), fallback, help}
+const Schema framework_schema = {
+    "a framework",
+    sizeof(FrameworkSpec),
+    (const Field[]){
+        ENTRY_KEYS,
+        KEY("like", like, type_like, NULL, "A real scheduler's settings, under those given here"),
+        KEY("role", roles, type_one_role, "*", "Its role"),
+        KEY("roles", roles, type_roles, NULL, "In place of `role`: several"),
+        KEY("refuse", refuse, type_span, "5s", "The filter on a declined offer"),
+        KEY("refuse_idle", refuse_idle, type_span, NULL, "The filter when no task waits. Default: `refuse`"),
+        KEY("refuse_launch", refuse_launch, type_span, NULL, "The filter on the rest of an offer that it launched on. Default: `refuse`"),
+        KEY("suppress", suppress, type_flag, "false", "Suppress while no task waits, giving back held offers; revive when one does"),
+        KEY("revive", revive, type_flag, "false", "Revive when a job comes, or a task must restart"),
+        KEY("revive_on_finish", revive_on_finish, type_flag, "false", "Revive when one of its tasks ends"),
+        KEY("revive_interval", revive_interval, type_time, "0s", "Revive at most this often; an early one is put off"),
+        KEY("hold", hold, type_drawn_time, "0s", "Keep an unused offer this long, or `forever`, pooled with its others of that agent"),
+        KEY("release", release, type_release, NULL, "Limits how fast held offers are given back"),
+        KEY("think", think, type_think, NULL, "Decision time; it takes one batch at a time"),
+        KEY("placement", placement, type_placement, "pack", "`pack` fills each offer in turn; `spread` deals tasks round the batch"),
+        KEY("tasks_per_offer", tasks_per_offer, type_most, "unlimited", "Launch at most so many tasks on one offer"),
+        KEY("start", start, type_time, "0s", "When it joins"),
+        KEY("stop", stop, type_stop, "never", "When it is torn down; `done`: after its last task"),
+        KEY("failover_timeout", failover_timeout, type_span, "0s", "How long its tasks outlive a disconnect"),
+        KEY("every", arrivals.every, type_drawn_time, NULL, "Fresh copies keep arriving; their job times and `stop` count from each arrival"),
+        KEY("from", arrivals.from, type_time, "0s", "When `every` begins"),
+        KEY("until", arrivals.until, type_span, "forever", "When it ends"),
+        KEY("profile", arrivals.profile, type_profile_name, NULL, "Shapes the rate of `every`"),
+        KEY("capabilities", capabilities, type_capabilities, NULL, "Default: those that its jobs' resources need"),
+        KEY("min_allocatable_resources", minimum, type_minimum, NULL, "Replaces the allocator's, for all its roles"),
+        KEY("offer_constraints", constraints, type_constraint_groups, NULL, "The allocator offers it only agents that meet all of one group"),
+        KEY("jobs", jobs, type_jobs, NULL, "Its work"),
+        {0},
+    },
+    finish_framework,
+};
+
+static bool read_frameworks(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    return entries_read(reader, node, &framework_schema, preset_apply, MAX_FRAMEWORKS, out);
+}
+
+const FieldType type_frameworks = {.name = "list", .read = read_frameworks, .schema = &framework_schema};

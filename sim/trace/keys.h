@@ -1,0 +1,36 @@
+/* The trace's schema. Its tables are spread over the *_keys.c files, by subject. The reader's context is the Trace. */
+#pragma once
+
+#include "trace/trace.h"
+
+extern const Schema trace_schema;
+extern const Schema framework_schema;
+extern const Schema job_schema;
+
+extern const FieldType type_frameworks;
+extern const FieldType type_profiles;
+extern const FieldType type_profile_name; /* const Profile * */
+
+/* draws.c: values that may be distributions */
+extern const FieldType type_drawn_time;  /* Distribution */
+extern const FieldType type_drawn_count; /* Distribution */
+extern const FieldType type_demand;      /* DemandSpec */
+
+/* Completes @arrivals from the mapping @node, which may have had `every`, `from`, `until` and `profile`. */
+bool arrivals_finish(Reader *reader, const Yaml *node, Arrivals *arrivals);
+
+/* entries.c: reads a list whose entries may have a `count`, into structs that begin with an Entry. Each is first passed
+ * through @prepare, if that is not NULL. */
+typedef const Yaml *(*EntryPreparer)(Reader *reader, const Yaml *node);
+bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryPreparer prepare, uint32_t limit, void *out);
+
+#define ENTRY_KEYS                                                                                                     \
+    {"name", &type_name, offsetof(Entry, name), REQUIRED, "Unique among its kind"},                                     \
+    {"count", &type_count, offsetof(Entry, count), NULL, "Makes numbered copies; `{n}` in any text becomes the number"}
+
+/* presets.c */
+extern const char *const preset_names[];
+const Yaml *preset_apply(Reader *reader, const Yaml *framework);
+
+/* validate.c: the checks that need the whole trace */
+bool trace_validate(Trace *trace);

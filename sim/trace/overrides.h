@@ -1,0 +1,13 @@
+/* Changes to a trace's YAML before it is read: policies, --set and --seed. */
+#pragma once
+
+#include "trace/trace.h"
+
+/* Also writes the trace's name and seed into it, so that the document stands alone. */
+bool overrides_apply(Reader *reader, const Overrides *overrides);
+
+/* After reading: an entry that an override made in `roles` must be for a role that is in use. */
+bool overrides_check(Trace *trace);
+
+/* policies.c: the overrides of the policy @name, as a mapping from paths to values. */
+bool policy_find(Reader *reader, const char *name, Yaml *overrides);

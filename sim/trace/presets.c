@@ -1,0 +1,44 @@
+/* `like:`: the defaults of real schedulers. docs/frameworks.md gives the source of each figure. */
+#include "trace/keys.h"
+
+#include "base/words.h"
+
+const char *const preset_names[] = {"marathon", "spark", "aurora",      "chronos",  "jenkins",
+                                    "flink",    "storm", "singularity", "dcos-sdk", NULL};
+
+static const char *const presets[] = {
+    "{refuse: 120s, refuse_launch: 0s, suppress: true, revive: true, revive_interval: 5s, tasks_per_offer: 5,"
+    " failover_timeout: 7d}",
+    "{refuse: 5s, refuse_idle: 120s, refuse_launch: 5s, revive_on_finish: true, placement: spread}",
+    "{refuse: 5s, refuse_launch: 5s, hold: {uniform: [5m, 6m]}, tasks_per_offer: 1, failover_timeout: 21d}",
+    "{refuse: 5s, refuse_launch: 5s, revive_interval: 5s, failover_timeout: 7d}",
+    "{refuse: 5s, refuse_idle: 600s, refuse_launch: 1s, suppress: true, revive: true}",
+    "{refuse: 5s, refuse_launch: 5s, hold: 120s, suppress: true}",
+    "{refuse: 5s, refuse_launch: 5s, hold: 10s, suppress: true, revive: true}",
+    "{refuse: 5s, refuse_launch: 5s}",
+    "{refuse: 1h, refuse_launch: 1s, suppress: true, revive: true, revive_interval: 5s}",
+};
+
+G_STATIC_ASSERT(G_N_ELEMENTS(presets) + 1 == G_N_ELEMENTS(preset_names));
+
+/* A copy of @framework with its preset's keys added where it has none of its own. NULL on failure. */
+const Yaml *preset_apply(Reader *reader, const Yaml *framework)
+{
+    const Yaml *like = yaml_get(framework, "like");
+    int index;
+    Yaml preset;
+
+    if (!like)
+        return framework;
+    if (!field_word(reader, like, &(Field){.key = "preset", .type = &(FieldType){.words = preset_names}}, &index) ||
+        !document_parse_option(reader->document, preset_names[index], presets[index], &preset, reader->error))
+        return NULL;
+
+    Yaml *merged = arena_array(reader->document->arena, Yaml, 1);
+    *merged = *framework;
+    document_unshare(reader->document, merged, preset.count);
+    YAML_EACH (entry, &preset)
+        if (!yaml_get(framework, entry->key) && !(words_equal(entry->key, "refuse_idle") && yaml_get(framework, "refuse")))
+            merged->children[merged->count++] = *entry;
+    return merged;
+}

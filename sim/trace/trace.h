@@ -1,0 +1,173 @@
+/* A checked trace: the description of a cluster and its work (docs/traces.md). */
+#pragma once
+
+#include "allocator/config.h"
+#include "base/distribution.h"
+#include "trace/step.h"
+
+#define TIME_UNSET INT64_C(-1)
+#define STOP_WHEN_DONE INT64_C(-2)
+
+/* The first member of everything that can have a `count`: each copy is a spec of its own. */
+typedef struct {
+    const char *name;       /* with the copy's number */
+    const char *entry_name; /* as written */
+    uint32_t copy, count;   /* from 1 */
+    const Yaml *source;
+} Entry;
+
+typedef struct {
+    SimTime from;
+    double factor;
+} ProfileStep;
+
+typedef struct {
+    const char *name;
+    SimTime period;
+    LIST_OF(ProfileStep) steps; /* in order; the first is from 0 */
+    double mean;
+} Profile;
+
+/* Things that keep coming: jobs, or frameworks. */
+typedef struct {
+    bool repeats;
+    Distribution every;
+    SimTime from, until;
+    const Profile *profile; /* or NULL */
+} Arrivals;
+
+typedef struct {
+    const Kind *kind;
+    Distribution amount;
+    Amount unit; /* of the distribution's values */
+} DrawnAmount;
+
+typedef struct {
+    const Resources *fixed;
+    LIST_OF(DrawnAmount) drawn;
+} DemandSpec;
+
+typedef struct {
+    const Yaml *source;
+    const char *name;
+    SimTime at; /* for a backlog, its `from` */
+    Arrivals arrivals;
+    Distribution tasks, duration;
+    DemandSpec demand;
+    const RolePath *role; /* NULL: any of its framework's */
+    Constraints *constraints;
+    SimTime give_up;
+    const Resources *volume; /* plain disk, or NULL */
+    uint32_t backlog;
+    bool reserve;
+} JobSpec;
+
+typedef enum { PLACE_PACK, PLACE_SPREAD } Placement;
+
+typedef struct {
+    SimTime batch, offer, job, task;
+} ThinkTimes;
+
+typedef struct {
+    uint32_t max;
+    SimTime per; /* 0: no limit */
+} ReleaseLimit;
+
+typedef struct {
+    Entry entry;
+    const char *like;
+    RoleList roles;
+    SimTime refuse, refuse_idle, refuse_launch;
+    bool revive, revive_on_finish, suppress;
+    SimTime revive_interval;
+    Distribution hold;
+    ReleaseLimit release;
+    ThinkTimes think;
+    Placement placement;
+    uint32_t tasks_per_offer;
+    SimTime start, stop, failover_timeout;
+    Arrivals arrivals; /* if they repeat, job times and `stop` count from each arrival */
+    unsigned capabilities;
+    const Minimum *minimum;
+    Constraints *constraints;
+    LIST_OF(JobSpec) jobs;
+    LIST_OF(const JobSpec *) listed; /* those that do not repeat, by time */
+} FrameworkSpec;
+
+typedef struct {
+    Entry entry;
+    const Resources *resources;
+    const Attributes *attributes;
+    const char *region;
+    SimTime start;
+} AgentSpec;
+
+typedef struct {
+    Entry entry;
+    const RolePath *path;
+    double weight;
+    const Bounds *guarantees, *limits;
+    const Quota *quota;
+} RoleSpec;
+
+typedef struct {
+    SimTime at;
+    Step step;
+    uint32_t member; /* the index of the agent or framework that it names */
+} EventSpec;
+
+typedef enum { RESCIND_ALWAYS, RESCIND_WHEN_NEEDED } OperatorRescind;
+
+typedef struct {
+    SimTime latency, offer_timeout, rescind_filter;
+    OperatorRescind operator_rescind;
+} MasterSpec;
+
+typedef struct {
+    const char *name, *description;
+    SimTime duration; /* TIME_FOREVER: until all finite work is done */
+    uint64_t seed;
+    SimTime sample; /* 0: chosen to suit the run */
+    SimTime warmup, starved_after;
+    double load;
+    LIST_OF(Profile) profiles;
+    AllocatorConfig allocator;
+    MasterSpec master;
+    LIST_OF(RoleSpec) roles;
+    LIST_OF(AgentSpec) agents;
+    LIST_OF(FrameworkSpec) frameworks;
+    LIST_OF(EventSpec) events; /* by time */
+    const Yaml *policies;
+
+    /* What it amounts to */
+    Quantities total;
+    double expected_jobs, expected_tasks;
+    SimTime last_arrival; /* a run with no duration lasts about this long, or longer */
+
+    Document *document;
+    ResourcePool *pool;
+    Reader reader;
+} Trace;
+
+typedef struct {
+    const char *policy;      /* or NULL */
+    const char *const *sets; /* "PATH=VALUE"; NULL-terminated, or NULL */
+    const char *seed;        /* or NULL */
+} Overrides;
+
+/* Takes @document, applies the overrides to it, and reads and checks it. NULL on failure. */
+Trace *trace_take_document(Document *document, const Overrides *overrides, GError **error);
+Trace *trace_load(const char *path, const Overrides *overrides, GError **error);
+void trace_free(Trace *trace);
+
+static inline bool job_is_finite(const JobSpec *job)
+{
+    return !distribution_is(&job->duration, TIME_FOREVER);
+}
+
+static inline const char *framework_report_name(const FrameworkSpec *framework)
+{
+    return framework->arrivals.repeats ? framework->entry.entry_name : framework->entry.name;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)

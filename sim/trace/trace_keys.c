@@ -1,0 +1,156 @@
+/* The top of a trace, and its master, roles, agents and events. */
+#include "trace/keys.h"
+
+#include "trace/allocator_keys.h"
+
+#include <stdlib.h>
+
+#define KEY(Spec, key, type, fallback, help) {#key, &(type), offsetof(Spec, key), fallback, help}
+
+static const FieldType type_rescind = ENUMERATION("always", "when-needed");
+
+static const Schema master_schema = {
+    "master",
+    sizeof(MasterSpec),
+    (const Field[]){
+        KEY(MasterSpec, latency, type_time, "1ms", "Between the master and a framework, each way"),
+        KEY(MasterSpec, offer_timeout, type_timeout, "forever", "Offers that are unanswered for this long are rescinded"),
+        KEY(MasterSpec, operator_rescind, type_rescind, "always", "Whether an operator's conversion rescinds offers although enough is free"),
+        KEY(MasterSpec, rescind_filter, type_span, "5s", "The filter that such a rescind sets"),
+        {0},
+    },
+    NULL,
+};
+
+static bool finish_role(Reader *reader, const Yaml *node, void *out)
+{
+    RoleSpec *role = out;
+    const Yaml *name = yaml_get(node, "name");
+
+    if (!reader_read(reader, name, &type_role, &role->path))
+        return false;
+    return (role->quota = read_quota(reader, name, role->path, role->guarantees, role->limits)) != NULL;
+}
+
+static const Schema role_schema = {
+    "a role",
+    sizeof(RoleSpec),
+    (const Field[]){
+        ENTRY_KEYS,
+        KEY(RoleSpec, weight, type_positive, "1", "Its share is divided by this, among its siblings"),
+        KEY(RoleSpec, guarantees, type_bounds, NULL, "Held back for it, and offered to it first. Top-level roles only"),
+        KEY(RoleSpec, limits, type_bounds, NULL, "It is offered no more than this. Top-level roles only"),
+        {0},
+    },
+    finish_role,
+};
+
+static bool read_roles(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    if (!entries_read(reader, node, &role_schema, NULL, MAX_FRAMEWORKS, out))
+        return false;
+
+    const Trace *trace = reader->context;
+    for (uint32_t i = 0; i < trace->roles.count; i++) {
+        RoleSpec *role = &trace->roles.at[i];
+
+        role->path = vocabulary_role(&reader->pool->vocabulary, role->entry.name, reader->error);
+        if (!reader_check(reader, role->entry.source, role->path))
+            return false;
+    }
+    return true;
+}
+
+static const Schema agent_schema = {
+    "an agent",
+    sizeof(AgentSpec),
+    (const Field[]){
+        ENTRY_KEYS,
+        KEY(AgentSpec, resources, type_resources, REQUIRED, "Its total"),
+        KEY(AgentSpec, attributes, type_attributes, NULL, "For constraints to test"),
+        KEY(AgentSpec, region, type_name, NULL, "Default: the allocator's"),
+        KEY(AgentSpec, start, type_time, "0s", "When it joins"),
+        {0},
+    },
+    NULL,
+};
+
+static bool read_agents(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    return entries_read(reader, node, &agent_schema, NULL, MAX_AGENTS, out);
+}
+
+static bool read_event(Reader *reader, const Yaml *node, EventSpec *event)
+{
+    const Yaml *at = yaml_get(node, "at");
+
+    if (!at || node->count != 2)
+        return reader_fail(reader, node, "an event must have 'at' and one action, such as {at: 10m, fail_agent: {name: node-1}}");
+    return reader_read(reader, at, &type_time, &event->at) &&
+           step_read(reader, &node->children[at == node->children], IN_TRACES, &event->step);
+}
+
+static int compare_events(const void *a, const void *b)
+{
+    const EventSpec *left = a;
+    const EventSpec *right = b;
+
+    return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left->member, right->member);
+}
+
+static bool read_events(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
+{
+    if (!reader_expect_list(reader, node))
+        return false;
+
+    EventSpec *events = arena_array(reader->pool->arena, EventSpec, node->count);
+    for (uint32_t i = 0; i < node->count; i++) {
+        events[i].member = i; /* for now, to keep the written order at one instant */
+        if (!read_event(reader, &node->children[i], &events[i]))
+            return false;
+    }
+    qsort(events, node->count, sizeof *events, compare_events);
+    list_store(out, events, node->count);
+    return true;
+}
+
+static bool finish_trace(Reader *reader G_GNUC_UNUSED, const Yaml *node, void *out)
+{
+    Trace *trace = out;
+
+    if (!yaml_get(node, "duration"))
+        trace->duration = TIME_FOREVER;
+    if (!yaml_get(node, "starved_after"))
+        trace->starved_after = 2 * trace->allocator.interval;
+    return true;
+}
+
+static const FieldType type_master = {.name = "mapping", .read = field_mapping, .schema = &master_schema};
+static const FieldType type_role_list = {.name = "list", .read = read_roles, .schema = &role_schema};
+static const FieldType type_agents = {.name = "list", .read = read_agents, .schema = &agent_schema};
+static const FieldType type_events = {.name = "list", .read = read_events};
+
+const Schema trace_schema = {
+    "a trace",
+    sizeof(Trace),
+    (const Field[]){
+        KEY(Trace, name, type_name, NULL, "Default: the file's name"),
+        KEY(Trace, description, type_text, NULL, "One line on what the trace shows"),
+        KEY(Trace, duration, type_interval, NULL, "Default: until all finite work is done"),
+        KEY(Trace, seed, type_seed, "1", "With the trace, it fixes the run"),
+        KEY(Trace, sample, type_interval, NULL, "The interval of the series. Default: a round one that gives 500 to 1,250 samples"),
+        KEY(Trace, warmup, type_time, "0s", "Left out of the measures"),
+        KEY(Trace, starved_after, type_time, NULL, "A task that would fit is starved after this wait. Default: two allocation intervals"),
+        KEY(Trace, load, type_factor, "1", "Multiplies every arrival rate"),
+        KEY(Trace, profiles, type_profiles, NULL, "Factors on the arrival rate over time"),
+        KEY(Trace, allocator, type_allocator, "{}", "Named after the Mesos master's flags"),
+        KEY(Trace, master, type_master, "{}", "Delays and rescinds"),
+        KEY(Trace, agents, type_agents, REQUIRED, "The machines"),
+        KEY(Trace, roles, type_role_list, NULL, "Weights and quota; other roles need no entry"),
+        KEY(Trace, frameworks, type_frameworks, REQUIRED, "The schedulers and their work"),
+        KEY(Trace, events, type_events, NULL, "What operators do, and what fails"),
+        KEY(Trace, policies, type_node, NULL, "Named sets of overrides, for `--policy`"),
+        {0},
+    },
+    finish_trace,
+};
