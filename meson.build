@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=0.61',
-  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'b_lto=true', 'b_lto_threads=2'],
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'b_lto=true'],
 )
 
 # No fused multiply-add: a run must give the same bits on every machine.
@@ -16,6 +16,9 @@ add_project_arguments(
 )
 
 cc = meson.get_compiler('c')
+if cc.get_id() == 'gcc' and get_option('b_lto')
+  add_project_link_arguments('-flto=auto', language: 'c')
+endif
 libraries = [cc.find_library('m', required: false)]
 foreach name : ['glib-2.0', 'yaml-0.1', 'jansson', 'libxxhash', 'zlib']
   libraries += dependency(name, include_type: 'system')
@@ -24,3 +27,4 @@ endforeach
 subdir('sim')
 
 offersim = executable('offersim', cli_sources, c_args: strict, dependencies: sim, install: true)
+subdir('tests')

@@ -1,10 +1,11 @@
 description: Two backlogs whose task sizes change keep level dominant shares (after Ghodsi et al., NSDI 2011).
 duration: 6m
+allocator: {allocation_interval: 200ms}
 agents:
-  - {name: node, count: 48, resources: {cpus: 4, mem: 15GB}}
+  - {name: node, count: 12, resources: {cpus: 16, mem: 60GB}}
 frameworks:
   - name: job-1
-    refuse: 1s
+    refuse: 200ms
     refuse_launch: 0s
     tasks_per_offer: 1
     jobs:
@@ -12,7 +13,7 @@ frameworks:
       - {backlog: 100, from: 2m, until: 4m, resources: {cpus: 2, mem: 4GB}, duration: *task}
       - {backlog: 100, from: 4m, resources: {cpus: 1, mem: 7GB}, duration: *task}
   - name: job-2
-    refuse: 1s
+    refuse: 200ms
     refuse_launch: 0s
     tasks_per_offer: 1
     jobs:

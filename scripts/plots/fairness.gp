@@ -38,7 +38,7 @@ do for [i = 1:panels] {
     set label 3 name[i] at graph 0, 1 offset 0, 0.7 font ",13"
     set xlabel (i > panels - columns ? time_label : "") offset 0, 0.9 font ",12"
     set yrange [0:top[i] * 1.06]
-    set ytics step(top[i], 4)
+    set ytics step(top[i], 5)
 
     # Fair share is filled first, so it shows wherever the share falls short of it.
     plot "fairness.dat" using ($1 / unit_seconds):2 * i + 1 with filledcurves y=0 linecolor rgb shortfall_colour notitle, \

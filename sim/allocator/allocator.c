@@ -102,7 +102,8 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
         break;
     case CALL_CONVERT:
         return holdings_convert(allocator, call->agent,
-                                call->framework == NO_ID ? NULL : frameworks_client(allocator, call->framework, call->role),
+                                call->framework == NO_ID ? NULL
+                                                         : frameworks_client(allocator, call->framework, call->role),
                                 conversion_of(allocator->pool, call->conversion, call->resources));
     case CALL_SUPPRESS:
     case CALL_REVIVE:

@@ -251,7 +251,8 @@ static inline void agent_wake(Allocator *allocator, AgentId id)
 void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
-void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used);
+void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
+                      const Resources *used);
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion);
 

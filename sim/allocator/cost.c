@@ -17,8 +17,8 @@ SimTime cost_of_pass(const CostModel *cost, const PassWork *work)
     double clients_per_role = work->roles ? (double)work->clients / (double)work->roles : 0;
     double per_agent = (double)cost->agent + (double)cost->agent_role * (double)work->roles;
 
-    return time_round(cost->scale * ((double)cost->pass + per_agent * (double)work->agents +
-                                     (double)cost->agent_framework * clients_per_role * (double)work->open_agents +
-                                     (double)cost->filter * (double)work->filters +
-                                     (double)cost->offer * (double)work->offers));
+    return time_round(cost->scale *
+                      ((double)cost->pass + per_agent * (double)work->agents +
+                       (double)cost->agent_framework * clients_per_role * (double)work->open_agents +
+                       (double)cost->filter * (double)work->filters + (double)cost->offer * (double)work->offers));
 }

@@ -20,8 +20,8 @@ void filters_add(Allocator *allocator, Client *client, const Call *decline, SimT
 {
     const FilterPolicy *policy = allocator->config->policy;
     Decline question = {now, decline->framework, decline->role, decline->agent, decline->resources, refuse};
-    SimTime length = policy->filter_length ? policy->filter_length(allocator->policy_state, allocator->config, &question)
-                                           : refuse;
+    SimTime length =
+        policy->filter_length ? policy->filter_length(allocator->policy_state, allocator->config, &question) : refuse;
 
     if (length <= 0)
         return;
@@ -29,8 +29,9 @@ void filters_add(Allocator *allocator, Client *client, const Call *decline, SimT
     Filter *filter = vec_add(agent->filters);
     FilterTicket ticket = {decline->agent, allocator->filter_serial++};
 
-    *filter = (Filter){client, decline->resources, policy->clock == CLOCK_ON_WALL ? time_add(now, length) : TIME_FOREVER,
-                       ticket.serial, allocator->pass};
+    *filter =
+        (Filter){client, decline->resources, policy->clock == CLOCK_ON_WALL ? time_add(now, length) : TIME_FOREVER,
+                 ticket.serial, allocator->pass};
     client->filter_count++;
     allocator->full_work.filters += agent_is_open(agent);
     if (policy->clock == CLOCK_BETWEEN_PASSES)

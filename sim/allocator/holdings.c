@@ -22,6 +22,11 @@ static inline Holding *find_or_add(Agent *agent, Client *client)
     return holding;
 }
 
+static inline bool same_place(const Grant *a, const Grant *b)
+{
+    return a->agent == b->agent && a->framework == b->framework && a->role == b->role;
+}
+
 void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
 {
     ResourcePool *pool = allocator->pool;
@@ -29,9 +34,10 @@ void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Reso
     Holding *holding = find_or_add(agent, client);
     PassResult *result = &allocator->result;
     Grant grant = {client->framework_id, id, client->node.role->path, resources};
-    Grant *earlier = holding->grant_index < result->grants.count ? &result->grants.at[holding->grant_index] : NULL;
 
-    if (earlier && earlier->agent == id && earlier->framework == grant.framework && earlier->role == grant.role) {
+    if (holding->grant_index < result->grants.count && same_place(&result->grants.at[holding->grant_index], &grant)) {
+        Grant *earlier = &result->grants.at[holding->grant_index];
+
         earlier->resources = resources_add(pool, earlier->resources, resources);
     } else {
         holding->grant_index = result->grants.count;

@@ -31,7 +31,7 @@ static void charge_reserved(const Allocator *allocator, Client *client, NameId n
 
 static void touch_path(Allocator *allocator, Client *client, bool counts)
 {
-    for (Node *node = &client->node; node->parent; node = node->parent) {
+    for (Node *node = &client->node; node != &allocator->root; node = node->parent) {
         node->count += counts;
         tree_touch(allocator, node);
     }

@@ -27,7 +27,7 @@ static void sort_by_name(Allocator *allocator, AgentList *list)
         sorted++;
     if (sorted < list->count) {
         G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* its successor needs GLib 2.82 */
-        g_qsort_with_data(list->at, (gint)list->count, sizeof(AgentId), compare_names, allocator);
+            g_qsort_with_data(list->at, (gint)list->count, sizeof(AgentId), compare_names, allocator);
         G_GNUC_END_IGNORE_DEPRECATIONS
     }
 }
@@ -64,7 +64,9 @@ static void choose_visits(Allocator *allocator)
     allocator->all_awake = false;
 
     bool scans_all = full && by_name && allocator->awake.count > allocator->agents.count / 32;
-    const AgentList *from = scans_all ? all_agents_by_name(allocator) : full ? &allocator->awake : &allocator->candidates;
+    const AgentList *from = scans_all ? all_agents_by_name(allocator)
+                            : full    ? &allocator->awake
+                                      : &allocator->candidates;
     allocator->visits.count = 0;
     VEC_EACH (id, *from) {
         Agent *agent = agent_of(allocator, *id);
@@ -128,7 +130,8 @@ static void make_offers(Allocator *allocator)
     const FilterPolicy *policy = allocator->config->policy;
 
     choose_visits(allocator);
-    allocator->all_stale |= policy->keys_changed && policy->keys_changed(allocator->policy_state, allocator->pass_start);
+    allocator->all_stale |=
+        policy->keys_changed && policy->keys_changed(allocator->policy_state, allocator->pass_start);
     tree_mend(allocator);
     quota_begin_pass(allocator);
     if (allocator->unmet_roles > 0)

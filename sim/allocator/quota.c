@@ -54,8 +54,8 @@ void quota_begin_pass(Allocator *allocator)
     NAMES_EACH (name, allocator->names) {
         Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
 
-        allocator->headroom.of[name] =
-            less(allocator->total.of[name], allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+        allocator->headroom.of[name] = less(allocator->total.of[name], allocator->held.of[name] + idle_reserved +
+                                                                           allocator->free_revocable.of[name]);
     }
 }
 

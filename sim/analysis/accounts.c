@@ -1,8 +1,8 @@
 #include "analysis/accounts.h"
 
 const char *const tally_names[TALLY_COUNT] = {
-    "offers",         "declines",       "rescinds",       "inverse_offers",  "revives",       "filters_set",
-    "filters_unseen", "jobs_submitted", "jobs_abandoned", "tasks_submitted", "tasks_started", "tasks_finished",
+    "offers",         "declines",       "rescinds",        "inverse_offers",  "revives",       "filters_set",
+    "filters_unseen", "jobs_submitted", "jobs_abandoned",  "tasks_submitted", "tasks_started", "tasks_finished",
     "tasks_lost",     "tasks_killed",   "tasks_abandoned", "tasks_waiting",
 };
 

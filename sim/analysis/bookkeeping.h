@@ -10,7 +10,8 @@ static inline SeatAccount *account_of_seat(const SeatState *seat)
 
 /* Loops over the seats of a FrameworkState. */
 #define SEATS_EACH(seat, framework)                                                                                    \
-    for (SeatState *seat = (framework)->seats; seat < (framework)->seats + (framework)->info->subscription_count; seat++)
+    for (SeatState *seat = (framework)->seats; seat < (framework)->seats + (framework)->info->subscription_count;      \
+         seat++)
 
 /* holdings.c: amounts and shares over time */
 RoleAccount *holdings_role(Measures *measures, const RolePath *path);

@@ -29,7 +29,8 @@ double curve_value(const Curve *curve, double level, unsigned column)
 
     const double *from = curve_point(curve, next - 1);
     const double *to = curve_point(curve, next);
-    return from[column] + (to[column] - from[column]) * (level - from[POINT_LEVEL]) / (to[POINT_LEVEL] - from[POINT_LEVEL]);
+    return from[column] +
+           (to[column] - from[column]) * (level - from[POINT_LEVEL]) / (to[POINT_LEVEL] - from[POINT_LEVEL]);
 }
 
 double curve_crossing(const Curve *curve, unsigned column, double bound)
@@ -39,7 +40,8 @@ double curve_crossing(const Curve *curve, unsigned column, double bound)
         const double *to = curve_point(curve, i);
 
         if (to[column] > bound + 1e-9)
-            return from[POINT_LEVEL] + (to[POINT_LEVEL] - from[POINT_LEVEL]) * MAX(bound - from[column], 0) / (to[column] - from[column]);
+            return from[POINT_LEVEL] +
+                   (to[POINT_LEVEL] - from[POINT_LEVEL]) * MAX(bound - from[column], 0) / (to[column] - from[column]);
     }
     return INFINITY;
 }

@@ -66,7 +66,9 @@ static double *parts_of(const Division *division, const Quantities *amounts, Nam
     for (unsigned r = 0; r < division->count; r++) {
         NameId name = division->names[r];
 
-        parts[r] = amounts && names & NAME_BIT(name) ? (double)amounts->of[name] / (double)division->commons->total->of[name] : absent;
+        parts[r] = amounts && names & NAME_BIT(name)
+                       ? (double)amounts->of[name] / (double)division->commons->total->of[name]
+                       : absent;
     }
     return parts;
 }
@@ -104,7 +106,8 @@ static void add_claimant(Division *division, Claimant *claimant)
         if (claimant->demand[name] > 0 && division->commons->total->of[name] == 0)
             claimant->part = 0;
     for (unsigned r = 0; r < division->count; r++)
-        share->demand[r] = claimant->demand[division->names[r]] / (double)division->commons->total->of[division->names[r]];
+        share->demand[r] =
+            claimant->demand[division->names[r]] / (double)division->commons->total->of[division->names[r]];
 }
 
 static double reserved_of(const Share *share, unsigned r)
@@ -121,7 +124,8 @@ static bool sum_ceilings(const Division *division, const Share *share, double *d
     VEC_EACH (child, share->children)
         fits = fits && sum_ceilings(division, *child, inner);
     for (unsigned r = 0; r < division->count; r++) {
-        drawn[r] += share->claimant ? share->claimant->part * share->demand[r] : MAX(inner[r] - reserved_of(share, r), 0);
+        drawn[r] +=
+            share->claimant ? share->claimant->part * share->demand[r] : MAX(inner[r] - reserved_of(share, r), 0);
         fits &= !share->limit || inner[r] <= share->limit[r];
     }
     return fits;
@@ -214,7 +218,8 @@ static bool reaches_guarantee(const Division *division, const Share *share, cons
 }
 
 /* Within its guarantee a role's level is below 0, and so ahead of everyone's who has none. */
-static const double *add_point(const Division *division, Share *share, const double *from, const double *to, double part, bool guaranteed)
+static const double *add_point(const Division *division, Share *share, const double *from, const double *to,
+                               double part, bool guaranteed)
 {
     double *point = curve_add(&share->curve, from, to, part);
     double level = level_of(division, point + POINT_AMOUNTS);
@@ -223,14 +228,16 @@ static const double *add_point(const Division *division, Share *share, const dou
     if (point != share->curve.numbers.at)
         point[POINT_LEVEL] = MAX(point[POINT_LEVEL], (point - share->curve.width)[POINT_LEVEL]);
     for (unsigned r = 0; r < division->count; r++)
-        point[POINT_AMOUNTS + division->count + r] = MAX(point[POINT_AMOUNTS + division->count + r] - reserved_of(share, r), 0);
+        point[POINT_AMOUNTS + division->count + r] =
+            MAX(point[POINT_AMOUNTS + division->count + r] - reserved_of(share, r), 0);
     return point;
 }
 
 static void draw_from_filled(const Division *division, Share *share)
 {
     const Curve *filled = &share->filled;
-    bool guaranteed = reaches_guarantee(division, share, curve_point(filled, curve_length(filled) - 1) + POINT_AMOUNTS, 1e-9);
+    bool guaranteed =
+        reaches_guarantee(division, share, curve_point(filled, curve_length(filled) - 1) + POINT_AMOUNTS, 1e-9);
     Kinks kinks;
 
     for (uint32_t i = 0; i < curve_length(filled); i++) {
@@ -254,9 +261,11 @@ static unsigned first_bound(const Division *division, const Share *share, NameSe
 
     *level = INFINITY;
     for (unsigned r = 0; r < division->count; r++) {
-        double crossing = share->limit                 ? curve_crossing(&share->filled, POINT_AMOUNTS + r, share->limit[r])
-                          : share->closed & NAME_BIT(r) ? curve_crossing(&share->filled, POINT_AMOUNTS + division->count + r, reserved_of(share, r))
-                                                        : INFINITY;
+        double crossing =
+            share->limit ? curve_crossing(&share->filled, POINT_AMOUNTS + r, share->limit[r])
+            : share->closed & NAME_BIT(r)
+                ? curve_crossing(&share->filled, POINT_AMOUNTS + division->count + r, reserved_of(share, r))
+                : INFINITY;
 
         if (!(settled & NAME_BIT(r)) && crossing < *level) {
             *level = crossing;

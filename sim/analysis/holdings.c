@@ -23,7 +23,8 @@ static Tenancy *tenancy_of(Measures *measures, FrameworkAccount *framework, cons
             return *tenancy;
 
     Tenancy *tenancy = g_new0(Tenancy, 1);
-    *tenancy = (Tenancy){.index = measures->tenancies.count, .framework = framework, .role = holdings_role(measures, role)};
+    *tenancy =
+        (Tenancy){.index = measures->tenancies.count, .framework = framework, .role = holdings_role(measures, role)};
     *vec_add(measures->tenancies) = tenancy;
     return *vec_add(framework->tenancies) = tenancy;
 }
@@ -123,7 +124,8 @@ static void count_unheld(Measures *measures, const AgentAccount *agent, Amount s
 
     ITEMS_EACH (item, agent->idle)
         if (item->traits & TRAIT_RESERVED) {
-            gauge_change(&holdings_role(measures, item->kind->reservation->role)->reserved_idle, item->name, sign * item->amount, now);
+            gauge_change(&holdings_role(measures, item->kind->reservation->role)->reserved_idle, item->name,
+                         sign * item->amount, now);
             gauge_change(&measures->cluster.reserved_idle, item->name, sign * item->amount, now);
         }
     ITEMS_EACH (item, agent->excess)
@@ -135,7 +137,8 @@ static void settle_agent(Measures *measures, AgentId id)
     ResourcePool *pool = measures->state.pool;
     AgentState *agent = &measures->state.agents.at[id];
     const Resources *held = resources_add(pool, agent->used, agent->offered);
-    AgentAccount now = {agent->total, resources_subtract(pool, agent->total, held), resources_subtract(pool, held, agent->total)};
+    AgentAccount now = {agent->total, resources_subtract(pool, agent->total, held),
+                        resources_subtract(pool, held, agent->total)};
 
     while (measures->agents.count <= id)
         *vec_add(measures->agents) = (AgentAccount){NO_RESOURCES, NO_RESOURCES, NO_RESOURCES};

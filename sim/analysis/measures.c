@@ -74,7 +74,8 @@ static inline void count(Measures *measures, const Event *event, TallyIndex what
     }
     const FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, framework->info->report_name);
     VEC_EACH (tenancy, account->tenancies)
-        (*tenancy)->tally.counts[what] += (*tenancy)->role->path == (event->role ? event->role : framework->info->subscriptions->role);
+        (*tenancy)->tally.counts[what] +=
+            (*tenancy)->role->path == (event->role ? event->role : framework->info->subscriptions->role);
 }
 
 static void see_passes(Measures *measures, const Event *event)
@@ -241,14 +242,16 @@ double measures_mean(const Measures *measures, const Gauge *gauge, unsigned name
 double measures_mean_state(const Measures *measures, StateIndex state, unsigned name)
 {
     const ClusterAccount *cluster = &measures->cluster;
-    const Gauge *const gauges[STATE_COUNT] = {&cluster->total, &cluster->used, &cluster->offered, &cluster->reserved_idle, NULL, &cluster->excess};
+    const Gauge *const gauges[STATE_COUNT] = {&cluster->total,         &cluster->used, &cluster->offered,
+                                              &cluster->reserved_idle, NULL,           &cluster->excess};
     double free = 0;
 
     if (state != STATE_FREE)
         return measures_mean(measures, gauges[state], name);
     for (StateIndex other = 0; other < STATE_COUNT; other++)
         if (other != STATE_FREE)
-            free += (other == STATE_TOTAL || other == STATE_EXCESS ? 1 : -1) * measures_mean(measures, gauges[other], name);
+            free +=
+                (other == STATE_TOTAL || other == STATE_EXCESS ? 1 : -1) * measures_mean(measures, gauges[other], name);
     return MAX(free, 0);
 }
 

@@ -6,9 +6,9 @@
 #include "events/state.h"
 
 typedef struct {
-    SimTime duration;    /* TIME_FOREVER if it is not known beforehand */
+    SimTime duration;     /* TIME_FOREVER if it is not known beforehand */
     SimTime least_length; /* a guess, in that case */
-    SimTime sample;      /* 0: choose one */
+    SimTime sample;       /* 0: choose one */
     SimTime warmup, starved_after;
     NameSet unshared_names;
 } MeasureSettings;
@@ -23,7 +23,15 @@ typedef struct {
 
 typedef void (*TaskReader)(void *reader, const TaskRow *row);
 
-typedef enum { STATE_TOTAL, STATE_USED, STATE_OFFERED, STATE_RESERVED_IDLE, STATE_FREE, STATE_EXCESS, STATE_COUNT } StateIndex;
+typedef enum {
+    STATE_TOTAL,
+    STATE_USED,
+    STATE_OFFERED,
+    STATE_RESERVED_IDLE,
+    STATE_FREE,
+    STATE_EXCESS,
+    STATE_COUNT
+} StateIndex;
 
 typedef struct {
     uint32_t index; /* of the tenancy, framework or role */
@@ -84,8 +92,8 @@ Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, Task
 void measures_free(Measures *measures);
 
 /* For EventLog and RunHooks. The measures are complete once EVENT_END has been read. */
-void measures_read(void *measures, const Event *events, size_t count);
-void measures_mark(void *measures);
+void measures_read(void *object, const Event *events, size_t count);
+void measures_mark(void *object);
 
 /* The time that the measures cover so far. */
 static inline SimTime measures_span(const Measures *measures)

@@ -9,7 +9,8 @@ enum { MOST_CHOSEN_SAMPLES = 1250 };
 
 static SimTime round_interval(SimTime length)
 {
-    static const SimTime seconds[] = {1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 14400, 21600, 43200};
+    static const SimTime seconds[] = {1,   2,    5,    10,   20,   30,    60,    120,  300,
+                                      600, 1200, 1800, 3600, 7200, 14400, 21600, 43200};
     SimTime least = (length + MOST_CHOSEN_SAMPLES - 2) / (MOST_CHOSEN_SAMPLES - 1);
 
     for (size_t i = 0; least > TIME_SECOND / 2 && i < G_N_ELEMENTS(seconds); i++)
@@ -30,7 +31,8 @@ void samples_begin(Measures *measures)
     else if (settings->duration != TIME_FOREVER)
         measures->sample_interval = round_interval(settings->duration);
     else /* one that doubles to whole seconds */
-        measures->sample_interval = settings->least_length > 500 * TIME_SECOND ? round_interval(settings->least_length) : TIME_SECOND / 64;
+        measures->sample_interval =
+            settings->least_length > 500 * TIME_SECOND ? round_interval(settings->least_length) : TIME_SECOND / 64;
 }
 
 static RoleTerms terms_of(const void *context, const RolePath *path)
@@ -50,7 +52,12 @@ static double demand_of(const SeatState *seat, unsigned name)
 static void divide_afresh(Measures *measures)
 {
     ClusterState *state = &measures->state;
-    Commons commons = {state->scalar_names, measures->share_base.names, &state->total, &measures->cluster.reserved, terms_of, measures};
+    Commons commons = {state->scalar_names,
+                       measures->share_base.names,
+                       &state->total,
+                       &measures->cluster.reserved,
+                       terms_of,
+                       measures};
     VEC(Claimant) claimants = {0};
     VEC(SeatAccount *) owners = {0};
 
@@ -170,7 +177,8 @@ static void weigh_starvation(Measures *measures, FrameworkAccount *framework, Si
     double total = (double)MAX(cluster->total.level.of[framework->starved_of], 1);
 
     cluster->starved += span;
-    framework->idle_seconds += fmax(1 - (double)cluster->used.level.of[framework->starved_of] / total, 0) * time_seconds(span);
+    framework->idle_seconds +=
+        fmax(1 - (double)cluster->used.level.of[framework->starved_of] / total, 0) * time_seconds(span);
 }
 
 /* Lets the present state stand for the time from the last sample to @time. */
@@ -223,7 +231,8 @@ static SampleRow *add_row(const Census *census, SampleRows *rows, uint32_t index
     Shares shares = shares_of(census, sums);
     SampleRow *row = vec_add(*rows);
 
-    *row = (SampleRow){.index = index, (float)shares.used, (float)shares.held, (float)shares.fair, sums->waiting, sums->running};
+    *row = (SampleRow){
+        .index = index, (float)shares.used, (float)shares.held, (float)shares.fair, sums->waiting, sums->running};
     return row;
 }
 

@@ -33,14 +33,16 @@ static void find_rooms(Search *search, const Bounds *least, bool as_if_empty)
     const ClusterState *state = &search->measures->state;
 
     VEC_EACH (agent, state->agents) {
-        const Resources *unused = as_if_empty ? agent->total : resources_subtract(state->pool, agent->total, agent->used);
+        const Resources *unused =
+            as_if_empty ? agent->total : resources_subtract(state->pool, agent->total, agent->used);
 
         if (agent->active && bounds_are_met(least, unused))
             add_room(search, (Room){unused, agent->info->attributes});
     }
 }
 
-static bool is_within_limit(const Measures *measures, const RolePath *role, const Resources *demand, const Resources *open)
+static bool is_within_limit(const Measures *measures, const RolePath *role, const Resources *demand,
+                            const Resources *open)
 {
     const Quota *quota = state_role(&measures->state, role).quota;
     Quantities after = {0};
@@ -57,7 +59,8 @@ static bool is_within_limit(const Measures *measures, const RolePath *role, cons
     return true;
 }
 
-static bool fits_in_role(const Search *search, const JobState *job, const FrameworkInfo *info, const Subscription *subscription)
+static bool fits_in_role(const Search *search, const JobState *job, const FrameworkInfo *info,
+                         const Subscription *subscription)
 {
     ResourcePool *pool = search->measures->state.pool;
 
@@ -85,7 +88,8 @@ static bool fits(Search *search, const JobState *job)
         (*misfit)->role == job->role && (*misfit)->constraints == job->constraints)
         return false;
     for (uint32_t i = 0; i < info->subscription_count; i++)
-        if ((!job->role || job->role == info->subscriptions[i].role) && fits_in_role(search, job, info, &info->subscriptions[i]))
+        if ((!job->role || job->role == info->subscriptions[i].role) &&
+            fits_in_role(search, job, info, &info->subscriptions[i]))
             return true;
     *misfit = job;
     return false;
@@ -170,7 +174,8 @@ void starvation_name_obstacles(Measures *measures)
         if (!oldest || account->obstacle)
             continue;
         account->obstacle = OBSTACLE_NOT_OFFERED;
-        while (account->obstacle < OBSTACLE_TOO_LARGE && !fits(&searches[account->obstacle - OBSTACLE_NOT_OFFERED], oldest->data))
+        while (account->obstacle < OBSTACLE_TOO_LARGE &&
+               !fits(&searches[account->obstacle - OBSTACLE_NOT_OFFERED], oldest->data))
             account->obstacle++;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(searches); i++)

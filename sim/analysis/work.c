@@ -30,8 +30,8 @@ static void write_row(const Measures *measures, const JobState *job, uint64_t in
     if (measures->read_task)
         measures->read_task(measures->task_reader,
                             &(TaskRow){measures->state.frameworks.at[job->framework]->info->report_name,
-                                       runs ? measures->state.agents.at[task.agent].info->name : NULL, state, job->number,
-                                       index + 1, task.waiting_since, runs ? task.started : -1, ended});
+                                       runs ? measures->state.agents.at[task.agent].info->name : NULL, state,
+                                       job->number, index + 1, task.waiting_since, runs ? task.started : -1, ended});
 }
 
 static void take_task_span(const Measures *measures, const JobState *job, uint64_t index)
@@ -39,14 +39,16 @@ static void take_task_span(const Measures *measures, const JobState *job, uint64
     TaskState task = job_task(job, index);
 
     if (job->submitted >= measures->settings.warmup)
-        histogram_add(&tally_of(job)->spans[SPAN_WAIT], task.waited + (task.is == TASK_IS_WAITING ? measures->now - task.waiting_since : 0), 1);
+        histogram_add(&tally_of(job)->spans[SPAN_WAIT],
+                      task.waited + (task.is == TASK_IS_WAITING ? measures->now - task.waiting_since : 0), 1);
 }
 
 static void take_job_spans(const Measures *measures, const JobState *job)
 {
     if (job->submitted < measures->settings.warmup)
         return;
-    histogram_add(&tally_of(job)->spans[SPAN_JOB_WAIT], (job->first_launch >= 0 ? job->first_launch : measures->now) - job->submitted, 1);
+    histogram_add(&tally_of(job)->spans[SPAN_JOB_WAIT],
+                  (job->first_launch >= 0 ? job->first_launch : measures->now) - job->submitted, 1);
     histogram_add(&tally_of(job)->spans[SPAN_JOB_TIME], measures->now - job->submitted, 1);
 }
 
@@ -73,7 +75,8 @@ void work_see_task(Measures *measures, const Event *event)
     }
     counts[endings[event->type].tally] += is_measured;
     counts[TALLY_JOBS_ABANDONED] += is_measured && event->reason == REASON_GAVE_UP && !job->gave_up;
-    write_row(measures, job, event->task, event->time, event->reason == REASON_WITHDRAWN ? "withdrawn" : endings[event->type].state);
+    write_row(measures, job, event->task, event->time,
+              event->reason == REASON_WITHDRAWN ? "withdrawn" : endings[event->type].state);
     if (event->type == EVENT_LOST) {
         note_least(measures->state.frameworks.at[job->framework], job->demand);
         return;

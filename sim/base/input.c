@@ -23,7 +23,8 @@ char *input_dup_stem(const char *name)
     size_t length = strlen(file);
 
     for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-        if (length > strlen(endings[i]) && g_ascii_strncasecmp(file + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
+        if (length > strlen(endings[i]) &&
+            g_ascii_strncasecmp(file + length - strlen(endings[i]), endings[i], strlen(endings[i])) == 0)
             length -= strlen(endings[i]);
     for (char *c = file; *c; c++)
         if (g_ascii_iscntrl(*c))

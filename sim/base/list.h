@@ -11,5 +11,5 @@ static inline void list_append(GQueue *list, GList *link, void *item)
 
 /* Loops over the items, first to last. The body may unlink or free @item, but no other. */
 #define LIST_EACH(Type, item, list)                                                                                    \
-    for (Type *item, *item##_next = (Type *)(list).head;                                                               \
+    for (Type * item, *item##_next = (Type *)(list).head;                                                              \
          item##_next && (item = ((GList *)item##_next)->data, item##_next = (Type *)((GList *)item##_next)->next, 1);)

@@ -79,8 +79,12 @@ ShortText time_rounded(SimTime time)
         SimTime from, length;
         const char *name;
     } scales[] = {
-        {3 * TIME_DAY, TIME_DAY, "d"}, {2 * TIME_HOUR, TIME_HOUR, "h"},          {10 * TIME_MINUTE, TIME_MINUTE, "min"},
-        {TIME_SECOND, TIME_SECOND, "s"}, {TIME_MILLISECOND, TIME_MILLISECOND, "ms"}, {1, 1000, "us"},
+        {3 * TIME_DAY, TIME_DAY, "d"},
+        {2 * TIME_HOUR, TIME_HOUR, "h"},
+        {10 * TIME_MINUTE, TIME_MINUTE, "min"},
+        {TIME_SECOND, TIME_SECOND, "s"},
+        {TIME_MILLISECOND, TIME_MILLISECOND, "ms"},
+        {1, 1000, "us"},
         {INT64_MIN, TIME_SECOND, "s"},
     };
     ShortText result;
@@ -92,7 +96,7 @@ ShortText time_rounded(SimTime time)
         s++;
     double count = (double)time / (double)scales[s].length;
     int64_t step = count >= 100 ? 100 : count >= 10 ? 10 : 1;
-    g_snprintf(result.text, sizeof result.text, "%s %s", number_fixed(llround(count * 100 / (double)step) * step, 2).text,
-               scales[s].name);
+    g_snprintf(result.text, sizeof result.text, "%s %s",
+               number_fixed(llround(count * 100 / (double)step) * step, 2).text, scales[s].name);
     return result;
 }

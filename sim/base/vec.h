@@ -59,7 +59,7 @@ void *vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size)
 
 /* Loops with @item pointing at each in turn. The body must not add or remove items. */
 #define VEC_EACH(item, vec)                                                                                            \
-    for (__typeof__(&*(vec).at) item = (vec).at, item##_end = (vec).count ? item + (vec).count : item;                   \
+    for (__typeof__(&*(vec).at) item = (vec).at, item##_end = (vec).count ? item + (vec).count : item;                 \
          item != item##_end; item++)
 
 /* -1, 0 or 1, for comparison functions. */

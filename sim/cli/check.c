@@ -42,7 +42,8 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
     gboolean keys = FALSE;
     const GOptionEntry options[] = {
         OVERRIDE_OPTIONS(changes),
-        {"keys", 0, 0, G_OPTION_ARG_NONE, &keys, "With no TRACE: print every key of the trace format, in Markdown", NULL},
+        {"keys", 0, 0, G_OPTION_ARG_NONE, &keys, "With no TRACE: print every key of the trace format, in Markdown",
+         NULL},
         {0},
     };
     g_auto(GStrv) operands = command_parse(help, arguments, options, 0, 1, error);
@@ -58,6 +59,7 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
 }
 
 const Command command_check = {
-    {"check", "TRACE", "Validate a trace, and print what it amounts to", "offersim check workloads/day-and-night.yaml --policy suppress"},
+    {"check", "TRACE", "Validate a trace, and print what it amounts to",
+     "offersim check workloads/day-and-night.yaml --policy suppress"},
     run,
 };

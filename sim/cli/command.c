@@ -2,7 +2,8 @@
 
 bool command_fail_usage(const CommandHelp *help, GError **error)
 {
-    return fail_input(error, "usage: offersim %s [OPTION...] %s\nfor example: %s", help->name, help->operands, help->example);
+    return fail_input(error, "usage: offersim %s [OPTION...] %s\nfor example: %s", help->name, help->operands,
+                      help->example);
 }
 
 GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntry *options, unsigned least,
@@ -13,7 +14,8 @@ GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntr
     g_auto(GStrv) words = g_strdupv(arguments);
     g_auto(GStrv) operands = NULL;
     g_autoptr(GError) problem = NULL;
-    const GOptionEntry remaining[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL}, {0}};
+    const GOptionEntry remaining[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},
+                                      {0}};
 
     g_option_context_set_summary(context, help->summary);
     g_option_context_set_description(context, example);

@@ -17,7 +17,8 @@ static void print_usage(FILE *out)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         fprintf(out, "  %-10s%s\n", commands[i]->help.name, commands[i]->help.summary);
     fputs("\n'offersim COMMAND --help' tells more. A file named - is standard input or output.\n"
-          "To begin: offersim examples idle-frameworks | offersim run -\n", out);
+          "To begin: offersim examples idle-frameworks | offersim run -\n",
+          out);
 }
 
 static bool dispatch(char **arguments, GError **error)

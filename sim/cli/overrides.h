@@ -10,8 +10,12 @@ typedef struct {
 
 #define OVERRIDE_OPTIONS(options)                                                                                      \
     {"seed", 0, 0, G_OPTION_ARG_STRING, &(options).seed, "Use this seed in place of the trace's", "N"},                \
-    {"policy", 0, 0, G_OPTION_ARG_STRING, &(options).policy, "Apply a built-in policy, or one of the trace's", "NAME"}, \
-    {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(options).sets, "Change a value of the trace; may be repeated", "PATH=VALUE"}
+        {"policy", 0, 0, G_OPTION_ARG_STRING, &(options).policy, "Apply a built-in policy, or one of the trace's",     \
+         "NAME"},                                                                                                      \
+    {                                                                                                                  \
+        "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(options).sets, "Change a value of the trace; may be repeated",       \
+            "PATH=VALUE"                                                                                               \
+    }
 
 static inline Overrides overrides_of(const OverrideOptions *options)
 {

@@ -69,7 +69,8 @@ static bool draw(const Run *run, const RunLabel *label, GError **error)
     if (!fairness_figure_write(run->folder->staging, label, run->measures, error))
         return false;
     if (!gnuplot_draw(run->folder->staging, "fairness.gp", &problem))
-        fprintf(stderr, "No figure: %s. To draw it later, run 'gnuplot fairness.gp' in %s\n", problem->message, run->folder->path);
+        fprintf(stderr, "No figure: %s. To draw it later, run 'gnuplot fairness.gp' in %s\n", problem->message,
+                run->folder->path);
     return true;
 }
 
@@ -80,7 +81,8 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     g_autofree char *summary = summary_dup_text(&label, run->measures);
     g_autoptr(GString) overview = g_string_new(NULL);
 
-    if (!tables_write_series(run->folder->staging, run->measures, error) || (!run->no_plot && !draw(run, &label, error)) ||
+    if (!tables_write_series(run->folder->staging, run->measures, error) ||
+        (!run->no_plot && !draw(run, &label, error)) ||
         !folder_write(run->folder->staging, "summary.json", summary, error) || !folder_commit(run->folder, error))
         return false;
     overview_append(overview, &label, run->measures);
@@ -97,23 +99,28 @@ static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
     if (trouble)
         return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text, trouble);
     findings_append_obstacles(obstacles, run->measures);
-    return fail_work(error, "The run was stuck at %s: tasks wait that nothing would ever launch.\n%sMend that, or give the trace a 'duration'.",
+    return fail_work(error,
+                     "The run was stuck at %s: tasks wait that nothing would ever launch.\n%sMend that, or give the "
+                     "trace a 'duration'.",
                      time_rounded(run->measures->now).text, obstacles->str);
 }
 
 static bool run_into_folder(Run *run, GError **error)
 {
     const Trace *trace = run->trace;
-    MeasureSettings settings = {trace->duration, trace->last_arrival, trace->sample, trace->warmup, trace->starved_after, trace->allocator.unshared_names};
+    MeasureSettings settings = {trace->duration, trace->last_arrival,  trace->sample,
+                                trace->warmup,   trace->starved_after, trace->allocator.unshared_names};
     Csv *tasks = tables_create_tasks(run->folder->staging, error);
     const char *trouble;
 
     if (!tasks)
         return false;
 
-    g_autoptr(Measures) measures = run->measures = measures_new(trace->pool, &settings, tables_write_task, tasks);
+    g_autoptr(Measures) measures = measures_new(trace->pool, &settings, tables_write_task, tasks);
+    run->measures = measures;
     RunOutcome outcome = simulate(run, &trouble);
-    return csv_close(tasks, error) && report(run, outcome, error) && (outcome == RUN_FINISHED || fail_unfinished(run, trouble, error));
+    return csv_close(tasks, error) && report(run, outcome, error) &&
+           (outcome == RUN_FINISHED || fail_unfinished(run, trouble, error));
 }
 
 static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
@@ -122,8 +129,10 @@ static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool fo
 
     yaml_append_text(resolved, &trace->document->root, false);
 
-    g_autoptr(ResultFolder) folder = chosen ? folder_open_chosen(chosen, force, error) : folder_open_default(trace->name, resolved->str, error);
-    return folder && folder_write(folder->staging, "trace.yaml", resolved->str, error) ? g_steal_pointer(&folder) : NULL;
+    g_autoptr(ResultFolder) folder =
+        chosen ? folder_open_chosen(chosen, force, error) : folder_open_default(trace->name, resolved->str, error);
+    return folder && folder_write(folder->staging, "trace.yaml", resolved->str, error) ? g_steal_pointer(&folder)
+                                                                                       : NULL;
 }
 
 static bool run_command(const CommandHelp *help, char **arguments, GError **error)

@@ -6,20 +6,20 @@
 /* Beside each, its item. */
 typedef enum {
     /* These keep a run from being stuck. */
-    DUE_AGENTS_START,       /* the first AgentSpec of a row that start together */
-    DUE_AGENT_RETURNS,      /* Agent */
-    DUE_FRAMEWORK_STARTS,   /* Framework */
-    DUE_FRAMEWORK_STOPS,    /* Framework */
+    DUE_AGENTS_START,        /* the first AgentSpec of a row that start together */
+    DUE_AGENT_RETURNS,       /* Agent */
+    DUE_FRAMEWORK_STARTS,    /* Framework */
+    DUE_FRAMEWORK_STOPS,     /* Framework */
     DUE_FRAMEWORK_TIMES_OUT, /* Framework */
-    DUE_FRAMEWORK_RETURNS,  /* Framework */
+    DUE_FRAMEWORK_RETURNS,   /* Framework */
     DUE_MASTER_RETURNS,
-    DUE_TRACE_EVENT,        /* EventSpec */
-    DUE_LISTED_JOBS,        /* Framework */
-    DUE_ARRIVAL,            /* Stream */
-    DUE_BACKLOG_ENDS,       /* Stream */
-    DUE_GIVE_UP,            /* Job */
-    DUE_TASK_ENDS,          /* Task */
-    DUE_REVIVE,             /* Framework */
+    DUE_TRACE_EVENT,  /* EventSpec */
+    DUE_LISTED_JOBS,  /* Framework */
+    DUE_ARRIVAL,      /* Stream */
+    DUE_BACKLOG_ENDS, /* Stream */
+    DUE_GIVE_UP,      /* Job */
+    DUE_TASK_ENDS,    /* Task */
+    DUE_REVIVE,       /* Framework */
 
     /* These go on for ever in any run. */
     DUE_ALLOCATOR_MAIL,

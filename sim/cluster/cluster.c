@@ -96,7 +96,8 @@ RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks,
         .pool = trace->pool,
         .log = log,
         .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
-        .longest_pause = MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),
+        .longest_pause =
+            MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),
     };
 
     master_begin(&cluster);

@@ -22,7 +22,7 @@ typedef struct {
     const RolePath *role;
     Batch *batch;
     AgentId agent;
-    bool live;                                                      /* for the master */
+    bool live;     /* for the master */
     uint8_t state; /* for the framework */
 } Offer;
 
@@ -31,7 +31,8 @@ struct Batch {
     GList link;
     Framework *framework;
     uint32_t count;
-    uint32_t references; /* one for each offer, until its answer is handled or it is dropped; one for each timer or notice */
+    uint32_t
+        references; /* one for each offer, until its answer is handled or it is dropped; one for each timer or notice */
     Offer offers[];
 };
 
@@ -113,8 +114,8 @@ typedef struct {
 } OfferPool;
 
 typedef struct {
-    uint64_t waiting;        /* tasks that need an offer in this role and no other */
-    bool suppressed;         /* as the framework has asked */
+    uint64_t waiting; /* tasks that need an offer in this role and no other */
+    bool suppressed;  /* as the framework has asked */
     bool suppressed_at_master;
 } Seat;
 
@@ -122,7 +123,7 @@ struct Framework {
     FrameworkId id;
     const FrameworkSpec *spec;
     FrameworkInfo info;
-    Seat *seats; /* one for each role */
+    Seat *seats;    /* one for each role */
     SimTime origin; /* what its spec's times count from */
 
     /* At the master */
@@ -141,7 +142,7 @@ struct Framework {
 
     /* framework/shelves.c */
     VEC(Shelf *) shelves; /* by their oldest job */
-    Bounds least;        /* no waiting task asks for less */
+    Bounds least;         /* no waiting task asks for less */
     uint64_t waiting, waiting_for_any_role;
     uint32_t waiting_jobs;
     VEC(Task *) claims; /* stateful tasks that need their reservation offered back */
@@ -229,7 +230,7 @@ struct Cluster {
     /* agenda.c */
     Heap agenda;
     uint64_t next_order;
-    uint64_t work_due;   /* entries that may change what can launch */
+    uint64_t work_due;     /* entries that may change what can launch */
     SimTime last_progress; /* the last of those, or the last launch */
     RING(Message) messages;
     RING(Notice) notices;

@@ -160,7 +160,8 @@ static void convert(ClusterState *state, const Event *event)
 {
     Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
 
-    set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total), true);
+    set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
+              true);
     if (event->framework != NO_ID) {
         change_offered(state, event, conversion.consumed, -1);
         change_offered(state, event, conversion.produced, 1);

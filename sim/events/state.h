@@ -24,8 +24,8 @@ typedef struct {
 
 typedef struct {
     const FrameworkInfo *info;
-    SeatState *seats;     /* one for each subscription; NULL once it has been retired */
-    GQueue waiting_jobs;  /* by when they began to wait */
+    SeatState *seats;    /* one for each subscription; NULL once it has been retired */
+    GQueue waiting_jobs; /* by when they began to wait */
     uint64_t open_jobs;
     bool left;
 } FrameworkState;

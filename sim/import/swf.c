@@ -30,7 +30,8 @@ typedef struct {
 } SwfReader;
 
 #define fail_at(reader, at, format, ...)                                                                               \
-    fail_input((reader)->error, "%s:%zu:%td: " format, (reader)->name, (reader)->line, (at) - (reader)->line_start + 1, __VA_ARGS__)
+    fail_input((reader)->error, "%s:%zu:%td: " format, (reader)->name, (reader)->line,                                 \
+               (at) - (reader)->line_start + 1, __VA_ARGS__)
 
 static void read_header(SwfReader *reader, char *comment)
 {
@@ -72,14 +73,16 @@ static bool read_fields(SwfReader *reader, char *line, double *fields, const cha
         const char *first = *separators == ' ' ? NULL : memchr(next, *separators, gap);
 
         if (!next[gap])
-            return fail_at(reader, next, "this line has %zu fields; a job has %d, with -1 for what is unknown", i, FIELDS_STANDARD);
+            return fail_at(reader, next, "this line has %zu fields; a job has %d, with -1 for what is unknown", i,
+                           FIELDS_STANDARD);
         if (first && memchr(first + 1, *separators, gap - (size_t)(first + 1 - next)))
             return fail_at(reader, first + 1, "field %zu is empty; write -1 for what is unknown", i + 1);
         places[i] = next += gap;
         if (!number_scan(&next, &fields[i]) || (*next && !strchr(separators, *next))) {
             g_autofree char *word = g_utf8_make_valid(places[i], (gssize)MIN(strcspn(places[i], separators), 40));
 
-            return fail_at(reader, places[i], "field %zu is '%s'; write a number, or -1 for what is unknown", i + 1, word);
+            return fail_at(reader, places[i], "field %zu is '%s'; write a number, or -1 for what is unknown", i + 1,
+                           word);
         }
     }
     return true;
@@ -109,10 +112,12 @@ static bool read_job(SwfReader *reader, char *line)
     if (fields[FIELD_SUBMITTED] < 0)
         return skip(reader, SKIP_NO_SUBMIT_TIME);
     if (fields[processors] > MAX_TASKS_PER_JOB || fields[processors] != floor(fields[processors]))
-        return fail_at(reader, places[processors], "%g is not a number of processors; write a whole one, up to %d", fields[processors], MAX_TASKS_PER_JOB);
+        return fail_at(reader, places[processors], "%g is not a number of processors; write a whole one, up to %d",
+                       fields[processors], MAX_TASKS_PER_JOB);
     for (const int *field = (const int[]){FIELD_SUBMITTED, FIELD_RUN_TIME, FIELD_USER, FIELD_GROUP, 0}; *field; field++)
         if (fabs(fields[*field]) > (*field == FIELD_RUN_TIME ? time_seconds(TIME_LIMIT) : 9e9))
-            return fail_at(reader, places[*field], "%g is too large for field %d; times are in seconds", fields[*field], *field + 1);
+            return fail_at(reader, places[*field], "%g is too large for field %d; times are in seconds", fields[*field],
+                           *field + 1);
 
     reader->by_request += processors != FIELD_PROCESSORS;
     uint32_t order = reader->workload->jobs.count;
@@ -158,15 +163,19 @@ static void write_notes(const SwfReader *reader, uint32_t kept)
     g_autofree char *name = g_filename_display_basename(reader->name);
     GString *notes = reader->workload->notes;
 
-    g_string_append_printf(notes, "Read %s job%s from %s and kept %s, whatever their status.\n", number_grouped(reader->records).text,
-                           words_plural((double)reader->records), g_strdelimit(name, "\r\n", ' '), number_grouped(kept).text);
+    g_string_append_printf(notes, "Read %s job%s from %s and kept %s, whatever their status.\n",
+                           number_grouped(reader->records).text, words_plural((double)reader->records),
+                           g_strdelimit(name, "\r\n", ' '), number_grouped(kept).text);
     for (size_t i = 0; i < SKIP_COUNT; i++)
         if (reader->skipped[i])
-            g_string_append_printf(notes, "Skipped %s with %s; the first is on line %zu.\n", number_grouped(reader->skipped[i]).text, reasons[i], reader->first_skipped[i]);
+            g_string_append_printf(notes, "Skipped %s with %s; the first is on line %zu.\n",
+                                   number_grouped(reader->skipped[i]).text, reasons[i], reader->first_skipped[i]);
     if (reader->titles)
-        g_string_append_printf(notes, "Skipped %s line%s of text above the first job.\n", number_grouped(reader->titles).text, words_plural((double)reader->titles));
+        g_string_append_printf(notes, "Skipped %s line%s of text above the first job.\n",
+                               number_grouped(reader->titles).text, words_plural((double)reader->titles));
     if (reader->by_request)
-        g_string_append_printf(notes, "Assumed the requested processors for %s with no allocated ones.\n", number_grouped(reader->by_request).text);
+        g_string_append_printf(notes, "Assumed the requested processors for %s with no allocated ones.\n",
+                               number_grouped(reader->by_request).text);
 }
 
 bool swf_read(const char *name, GString *text, Workload *workload, GError **error)
@@ -176,7 +185,8 @@ bool swf_read(const char *name, GString *text, Workload *workload, GError **erro
     char *line = text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0);
 
     if (strlen(text->str) != text->len)
-        return fail_input(error, "%s:1:1: this is not UTF-8 or ASCII text (perhaps UTF-16, or binary); save the log as UTF-8", name);
+        return fail_input(
+            error, "%s:1:1: this is not UTF-8 or ASCII text (perhaps UTF-16, or binary); save the log as UTF-8", name);
     while (*line) {
         char *end = line + strcspn(line, "\r\n");
         char *next = end + (*end == '\r' && end[1] == '\n') + (*end != '\0');
@@ -188,8 +198,9 @@ bool swf_read(const char *name, GString *text, Workload *workload, GError **erro
         line = next;
     }
     if (workload->jobs.count == before)
-        return fail_input(error, "%s:1:1: %s; a job is a line of %d numbers, with a run time of 0 or more and at least one processor",
-                          name, reader.records ? "no job can be used" : "there are no jobs", FIELDS_STANDARD);
+        return fail_input(
+            error, "%s:1:1: %s; a job is a line of %d numbers, with a run time of 0 or more and at least one processor",
+            name, reader.records ? "no job can be used" : "there are no jobs", FIELDS_STANDARD);
     write_notes(&reader, workload->jobs.count - before);
     if (!workload->processors && reader.max_nodes) {
         workload->processors = reader.max_nodes;

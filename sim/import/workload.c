@@ -22,7 +22,8 @@ static int compare_jobs(const void *a, const void *b)
 
     if (left->user != right->user)
         return COMPARE(left->user, right->user);
-    return left->submitted != right->submitted ? COMPARE(left->submitted, right->submitted) : COMPARE(left->order, right->order);
+    return left->submitted != right->submitted ? COMPARE(left->submitted, right->submitted)
+                                               : COMPARE(left->order, right->order);
 }
 
 static ShortText name_of(const char *kind, int64_t number)
@@ -45,7 +46,8 @@ static const LoggedJob *append_framework(GString *out, const LoggedJob *first, c
             g_string_append_printf(roles, "%s%s", roles->len ? ", " : "", name_of("group", last->group).text);
 
     bool has_several = g_hash_table_size(groups) > 1;
-    g_string_append_printf(out, has_several ? "  - name: %s\n    roles: [%s]\n" : "  - name: %s\n    role: %s\n", name_of("user", first->user).text, roles->str);
+    g_string_append_printf(out, has_several ? "  - name: %s\n    roles: [%s]\n" : "  - name: %s\n    role: %s\n",
+                           name_of("user", first->user).text, roles->str);
     g_string_append(out, "    suppress: true\n    jobs:\n");
     for (const LoggedJob *job = first; job < last; job++) {
         g_string_append(g_string_append(out, "      - {at: "), time_exact(job->submitted - origin).text);
@@ -64,8 +66,9 @@ static void append_agents(GString *out, uint64_t processors, uint32_t agents)
 
     g_string_append(out, "agents:\n");
     for (uint64_t extra = 0; extra < 2 && counts[extra] > 0; extra++)
-        g_string_append_printf(out, "  - {name: %s, count: %" G_GUINT64_FORMAT ", resources: {cpus: %" G_GUINT64_FORMAT "}}\n",
-                               extra ? "large-node" : "node", counts[extra], processors / agents + extra);
+        g_string_append_printf(
+            out, "  - {name: %s, count: %" G_GUINT64_FORMAT ", resources: {cpus: %" G_GUINT64_FORMAT "}}\n",
+            extra ? "large-node" : "node", counts[extra], processors / agents + extra);
 }
 
 static void append_head(GString *out, const Workload *workload, const char *name)
@@ -88,7 +91,8 @@ static SimTime find_origin(Workload *workload)
         first = MIN(first, job->submitted);
     if (first < 10 * 365 * TIME_DAY)
         return 0;
-    g_string_append_printf(workload->notes, "Assumed that submit times are dates: time 0 is the first, %s.\n", time_exact(first).text);
+    g_string_append_printf(workload->notes, "Assumed that submit times are dates: time 0 is the first, %s.\n",
+                           time_exact(first).text);
     return first;
 }
 
@@ -100,7 +104,9 @@ static uint64_t choose_processors(Workload *workload, const ImportOptions *optio
         return options->processors ? options->processors : workload->processors;
     VEC_EACH (job, workload->jobs)
         widest = MAX(widest, job->processors);
-    g_string_append(workload->notes, "Assumed a machine as wide as the widest job, as the header has no MaxProcs; --processors changes that.\n");
+    g_string_append(
+        workload->notes,
+        "Assumed a machine as wide as the widest job, as the header has no MaxProcs; --processors changes that.\n");
     return widest;
 }
 
@@ -114,23 +120,28 @@ bool workload_write_trace(Workload *workload, const ImportOptions *options, GStr
     uint32_t users = 0;
     uint64_t tasks = 0;
 
-    if (agents > processors)
-        return fail_input(error, "--agents %u: there are only %s processors; ask for no more agents than that", agents, number_grouped(processors).text);
+    if (agents == 0 || agents > processors)
+        return fail_input(error, "--agents %u: there are only %s processors; ask for no more agents than that", agents,
+                          number_grouped(processors).text);
     VEC_EACH (job, workload->jobs) {
         tasks += job->processors;
         if (job->submitted - origin > TIME_LIMIT || tasks > MAX_TASKS)
-            return fail_input(error, "%s: the log is past the limit of %d years or %d tasks; import a part of it", options->name, MAX_YEARS, MAX_TASKS);
+            return fail_input(error, "%s: the log is past the limit of %d years or %d tasks; import a part of it",
+                              options->name, MAX_YEARS, MAX_TASKS);
     }
     vec_sort(workload->jobs, compare_jobs);
     for (const LoggedJob *job = workload->jobs.at; job < end; users++)
         job = append_framework(frameworks, job, end, origin);
 
     g_string_append_printf(workload->notes,
-                           "Made %s framework%s (one a user, suppressing when idle, with a role for each group) and %s task%s (one a processor).\n"
+                           "Made %s framework%s (one a user, suppressing when idle, with a role for each group) and %s "
+                           "task%s (one a processor).\n"
                            "Assumed %s processor%s in %s agent%s, and no need for memory.\n"
-                           "Assumed that a job's tasks start independently, and that a job is ready when submitted; logged waits are not used.\n",
-                           number_grouped(users).text, words_plural(users), number_grouped(tasks).text, words_plural((double)tasks),
-                           number_grouped(processors).text, words_plural((double)processors), number_grouped(agents).text, words_plural(agents));
+                           "Assumed that a job's tasks start independently, and that a job is ready when submitted; "
+                           "logged waits are not used.\n",
+                           number_grouped(users).text, words_plural(users), number_grouped(tasks).text,
+                           words_plural((double)tasks), number_grouped(processors).text,
+                           words_plural((double)processors), number_grouped(agents).text, words_plural(agents));
     append_head(out, workload, options->name);
     append_agents(out, processors, agents);
     g_string_append_len(out, frameworks->str, (gssize)frameworks->len);

@@ -1,7 +1,7 @@
 #include "report/fairness_figure.h"
 
-#include "base/words.h"
 #include "base/embedded.h"
+#include "base/words.h"
 #include "report/folder.h"
 #include "report/gnuplot.h"
 #include "report/overview.h"
@@ -20,7 +20,7 @@ typedef struct {
     Arena *arena;
     Panel panels[MOST_PANELS];
     unsigned panel_count, columns;
-    unsigned pooled, idle;       /* frameworks in the last panel, and in none */
+    unsigned pooled, idle;      /* frameworks in the last panel, and in none */
     uint32_t points, per_point; /* each point is the mean of so many samples */
 } Layout;
 
@@ -29,7 +29,8 @@ static int compare_sizes(const void *a, const void *b)
     const Account *left = &(*(const FrameworkAccount *const *)a)->account;
     const Account *right = &(*(const FrameworkAccount *const *)b)->account;
 
-    return left->fair_seconds != right->fair_seconds ? COMPARE(right->fair_seconds, left->fair_seconds) : COMPARE(left->index, right->index);
+    return left->fair_seconds != right->fair_seconds ? COMPARE(right->fair_seconds, left->fair_seconds)
+                                                     : COMPARE(left->index, right->index);
 }
 
 /* The most starved have up to a third of the panels, and the largest the rest. Returns each framework's panel. */
@@ -45,7 +46,8 @@ static uint8_t *choose_panels(Layout *layout)
     if (starved < frameworks->len)
         qsort(order + starved, frameworks->len - starved, sizeof *order, compare_sizes);
     for (guint i = 0; i < frameworks->len; i++)
-        layout->idle += order[i]->account.fair_seconds == 0 && order[i]->account.tally.counts[TALLY_TASKS_SUBMITTED] == 0;
+        layout->idle +=
+            order[i]->account.fair_seconds == 0 && order[i]->account.tally.counts[TALLY_TASKS_SUBMITTED] == 0;
 
     bool shows_all = frameworks->len - layout->idle <= MOST_PANELS;
     for (guint i = 0; i < frameworks->len; i++) {
@@ -103,7 +105,8 @@ static void append_data(GString *data, const Layout *layout)
 
         g_string_append(data, time_exact(measures->samples.at[sample].time).text);
         for (unsigned i = 0; i < layout->panel_count; i++)
-            g_string_append_printf(data, " %.6g %.6g", 100 * layout->panels[i].share[point], 100 * layout->panels[i].fair[point]);
+            g_string_append_printf(data, " %.6g %.6g", 100 * layout->panels[i].share[point],
+                                   100 * layout->panels[i].fair[point]);
         g_string_append_c(data, '\n');
     }
 }
@@ -127,10 +130,12 @@ static void append_panel(GString *script, const Layout *layout, unsigned index)
     const Panel *panel = &layout->panels[index];
     const Account *account = panel->framework ? &panel->framework->account : NULL;
     g_autofree char *variable = g_strdup_printf("name[%u]", index + 1);
-    g_autofree char *name = account        ? dup_shortened(account->name, MOST_TITLE_CHARACTERS * 3 / layout->columns)
+    g_autofree char *name = account          ? dup_shortened(account->name, MOST_TITLE_CHARACTERS * 3 / layout->columns)
                             : layout->pooled ? g_strdup_printf("the other %u, summed", layout->pooled)
                                              : g_strdup("no framework had any work");
-    g_autofree char *title = account && account->starved ? g_strdup_printf("%s: starved %s", name, time_rounded(account->starved).text) : g_strdup(name);
+    g_autofree char *title = account && account->starved
+                                 ? g_strdup_printf("%s: starved %s", name, time_rounded(account->starved).text)
+                                 : g_strdup(name);
     double top = 0;
 
     for (uint32_t i = 0; i < layout->points; i++)
@@ -143,15 +148,18 @@ static void append_captions(GString *script, const Layout *layout, const RunLabe
 {
     const Measures *measures = layout->measures;
     g_autofree char *name = dup_shortened(label->name, 60);
-    g_autofree char *title = g_strdup_printf("%s: share against fair share (fairness %.3f)", name, measures_fairness(measures));
+    g_autofree char *title =
+        g_strdup_printf("%s: share against fair share (fairness %.3f)", name, measures_fairness(measures));
     g_autoptr(GString) note = g_string_new("Dominant share of the cluster, in percent; each panel has its own scale.");
 
     if (layout->per_point > 1)
-        g_string_append_printf(note, " Means over %s.", time_rounded(layout->per_point * measures->sample_interval).text);
+        g_string_append_printf(note, " Means over %s.",
+                               time_rounded(layout->per_point * measures->sample_interval).text);
     if (layout->pooled)
         g_string_append(note, " The most starved frameworks, then the largest.");
     if (layout->idle)
-        g_string_append_printf(note, " Not shown: %u framework%s with no work.", layout->idle, words_plural(layout->idle));
+        g_string_append_printf(note, " Not shown: %u framework%s with no work.", layout->idle,
+                               words_plural(layout->idle));
     append_setting(script, "heading", title);
     append_setting(script, "note", note->str);
 }
@@ -159,11 +167,19 @@ static void append_captions(GString *script, const Layout *layout, const RunLabe
 static void append_script(GString *script, const Layout *layout, const RunLabel *label)
 {
     SimTime end = MAX(layout->measures->now, 1);
-    SimTime unit = end >= 3 * TIME_DAY ? TIME_DAY : end > 2 * TIME_HOUR ? TIME_HOUR : end > 20 * TIME_MINUTE ? TIME_MINUTE : TIME_SECOND;
+    SimTime unit = end >= 3 * TIME_DAY      ? TIME_DAY
+                   : end > 2 * TIME_HOUR    ? TIME_HOUR
+                   : end > 20 * TIME_MINUTE ? TIME_MINUTE
+                                            : TIME_SECOND;
 
-    g_string_append_printf(script, "set encoding utf8\nwidth = %d\npanels = %u\ncolumns = %u\nend_seconds = %.9f\nunit_seconds = %.1f\n", WIDTH,
-                           layout->panel_count, layout->columns, time_seconds(end), time_seconds(unit));
-    append_setting(script, "time_label", unit == TIME_DAY ? "time (days)" : unit == TIME_HOUR ? "time (hours)" : unit == TIME_MINUTE ? "time (minutes)" : "time (seconds)");
+    g_string_append_printf(
+        script, "set encoding utf8\nwidth = %d\npanels = %u\ncolumns = %u\nend_seconds = %.9f\nunit_seconds = %.1f\n",
+        WIDTH, layout->panel_count, layout->columns, time_seconds(end), time_seconds(unit));
+    append_setting(script, "time_label",
+                   unit == TIME_DAY      ? "time (days)"
+                   : unit == TIME_HOUR   ? "time (hours)"
+                   : unit == TIME_MINUTE ? "time (minutes)"
+                                         : "time (seconds)");
     append_captions(script, layout, label);
     g_string_append(script, "array name[panels]\narray top[panels]\n");
     for (unsigned i = 0; i < layout->panel_count; i++)
@@ -181,5 +197,6 @@ bool fairness_figure_write(const char *folder, const RunLabel *label, const Meas
     fill_panels(&layout, choose_panels(&layout));
     append_data(data, &layout);
     append_script(script, &layout, label);
-    return folder_write(folder, "fairness.dat", data->str, error) && folder_write(folder, "fairness.gp", script->str, error);
+    return folder_write(folder, "fairness.dat", data->str, error) &&
+           folder_write(folder, "fairness.gp", script->str, error);
 }

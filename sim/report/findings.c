@@ -1,4 +1,5 @@
-/* What stands out in a run, in words. Each finding appends one sentence or nothing; the first two that speak are shown. */
+/* What stands out in a run, in words. Each finding appends one sentence or nothing; the first two that speak are shown.
+ */
 #include "report/overview.h"
 
 #include "base/words.h"
@@ -21,8 +22,9 @@ static void append_obstacle(GString *out, const FrameworkAccount *framework)
 {
     uint64_t waiting = framework->account.tally.counts[TALLY_TASKS_WAITING];
 
-    g_string_append_printf(out, "%s ends with %s task%s waiting: %s.\n", framework->account.name, number_grouped(waiting).text,
-                           words_plural((double)waiting), obstacle_texts[framework->obstacle]);
+    g_string_append_printf(out, "%s ends with %s task%s waiting: %s.\n", framework->account.name,
+                           number_grouped(waiting).text, words_plural((double)waiting),
+                           obstacle_texts[framework->obstacle]);
 }
 
 void findings_append_obstacles(GString *out, const Measures *measures)
@@ -37,7 +39,8 @@ void findings_append_obstacles(GString *out, const Measures *measures)
 }
 
 /* The framework with the highest @score, if that is above @least. */
-static const FrameworkAccount *highest(const Measures *measures, double (*score)(const Measures *, const FrameworkAccount *), double least)
+static const FrameworkAccount *highest(const Measures *measures,
+                                       double (*score)(const Measures *, const FrameworkAccount *), double least)
 {
     const FrameworkAccount *best = NULL;
 
@@ -65,7 +68,8 @@ static void find_starvation(GString *out, const Measures *measures)
         others += *framework != worst && (*framework)->account.starved > 0;
     g_string_append_printf(out, "%s starved for %s (%s of the run), while %s of the %s stood idle", worst->account.name,
                            time_rounded(worst->account.starved).text, percent_text(starved_part(measures, worst)).text,
-                           percent_text(worst->idle_seconds / time_seconds(worst->account.starved)).text, resource_name(measures, worst->starved_of));
+                           percent_text(worst->idle_seconds / time_seconds(worst->account.starved)).text,
+                           resource_name(measures, worst->starved_of));
     if (others)
         g_string_append_printf(out, "; %u other%s starved too", others, words_plural(others));
     g_string_append(out, ".\n");
@@ -89,8 +93,9 @@ static void find_rejections(GString *out, const Measures *measures)
     uint64_t rejected = measures->cluster.operations_rejected;
 
     if (rejected)
-        g_string_append_printf(out, "%s operator's conversion%s rejected: what %s needed was not free.\n", number_grouped(rejected).text,
-                               rejected == 1 ? " was" : "s were", rejected == 1 ? "it" : "they");
+        g_string_append_printf(out, "%s operator's conversion%s rejected: what %s needed was not free.\n",
+                               number_grouped(rejected).text, rejected == 1 ? " was" : "s were",
+                               rejected == 1 ? "it" : "they");
 }
 
 static void find_unseen_filters(GString *out, const Measures *measures)
@@ -98,7 +103,8 @@ static void find_unseen_filters(GString *out, const Measures *measures)
     const uint64_t *counts = measures->cluster.tally.counts;
 
     if (counts[TALLY_FILTERS_UNSEEN] * 10 > counts[TALLY_FILTERS_SET])
-        g_string_append_printf(out, "%s of %s filters ended before any pass saw them.\n", number_grouped(counts[TALLY_FILTERS_UNSEEN]).text,
+        g_string_append_printf(out, "%s of %s filters ended before any pass saw them.\n",
+                               number_grouped(counts[TALLY_FILTERS_UNSEEN]).text,
                                number_grouped(counts[TALLY_FILTERS_SET]).text);
 }
 
@@ -108,7 +114,8 @@ static void find_slow_allocator(GString *out, const Measures *measures)
 
     if (histogram_mean(&cluster->pass_length) >= TIME_SECOND || histogram_mean(&cluster->call_wait) >= TIME_SECOND)
         g_string_append_printf(out, "The allocator is slow: a pass takes %s and a call waits %s, on average.\n",
-                               time_rounded(histogram_mean(&cluster->pass_length)).text, time_rounded(histogram_mean(&cluster->call_wait)).text);
+                               time_rounded(histogram_mean(&cluster->pass_length)).text,
+                               time_rounded(histogram_mean(&cluster->call_wait)).text);
 }
 
 static double offered_part(const Measures *measures, const FrameworkAccount *framework)
@@ -117,7 +124,8 @@ static double offered_part(const Measures *measures, const FrameworkAccount *fra
 
     NAMES_EACH (name, measures->state.scalar_names)
         if (measures_mean_state(measures, STATE_TOTAL, name) > 0)
-            most = MAX(most, measures_mean(measures, &framework->account.offered, name) / measures_mean_state(measures, STATE_TOTAL, name));
+            most = MAX(most, measures_mean(measures, &framework->account.offered, name) /
+                                 measures_mean_state(measures, STATE_TOTAL, name));
     return most;
 }
 
@@ -139,14 +147,15 @@ static void find_idle_declines(GString *out, const Measures *measures)
     VEC_EACH (framework, measures->frameworks) {
         const Account *account = &(*framework)->account;
 
-        if (account->fair_seconds == 0 && account->tally.counts[TALLY_TASKS_SUBMITTED] == 0 && account->tally.counts[TALLY_OFFERS] > 0) {
+        if (account->fair_seconds == 0 && account->tally.counts[TALLY_TASKS_SUBMITTED] == 0 &&
+            account->tally.counts[TALLY_OFFERS] > 0) {
             wasted += account->tally.counts[TALLY_OFFERS];
             idle++;
         }
     }
     if (measures->cluster.starved > 0 && wasted * 2 > offers)
-        g_string_append_printf(out, "%s of all offers went to %u framework%s with no work.\n", percent_text((double)wasted / (double)offers).text,
-                               idle, words_plural(idle));
+        g_string_append_printf(out, "%s of all offers went to %u framework%s with no work.\n",
+                               percent_text((double)wasted / (double)offers).text, idle, words_plural(idle));
 }
 
 static void find_idle_reservations(GString *out, const Measures *measures)
@@ -154,7 +163,8 @@ static void find_idle_reservations(GString *out, const Measures *measures)
     NAMES_EACH (name, measures->state.scalar_names)
         if (measures_part(measures, STATE_RESERVED_IDLE, name) >= 0.1) {
             g_string_append_printf(out, "%s of the %s stood reserved and idle, on average.\n",
-                                   percent_text(measures_part(measures, STATE_RESERVED_IDLE, name)).text, resource_name(measures, name));
+                                   percent_text(measures_part(measures, STATE_RESERVED_IDLE, name)).text,
+                                   resource_name(measures, name));
             return;
         }
 }

@@ -48,10 +48,14 @@ static bool holds_anything(const char *path)
 
 ResultFolder *folder_open_chosen(const char *path, bool force, GError **error)
 {
-    if (!*path || strcmp(path, "-") == 0 || (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR)))
-        (void)fail_input(error, "-o '%s': results go to a folder; name a new or empty one, and add --json for standard output", path);
+    if (!*path || strcmp(path, "-") == 0 ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_DIR)))
+        (void)fail_input(error,
+                         "-o '%s': results go to a folder; name a new or empty one, and add --json for standard output",
+                         path);
     else if (!force && holds_anything(path))
-        (void)fail_input(error, "-o %s: the folder is not empty; name another, or add --force to replace the results in it", path);
+        (void)fail_input(
+            error, "-o %s: the folder is not empty; name another, or add --force to replace the results in it", path);
     else
         return folder_new(path, false, error);
     return NULL;
@@ -59,12 +63,14 @@ ResultFolder *folder_open_chosen(const char *path, bool force, GError **error)
 
 ResultFolder *folder_open_default(const char *name, const char *resolved_trace, GError **error)
 {
-    g_autofree char *safe = g_strcanon(g_strndup(name, LONGEST_NAME), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+    g_autofree char *safe =
+        g_strcanon(g_strndup(name, LONGEST_NAME), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
 
     if (*safe == '-')
         *safe = '_';
 
-    g_autofree char *path = g_strdup_printf(RESULTS "/%s-%012" G_GINT64_MODIFIER "x", safe, hash_text(resolved_trace) >> 16);
+    g_autofree char *path =
+        g_strdup_printf(RESULTS "/%s-%012" G_GINT64_MODIFIER "x", safe, hash_text(resolved_trace) >> 16);
     return folder_new(path, true, error);
 }
 
@@ -76,7 +82,8 @@ static bool point_latest_at(const ResultFolder *folder, GError **error)
     /* Something else of that name is the user's. */
     if (g_file_test(RESULTS "/latest", G_FILE_TEST_EXISTS) && !g_file_test(RESULTS "/latest", G_FILE_TEST_IS_SYMLINK))
         return true;
-    return (symlink(name, link) == 0 && g_rename(link, RESULTS "/latest") == 0) || fail_on("write", RESULTS "/latest", error);
+    return (symlink(name, link) == 0 && g_rename(link, RESULTS "/latest") == 0) ||
+           fail_on("write", RESULTS "/latest", error);
 }
 
 bool folder_commit(ResultFolder *folder, GError **error)

@@ -22,7 +22,8 @@ bool gnuplot_draw(const char *folder, const char *name, GError **error)
     g_autofree char *complaints = NULL;
     int status;
 
-    if (!g_spawn_sync(folder, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &complaints, &status, NULL))
+    if (!g_spawn_sync(folder, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
+                      NULL, &complaints, &status, NULL))
         return fail_work(error, "gnuplot is not installed (on Debian or Ubuntu: apt install gnuplot-nox)");
     return g_spawn_check_wait_status(status, NULL) || fail_work(error, "gnuplot failed: %s", g_strstrip(complaints));
 }

@@ -45,7 +45,8 @@ static void add_framework_row(Grid *grid, const Measures *measures, const Accoun
     grid_cell(grid, "%s", account->name);
     grid_cell(grid, "%s", number_grouped(counts[TALLY_OFFERS]).text);
     grid_cell(grid, "%s", number_grouped(counts[TALLY_DECLINES]).text);
-    grid_cell(grid, "%s/%s", number_grouped(counts[TALLY_TASKS_STARTED]).text, number_grouped(counts[TALLY_TASKS_SUBMITTED]).text);
+    grid_cell(grid, "%s/%s", number_grouped(counts[TALLY_TASKS_STARTED]).text,
+              number_grouped(counts[TALLY_TASKS_SUBMITTED]).text);
     grid_cell(grid, "%s", percent_text(measures_per_second(measures, account->share_seconds)).text);
     grid_cell(grid, "%s", percent_text(measures_per_second(measures, account->fair_seconds)).text);
     grid_cell(grid, "%s", wait->count ? time_rounded(histogram_mean(wait)).text : "-");
@@ -55,7 +56,8 @@ static void add_framework_row(Grid *grid, const Measures *measures, const Accoun
 
 static void append_frameworks(GString *out, const Measures *measures)
 {
-    g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "offers", "declined", "tasks started", "share", "fair", "mean wait", "p95 wait", "starved", NULL});
+    g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "offers", "declined", "tasks started", "share",
+                                                          "fair", "mean wait", "p95 wait", "starved", NULL});
     g_autoptr(GPtrArray) frameworks = frameworks_dup_by_need(measures);
     guint shown = frameworks->len <= MOST_ROWS ? frameworks->len : MOST_ROWS - 2;
 
@@ -73,7 +75,8 @@ static void append_resources(GString *out, const Measures *measures)
     NAMES_EACH (name, measures->state.names)
         any_excess |= measures_part(measures, STATE_EXCESS, name) > 0;
 
-    g_autoptr(Grid) grid = grid_new((const char *const[]){"resource", "used", "offered", "reserved idle", "free", any_excess ? "excess" : NULL, NULL});
+    g_autoptr(Grid) grid = grid_new((const char *const[]){"resource", "used", "offered", "reserved idle", "free",
+                                                          any_excess ? "excess" : NULL, NULL});
     NAMES_EACH (name, measures->state.names) {
         grid_cell(grid, "%s", measures->state.pool->vocabulary.names[name]);
         for (StateIndex state = STATE_USED; state < (any_excess ? STATE_COUNT : STATE_EXCESS); state++)
@@ -87,16 +90,18 @@ void overview_append(GString *out, const RunLabel *label, const Measures *measur
     const ClusterAccount *cluster = &measures->cluster;
     uint64_t offers = cluster->tally.counts[TALLY_OFFERS];
 
-    g_string_append_printf(out, "%s, seed %" G_GUINT64_FORMAT ": %s, %s agent%s, %s framework%s, %s offer%s, fairness %.3f\n\n", label->name,
-                           label->seed, time_rounded(measures->now).text, number_grouped(measures->state.agents.count).text,
-                           words_plural(measures->state.agents.count), number_grouped(measures->state.frameworks.count).text,
-                           words_plural(measures->state.frameworks.count), number_grouped(offers).text, words_plural((double)offers),
-                           measures_fairness(measures));
+    g_string_append_printf(
+        out, "%s, seed %" G_GUINT64_FORMAT ": %s, %s agent%s, %s framework%s, %s offer%s, fairness %.3f\n\n",
+        label->name, label->seed, time_rounded(measures->now).text, number_grouped(measures->state.agents.count).text,
+        words_plural(measures->state.agents.count), number_grouped(measures->state.frameworks.count).text,
+        words_plural(measures->state.frameworks.count), number_grouped(offers).text, words_plural((double)offers),
+        measures_fairness(measures));
     append_frameworks(out, measures);
     append_resources(g_string_append_c(out, '\n'), measures);
     if (cluster->pass_length.max > 0)
-        g_string_append_printf(out, "\nallocator: a pass takes %s (at most %s); a call waits %s (at most %s); the mailbox reaches %s\n",
-                               time_rounded(histogram_mean(&cluster->pass_length)).text, time_rounded(cluster->pass_length.max).text,
-                               time_rounded(histogram_mean(&cluster->call_wait)).text, time_rounded(cluster->call_wait.max).text,
-                               number_grouped(cluster->longest_mailbox).text);
+        g_string_append_printf(
+            out, "\nallocator: a pass takes %s (at most %s); a call waits %s (at most %s); the mailbox reaches %s\n",
+            time_rounded(histogram_mean(&cluster->pass_length)).text, time_rounded(cluster->pass_length.max).text,
+            time_rounded(histogram_mean(&cluster->call_wait)).text, time_rounded(cluster->call_wait.max).text,
+            number_grouped(cluster->longest_mailbox).text);
 }

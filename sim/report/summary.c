@@ -26,9 +26,9 @@ static json_t *seconds(SimTime time)
 
 static json_t *spread(const Histogram *histogram)
 {
-    return json_pack("{so so so so so}", "mean", seconds(histogram_mean(histogram)), "p50", seconds(histogram_percentile(histogram, 50)),
-                     "p95", seconds(histogram_percentile(histogram, 95)), "p99", seconds(histogram_percentile(histogram, 99)),
-                     "max", seconds(histogram->max));
+    return json_pack("{so so so so so}", "mean", seconds(histogram_mean(histogram)), "p50",
+                     seconds(histogram_percentile(histogram, 50)), "p95", seconds(histogram_percentile(histogram, 95)),
+                     "p99", seconds(histogram_percentile(histogram, 99)), "max", seconds(histogram->max));
 }
 
 static void add_tally(json_t *object, const Tally *tally)
@@ -53,7 +53,8 @@ static json_t *used_seconds(const Measures *measures, const Gauge *used)
         __int128_t unit = (__int128_t)AMOUNT_UNIT * TIME_SECOND;
         __int128_t whole = area / unit;
 
-        json_object_set_new(object, resource_name(measures, name), number((double)whole + (double)(area % unit) / (double)unit));
+        json_object_set_new(object, resource_name(measures, name),
+                            number((double)whole + (double)(area % unit) / (double)unit));
     }
     return object;
 }
@@ -70,7 +71,8 @@ static void add_cluster_resources(json_t *object, const Measures *measures)
         for (StateIndex state = 0; state < STATE_COUNT; state++)
             json_object_set_new(means, states[state], number(measures_mean_state(measures, state, name)));
         json_object_set_new(resources, resource_name(measures, name), means);
-        json_object_set_new(utilization, resource_name(measures, name), json_real(round(measures_part(measures, STATE_USED, name) * 1e12) / 1e12));
+        json_object_set_new(utilization, resource_name(measures, name),
+                            json_real(round(measures_part(measures, STATE_USED, name) * 1e12) / 1e12));
     }
     json_object_set_new(object, "utilization", utilization);
     json_object_set_new(object, "used_seconds", used_seconds(measures, &measures->cluster.used));
@@ -85,20 +87,22 @@ static json_t *of_cluster(const Measures *measures)
     double mean_mailbox = measures_per_second(measures, (double)cluster->call_wait.sum / 1e9);
 
     add_tally(object, &cluster->tally);
-    json_object_update_new(object, json_pack("{sI so so so so so s{so sI}}", "operations_rejected", (json_int_t)cluster->operations_rejected,
-                                             "fairness", ratio(measures_fairness(measures)), "jain", ratio(measures_jain(measures)),
-                                             "starved_seconds", seconds(cluster->starved), "pass_length", spread(&cluster->pass_length),
-                                             "call_wait", spread(&cluster->call_wait), "mailbox_length", "mean", number(mean_mailbox),
-                                             "max", (json_int_t)cluster->longest_mailbox));
+    json_object_update_new(
+        object, json_pack("{sI so so so so so s{so sI}}", "operations_rejected",
+                          (json_int_t)cluster->operations_rejected, "fairness", ratio(measures_fairness(measures)),
+                          "jain", ratio(measures_jain(measures)), "starved_seconds", seconds(cluster->starved),
+                          "pass_length", spread(&cluster->pass_length), "call_wait", spread(&cluster->call_wait),
+                          "mailbox_length", "mean", number(mean_mailbox), "max", (json_int_t)cluster->longest_mailbox));
     add_cluster_resources(object, measures);
     return object;
 }
 
 static json_t *of_account(const Measures *measures, const Account *account)
 {
-    json_t *object = json_pack("{ss so so so}", "name", account->name, "mean_share", ratio(measures_per_second(measures, account->share_seconds)),
-                               "mean_fair_share", ratio(measures_per_second(measures, account->fair_seconds)),
-                               "starved_seconds", seconds(account->starved));
+    json_t *object = json_pack("{ss so so so}", "name", account->name, "mean_share",
+                               ratio(measures_per_second(measures, account->share_seconds)), "mean_fair_share",
+                               ratio(measures_per_second(measures, account->fair_seconds)), "starved_seconds",
+                               seconds(account->starved));
 
     add_tally(object, &account->tally);
     json_object_set_new(object, "used_seconds", used_seconds(measures, &account->used));
@@ -112,8 +116,9 @@ static json_t *of_framework(const Measures *measures, const FrameworkAccount *fr
 
     VEC_EACH (tenancy, framework->tenancies)
         json_array_append_new(roles, json_string((*tenancy)->role->account.name));
-    json_object_update_new(object, json_pack("{so si so}", "roles", roles, "instances", (int)framework->instances, "busy",
-                                             ratio(framework->lived ? (double)framework->thought / (double)framework->lived : 0)));
+    json_object_update_new(
+        object, json_pack("{so si so}", "roles", roles, "instances", (int)framework->instances, "busy",
+                          ratio(framework->lived ? (double)framework->thought / (double)framework->lived : 0)));
     return object;
 }
 
@@ -148,10 +153,12 @@ char *summary_dup_text(const RunLabel *label, const Measures *measures)
     VEC_EACH (role, measures->roles)
         json_array_append_new(roles, of_role(measures, *role));
 
-    json_t *summary = json_pack("{si ss sI ss so so so ss so so so}", "format", SUMMARY_FORMAT, "name", label->name, "seed", (json_int_t)label->seed,
-                                "outcome", label->outcome, "duration", seconds(measures->now), "warmup", seconds(measures->settings.warmup),
-                                "sample", seconds(measures->sample_interval), "fingerprint", fingerprint_text(measures->fingerprint).text,
-                                "cluster", of_cluster(measures), "frameworks", frameworks, "roles", roles);
+    json_t *summary =
+        json_pack("{si ss sI ss so so so ss so so so}", "format", SUMMARY_FORMAT, "name", label->name, "seed",
+                  (json_int_t)label->seed, "outcome", label->outcome, "duration", seconds(measures->now), "warmup",
+                  seconds(measures->settings.warmup), "sample", seconds(measures->sample_interval), "fingerprint",
+                  fingerprint_text(measures->fingerprint).text, "cluster", of_cluster(measures), "frameworks",
+                  frameworks, "roles", roles);
     json_dump_callback(summary, append, text, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(summary);
     return g_string_free(g_string_append_c(text, '\n'), FALSE);

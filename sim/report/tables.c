@@ -35,7 +35,8 @@ static const SampleRow *row_of(const SampleRows *rows, uint32_t index, uint32_t 
     return *next < rows->count && rows->at[*next].index == index ? &rows->at[(*next)++] : &zeros;
 }
 
-static void write_amounts(Csv *csv, const Measures *measures, const Sample *sample, unsigned name, Amount *const *columns, size_t count)
+static void write_amounts(Csv *csv, const Measures *measures, const Sample *sample, unsigned name,
+                          Amount *const *columns, size_t count)
 {
     csv_text(csv, measures->state.pool->vocabulary.names[name]);
     for (size_t i = 0; i < count; i++)
@@ -85,7 +86,8 @@ static void write_roles(Csv *csv, const Measures *measures, const Sample *sample
         NAMES_EACH (name, measures->state.names) {
             csv_time(csv, sample->time);
             csv_text(csv, (*role)->account.name);
-            write_amounts(csv, measures, sample, name, (Amount *const[]){row->used, row->offered, row->reserved_idle}, 3);
+            write_amounts(csv, measures, sample, name, (Amount *const[]){row->used, row->offered, row->reserved_idle},
+                          3);
         }
     }
 }

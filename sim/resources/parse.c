@@ -112,8 +112,10 @@ static bool parse_kind_parts(ResourcePool *pool, const char *text, char *copy, R
     kind->revocable = flag != NULL;
     if (*g_strchug(rest) || (flag && !words_equal(flag, "REV")) || (kind->volume && !*kind->volume) ||
         (disk && kind->type != VALUE_SCALAR))
-        return fail_input(error, "'%s' is not a kind of resource; write it like cpus, cpus(dev), cpus(dev, ann), "
-                                 "disk(dev, ann)[volume], disk[MOUNT:/path] or cpus{REV}", text);
+        return fail_input(error,
+                          "'%s' is not a kind of resource; write it like cpus, cpus(dev), cpus(dev, ann), "
+                          "disk(dev, ann)[volume], disk[MOUNT:/path] or cpus{REV}",
+                          text);
     return true;
 }
 
@@ -160,8 +162,9 @@ static const Resources *parse_members(ResourcePool *pool, const Kind *kind, cons
             ranges[i].first = ranges[i].last = vocabulary_member(&pool->vocabulary, parts[i]);
     if (!valid) {
         (void)fail_input(error, "'%s' is not %s", value,
-                         kind->type == VALUE_SET ? "a set; write it like {eth0,eth1}"
-                                                 : "a list of ranges; write it like [80-80,31000-32000], low end first");
+                         kind->type == VALUE_SET
+                             ? "a set; write it like {eth0,eth1}"
+                             : "a list of ranges; write it like [80-80,31000-32000], low end first");
         return NULL;
     }
     pool_draft_ranges(pool, kind, ranges_normalize(ranges, count));

@@ -61,7 +61,8 @@ static uint64_t draft_hash(const ResourcePool *pool)
         uint64_t value = item->kind->hash + (uint64_t)item->amount;
 
         for (uint32_t i = 0; i < item->range_count; i++)
-            value = (value ^ (value >> 29) ^ ((uint64_t)item->ranges[i].first << 32 | item->ranges[i].last)) * HASH_GOLDEN;
+            value =
+                (value ^ (value >> 29) ^ ((uint64_t)item->ranges[i].first << 32 | item->ranges[i].last)) * HASH_GOLDEN;
         hash += hash_mix(value);
     }
     return hash;
@@ -97,7 +98,8 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
     Resources *set = g_malloc(sizeof *set + count * sizeof(Item) + range_count * sizeof(Range));
     Range *ranges = (Range *)(set->items + count);
 
-    *set = (Resources){.hash = hash, .sole_owner = top_owner(pool->draft.at), .count = count, .range_count = range_count};
+    *set =
+        (Resources){.hash = hash, .sole_owner = top_owner(pool->draft.at), .count = count, .range_count = range_count};
     for (uint32_t i = 0; i < count; i++) {
         Item item = pool->draft.at[i];
 

@@ -94,18 +94,20 @@ static bool update_agent(Player *player, const Step *step, Call *call)
     return !step->resources || check_cluster_size(player, step);
 }
 
-static Subscription *find_subscription(Player *player, const FrameworkInfo *info, const RolePath *role, const Yaml *place)
+static Subscription *find_subscription(Player *player, const FrameworkInfo *info, const RolePath *role,
+                                       const Yaml *place)
 {
     for (uint32_t i = 0; i < info->subscription_count; i++)
         if (info->subscriptions[i].role == role)
             return (Subscription *)&info->subscriptions[i];
-    (void)reader_fail(&player->reader, place, "'%s' does not subscribe to the role %s; name one of its roles", info->name,
-                      role->text);
+    (void)reader_fail(&player->reader, place, "'%s' does not subscribe to the role %s; name one of its roles",
+                      info->name, role->text);
     return NULL;
 }
 
 /* Reads a mapping from roles to values of @type into the member of each subscription that is at @offset. */
-static bool read_by_role(Player *player, const FrameworkInfo *info, const Yaml *map, const FieldType *type, size_t offset)
+static bool read_by_role(Player *player, const FrameworkInfo *info, const Yaml *map, const FieldType *type,
+                         size_t offset)
 {
     if (!map)
         return true;
@@ -151,14 +153,16 @@ static bool call_for_roles(Player *player, const Step *step, Call *call)
 {
     for (uint32_t i = 0; i < step->roles.count; i++) {
         call->role = step->roles.at[i];
-        if (!find_subscription(player, player->frameworks.at[call->framework], call->role, yaml_place(step->source, "roles")))
+        if (!find_subscription(player, player->frameworks.at[call->framework], call->role,
+                               yaml_place(step->source, "roles")))
             return false;
         actor_handle_now(player->actor, call);
     }
     return true;
 }
 
-static bool check_contains(Player *player, const Step *step, const Resources *have, const Resources *need, const char *what)
+static bool check_contains(Player *player, const Step *step, const Resources *have, const Resources *need,
+                           const char *what)
 {
     if (resources_contain(have, need))
         return true;
@@ -166,8 +170,8 @@ static bool check_contains(Player *player, const Step *step, const Resources *ha
     g_autofree char *has = resources_dup_text(player->reader.pool, have);
     g_autofree char *needs = resources_dup_text(player->reader.pool, need);
     return reader_fail(&player->reader, yaml_place(step->source, "resources"),
-                       "%s needs %s, but %s on %s is %s; name a part of that", step->form->key, needs, what, step->agent,
-                       *has ? has : "nothing");
+                       "%s needs %s, but %s on %s is %s; name a part of that", step->form->key, needs, what,
+                       step->agent, *has ? has : "nothing");
 }
 
 static bool check_held(Player *player, const Step *step, const Call *call)
@@ -237,7 +241,9 @@ bool player_call(Player *player, const Step *step)
 void player_call_everywhere(Player *player, const Step *step)
 {
     StepType type = step->form->type;
-    Call call = {.type = type == STEP_DECLINE_ALL ? CALL_DECLINE : type == STEP_LAUNCH_ALL ? CALL_LAUNCH : CALL_FINISH,
+    Call call = {.type = type == STEP_DECLINE_ALL  ? CALL_DECLINE
+                         : type == STEP_LAUNCH_ALL ? CALL_LAUNCH
+                                                   : CALL_FINISH,
                  .refuse = step->length};
 
     for (call.agent = 0; call.agent < player->agents.count; call.agent++)

@@ -64,7 +64,8 @@ static bool play_advance(Player *player, const Step *step, bool together)
     if (together)
         return reader_fail_key(&player->reader, step->source, "time cannot pass within 'together'; advance after it");
     if (horizon > TIME_LIMIT)
-        return reader_fail(&player->reader, step->source, "this is past the limit of %d years; advance less", MAX_YEARS);
+        return reader_fail(&player->reader, step->source, "this is past the limit of %d years; advance less",
+                           MAX_YEARS);
     run_until(player, horizon);
     return true;
 }
@@ -96,7 +97,8 @@ static bool play_steps(Player *player, const Yaml *steps, bool together)
     if (!reader_expect_list(reader, steps))
         return false;
     YAML_EACH (node, steps) {
-        Yaml bare = {.key = node->text, .line = node->line, .column = node->column, .key_column = (uint16_t)node->column};
+        Yaml bare = {
+            .key = node->text, .line = node->line, .column = node->column, .key_column = (uint16_t)node->column};
         Step step;
 
         if (node->type != NODE_TEXT && (node->type != NODE_MAP || node->count != 1))
@@ -121,7 +123,8 @@ static bool play(Player *player)
         return false;
     script.allocator.cost = (CostModel){0};
 
-    g_autoptr(Actor) actor = actor_new(&script.allocator, reader->pool, random_named(script.seed, "allocator"), NULL, 0);
+    g_autoptr(Actor) actor =
+        actor_new(&script.allocator, reader->pool, random_named(script.seed, "allocator"), NULL, 0);
     player->actor = actor;
     player->allocator = actor_get_allocator(actor);
     return play_steps(player, script.steps, false);

@@ -5,7 +5,10 @@
 #include "base/words.h"
 #include "trace/cluster_types.h"
 
-#define TERM(key, help) {#key, &type_time, offsetof(CostModel, key), "0s", help}
+#define TERM(key, help)                                                                                                \
+    {                                                                                                                  \
+#key, &type_time, offsetof(CostModel, key), "0s", help                                                         \
+    }
 static const Schema cost_schema = {
     "a cost",
     sizeof(CostModel),
@@ -19,7 +22,8 @@ static const Schema cost_schema = {
         TERM(offer, "For each offer made"),
         TERM(call, "For each call handled"),
         TERM(expiry, "For each filter expiry handled"),
-        {"scale", &type_factor, offsetof(CostModel, scale), "1", "Multiplies every term. Alone, it scales those of `mesos`"},
+        {"scale", &type_factor, offsetof(CostModel, scale), "1",
+         "Multiplies every term. Alone, it scales those of `mesos`"},
         {0},
     },
     NULL,
@@ -55,7 +59,9 @@ static bool read_filter_policy(Reader *reader, const Yaml *node, const Field *fi
     for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
         g_ptr_array_add(names, (char *)(*policy)->name);
     g_ptr_array_add(names, NULL);
-    if (!field_word(reader, node, &(Field){.key = field->key, .type = &(FieldType){.words = (const char *const *)names->pdata}}, &index))
+    if (!field_word(reader, node,
+                    &(Field){.key = field->key, .type = &(FieldType){.words = (const char *const *)names->pdata}},
+                    &index))
         return false;
     *(const FilterPolicy **)out = filter_policies[index];
     return true;
@@ -68,7 +74,10 @@ static const FieldType type_agent_order = ENUMERATION("random", "name");
 static const FieldType type_accounting = ENUMERATION("all", "unreserved", "inconsistent");
 static const FieldType type_overcommit = ENUMERATION("per-resource", "whole-agent");
 
-#define KEY(key, member, type, fallback, help) {key, &(type), offsetof(AllocatorConfig, member), fallback, help}
+#define KEY(key, member, type, fallback, help)                                                                         \
+    {                                                                                                                  \
+        key, &(type), offsetof(AllocatorConfig, member), fallback, help                                                \
+    }
 static const Schema allocator_schema = {
     "allocator",
     sizeof(AllocatorConfig),
@@ -80,12 +89,16 @@ static const Schema allocator_schema = {
         KEY("fair_sharing_excluded_resource_names", unshared_names, type_names, NULL, "Left out of every share"),
         KEY("filter_gpu_resources", filter_gpu_resources, type_flag, "true",
             "Offer agents with GPUs only to frameworks with `gpu_resources`"),
-        KEY("region", region, type_name, NULL, "Agents in another region are offered only to frameworks with `region_aware`"),
-        KEY("agent_order", agent_order, type_agent_order, "random", "Mesos shuffles; `name` makes passes repeatable by hand"),
+        KEY("region", region, type_name, NULL,
+            "Agents in another region are offered only to frameworks with `region_aware`"),
+        KEY("agent_order", agent_order, type_agent_order, "random",
+            "Mesos shuffles; `name` makes passes repeatable by hand"),
         KEY("filter_policy", policy, type_filter_policy, "mesos", "How long a filter lasts"),
         KEY("backoff_max", backoff_max, type_interval, "10m", "The longest filter that `backoff` doubles to"),
-        KEY("share_accounting", share_accounting, type_accounting, "all", "How reserved resources count towards shares"),
-        KEY("overcommit", overcommit, type_overcommit, "per-resource", "What an agent offers when it has shrunk below what is held"),
+        KEY("share_accounting", share_accounting, type_accounting, "all",
+            "How reserved resources count towards shares"),
+        KEY("overcommit", overcommit, type_overcommit, "per-resource",
+            "What an agent offers when it has shrunk below what is held"),
         KEY("cost", cost, type_cost, "mesos", "How long the allocator's work takes"),
         {0},
     },

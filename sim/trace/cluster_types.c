@@ -8,7 +8,8 @@ static bool read_role(Reader *reader, const Yaml *node, const Field *field G_GNU
     const char *text = reader_text(reader, node);
     const RolePath **role = out;
 
-    return text && reader_check(reader, node, (*role = vocabulary_role(&reader->pool->vocabulary, text, reader->error)));
+    return text &&
+           reader_check(reader, node, (*role = vocabulary_role(&reader->pool->vocabulary, text, reader->error)));
 }
 
 bool role_list_has(const RoleList *list, const RolePath *role)
@@ -58,8 +59,10 @@ const Resources *read_resource_entry(Reader *reader, const Yaml *entry)
     const Kind *kind;
 
     if (entry->type == NODE_NULL) {
-        (void)reader_fail_key(reader, entry, "'%s' has no amount; write it like {cpus: 1.5, mem: 4GB}, with a space "
-                                             "after each colon and a decimal point", entry->key);
+        (void)reader_fail_key(reader, entry,
+                              "'%s' has no amount; write it like {cpus: 1.5, mem: 4GB}, with a space "
+                              "after each colon and a decimal point",
+                              entry->key);
         return NULL;
     }
     const char *value = has_members ? members_text(reader, entry) : reader_text(reader, entry);
@@ -73,7 +76,8 @@ static bool read_resources(Reader *reader, const Yaml *node, const Field *field 
     const Resources **sum = out;
 
     if (node->type == NODE_TEXT)
-        return reader_check(reader, node, (*sum = resources_parse(reader->pool, reader_text(reader, node), reader->error)));
+        return reader_check(reader, node,
+                            (*sum = resources_parse(reader->pool, reader_text(reader, node), reader->error)));
     if (!reader_expect_map(reader, node, "{cpus: 4, mem: 8GB}, or text such as \"cpus:4;mem:8192\""))
         return false;
     *sum = NO_RESOURCES;
@@ -151,7 +155,8 @@ static bool read_names(Reader *reader, const Yaml *node, const Field *field G_GN
         for (char **part = parts; *part; part++) {
             NameId name;
 
-            if (!reader_check(reader, entry, vocabulary_name(&reader->pool->vocabulary, g_strstrip(*part), &name, reader->error)))
+            if (!reader_check(reader, entry,
+                              vocabulary_name(&reader->pool->vocabulary, g_strstrip(*part), &name, reader->error)))
                 return false;
             *(NameSet *)out |= NAME_BIT(name);
         }
@@ -166,7 +171,8 @@ static bool read_attributes(Reader *reader, const Yaml *node, const Field *field
 
     g_autofree Attribute *attributes = g_new(Attribute, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
-        attributes[i] = (Attribute){reader_expand(reader, node->children[i].key), reader_text(reader, &node->children[i])};
+        attributes[i] =
+            (Attribute){reader_expand(reader, node->children[i].key), reader_text(reader, &node->children[i])};
         if (!attributes[i].value)
             return false;
     }
@@ -194,7 +200,10 @@ typedef struct {
     bool exists;
 } ConstraintKeys;
 
-#define KEY(key, type, fallback, help) {#key, &(type), offsetof(ConstraintKeys, key), fallback, help}
+#define KEY(key, type, fallback, help)                                                                                 \
+    {                                                                                                                  \
+#key, &(type), offsetof(ConstraintKeys, key), fallback, help                                                   \
+    }
 static const Schema constraint_schema = {
     "a constraint",
     sizeof(ConstraintKeys),
@@ -218,14 +227,17 @@ static bool read_constraint(Reader *reader, const Yaml *node, bool starts_group,
     if (!schema_read(reader, node, &constraint_schema, &keys))
         return false;
     if (node->count != 2)
-        return reader_fail(reader, node, "a constraint needs exactly one of equals, not_equals, matches, not_matches "
-                                         "and exists; write several constraints for several tests");
+        return reader_fail(reader, node,
+                           "a constraint needs exactly one of equals, not_equals, matches, not_matches "
+                           "and exists; write several constraints for several tests");
 
     const char *value = keys.equals ? keys.equals : keys.not_equals;
     const char *pattern = keys.matches ? keys.matches : keys.not_matches;
     Constraint constraint = {
         .attribute = keys.attribute,
-        .test = value ? TEST_EQUALS : pattern ? TEST_MATCHES : TEST_EXISTS,
+        .test = value     ? TEST_EQUALS
+                : pattern ? TEST_MATCHES
+                          : TEST_EXISTS,
         .operand = value ? value : pattern,
         .negated = !keys.equals && !keys.matches && !keys.exists,
         .starts_group = starts_group,
@@ -255,8 +267,9 @@ static bool read_constraint_groups(Reader *reader, const Yaml *node, const Field
 
     YAML_EACH (group, &groups) {
         if (group->type == NODE_MAP ? groups.count > 1 : group->count == 0)
-            return reader_fail(reader, group, "each group must be a list of one or more constraints; write [[A, B]] "
-                                              "for A and B, or [[A], [B]] for A or B");
+            return reader_fail(reader, group,
+                               "each group must be a list of one or more constraints; write [[A, B]] "
+                               "for A and B, or [[A], [B]] for A or B");
         if (!read_group_into(reader, group, constraints))
             return false;
     }
@@ -274,7 +287,9 @@ const FieldType type_capabilities = {
     .name = "(a list)",
     .read = read_capabilities,
     /* in the order of Capability's bits */
-    .words = (const char *const[]){"gpu_resources", "revocable_resources", "reservation_refinement", "region_aware", NULL},
+    .words =
+        (const char *const[]){"gpu_resources", "revocable_resources", "reservation_refinement", "region_aware", NULL},
 };
-const FieldType type_constraint_group = {.name = "list of constraints", .read = read_constraint_group, .schema = &constraint_schema};
+const FieldType type_constraint_group = {
+    .name = "list of constraints", .read = read_constraint_group, .schema = &constraint_schema};
 const FieldType type_constraint_groups = {.name = "list of lists of constraints", .read = read_constraint_groups};

@@ -6,14 +6,14 @@
 
 typedef LIST_OF(const RolePath *) RoleList;
 
-extern const FieldType type_role;         /* const RolePath * */
-extern const FieldType type_roles;        /* RoleList */
-extern const FieldType type_resources;    /* const Resources * */
-extern const FieldType type_bounds;       /* const Bounds * */
-extern const FieldType type_minimum;      /* const Minimum * */
-extern const FieldType type_names;        /* NameSet */
-extern const FieldType type_attributes;   /* const Attributes * */
-extern const FieldType type_capabilities; /* unsigned */
+extern const FieldType type_role;              /* const RolePath * */
+extern const FieldType type_roles;             /* RoleList */
+extern const FieldType type_resources;         /* const Resources * */
+extern const FieldType type_bounds;            /* const Bounds * */
+extern const FieldType type_minimum;           /* const Minimum * */
+extern const FieldType type_names;             /* NameSet */
+extern const FieldType type_attributes;        /* const Attributes * */
+extern const FieldType type_capabilities;      /* unsigned */
 extern const FieldType type_constraint_group;  /* Constraints * */
 extern const FieldType type_constraint_groups; /* Constraints * */
 

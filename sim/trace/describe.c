@@ -29,31 +29,38 @@ static void append_keys(GString *out, const Yaml *map, const Schema *schema, con
 static void append_section(GString *out, const Trace *trace, const char *key)
 {
     g_string_append_printf(out, "\n%s:\n", key);
-    append_keys(out, yaml_get(&trace->document->root, key), schema_field(&trace_schema, key)->type->schema, WORDS(NULL));
+    append_keys(out, yaml_get(&trace->document->root, key), schema_field(&trace_schema, key)->type->schema,
+                WORDS(NULL));
 }
 
 static void append_framework(GString *out, const FrameworkSpec *framework)
 {
     const Entry *entry = &framework->entry;
-    const char *const *left_out = framework->arrivals.repeats ? WORDS("name", "jobs", "capabilities", "role", "roles", "start")
-                                                              : WORDS("name", "jobs", "capabilities", "role", "roles", "from", "until");
+    const char *const *left_out = framework->arrivals.repeats
+                                      ? WORDS("name", "jobs", "capabilities", "role", "roles", "start")
+                                      : WORDS("name", "jobs", "capabilities", "role", "roles", "from", "until");
 
     g_string_append_printf(out, "\nframework %s:\n  roles: [", entry->entry_name);
     for (uint32_t i = 0; i < framework->roles.count; i++)
         g_string_append_printf(out, "%s%s", i ? ", " : "", framework->roles.at[i]->text);
-    g_string_append(out, entry->count > 1 && framework->roles.at[0] != framework[1].roles.at[0] ? "], and so on\n" : "]\n");
+    g_string_append(out,
+                    entry->count > 1 && framework->roles.at[0] != framework[1].roles.at[0] ? "], and so on\n" : "]\n");
     append_keys(out, entry->source, &framework_schema, left_out);
     g_string_append(out, "  capabilities: [");
     NAMES_EACH (bit, framework->capabilities)
-        g_string_append_printf(out, "%s%s", framework->capabilities & (NAME_BIT(bit) - 1) ? ", " : "", type_capabilities.words[bit]);
-    g_string_append_printf(out, "]\n  jobs: %u entr%s\n", framework->jobs.count, framework->jobs.count == 1 ? "y" : "ies");
+        g_string_append_printf(out, "%s%s", framework->capabilities & (NAME_BIT(bit) - 1) ? ", " : "",
+                               type_capabilities.words[bit]);
+    g_string_append_printf(out, "]\n  jobs: %u entr%s\n", framework->jobs.count,
+                           framework->jobs.count == 1 ? "y" : "ies");
 }
 
 static bool fits_somewhere(const Trace *trace, const JobSpec *job)
 {
     for (uint32_t i = 0; i < trace->agents.count; i++)
-        if ((i == 0 || trace->agents.at[i].entry.copy == 1 || trace->agents.at[i].attributes != trace->agents.at[i - 1].attributes) &&
-            demand_fits(job->demand.fixed, trace->agents.at[i].resources) && constraints_admit(job->constraints, trace->agents.at[i].attributes))
+        if ((i == 0 || trace->agents.at[i].entry.copy == 1 ||
+             trace->agents.at[i].attributes != trace->agents.at[i - 1].attributes) &&
+            demand_fits(job->demand.fixed, trace->agents.at[i].resources) &&
+            constraints_admit(job->constraints, trace->agents.at[i].attributes))
             return true;
     return false;
 }
@@ -61,10 +68,12 @@ static bool fits_somewhere(const Trace *trace, const JobSpec *job)
 static void append_warnings(GString *out, const Trace *trace, const FrameworkSpec *framework)
 {
     for (const JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++)
-        if ((job == framework->jobs.at || job->constraints || job->demand.fixed != job[-1].demand.fixed) && !fits_somewhere(trace, job)) {
+        if ((job == framework->jobs.at || job->constraints || job->demand.fixed != job[-1].demand.fixed) &&
+            !fits_somewhere(trace, job)) {
             g_autofree char *place = document_dup_place(trace->document, job->source, false);
 
-            g_string_append_printf(out, "warning: %s: these tasks of %s fit on no agent as it joins\n", place, framework->entry.entry_name);
+            g_string_append_printf(out, "warning: %s: these tasks of %s fit on no agent as it joins\n", place,
+                                   framework->entry.entry_name);
             return;
         }
 }
@@ -77,15 +86,18 @@ static void append_totals(GString *out, const Trace *trace)
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         arriving += trace->frameworks.at[i].arrivals.repeats;
     g_string_append_printf(out, "duration: %s\nseed: %" G_GUINT64_FORMAT "\nagents: %u, with",
-                           trace->duration == TIME_FOREVER ? "until all finite work is done" : time_rounded(trace->duration).text,
+                           trace->duration == TIME_FOREVER ? "until all finite work is done"
+                                                           : time_rounded(trace->duration).text,
                            trace->seed, trace->agents.count);
     for (unsigned name = 0, shown = 0; name < vocabulary->name_count; name++)
         if (trace->total.of[name] > 0)
-            g_string_append_printf(out, "%s %s %s", shown++ ? "," : "", vocabulary->names[name], number_fixed(trace->total.of[name], 3).text);
+            g_string_append_printf(out, "%s %s %s", shown++ ? "," : "", vocabulary->names[name],
+                                   number_fixed(trace->total.of[name], 3).text);
     g_string_append_printf(out, "\nframeworks: %u", trace->frameworks.count - arriving);
     if (arriving)
         g_string_append_printf(out, ", and %u kind%s that come and go", arriving, words_plural(arriving));
-    g_string_append_printf(out, "\nexpected work: %s jobs, %s tasks\nevents: %u\n", number_grouped((uint64_t)llround(trace->expected_jobs)).text,
+    g_string_append_printf(out, "\nexpected work: %s jobs, %s tasks\nevents: %u\n",
+                           number_grouped((uint64_t)llround(trace->expected_jobs)).text,
                            number_grouped((uint64_t)llround(trace->expected_tasks)).text, trace->events.count);
     if (trace->policies && trace->policies->count > 0) {
         g_string_append(out, "policies:");
@@ -99,7 +111,8 @@ void trace_describe(GString *out, const Trace *trace)
 {
     unsigned entries = 0;
 
-    g_string_append_printf(out, "%s is valid.%s%s\n\n", trace->name, trace->description ? " " : "", trace->description ? trace->description : "");
+    g_string_append_printf(out, "%s is valid.%s%s\n\n", trace->name, trace->description ? " " : "",
+                           trace->description ? trace->description : "");
     append_totals(out, trace);
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         if (trace->frameworks.at[i].entry.copy == 1)

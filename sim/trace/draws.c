@@ -13,7 +13,9 @@ typedef struct {
 
 static int64_t largest(const Measure *measure)
 {
-    return measure->type == OF_TIME ? TIME_LIMIT : measure->type == OF_COUNT ? MAX_TASKS_PER_JOB : (int64_t)MAX_AMOUNT * AMOUNT_UNIT;
+    return measure->type == OF_TIME    ? TIME_LIMIT
+           : measure->type == OF_COUNT ? MAX_TASKS_PER_JOB
+                                       : (int64_t)MAX_AMOUNT * AMOUNT_UNIT;
 }
 
 /* A value that a draw can give. */
@@ -30,7 +32,8 @@ static bool read_value(Reader *reader, const Yaml *node, const Measure *measure,
     if (!reader_read(reader, node, &type_count, &count))
         return false;
     *value = count;
-    return count <= MAX_TASKS_PER_JOB || reader_fail(reader, node, "this is past the limit of %d; use fewer", MAX_TASKS_PER_JOB);
+    return count <= MAX_TASKS_PER_JOB ||
+           reader_fail(reader, node, "this is past the limit of %d; use fewer", MAX_TASKS_PER_JOB);
 }
 
 /* A parameter in the unit of the draws. Unless it is @drawable, a count need not be whole. */
@@ -43,7 +46,8 @@ static bool read_parameter(Reader *reader, const Yaml *node, const Measure *meas
     if (!read_value(reader, node, measure, &value))
         return false;
     *parameter = (double)value;
-    return value != TIME_FOREVER || reader_fail(reader, node, "'forever' is not allowed here; write a duration such as 10s");
+    return value != TIME_FOREVER ||
+           reader_fail(reader, node, "'forever' is not allowed here; write a duration such as 10s");
 }
 
 static bool read_uniform(Reader *reader, const Yaml *node, const Measure *measure, Law *law)
@@ -55,7 +59,8 @@ static bool read_uniform(Reader *reader, const Yaml *node, const Measure *measur
            (law->a <= law->b || reader_fail(reader, node, "the ends are the wrong way round; write the lower first"));
 }
 
-static bool read_pair(Reader *reader, const Yaml *node, const Measure *measure, const char *first, const char *second, Law *law)
+static bool read_pair(Reader *reader, const Yaml *node, const Measure *measure, const char *first, const char *second,
+                      Law *law)
 {
     const Field fields[] = {
         {first, &type_node, 0, REQUIRED, NULL},
@@ -88,8 +93,9 @@ static bool read_choice(Reader *reader, const Yaml *node, const Measure *measure
         choices++->weight_so_far = sum += weight;
     }
     law->choice_count = node->count;
-    return sum > 0 || reader_fail(reader, node, "there is nothing to choose from; write it like choice: [1, 2] or "
-                                                "choice: {1: 3, 2: 1}");
+    return sum > 0 || reader_fail(reader, node,
+                                  "there is nothing to choose from; write it like choice: [1, 2] or "
+                                  "choice: {1: 3, 2: 1}");
 }
 
 static const char *const law_names[] = {"uniform", "exponential", "normal", "lognormal", "pareto", "choice", NULL};
@@ -123,8 +129,10 @@ static bool read_distribution(Reader *reader, const Yaml *node, const Measure *m
     if (node->type == NODE_TEXT || node->type == NODE_NULL)
         return read_value(reader, node, measure, &distribution->constant);
     if (node->type != NODE_MAP || node->count != 1)
-        return reader_fail(reader, node, "'%s' must be a value or one distribution, such as {uniform: [1, 4]} or "
-                                         "{exponential: 30}", node->key);
+        return reader_fail(reader, node,
+                           "'%s' must be a value or one distribution, such as {uniform: [1, 4]} or "
+                           "{exponential: 30}",
+                           node->key);
 
     Law *law = arena_array(reader->pool->arena, Law, 1);
     distribution->law = law;

@@ -60,7 +60,8 @@ static bool check_names(Reader *reader, const Schema *schema, const char *items,
     return true;
 }
 
-bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryPreparer prepare, uint32_t limit, void *out)
+bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryPreparer prepare, uint32_t limit,
+                  void *out)
 {
     uint32_t total = 0;
     uint32_t count;
@@ -71,7 +72,8 @@ bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryP
         if (!read_count(reader, entry, &count))
             return false;
         if ((total += count) > limit)
-            return reader_fail(reader, yaml_place(entry, "count"), "this is past the limit of %u %s; use fewer", limit, node->key);
+            return reader_fail(reader, yaml_place(entry, "count"), "this is past the limit of %u %s; use fewer", limit,
+                               node->key);
     }
 
     char *items = arena_alloc(reader->pool->arena, (total + 1) * schema->size);

@@ -19,7 +19,8 @@ static bool read_most(Reader *reader, const Yaml *node, const Field *field G_GNU
         return true;
     }
     return reader_read(reader, node, &type_count, out) &&
-           (*(uint32_t *)out > 0 || reader_fail(reader, node, "'%s' must be 1 or more; for no limit write unlimited", node->key));
+           (*(uint32_t *)out > 0 ||
+            reader_fail(reader, node, "'%s' must be 1 or more; for no limit write unlimited", node->key));
 }
 
 static bool read_one_role(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
@@ -50,7 +51,8 @@ static bool finish_job(Reader *reader, const FrameworkSpec *framework, JobSpec *
     if (!yaml_get(node, "at"))
         job->at = job->backlog ? job->arrivals.from : framework->start;
     if (job->role && !role_list_has(&framework->roles, job->role))
-        return reader_fail(reader, yaml_get(node, "role"), "its framework does not have the role %s; add it to the framework's roles", job->role->text);
+        return reader_fail(reader, yaml_get(node, "role"),
+                           "its framework does not have the role %s; add it to the framework's roles", job->role->text);
     for (uint32_t i = 0; i < framework->roles.count; i++)
         can_reserve |= !role_is_default(framework->roles.at[i]) && (!job->role || job->role == framework->roles.at[i]);
     if (job->reserve && !can_reserve)
@@ -94,7 +96,8 @@ static bool check_life(Reader *reader, const Yaml *node, FrameworkSpec *framewor
     if (framework->arrivals.repeats && yaml_get(node, "start"))
         return reader_fail_key(reader, yaml_get(node, "start"), "'start' cannot stand beside 'every'; use 'from'");
     if (!framework->arrivals.repeats && stray)
-        return reader_fail_key(reader, stray, "'%s' goes with 'every'; for a single framework use 'start' and 'stop'", stray->key);
+        return reader_fail_key(reader, stray, "'%s' goes with 'every'; for a single framework use 'start' and 'stop'",
+                               stray->key);
     if (framework->stop != STOP_WHEN_DONE && framework->stop < framework->start)
         return reader_fail(reader, yaml_place(node, "stop"), "'stop' is before 'start'; write a later time");
     return true;
@@ -117,7 +120,10 @@ static bool finish_framework(Reader *reader, const Yaml *node, void *out)
 
 static const FieldType type_most = {.name = "whole number above 0", .read = read_most};
 
-#define THINK(key, help) {#key, &type_time, offsetof(ThinkTimes, key), "0s", help}
+#define THINK(key, help)                                                                                               \
+    {                                                                                                                  \
+#key, &type_time, offsetof(ThinkTimes, key), "0s", help                                                        \
+    }
 static const Schema think_schema = {
     "think",
     sizeof(ThinkTimes),
@@ -150,7 +156,10 @@ static const FieldType type_think = {.name = "mapping", .read = field_mapping, .
 static const FieldType type_release = {.name = "mapping", .read = field_mapping, .schema = &release_schema};
 static const FieldType type_jobs = {.name = "list", .read = field_list, .schema = &job_schema};
 
-#define KEY(key, member, type, fallback, help) {key, &(type), offsetof(FrameworkSpec, member), fallback, help}
+#define KEY(key, member, type, fallback, help)                                                                         \
+    {                                                                                                                  \
+        key, &(type), offsetof(FrameworkSpec, member), fallback, help                                                  \
+    }
 const Schema framework_schema = {
     "a framework",
     sizeof(FrameworkSpec),
@@ -161,26 +170,32 @@ const Schema framework_schema = {
         KEY("roles", roles, type_roles, NULL, "In place of `role`: several"),
         KEY("refuse", refuse, type_span, "5s", "The filter on a declined offer"),
         KEY("refuse_idle", refuse_idle, type_span, NULL, "The filter when no task waits. Default: `refuse`"),
-        KEY("refuse_launch", refuse_launch, type_span, NULL, "The filter on the rest of an offer that it launched on. Default: `refuse`"),
-        KEY("suppress", suppress, type_flag, "false", "Suppress while no task waits, giving back held offers; revive when one does"),
+        KEY("refuse_launch", refuse_launch, type_span, NULL,
+            "The filter on the rest of an offer that it launched on. Default: `refuse`"),
+        KEY("suppress", suppress, type_flag, "false",
+            "Suppress while no task waits, giving back held offers; revive when one does"),
         KEY("revive", revive, type_flag, "false", "Revive when a job comes, or a task must restart"),
         KEY("revive_on_finish", revive_on_finish, type_flag, "false", "Revive when one of its tasks ends"),
         KEY("revive_interval", revive_interval, type_time, "0s", "Revive at most this often; an early one is put off"),
-        KEY("hold", hold, type_drawn_time, "0s", "Keep an unused offer this long, or `forever`, pooled with its others of that agent"),
+        KEY("hold", hold, type_drawn_time, "0s",
+            "Keep an unused offer this long, or `forever`, pooled with its others of that agent"),
         KEY("release", release, type_release, NULL, "Limits how fast held offers are given back"),
         KEY("think", think, type_think, NULL, "Decision time; it takes one batch at a time"),
-        KEY("placement", placement, type_placement, "pack", "`pack` fills each offer in turn; `spread` deals tasks round the batch"),
+        KEY("placement", placement, type_placement, "pack",
+            "`pack` fills each offer in turn; `spread` deals tasks round the batch"),
         KEY("tasks_per_offer", tasks_per_offer, type_most, "unlimited", "Launch at most so many tasks on one offer"),
         KEY("start", start, type_time, "0s", "When it joins"),
         KEY("stop", stop, type_stop, "never", "When it is torn down; `done`: after its last task"),
         KEY("failover_timeout", failover_timeout, type_span, "0s", "How long its tasks outlive a disconnect"),
-        KEY("every", arrivals.every, type_drawn_time, NULL, "Fresh copies keep arriving; their job times and `stop` count from each arrival"),
+        KEY("every", arrivals.every, type_drawn_time, NULL,
+            "Fresh copies keep arriving; their job times and `stop` count from each arrival"),
         KEY("from", arrivals.from, type_time, "0s", "When `every` begins"),
         KEY("until", arrivals.until, type_span, "forever", "When it ends"),
         KEY("profile", arrivals.profile, type_profile_name, NULL, "Shapes the rate of `every`"),
         KEY("capabilities", capabilities, type_capabilities, NULL, "Default: those that its jobs' resources need"),
         KEY("min_allocatable_resources", minimum, type_minimum, NULL, "Replaces the allocator's, for all its roles"),
-        KEY("offer_constraints", constraints, type_constraint_groups, NULL, "The allocator offers it only agents that meet all of one group"),
+        KEY("offer_constraints", constraints, type_constraint_groups, NULL,
+            "The allocator offers it only agents that meet all of one group"),
         KEY("jobs", jobs, type_jobs, NULL, "Its work"),
         {0},
     },

@@ -9,7 +9,8 @@ static bool read_volume(Reader *reader, const Yaml *node, const Field *field G_G
     const Resources **disk = out;
 
     return text && reader_check(reader, node, (*disk = item_parse(reader->pool, "disk", text, &kind, reader->error))) &&
-           ((*disk != NO_RESOURCES && kind->type == VALUE_SCALAR) || reader_fail(reader, node, "a volume needs a size above 0, such as 10GB"));
+           ((*disk != NO_RESOURCES && kind->type == VALUE_SCALAR) ||
+            reader_fail(reader, node, "a volume needs a size above 0, such as 10GB"));
 }
 
 static bool check_timing(Reader *reader, const Yaml *node, const JobSpec *job)
@@ -24,12 +25,14 @@ static bool check_timing(Reader *reader, const Yaml *node, const JobSpec *job)
     if (!yaml_get(node, "every") && !yaml_get(node, "backlog")) {
         const Yaml *stray = job->arrivals.until != TIME_FOREVER ? yaml_get(node, "until") : yaml_get(node, "from");
 
-        return !stray || reader_fail_key(reader, stray, "'%s' goes with 'every' or 'backlog'; for a single job use 'at'", stray->key);
+        return !stray || reader_fail_key(reader, stray,
+                                         "'%s' goes with 'every' or 'backlog'; for a single job use 'at'", stray->key);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(clashes); i++)
         if (yaml_get(node, clashes[i][0]) && yaml_get(node, clashes[i][1]))
-            return reader_fail_key(reader, yaml_get(node, clashes[i][0]), "'%s' cannot stand beside '%s'; remove it: %s",
-                                   clashes[i][0], clashes[i][1], clashes[i][2]);
+            return reader_fail_key(reader, yaml_get(node, clashes[i][0]),
+                                   "'%s' cannot stand beside '%s'; remove it: %s", clashes[i][0], clashes[i][1],
+                                   clashes[i][2]);
     return job->backlog <= MAX_TASKS_PER_JOB ||
            reader_fail(reader, yaml_get(node, "backlog"), "this is past the limit of %d; use fewer", MAX_TASKS_PER_JOB);
 }
@@ -41,13 +44,16 @@ static bool check_demand(Reader *reader, const Yaml *node, const JobSpec *job)
     for (uint32_t i = 0; i < job->demand.drawn.count; i++)
         traits |= job->demand.drawn.at[i].kind->traits;
     if (job->demand.fixed == NO_RESOURCES && job->demand.drawn.count == 0)
-        return reader_fail(reader, yaml_place(node, "resources"), "a task must ask for something; write it like {cpus: 1, mem: 1GB}");
-    if (traits & (TRAIT_RESERVED | TRAITS_INDIVISIBLE))
         return reader_fail(reader, yaml_place(node, "resources"),
-                           "a task asks for amounts, and takes reserved ones first by itself; leave out the reservation, "
-                           "mount or volume");
+                           "a task must ask for something; write it like {cpus: 1, mem: 1GB}");
+    if (traits & (TRAIT_RESERVED | TRAITS_INDIVISIBLE))
+        return reader_fail(
+            reader, yaml_place(node, "resources"),
+            "a task asks for amounts, and takes reserved ones first by itself; leave out the reservation, "
+            "mount or volume");
     if (job->reserve && traits & TRAIT_REVOCABLE)
-        return reader_fail(reader, yaml_place(node, "resources"), "revocable resources cannot be reserved; ask for ordinary ones");
+        return reader_fail(reader, yaml_place(node, "resources"),
+                           "revocable resources cannot be reserved; ask for ordinary ones");
     return true;
 }
 
@@ -62,7 +68,10 @@ static bool finish_job(Reader *reader, const Yaml *node, void *out)
     return check_timing(reader, node, job) && check_demand(reader, node, job);
 }
 
-#define KEY(key, member, type, fallback, help) {key, &(type), offsetof(JobSpec, member), fallback, help}
+#define KEY(key, member, type, fallback, help)                                                                         \
+    {                                                                                                                  \
+        key, &(type), offsetof(JobSpec, member), fallback, help                                                        \
+    }
 static const FieldType type_volume = {.name = "size", .read = read_volume};
 
 const Schema job_schema = {
@@ -73,13 +82,16 @@ const Schema job_schema = {
         KEY("tasks", tasks, type_drawn_count, "1", "Drawn for each job"),
         KEY("resources", demand, type_demand, REQUIRED, "Of one task; drawn for each job. `ports: 2` is any two ports"),
         KEY("duration", duration, type_drawn_time, REQUIRED, "Drawn for each task. `forever` makes a service"),
-        KEY("every", arrivals.every, type_drawn_time, NULL, "The time between jobs; the first comes one draw after `from`"),
-        KEY("backlog", backlog, type_count, NULL, "In place of `tasks`: keeps so many waiting, and withdraws them at `until`"),
+        KEY("every", arrivals.every, type_drawn_time, NULL,
+            "The time between jobs; the first comes one draw after `from`"),
+        KEY("backlog", backlog, type_count, NULL,
+            "In place of `tasks`: keeps so many waiting, and withdraws them at `until`"),
         KEY("from", arrivals.from, type_time, NULL, "When `every` or `backlog` begins. Default: its framework's start"),
         KEY("until", arrivals.until, type_span, "forever", "When it ends"),
         KEY("profile", arrivals.profile, type_profile_name, NULL, "Shapes the rate of `every`"),
         KEY("role", role, type_role, NULL, "One of its framework's roles. Default: any of them"),
-        KEY("constraints", constraints, type_constraint_group, NULL, "The framework declines agents that do not meet them all"),
+        KEY("constraints", constraints, type_constraint_group, NULL,
+            "The framework declines agents that do not meet them all"),
         KEY("give_up", give_up, type_span, "forever", "This long after submission, its waiting tasks are abandoned"),
         KEY("reserve", reserve, type_flag, "false", "Each task first reserves its resources, and restarts only there"),
         KEY("volume", volume, type_volume, NULL, "Each task also makes a persistent volume. Implies `reserve`"),

@@ -22,11 +22,15 @@ bool arrivals_finish(Reader *reader, const Yaml *node, Arrivals *arrivals);
 /* entries.c: reads a list whose entries may have a `count`, into structs that begin with an Entry. Each is first passed
  * through @prepare, if that is not NULL. */
 typedef const Yaml *(*EntryPreparer)(Reader *reader, const Yaml *node);
-bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryPreparer prepare, uint32_t limit, void *out);
+bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryPreparer prepare, uint32_t limit,
+                  void *out);
 
 #define ENTRY_KEYS                                                                                                     \
-    {"name", &type_name, offsetof(Entry, name), REQUIRED, "Unique among its kind"},                                     \
-    {"count", &type_count, offsetof(Entry, count), NULL, "Makes numbered copies; `{n}` in any text becomes the number"}
+    {"name", &type_name, offsetof(Entry, name), REQUIRED, "Unique among its kind"},                                    \
+    {                                                                                                                  \
+        "count", &type_count, offsetof(Entry, count), NULL,                                                            \
+            "Makes numbered copies; `{n}` in any text becomes the number"                                              \
+    }
 
 /* presets.c */
 extern const char *const preset_names[];

@@ -81,7 +81,8 @@ static bool fail_no_entry(const Change *change, const Yaml *list, const char *pa
     }
     g_ptr_array_add(names, NULL);
     g_autofree char *advice = words_advise((const char *const *)names->pdata, word);
-    return reader_fail_key(change->reader, change->value, "'%s' matches no entry of %s; %s", word, list->key ? list->key : "the list", advice);
+    return reader_fail_key(change->reader, change->value, "'%s' matches no entry of %s; %s", word,
+                           list->key ? list->key : "the list", advice);
 }
 
 static bool add_role(const Change *change, Yaml *roles, const char *path)
@@ -91,10 +92,13 @@ static bool add_role(const Change *change, Yaml *roles, const char *path)
 
     /* The name runs up to the key. */
     for (const char *dot = strrchr(path, '.'); dot && dot >= path; dot--)
-        if (*dot == '.' && (g_str_has_prefix(dot, ".weight") || g_str_has_prefix(dot, ".guarantees") || g_str_has_prefix(dot, ".limits")))
+        if (*dot == '.' && (g_str_has_prefix(dot, ".weight") || g_str_has_prefix(dot, ".guarantees") ||
+                            g_str_has_prefix(dot, ".limits")))
             length = (size_t)(dot - path);
     if (!path[length])
-        return reader_fail_key(change->reader, change->value, "'%s' is not a role's key; write roles.NAME.weight, .guarantees or .limits", change->path);
+        return reader_fail_key(change->reader, change->value,
+                               "'%s' is not a role's key; write roles.NAME.weight, .guarantees or .limits",
+                               change->path);
 
     Yaml *role = add_child(change, roles, NULL, NODE_MAP);
     role->was_added = role->flow = true;
@@ -117,8 +121,8 @@ static bool apply_in_list(const Change *change, Yaml *list, const char *path, bo
         const char *rest = path + longest;
 
         /* `*` passes over frameworks that have no jobs to change. */
-        if (picks(path, entry, i) != longest ||
-            (*path == '*' && g_str_has_prefix(rest, ".jobs.") && (!yaml_get(entry, "jobs") || !yaml_get(entry, "jobs")->count)))
+        if (picks(path, entry, i) != longest || (*path == '*' && g_str_has_prefix(rest, ".jobs.") &&
+                                                 (!yaml_get(entry, "jobs") || !yaml_get(entry, "jobs")->count)))
             continue;
         if (!apply_at(change, entry, rest))
             return false;
@@ -133,12 +137,15 @@ static bool apply(const Change *change, Yaml *node, const char *path)
     bool is_roles = node == yaml_get(&document->root, "roles");
 
     if (!*path || *path == '.')
-        return reader_fail_key(change->reader, change->value, "'%s' is not a path; write one like frameworks.web.refuse", change->path);
+        return reader_fail_key(change->reader, change->value,
+                               "'%s' is not a path; write one like frameworks.web.refuse", change->path);
     if (node->type == NODE_TEXT)
-        return reader_fail_key(change->reader, change->value, "'%s' is the text '%s', which has no parts; set all of it",
+        return reader_fail_key(change->reader, change->value,
+                               "'%s' is the text '%s', which has no parts; set all of it",
                                node->key ? node->key : "the entry", node->text);
     if (node->type == NODE_NULL) {
-        bool is_list = is_roles || (node->key && words_find(WORDS("jobs", "events", "frameworks", "agents"), node->key) >= 0);
+        bool is_list =
+            is_roles || (node->key && words_find(WORDS("jobs", "events", "frameworks", "agents"), node->key) >= 0);
 
         node->type = is_list ? NODE_LIST : NODE_MAP;
     }
@@ -156,7 +163,8 @@ static bool apply_option(Reader *reader, const char *option, const char *path, c
     Yaml value;
 
     /* A bare * is the default role here, not the start of an alias. */
-    return document_parse_option(reader->document, option, strcmp(text, "*") == 0 ? "'*'" : text, &value, reader->error) &&
+    return document_parse_option(reader->document, option, strcmp(text, "*") == 0 ? "'*'" : text, &value,
+                                 reader->error) &&
            apply_change(reader, path, &value);
 }
 
@@ -187,7 +195,10 @@ static void name_after_file(Reader *reader)
     Document *document = reader->document;
     g_autofree char *name = input_dup_stem(document->name);
 
-    apply_change(reader, "name", &(Yaml){.type = NODE_TEXT, .quoted = true, .line = 1, .column = 1, .text = arena_strdup(document->arena, name)});
+    apply_change(
+        reader, "name",
+        &(Yaml){
+            .type = NODE_TEXT, .quoted = true, .line = 1, .column = 1, .text = arena_strdup(document->arena, name)});
 }
 
 bool overrides_apply(Reader *reader, const Overrides *overrides)
@@ -195,10 +206,13 @@ bool overrides_apply(Reader *reader, const Overrides *overrides)
     const Yaml *root = &reader->document->root;
 
     if (root->type != NODE_MAP)
-        return reader_fail(reader, root, "this is %s; a trace is a mapping with 'agents' and 'frameworks'. 'offersim examples' has "
-                           "some, and 'offersim import' makes one from a log", root->type == NODE_NULL ? "empty" : "not a trace");
+        return reader_fail(reader, root,
+                           "this is %s; a trace is a mapping with 'agents' and 'frameworks'. 'offersim examples' has "
+                           "some, and 'offersim import' makes one from a log",
+                           root->type == NODE_NULL ? "empty" : "not a trace");
     if (yaml_get(root, "steps"))
-        return reader_fail_key(reader, yaml_get(root, "steps"), "this is a script, not a trace; play it with 'offersim script'");
+        return reader_fail_key(reader, yaml_get(root, "steps"),
+                               "this is a script, not a trace; play it with 'offersim script'");
     if (overrides->policy && !apply_policy(reader, overrides->policy))
         return false;
     for (const char *const *set = overrides->sets; set && *set; set++)
@@ -206,7 +220,8 @@ bool overrides_apply(Reader *reader, const Overrides *overrides)
             return false;
     if (!yaml_get(root, "name"))
         name_after_file(reader);
-    return (!overrides->seed && yaml_get(root, "seed")) || apply_option(reader, "--seed", "seed", overrides->seed ? overrides->seed : "1");
+    return (!overrides->seed && yaml_get(root, "seed")) ||
+           apply_option(reader, "--seed", "seed", overrides->seed ? overrides->seed : "1");
 }
 
 static bool is_in_use(const Trace *trace, const RolePath *role)
@@ -224,7 +239,8 @@ bool overrides_check(Trace *trace)
         const RoleSpec *role = &trace->roles.at[i];
 
         if (role->entry.source->was_added && !is_in_use(trace, role->path))
-            return reader_fail(&trace->reader, role->entry.source, "no entry and no framework has the role '%s'; name one that does", role->path->text);
+            return reader_fail(&trace->reader, role->entry.source,
+                               "no entry and no framework has the role '%s'; name one that does", role->path->text);
     }
     return true;
 }

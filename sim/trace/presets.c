@@ -7,8 +7,8 @@ const char *const preset_names[] = {"marathon", "spark", "aurora",      "chronos
                                     "flink",    "storm", "singularity", "dcos-sdk", NULL};
 
 static const char *const presets[] = {
-    "{refuse: 120s, refuse_launch: 0s, suppress: true, revive: true, revive_interval: 5s, tasks_per_offer: 5,"
-    " failover_timeout: 7d}",
+    ("{refuse: 120s, refuse_launch: 0s, suppress: true, revive: true, revive_interval: 5s, tasks_per_offer: 5,"
+     " failover_timeout: 7d}"),
     "{refuse: 5s, refuse_idle: 120s, refuse_launch: 5s, revive_on_finish: true, placement: spread}",
     "{refuse: 5s, refuse_launch: 5s, hold: {uniform: [5m, 6m]}, tasks_per_offer: 1, failover_timeout: 21d}",
     "{refuse: 5s, refuse_launch: 5s, revive_interval: 5s, failover_timeout: 7d}",
@@ -38,7 +38,8 @@ const Yaml *preset_apply(Reader *reader, const Yaml *framework)
     *merged = *framework;
     document_unshare(reader->document, merged, preset.count);
     YAML_EACH (entry, &preset)
-        if (!yaml_get(framework, entry->key) && !(words_equal(entry->key, "refuse_idle") && yaml_get(framework, "refuse")))
+        if (!yaml_get(framework, entry->key) &&
+            !(words_equal(entry->key, "refuse_idle") && yaml_get(framework, "refuse")))
             merged->children[merged->count++] = *entry;
     return merged;
 }

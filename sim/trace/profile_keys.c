@@ -39,19 +39,23 @@ static bool finish_profile(Reader *reader, const Yaml *node, void *out)
         SimTime end = i + 1 < profile->steps.count ? step[1].from : profile->period;
 
         if (step->from >= end)
-            return reader_fail(reader, yaml_place(node, "steps"),
-                               "the step at %s is repeated or is not before the period's end; give each step its own time "
-                               "within the period", time_rounded(step->from).text);
+            return reader_fail(
+                reader, yaml_place(node, "steps"),
+                "the step at %s is repeated or is not before the period's end; give each step its own time "
+                "within the period",
+                time_rounded(step->from).text);
         profile->mean += step->factor * (double)(end - step->from) / (double)profile->period;
     }
-    return profile->mean > 0 || reader_fail(reader, yaml_place(node, "steps"), "nothing would ever arrive; give a step a factor above 0");
+    return profile->mean > 0 ||
+           reader_fail(reader, yaml_place(node, "steps"), "nothing would ever arrive; give a step a factor above 0");
 }
 
 static const Schema profile_schema = {
     "a profile",
     sizeof(Profile),
     (const Field[]){
-        {"period", &type_interval, offsetof(Profile, period), REQUIRED, "It repeats after this long, counted from time 0"},
+        {"period", &type_interval, offsetof(Profile, period), REQUIRED,
+         "It repeats after this long, counted from time 0"},
         {"steps", &(const FieldType){.name = "mapping", .read = read_steps}, offsetof(Profile, steps), REQUIRED,
          "From each time within the period, the factor on the arrival rate"},
         {0},
@@ -94,7 +98,8 @@ bool arrivals_finish(Reader *reader, const Yaml *node, Arrivals *arrivals)
 
     arrivals->repeats = every != NULL;
     if (arrivals->profile && !every)
-        return reader_fail_key(reader, yaml_get(node, "profile"), "a profile shapes the rate of 'every'; add that, or remove this");
+        return reader_fail_key(reader, yaml_get(node, "profile"),
+                               "a profile shapes the rate of 'every'; add that, or remove this");
     if (every && distribution_mean(&arrivals->every) < 1)
         return reader_fail(reader, every, "arrivals would never end; write a time above 0");
     if (arrivals->until < arrivals->from)
@@ -103,5 +108,6 @@ bool arrivals_finish(Reader *reader, const Yaml *node, Arrivals *arrivals)
     return true;
 }
 
-const FieldType type_profiles = {.name = "mapping of names to profiles", .read = read_profiles, .schema = &profile_schema};
+const FieldType type_profiles = {
+    .name = "mapping of names to profiles", .read = read_profiles, .schema = &profile_schema};
 const FieldType type_profile_name = {.name = "name", .read = read_profile_name};

@@ -42,8 +42,10 @@ static void append_schema(GString *out, const char *path, const Schema *schema)
 
 static void append_events(GString *out)
 {
-    g_string_append(out, "\n## `events`\n\nEach has `at` and one of these. [The simulation](simulation.md#events) says what they do.\n\n"
-                         "| Event | Keys | Optional keys |\n|---|---|---|\n");
+    g_string_append(
+        out,
+        "\n## `events`\n\nEach has `at` and one of these. [The simulation](simulation.md#events) says what they do.\n\n"
+        "| Event | Keys | Optional keys |\n|---|---|---|\n");
     for (const StepForm *form = step_forms; form->key; form++) {
         if (!(form->use & IN_TRACES))
             continue;
@@ -51,7 +53,8 @@ static void append_events(GString *out)
         for (int required = 1; required >= 0; required--) {
             for (const Field *field = form->fields; field->key; field++)
                 if ((field->fallback == REQUIRED) == required)
-                    g_string_append_printf(out, required || !field->fallback ? " `%s`" : " `%s` (`%s`)", field->key, field->fallback);
+                    g_string_append_printf(out, required || !field->fallback ? " `%s`" : " `%s` (`%s`)", field->key,
+                                           field->fallback);
             g_string_append(out, " |");
         }
         g_string_append_c(out, '\n');
@@ -60,7 +63,8 @@ static void append_events(GString *out)
 
 void trace_describe_keys(GString *out)
 {
-    g_string_append(out, "# Trace keys\n\nThis page is the output of `offersim check --keys`. [Traces](traces.md) explains the values.\n");
+    g_string_append(out, "# Trace keys\n\nThis page is the output of `offersim check --keys`. [Traces](traces.md) "
+                         "explains the values.\n");
     append_schema(out, "", &trace_schema);
     append_events(out);
 }

@@ -11,6 +11,11 @@ bool field_text(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUS
     return (*(const char **)out = reader_text(reader, node)) != NULL;
 }
 
+static bool read_remark(Reader *reader, const Yaml *node, const Field *field, void *out)
+{
+    return node->type == NODE_NULL || field_text(reader, node, field, out);
+}
+
 static bool read_name(Reader *reader, const Yaml *node, const Field *field, void *out)
 {
     if (!field_text(reader, node, field, out))
@@ -32,7 +37,8 @@ static bool read_flag(Reader *reader, const Yaml *node, const Field *field G_GNU
     int index = text ? words_find(words, text) : -1;
 
     *(bool *)out = index % 2 == 1;
-    return text && (index >= 0 || reader_fail(reader, node, "'%s' is neither true nor false; write one of those", text));
+    return text &&
+           (index >= 0 || reader_fail(reader, node, "'%s' is neither true nor false; write one of those", text));
 }
 
 static bool read_number(Reader *reader, const Yaml *node, double least, double most, bool whole, const char *advice,
@@ -68,7 +74,8 @@ static bool read_seed(Reader *reader, const Yaml *node, const Field *field G_GNU
 
 static bool read_positive(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
-    return read_number(reader, node, 1e-9, 1e9, false, "a number above 0 (and up to 1e9); write one like 2 or 0.5", out);
+    return read_number(reader, node, 1e-9, 1e9, false, "a number above 0 (and up to 1e9); write one like 2 or 0.5",
+                       out);
 }
 
 static bool read_factor(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
@@ -120,6 +127,7 @@ Yaml yaml_key(const Yaml *entry)
 }
 
 const FieldType type_text = {.name = "text", .read = field_text};
+const FieldType type_remark = {.name = "text", .read = read_remark};
 const FieldType type_name = {.name = "name", .read = read_name};
 const FieldType type_flag = {.name = "true or false", .read = read_flag};
 const FieldType type_count = {.name = "whole number", .read = read_count};

@@ -5,6 +5,7 @@
 #include "trace/schema.h"
 
 extern const FieldType type_text;     /* const char * */
+extern const FieldType type_remark;   /* const char *: may be left empty */
 extern const FieldType type_name;     /* const char *: not empty, on one line */
 extern const FieldType type_flag;     /* bool */
 extern const FieldType type_count;    /* uint32_t */
@@ -14,11 +15,11 @@ extern const FieldType type_factor;   /* double, 0 or more */
 extern const FieldType type_node;     /* const Yaml *, for the caller to read */
 
 /* SimTime: */
-extern const FieldType type_time;       /* finite, 0 or more */
-extern const FieldType type_interval;   /* finite, above 0 */
-extern const FieldType type_span;       /* 0 or more, or forever */
-extern const FieldType type_timeout;    /* above 0, or forever */
-extern const FieldType type_any_time;   /* negative too */
+extern const FieldType type_time;     /* finite, 0 or more */
+extern const FieldType type_interval; /* finite, above 0 */
+extern const FieldType type_span;     /* 0 or more, or forever */
+extern const FieldType type_timeout;  /* above 0, or forever */
+extern const FieldType type_any_time; /* negative too */
 
 bool field_text(Reader *reader, const Yaml *node, const Field *field, void *out);
 
@@ -26,7 +27,10 @@ bool field_text(Reader *reader, const Yaml *node, const Field *field, void *out)
 bool field_word(Reader *reader, const Yaml *node, const Field *field, void *out);
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define ENUMERATION(...) {.name = "", .read = field_word, .words = WORDS(__VA_ARGS__)}
+#define ENUMERATION(...)                                                                                               \
+    {                                                                                                                  \
+        .name = "", .read = field_word, .words = WORDS(__VA_ARGS__)                                                    \
+    }
 
 /* Reads a value outside any table. */
 static inline bool reader_read(Reader *reader, const Yaml *node, const FieldType *type, void *out)

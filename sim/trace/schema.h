@@ -55,7 +55,7 @@ struct Field {
 struct Schema {
     const char *noun; /* "an agent" */
     size_t size;
-    const Field *fields; /* read in this order; ends with a zeroed one */
+    const Field *fields;                                         /* read in this order; ends with a zeroed one */
     bool (*finish)(Reader *reader, const Yaml *node, void *out); /* checks across keys; may be NULL */
 };
 

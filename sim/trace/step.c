@@ -3,7 +3,10 @@
 #include "base/words.h"
 
 #define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
-#define KEY(key, member, type, fallback) {key, &(type), offsetof(Step, member), fallback, NULL}
+#define KEY(key, member, type, fallback)                                                                               \
+    {                                                                                                                  \
+        key, &(type), offsetof(Step, member), fallback, NULL                                                           \
+    }
 
 #define AGENT_NAME KEY("name", agent, type_name, REQUIRED)
 #define FRAMEWORK_NAME KEY("name", framework, type_name, REQUIRED)
@@ -33,8 +36,14 @@ static const Field description_fields[] = {
     {0},
 };
 
-#define CALL(key, use, call, fields) {key, use, STEP_CALL, call, 0, fields}
-#define OTHER(key, use, type, fields) {key, use, type, 0, 0, fields}
+#define CALL(key, use, call, fields)                                                                                   \
+    {                                                                                                                  \
+        key, use, STEP_CALL, call, 0, fields                                                                           \
+    }
+#define OTHER(key, use, type, fields)                                                                                  \
+    {                                                                                                                  \
+        key, use, type, 0, 0, fields                                                                                   \
+    }
 #define CONVERSION(key, conversion)                                                                                    \
     {key, IN_SCRIPTS, STEP_CALL, CALL_CONVERT, conversion, conversion_fields},                                         \
     {                                                                                                                  \
@@ -43,8 +52,10 @@ static const Field description_fields[] = {
 
 const StepForm step_forms[] = {
     CALL("add_agent", IN_SCRIPTS, CALL_ADD_AGENT,
-         FIELDS(AGENT_NAME, RESOURCES, ATTRIBUTES, KEY("region", region, type_name, NULL), KEY("used", used, type_node, NULL))),
-    CALL("update_agent", IN_BOTH, CALL_UPDATE_AGENT, FIELDS(AGENT_NAME, KEY("resources", resources, type_resources, NULL), ATTRIBUTES)),
+         FIELDS(AGENT_NAME, RESOURCES, ATTRIBUTES, KEY("region", region, type_name, NULL),
+                KEY("used", used, type_node, NULL))),
+    CALL("update_agent", IN_BOTH, CALL_UPDATE_AGENT,
+         FIELDS(AGENT_NAME, KEY("resources", resources, type_resources, NULL), ATTRIBUTES)),
     CALL("remove_agent", IN_BOTH, CALL_REMOVE_AGENT, agent_fields),
     CALL("activate_agent", IN_BOTH, CALL_ACTIVATE_AGENT, agent_fields),
     CALL("deactivate_agent", IN_BOTH, CALL_DEACTIVATE_AGENT, agent_fields),
@@ -74,11 +85,13 @@ const StepForm step_forms[] = {
     OTHER("advance", IN_SCRIPTS, STEP_ADVANCE, NULL),
     OTHER("together", IN_SCRIPTS, STEP_TOGETHER, NULL),
     OTHER("repeat", IN_SCRIPTS, STEP_REPEAT,
-          FIELDS(KEY("times", times, type_count, REQUIRED), KEY("as", variable, type_name, "n"), KEY("steps", steps, type_node, REQUIRED))),
+          FIELDS(KEY("times", times, type_count, REQUIRED), KEY("as", variable, type_name, "n"),
+                 KEY("steps", steps, type_node, REQUIRED))),
     OTHER("show_shares", IN_SCRIPTS, STEP_SHOW_SHARES, no_fields),
     OTHER("fail_agent", IN_TRACES, STEP_FAIL_AGENT, FIELDS(AGENT_NAME, KEY("for", length, type_span, "forever"))),
     OTHER("drain_agent", IN_TRACES, STEP_DRAIN_AGENT, agent_fields),
-    OTHER("disconnect_framework", IN_TRACES, STEP_DISCONNECT_FRAMEWORK, FIELDS(FRAMEWORK_NAME, KEY("for", length, type_span, "forever"))),
+    OTHER("disconnect_framework", IN_TRACES, STEP_DISCONNECT_FRAMEWORK,
+          FIELDS(FRAMEWORK_NAME, KEY("for", length, type_span, "forever"))),
     OTHER("fail_master", IN_TRACES, STEP_FAIL_MASTER, FIELDS(KEY("for", length, type_time, "0s"))),
     {0},
 };
@@ -104,10 +117,12 @@ static bool check_conversion(Reader *reader, const Step *step)
     const char *objection = conversion_objection(step->form->conversion, step->resources);
 
     if (objection)
-        return reader_fail(reader, yaml_place(step->source, "resources"), "cannot %s this: %s", step->form->key, objection);
+        return reader_fail(reader, yaml_place(step->source, "resources"), "cannot %s this: %s", step->form->key,
+                           objection);
     return !step->framework == !step->role ||
-           reader_fail(reader, step->source, "give both 'framework' and 'role' to convert an offer, or neither for an "
-                                             "operator's conversion");
+           reader_fail(reader, step->source,
+                       "give both 'framework' and 'role' to convert an offer, or neither for an "
+                       "operator's conversion");
 }
 
 bool step_read(Reader *reader, const Yaml *entry, StepUse use, Step *step)

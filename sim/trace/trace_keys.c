@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-#define KEY(Spec, key, type, fallback, help) {#key, &(type), offsetof(Spec, key), fallback, help}
+#define KEY(Spec, key, type, fallback, help)                                                                           \
+    {                                                                                                                  \
+#key, &(type), offsetof(Spec, key), fallback, help                                                             \
+    }
 
 static const FieldType type_rescind = ENUMERATION("always", "when-needed");
 
@@ -14,8 +17,10 @@ static const Schema master_schema = {
     sizeof(MasterSpec),
     (const Field[]){
         KEY(MasterSpec, latency, type_time, "1ms", "Between the master and a framework, each way"),
-        KEY(MasterSpec, offer_timeout, type_timeout, "forever", "Offers that are unanswered for this long are rescinded"),
-        KEY(MasterSpec, operator_rescind, type_rescind, "always", "Whether an operator's conversion rescinds offers although enough is free"),
+        KEY(MasterSpec, offer_timeout, type_timeout, "forever",
+            "Offers that are unanswered for this long are rescinded"),
+        KEY(MasterSpec, operator_rescind, type_rescind, "always",
+            "Whether an operator's conversion rescinds offers although enough is free"),
         KEY(MasterSpec, rescind_filter, type_span, "5s", "The filter that such a rescind sets"),
         {0},
     },
@@ -85,7 +90,8 @@ static bool read_event(Reader *reader, const Yaml *node, EventSpec *event)
     const Yaml *at = yaml_get(node, "at");
 
     if (!at || node->count != 2)
-        return reader_fail(reader, node, "an event must have 'at' and one action, such as {at: 10m, fail_agent: {name: node-1}}");
+        return reader_fail(reader, node,
+                           "an event must have 'at' and one action, such as {at: 10m, fail_agent: {name: node-1}}");
     return reader_read(reader, at, &type_time, &event->at) &&
            step_read(reader, &node->children[at == node->children], IN_TRACES, &event->step);
 }
@@ -135,12 +141,14 @@ const Schema trace_schema = {
     sizeof(Trace),
     (const Field[]){
         KEY(Trace, name, type_name, NULL, "Default: the file's name"),
-        KEY(Trace, description, type_text, NULL, "One line on what the trace shows"),
+        KEY(Trace, description, type_remark, NULL, "One line on what the trace shows"),
         KEY(Trace, duration, type_interval, NULL, "Default: until all finite work is done"),
         KEY(Trace, seed, type_seed, "1", "With the trace, it fixes the run"),
-        KEY(Trace, sample, type_interval, NULL, "The interval of the series. Default: a round one that gives 500 to 1,250 samples"),
+        KEY(Trace, sample, type_interval, NULL,
+            "The interval of the series. Default: a round one that gives 500 to 1,250 samples"),
         KEY(Trace, warmup, type_time, "0s", "Left out of the measures"),
-        KEY(Trace, starved_after, type_time, NULL, "A task that would fit is starved after this wait. Default: two allocation intervals"),
+        KEY(Trace, starved_after, type_time, NULL,
+            "A task that would fit is starved after this wait. Default: two allocation intervals"),
         KEY(Trace, load, type_factor, "1", "Multiplies every arrival rate"),
         KEY(Trace, profiles, type_profiles, NULL, "Factors on the arrival rate over time"),
         KEY(Trace, allocator, type_allocator, "{}", "Named after the Mesos master's flags"),

@@ -33,7 +33,8 @@ static bool survey_total(Survey *survey, const Resources *total, const Yaml *sou
         survey->names |= name;
         survey->of_type[item->kind->type] |= name;
         if ((double)trace->total.of[item->name] > MAX_CLUSTER_AMOUNT * AMOUNT_UNIT)
-            return reader_fail(survey->reader, yaml_place(source, "resources"), "the agents' %s add up past the limit of %g; use less",
+            return reader_fail(survey->reader, yaml_place(source, "resources"),
+                               "the agents' %s add up past the limit of %g; use less",
                                resource_name(survey, item->name), MAX_CLUSTER_AMOUNT);
     }
     survey->is_offerable |= minimum_is_met(trace->allocator.minimum, total);
@@ -49,7 +50,8 @@ static bool check_names(const Survey *survey, NameSet names, const Yaml *source,
         return true;
     NAMES_EACH (name, survey->names)
         known[count++] = resource_name(survey, name);
-    g_autofree char *advice = words_advise(known, resource_name(survey, (unsigned)__builtin_ctz(names & ~survey->names)));
+    g_autofree char *advice =
+        words_advise(known, resource_name(survey, (unsigned)__builtin_ctz(names & ~survey->names)));
     return reader_fail(survey->reader, yaml_place(source, key), "no agent has '%s'; %s",
                        resource_name(survey, (unsigned)__builtin_ctz(names & ~survey->names)), advice);
 }
@@ -59,7 +61,8 @@ static bool check_quota(const Survey *survey, const Quota *quota, const Yaml *so
     NAMES_EACH (name, quota->guarantees.names & quota->limits.names)
         if (quota->guarantees.amounts.of[name] > quota->limits.amounts.of[name])
             return reader_fail(survey->reader, yaml_place(source, "guarantees"),
-                               "the guarantee of %s is above its limit; lower it, or raise the limit", resource_name(survey, name));
+                               "the guarantee of %s is above its limit; lower it, or raise the limit",
+                               resource_name(survey, name));
     return check_names(survey, quota->guarantees.names, source, "guarantees") &&
            check_names(survey, quota->limits.names, source, "limits");
 }
@@ -69,7 +72,8 @@ static bool check_agents(Survey *survey)
     Trace *trace = survey->trace;
 
     if (trace->agents.count == 0)
-        return reader_fail(survey->reader, yaml_place(&trace->document->root, "agents"), "there are no agents; add one");
+        return reader_fail(survey->reader, yaml_place(&trace->document->root, "agents"),
+                           "there are no agents; add one");
     for (uint32_t i = 0; i < trace->agents.count; i++) {
         quantities_count(&trace->total, trace->agents.at[i].resources, 0, 1);
         if (!survey_total(survey, trace->agents.at[i].resources, trace->agents.at[i].entry.source))
@@ -78,7 +82,8 @@ static bool check_agents(Survey *survey)
     for (uint32_t i = 0; i < trace->events.count; i++) {
         const Step *step = &trace->events.at[i].step;
 
-        if (step->form->call == CALL_UPDATE_AGENT && step->resources && !survey_total(survey, step->resources, step->source))
+        if (step->form->call == CALL_UPDATE_AGENT && step->resources &&
+            !survey_total(survey, step->resources, step->source))
             return false;
     }
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
@@ -90,14 +95,16 @@ static bool check_agents(Survey *survey)
 }
 
 /* The number of arrivals to expect before @end. Fails if they would not end. */
-static bool count_arrivals(const Survey *survey, const Arrivals *arrivals, const Yaml *source, SimTime end, double *count)
+static bool count_arrivals(const Survey *survey, const Arrivals *arrivals, const Yaml *source, SimTime end,
+                           double *count)
 {
     double rate = survey->trace->load * (arrivals->profile ? arrivals->profile->mean : 1);
 
     *count = 1;
     end = MIN(end, arrivals->until);
     if (end == TIME_FOREVER && (arrivals->repeats || yaml_get(source, "backlog")))
-        return reader_fail(survey->reader, source, "this never ends; give it an 'until', or give the trace a 'duration'");
+        return reader_fail(survey->reader, source,
+                           "this never ends; give it an 'until', or give the trace a 'duration'");
     if (arrivals->repeats)
         *count = (double)MAX(end - arrivals->from, 0) * rate / distribution_mean(&arrivals->every);
     return true;
@@ -114,20 +121,24 @@ static bool check_job(Survey *survey, const FrameworkSpec *framework, const JobS
     if (!check_names(survey, names, job->source, "resources") ||
         (job->volume && !check_names(survey, resources_names(job->volume), job->source, "volume")) ||
         !count_arrivals(survey, &job->arrivals, job->source,
-                        framework->stop == STOP_WHEN_DONE ? trace->duration : MIN(framework->stop, trace->duration), &jobs))
+                        framework->stop == STOP_WHEN_DONE ? trace->duration : MIN(framework->stop, trace->duration),
+                        &jobs))
         return false;
     ITEMS_EACH (item, job->demand.fixed)
         if (item->kind->type != VALUE_SCALAR && !(survey->of_type[item->kind->type] & NAME_BIT(item->name)))
             return reader_fail(survey->reader, yaml_place(job->source, "resources"),
-                               "the agents give %s another type of value; ask for a number", resource_name(survey, item->name));
+                               "the agents give %s another type of value; ask for a number",
+                               resource_name(survey, item->name));
     survey->has_finite_work |= job_is_finite(job);
     if (job_is_finite(job) && framework->stop == TIME_FOREVER)
         trace->last_arrival = MAX(trace->last_arrival, job->arrivals.repeats ? job->arrivals.from : job->at);
     trace->expected_jobs += jobs * instances;
     trace->expected_tasks += jobs * instances * distribution_mean(&job->tasks);
     return MAX(trace->expected_jobs, trace->expected_tasks) <= MAX_TASKS ||
-           reader_fail(survey->reader, job->source, "with this the run would have %.3g tasks, past the limit of %d; make them "
-                       "fewer, or the run shorter", MAX(trace->expected_jobs, trace->expected_tasks), MAX_TASKS);
+           reader_fail(survey->reader, job->source,
+                       "with this the run would have %.3g tasks, past the limit of %d; make them "
+                       "fewer, or the run shorter",
+                       MAX(trace->expected_jobs, trace->expected_tasks), MAX_TASKS);
 }
 
 static bool check_framework(Survey *survey, const FrameworkSpec *framework)
@@ -137,8 +148,10 @@ static bool check_framework(Survey *survey, const FrameworkSpec *framework)
     if (!count_arrivals(survey, &framework->arrivals, framework->entry.source, survey->trace->duration, &instances))
         return false;
     if ((survey->frameworks += instances) > MAX_FRAMEWORKS)
-        return reader_fail(survey->reader, framework->entry.source, "with this the run would have %.3g frameworks, past the "
-                           "limit of %d; make them fewer, or the run shorter", survey->frameworks, MAX_FRAMEWORKS);
+        return reader_fail(survey->reader, framework->entry.source,
+                           "with this the run would have %.3g frameworks, past the "
+                           "limit of %d; make them fewer, or the run shorter",
+                           survey->frameworks, MAX_FRAMEWORKS);
     for (uint32_t i = 0; i < framework->jobs.count; i++)
         if (!check_job(survey, framework, &framework->jobs.at[i], instances))
             return false;
@@ -150,7 +163,8 @@ static GHashTable *index_names(const void *entries, size_t size, uint32_t count)
     GHashTable *indexes = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (uint32_t i = 0; i < count; i++)
-        g_hash_table_insert(indexes, (char *)((const Entry *)((const char *)entries + i * size))->name, GUINT_TO_POINTER(i + 1));
+        g_hash_table_insert(indexes, (char *)((const Entry *)((const char *)entries + i * size))->name,
+                            GUINT_TO_POINTER(i + 1));
     return indexes;
 }
 
@@ -169,8 +183,9 @@ static bool find_member(const Survey *survey, EventSpec *event, GHashTable *inde
         return true;
     g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(indexes, &count);
     qsort(names, count, sizeof *names, compare_texts);
-    return reader_fail_unknown(survey->reader, yaml_get(source, what) ? yaml_get(source, what) : yaml_place(source, "name"),
-                               false, what, name, names);
+    return reader_fail_unknown(survey->reader,
+                               yaml_get(source, what) ? yaml_get(source, what) : yaml_place(source, "name"), false,
+                               what, name, names);
 }
 
 static bool check_agent_event(const Survey *survey, const EventSpec *event, GHashTable *removed)
@@ -181,7 +196,8 @@ static bool check_agent_event(const Survey *survey, const EventSpec *event, GHas
         return reader_fail_key(survey->reader, event->step.source, "%s joins only at %s; move this event later",
                                agent->entry.name, time_rounded(agent->start).text);
     if (g_hash_table_contains(removed, agent))
-        return reader_fail_key(survey->reader, event->step.source, "%s has been removed by then; move this event earlier", agent->entry.name);
+        return reader_fail_key(survey->reader, event->step.source,
+                               "%s has been removed by then; move this event earlier", agent->entry.name);
     if (event->step.form->call == CALL_REMOVE_AGENT)
         g_hash_table_add(removed, (AgentSpec *)agent);
     return true;
@@ -204,14 +220,17 @@ static bool check_events(const Survey *survey)
         return true;
 
     g_autoptr(GHashTable) agents = index_names(trace->agents.at, sizeof(AgentSpec), trace->agents.count);
-    g_autoptr(GHashTable) frameworks = index_names(trace->frameworks.at, sizeof(FrameworkSpec), trace->frameworks.count);
+    g_autoptr(GHashTable) frameworks =
+        index_names(trace->frameworks.at, sizeof(FrameworkSpec), trace->frameworks.count);
     g_autoptr(GHashTable) removed = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < trace->events.count; i++) {
         EventSpec *event = &trace->events.at[i];
         const Step *step = &event->step;
 
-        if ((step->agent && !(find_member(survey, event, agents, "agent", step->agent) && check_agent_event(survey, event, removed))) ||
-            (step->framework && !(find_member(survey, event, frameworks, "framework", step->framework) && check_framework_event(survey, event))) ||
+        if ((step->agent && !(find_member(survey, event, agents, "agent", step->agent) &&
+                              check_agent_event(survey, event, removed))) ||
+            (step->framework && !(find_member(survey, event, frameworks, "framework", step->framework) &&
+                                  check_framework_event(survey, event))) ||
             (step->quota && !check_quota(survey, step->quota, step->source)))
             return false;
     }
@@ -225,12 +244,15 @@ static bool check_length(const Survey *survey)
     SimTime length = trace->duration == TIME_FOREVER ? trace->last_arrival : trace->duration;
 
     if (trace->duration == TIME_FOREVER && !survey->has_finite_work)
-        return reader_fail(survey->reader, root, "no work is finite, so the run would not end; add a 'duration', such as duration: 1h");
+        return reader_fail(survey->reader, root,
+                           "no work is finite, so the run would not end; add a 'duration', such as duration: 1h");
     if (trace->warmup >= trace->duration)
-        return reader_fail(survey->reader, yaml_place(root, "warmup"), "the warmup leaves nothing to measure; make it shorter than the duration");
+        return reader_fail(survey->reader, yaml_place(root, "warmup"),
+                           "the warmup leaves nothing to measure; make it shorter than the duration");
     if (trace->sample && length / trace->sample > MAX_SAMPLES)
-        return reader_fail(survey->reader, yaml_place(root, "sample"), "this is past the limit of %d samples; write %s or more",
-                           MAX_SAMPLES, time_rounded(length / MAX_SAMPLES * 101 / 100 + 1).text);
+        return reader_fail(survey->reader, yaml_place(root, "sample"),
+                           "this is past the limit of %d samples; write %s or more", MAX_SAMPLES,
+                           time_rounded(length / MAX_SAMPLES * 101 / 100 + 1).text);
     return true;
 }
 

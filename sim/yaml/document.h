@@ -35,7 +35,7 @@ typedef struct {
 } Document;
 
 #define YAML_EACH(child, node)                                                                                         \
-    for (const Yaml *child = (node)->children, *child##_end = (node)->count ? child + (node)->count : child;          \
+    for (const Yaml *child = (node)->children, *child##_end = (node)->count ? child + (node)->count : child;           \
          child != child##_end; child++)
 
 /* @name is what messages call the text. NULL on failure. */

@@ -48,6 +48,26 @@ static Yaml node_at(const Parser *parser, yaml_mark_t mark)
     return (Yaml){.line = (uint32_t)mark.line + 1, .column = (uint32_t)mark.column + 1};
 }
 
+/* From the line that libyaml stopped on and the one before it. */
+static const char *advise_on_syntax(const char *text, size_t line)
+{
+    static const char *const causes[][2] = {
+        {"\u00a0", "there is a no-break space here or on the line above, so retype it as a plain one"},
+        {"```", "remove the lines with ```, which are Markdown"},
+        {"\t", "indent with spaces, not tabs"},
+    };
+
+    for (; line > 1 && strchr(text, '\n'); line--)
+        text = strchr(text, '\n') + 1;
+
+    const char *end = text + strcspn(text, "\n");
+    end += line > 0 && *end ? strcspn(end + 1, "\n") + 1 : 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++)
+        if (g_strstr_len(text, end - text, causes[i][0]))
+            return causes[i][1];
+    return "line up the indentation, close every bracket, and put quotes round text that holds any of * { } [ ] , :";
+}
+
 static bool fail_syntax(Parser *parser)
 {
     const yaml_parser_t *state = &parser->parser;
@@ -65,10 +85,8 @@ static bool fail_syntax(Parser *parser)
     g_autofree char *context = state->context && parser->option == UINT32_MAX
                                    ? g_strdup_printf(" %s from line %zu", state->context, state->context_mark.line + 1)
                                    : g_strdup("");
-    return fail_at(parser, &place,
-                   "not YAML: %s%s; indent with spaces, not tabs, close every bracket, and put quotes round text that "
-                   "holds any of * { } [ ] , :",
-                   state->problem, context);
+    return fail_at(parser, &place, "not YAML: %s%s; %s", state->problem, context,
+                   advise_on_syntax(parser->text, mark.line));
 }
 
 static bool advance(Parser *parser)

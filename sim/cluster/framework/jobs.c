@@ -47,7 +47,8 @@ static void log_job(Cluster *cluster, const Job *job)
 {
     const char *name = job->framework->info.report_name;
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(cluster->job_counts, name)) + 1;
-    const Resources *demand = job->spec->volume ? resources_add(cluster->pool, job->demand, job->spec->volume) : job->demand;
+    const Resources *demand =
+        job->spec->volume ? resources_add(cluster->pool, job->demand, job->spec->volume) : job->demand;
     Event *event = event_log_place(cluster->log, EVENT_JOB, job->framework->id, job->spec->role, NO_ID, demand);
 
     g_hash_table_insert(cluster->job_counts, (char *)name, GSIZE_TO_POINTER(number));

@@ -19,7 +19,8 @@ void scheduler_decline(Framework *framework, Offer *offer)
 static void take_turn(Cluster *cluster, Framework *framework, Slot *slot)
 {
     const FrameworkSpec *spec = framework->spec;
-    uint32_t most = spec->placement == PLACE_SPREAD ? MIN(slot->task_count + 1, spec->tasks_per_offer) : spec->tasks_per_offer;
+    uint32_t most =
+        spec->placement == PLACE_SPREAD ? MIN(slot->task_count + 1, spec->tasks_per_offer) : spec->tasks_per_offer;
 
     if (slot->left->traits & TRAIT_CLAIMED)
         stateful_use_claims(cluster, framework, slot, most);
@@ -61,7 +62,8 @@ static void place_tasks(Cluster *cluster, Framework *framework, Offer *offers, u
     cluster->round++;
     cluster->slots.count = 0;
     cluster->room_left = false;
-    for (GList *link = framework->pool_order.head; framework->has_new_work && link && framework->waiting > 0; link = link->next)
+    for (GList *link = framework->pool_order.head; framework->has_new_work && link && framework->waiting > 0;
+         link = link->next)
         try_pool(cluster, framework, link->data);
     framework->has_new_work = false;
     for (Offer *offer = offers; offer < offers + count && framework->waiting > 0; offer++)
@@ -90,7 +92,8 @@ static void accept_slot(Framework *framework, const Slot *slot)
         if (slot->pool)
             held_remove(framework, offer);
         offer->state = OFFER_DONE;
-        *vec_add(framework->replies) = (Reply){offer, framework->spec->refuse_launch, i ? NULL : slot->first, i ? 0 : count - 1};
+        *vec_add(framework->replies) =
+            (Reply){offer, framework->spec->refuse_launch, i ? NULL : slot->first, i ? 0 : count - 1};
     }
 }
 
@@ -110,7 +113,8 @@ static uint32_t jobs_tried(const Cluster *cluster, const Framework *framework, u
 
 static SimTime think_time(const ThinkTimes *think, uint32_t offers, uint32_t jobs, uint64_t tasks)
 {
-    return time_round((double)think->batch + (double)think->offer * offers + (double)think->job * jobs + (double)think->task * (double)tasks);
+    return time_round((double)think->batch + (double)think->offer * offers + (double)think->job * jobs +
+                      (double)think->task * (double)tasks);
 }
 
 /* With no @batch, it tries new work on the offers that it holds. */
@@ -153,7 +157,8 @@ static void decide(Cluster *cluster, Framework *framework, Batch *batch)
 static void send_replies(Cluster *cluster, Framework *framework)
 {
     if (framework->replies.count > 0)
-        agenda_send_message(cluster, (Message){.type = TO_MASTER_REPLIES, .framework = framework, .replies = framework->replies});
+        agenda_send_message(
+            cluster, (Message){.type = TO_MASTER_REPLIES, .framework = framework, .replies = framework->replies});
     else
         vec_free(framework->replies);
     framework->replies = (Replies){0};
@@ -242,12 +247,14 @@ void scheduler_receive(Cluster *cluster, const Notice *notice)
     else if (notice->type == NOTICE_RESCIND)
         drop_offer(cluster, framework, notice->offer);
     else if (notice->type == NOTICE_INVERSE_OFFER)
-        agenda_send_message(cluster, (Message){.type = TO_MASTER_INVERSE_ANSWER, .framework = framework, .agent = notice->agent});
+        agenda_send_message(
+            cluster, (Message){.type = TO_MASTER_INVERSE_ANSWER, .framework = framework, .agent = notice->agent});
     else
         hear_of_task(cluster, framework, notice->task, notice->type);
     /* When several notices come at once, such as the losses of one agent, it reads them all before it acts. */
-    if (notice->type != NOTICE_OFFERS && cluster->notices.count > 0 && ring_first(cluster->notices)->framework == framework &&
-        heap_first_time(&cluster->agenda) == cluster->now && cluster->agenda.at[0].tag == DUE_NOTICE)
+    if (notice->type != NOTICE_OFFERS && cluster->notices.count > 0 &&
+        ring_first(cluster->notices)->framework == framework && heap_first_time(&cluster->agenda) == cluster->now &&
+        cluster->agenda.at[0].tag == DUE_NOTICE)
         return;
     scheduler_continue(cluster, framework);
 }

@@ -89,7 +89,8 @@ uint32_t shelves_count_before(const Framework *framework, JobId end)
     uint32_t count = 0;
 
     for (uint32_t i = find(framework, end); i-- > 0;)
-        for (const GList *link = framework->shelves.at[i]->jobs.head; link && ((Job *)link->data)->id < end; link = link->next)
+        for (const GList *link = framework->shelves.at[i]->jobs.head; link && ((Job *)link->data)->id < end;
+             link = link->next)
             count++;
     return count;
 }
@@ -110,7 +111,8 @@ static const Resources *fit(Cluster *cluster, const Shelf *shelf, const Slot *sl
     const JobSpec *spec = shelf->spec;
 
     if ((spec->role && spec->role != slot->offer->role) ||
-        (spec->constraints && !constraints_admit(spec->constraints, cluster->agents.at[slot->offer->agent].info->attributes)))
+        (spec->constraints &&
+         !constraints_admit(spec->constraints, cluster->agents.at[slot->offer->agent].info->attributes)))
         return NULL;
     return spec->reserve ? stateful_fit(cluster, shelf, slot) : demand_take(cluster->pool, shelf->demand, slot->left);
 }
@@ -118,7 +120,8 @@ static const Resources *fit(Cluster *cluster, const Shelf *shelf, const Slot *sl
 void shelves_fill(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most)
 {
     /* A shelf that gives a task stays or moves back, so the index moves only past those that do not fit. */
-    for (uint32_t i = 0; slot->task_count < most && i < framework->shelves.count && bounds_are_met(&framework->least, slot->left);) {
+    for (uint32_t i = 0;
+         slot->task_count < most && i < framework->shelves.count && bounds_are_met(&framework->least, slot->left);) {
         const Resources *taken = NULL;
 
         while (i < framework->shelves.count && !(taken = fit(cluster, framework->shelves.at[i], slot)))

@@ -54,7 +54,8 @@ void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uin
     for (uint32_t i = 0; i < framework->claims.count && slot->task_count < most;) {
         Task *task = framework->claims.at[i];
 
-        if (task->agent != slot->offer->agent || task->role != slot->offer->role || !resources_contain(slot->left, task->resources)) {
+        if (task->agent != slot->offer->agent || task->role != slot->offer->role ||
+            !resources_contain(slot->left, task->resources)) {
             i++;
             continue;
         }

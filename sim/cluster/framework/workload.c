@@ -23,7 +23,8 @@ static void schedule_arrival(Cluster *cluster, Stream *stream, bool is_first)
 {
     const Arrivals *arrivals = stream->job_spec ? &stream->job_spec->arrivals : &stream->framework_spec->arrivals;
     SimTime origin = stream->framework ? stream->framework->origin : 0;
-    SimTime next = arrivals_next(arrivals, cluster->trace->load, is_first ? origin + arrivals->from : cluster->now, &stream->gaps);
+    SimTime next =
+        arrivals_next(arrivals, cluster->trace->load, is_first ? origin + arrivals->from : cluster->now, &stream->gaps);
 
     set_open(cluster, stream, next != TIME_FOREVER && next <= time_add(origin, arrivals->until));
     if (stream->open)
@@ -48,14 +49,16 @@ void workload_begin(Cluster *cluster)
 {
     const Trace *trace = cluster->trace;
 
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count; spec++) {
+    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
+         spec++) {
         if (!spec->arrivals.repeats) {
             agenda_add(cluster, spec->start, DUE_FRAMEWORK_STARTS, framework_new(cluster, spec, 0));
             continue;
         }
         /* Copies draw the same gaps, and so arrive together. */
         Stream *stream = arena_array(cluster->pool->arena, Stream, 1);
-        *stream = (Stream){.framework_spec = spec, .gaps = random_branch(random_named(trace->seed, spec->entry.entry_name), 0)};
+        *stream = (Stream){.framework_spec = spec,
+                           .gaps = random_branch(random_named(trace->seed, spec->entry.entry_name), 0)};
         schedule_arrival(cluster, stream, true);
     }
 }
@@ -64,7 +67,8 @@ static SimTime next_listed_time(const Framework *framework)
 {
     const FrameworkSpec *spec = framework->spec;
 
-    return framework->next_listed < spec->listed.count ? framework->origin + spec->listed.at[framework->next_listed]->at : TIME_FOREVER;
+    return framework->next_listed < spec->listed.count ? framework->origin + spec->listed.at[framework->next_listed]->at
+                                                       : TIME_FOREVER;
 }
 
 void workload_open(Cluster *cluster, Framework *framework)

@@ -51,12 +51,14 @@ void master_start_agents(Cluster *cluster, const AgentSpec *first)
 {
     const Trace *trace = cluster->trace;
 
-    for (AgentId id = (AgentId)(first - trace->agents.at); id < trace->agents.count && trace->agents.at[id].start == first->start; id++) {
+    for (AgentId id = (AgentId)(first - trace->agents.at);
+         id < trace->agents.count && trace->agents.at[id].start == first->start; id++) {
         const AgentSpec *spec = &trace->agents.at[id];
 
-        cluster->agents.at[id] = (Agent){.info = keep_info(cluster, (AgentInfo){spec->entry.name, spec->region, spec->attributes}),
-                                         .total = spec->resources,
-                                         .active = true};
+        cluster->agents.at[id] =
+            (Agent){.info = keep_info(cluster, (AgentInfo){spec->entry.name, spec->region, spec->attributes}),
+                    .total = spec->resources,
+                    .active = true};
         join(cluster, id);
     }
 }

@@ -27,7 +27,8 @@ static const Resources *convert(Cluster *cluster, const Offer *offer, Conversion
 static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, Task *task, const Resources *left)
 {
     bool reserves = task->phase == TASK_RESERVING;
-    const Resources *consumed = reserves ? conversion_of(cluster->pool, CONVERT_RESERVE, task->reserved).consumed : task->resources;
+    const Resources *consumed =
+        reserves ? conversion_of(cluster->pool, CONVERT_RESERVE, task->reserved).consumed : task->resources;
 
     /* The agent may have shrunk since the pass that made the offer began. */
     if (!resources_contain(cluster->agents.at[offer->agent].total, consumed)) {
@@ -36,8 +37,10 @@ static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, T
     }
     tell(cluster, task, NOTICE_CONVERTED);
     if (reserves)
-        return convert(cluster, offer, CONVERT_CREATE_VOLUME, task->volume, convert(cluster, offer, CONVERT_RESERVE, task->reserved, left));
-    return convert(cluster, offer, CONVERT_UNRESERVE, task->reserved, convert(cluster, offer, CONVERT_DESTROY_VOLUME, task->volume, left));
+        return convert(cluster, offer, CONVERT_CREATE_VOLUME, task->volume,
+                       convert(cluster, offer, CONVERT_RESERVE, task->reserved, left));
+    return convert(cluster, offer, CONVERT_UNRESERVE, task->reserved,
+                   convert(cluster, offer, CONVERT_DESTROY_VOLUME, task->volume, left));
 }
 
 static void give_back_leftover(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse)
@@ -66,7 +69,8 @@ static void use_offers(Cluster *cluster, const Reply *reply, const Resources *of
             converts = true;
         }
     if (launched != NO_RESOURCES)
-        master_post(cluster, call_at_place(CALL_LAUNCH, offer->batch->framework->id, offer->role, offer->agent, launched));
+        master_post(cluster,
+                    call_at_place(CALL_LAUNCH, offer->batch->framework->id, offer->role, offer->agent, launched));
 
     /* What was just converted goes back with no filter, so that it can be offered at once (MESOS-9616). */
     const Resources *converted = converts ? resources_subtract(pool, left, offered) : NO_RESOURCES;

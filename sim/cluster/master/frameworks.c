@@ -53,7 +53,8 @@ static void unregister(Cluster *cluster, Framework *framework, EventType fate_of
         if (task->phase == TASK_RUNNING)
             master_end_task(cluster, task, fate_of_tasks, reason);
     framework->registered = framework->connected = false;
-    framework->removed_by_call = master_post_disruption(cluster, call_for_seat(CALL_REMOVE_FRAMEWORK, framework->id, NULL));
+    framework->removed_by_call =
+        master_post_disruption(cluster, call_for_seat(CALL_REMOVE_FRAMEWORK, framework->id, NULL));
 }
 
 void master_remove_framework(Cluster *cluster, Framework *framework)

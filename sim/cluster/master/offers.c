@@ -66,7 +66,8 @@ static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls
         Batch *batch = cluster->frameworks.at[grant->framework]->filling;
 
         if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
-            batch->offers[batch->count++] = (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
+            batch->offers[batch->count++] =
+                (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
     }
     VEC_EACH (framework, cluster->granted) {
         Batch *batch = g_steal_pointer(&(*framework)->filling);
@@ -88,7 +89,8 @@ void master_hear_allocator(Cluster *cluster, const ActorNews *news)
     make_offers(cluster, news->pass, news->calls_handled);
     VEC_EACH (offer, news->pass->inverse_offers) {
         event_log_place(cluster->log, EVENT_INVERSE_OFFER, offer->framework, NULL, offer->agent, NULL);
-        agenda_send_notice(cluster, (Notice){NOTICE_INVERSE_OFFER, cluster->frameworks.at[offer->framework], .agent = offer->agent});
+        agenda_send_notice(
+            cluster, (Notice){NOTICE_INVERSE_OFFER, cluster->frameworks.at[offer->framework], .agent = offer->agent});
     }
 }
 

@@ -15,7 +15,8 @@ static const Resources *free_on_agent(Cluster *cluster, AgentId id)
 
 static void log_operation(Cluster *cluster, EventType type, const Call *operation)
 {
-    event_log_agent(cluster->log, type, operation->agent, operation->resources)->detail = (uint8_t)operation->conversion;
+    event_log_agent(cluster->log, type, operation->agent, operation->resources)->detail =
+        (uint8_t)operation->conversion;
 }
 
 /* The master cannot see a pass that is under way or queued, and that may take what the operation needs. */
@@ -31,7 +32,8 @@ static void start_operation(Cluster *cluster, Call operation)
     if (master->operator_rescind == RESCIND_WHEN_NEEDED)
         need = resources_subtract(cluster->pool, need, free_on_agent(cluster, operation.agent));
     LIVE_OFFERS_EACH (offer, cluster) {
-        const Resources *rest = offer->agent == operation.agent ? resources_subtract(cluster->pool, need, offer->resources) : need;
+        const Resources *rest =
+            offer->agent == operation.agent ? resources_subtract(cluster->pool, need, offer->resources) : need;
 
         if (rest != need)
             master_rescind(cluster, offer, REASON_OPERATOR, master->rescind_filter);
@@ -47,7 +49,8 @@ void master_finish_operation(Cluster *cluster, const Call *operation, bool appli
     /* A later call may already have replaced the total that the allocator converted. */
     applied &= MAX(agent->removed_by_call, agent->updated_by_call) < call_number;
     if (applied)
-        agent->total = conversion_apply(cluster->pool, conversion_of(cluster->pool, operation->conversion, operation->resources), agent->total);
+        agent->total = conversion_apply(
+            cluster->pool, conversion_of(cluster->pool, operation->conversion, operation->resources), agent->total);
     log_operation(cluster, applied ? EVENT_CONVERT : EVENT_REJECTED, operation);
 }
 

@@ -5,7 +5,8 @@
 
 static Event *log_task(Cluster *cluster, EventType type, const Task *task)
 {
-    Event *event = event_log_place(cluster->log, type, task->job->framework->id, task->role, task->agent, task->resources);
+    Event *event =
+        event_log_place(cluster->log, type, task->job->framework->id, task->role, task->agent, task->resources);
 
     event->job = task->job->id;
     event->task = task->index;
@@ -45,7 +46,8 @@ void master_end_task(Cluster *cluster, Task *task, EventType how, Reason reason)
     if (how != EVENT_LOST)
         cluster->finite_work -= job_is_finite(task->job->spec);
     if (how == EVENT_LOST || (how == EVENT_FINISH && scheduler_minds_finish(task)))
-        agenda_send_notice(cluster, (Notice){how == EVENT_LOST ? NOTICE_LOST : NOTICE_FINISHED, framework, .task = task});
+        agenda_send_notice(cluster,
+                           (Notice){how == EVENT_LOST ? NOTICE_LOST : NOTICE_FINISHED, framework, .task = task});
     else
         task_forget(cluster, task);
 }

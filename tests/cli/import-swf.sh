@@ -1,0 +1,40 @@
+#!/usr/bin/env bash
+# import swf, on a log made up for this test.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+cat >log.swf <<'EOF'
+; Computer: none
+; MaxProcs: 70
+ 1   0 -1 100  4 -1 -1 -1 -1 -1  1 1 1 -1 -1 -1 -1 -1
+ 2  10 -1   0  2 -1 -1 -1 -1 -1  0 2 1 -1 -1 -1 -1 -1
+ 3  20 -1  -1  2 -1 -1 -1 -1 -1  5 2 1 -1 -1 -1 -1 -1
+ 4  30 -1 2.5 -1 -1 -1  8 -1 -1  1 2 2 -1 -1 -1 -1 -1
+ 5  40 -1  50 -1 -1 -1 -1 -1 -1  1 3 1 -1 -1 -1 -1 -1
+ 6  15 -1  10 80 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1 -1
+EOF
+offersim import swf log.swf -o log.yaml 2>notes
+has "it says what it read" "Read 6 jobs from log.swf and kept 4" notes
+has "what it skipped" "Skipped 1 with no run time; the first is on line 5." notes
+has "and what it assumed" "Assumed the requested processors for 1" notes
+simulate log.yaml
+is "a task for each processor" '.cluster | [.tasks_finished, .used_seconds.cpus]' '[94,1220]'
+is "a framework for each user, a role for each group" '[.frameworks[] | [.name] + .roles]' \
+    '[["user-unknown","group-unknown"],["user-1","group-1"],["user-2","group-1","group-2"]]'
+offersim check log.yaml >described
+has "the processors are folded with the exact total" "agents: 32, with cpus 70" described
+offersim import swf log.swf --processors 10 --agents 3 2>notes | offersim check - >described
+has "or as options say" "agents: 3, with cpus 10" described
+
+body() { offersim import swf - 2>notes | grep -v '^#'; }
+clean=$(body <log.swf)
+same "gzip" "$clean" "$(gzip -c log.swf | body)"
+same "a BOM, CRLF and empty lines" "$clean" "$({ printf '\357\273\277' && sed 's/$/\r\n\r/' log.swf; } | body)"
+same "commas, under the columns' names" "$clean" "$(sed -E '/^;/!{s/^ +//; s/ +/,/g}; 2a job,submit,wait,run' log.swf | body)"
+same "semicolons and decimal commas" "$clean" "$(sed -E '/^;/!{s/^ +//; s/ +/;/g; s/\./,/}' log.swf | body)"
+
+fails "a word in a field" 2 "<stdin>:3:11: field 4 is 'abc'" import swf - < <(sed '3s/100/abc/' log.swf)
+fails "a short line" 2 "<stdin>:9:6: this line has 3 fields" import swf - < <(cat log.swf - <<<"7 8 9")
+fails "a cut gzip file" 2 "damaged or cut short" import swf - < <(gzip -c log.swf | head -c 100)
+fails "no jobs" 2 "there are no jobs" import swf - < <(head -n 2 log.swf)
+fails "an existing trace is kept" 2 "--force" import swf log.swf -o log.yaml

@@ -1,0 +1,68 @@
+#!/usr/bin/env bash
+# Result folders, the measures in them, and runs that do not end well.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+cat >trace.yaml <<'EOF'
+agents: [{name: node, count: 3, resources: {cpus: 4, mem: 8GB}}]
+frameworks:
+  - name: batch
+    count: 2
+    jobs: [{every: {exponential: 10s}, until: 10m, tasks: {uniform: [1, 5]}, resources: {cpus: 1}, duration: {exponential: 20s}}]
+EOF
+fingerprint() { offersim run --no-plot --json "$@" | jq -r .fingerprint; }
+first=$(fingerprint trace.yaml)
+folder=$(readlink results/latest)
+same "a trace and a seed fix the run" "$first" "$(fingerprint trace.yaml --seed 1)"
+same "and its folder" "$folder" "$(readlink results/latest)"
+other=$(fingerprint trace.yaml --seed 2 --policy suppress --set load=1.5)
+[ ${#other} -eq 32 ] && [ "$other" != "$first" ] && [ -f "results/$folder/summary.json" ] && [ "$folder" != "$(readlink results/latest)" ]
+report "another run has another fingerprint and folder" $? "$first $other"
+same "the folder's trace gives the same run" "$other" "$(fingerprint results/latest/trace.yaml -o again)"
+same "--json prints summary.json" "$(cat again/summary.json)" "$(offersim run results/latest/trace.yaml --json --no-plot)"
+
+simulate trace.yaml
+holds "with no duration, it ends when the work is done" .cluster '.tasks_finished == .tasks_submitted and .tasks_finished > 200'
+samples=$(grep -c ,cpus, out/cluster.csv)
+[ "$samples" -ge 500 ] && [ "$samples" -le 1251 ]
+report "with 500 to 1,250 samples" $? "$samples"
+same "the four states add up" 0 "$(awk -F, 'NR > 1 && ($4 + $5 + $6 + $7 - $8 - $3) ^ 2 > 1e-9' out/cluster.csv | wc -l)"
+read -r seconds mean < <(awk -F, 'NR > 1 { used += $7 - $6; wait += $6 - $5 } END { printf "%.9f %.9f\n", used, wait / (NR - 1) }' out/tasks.csv)
+holds "use agrees with tasks.csv" ".cluster.used_seconds.cpus - $seconds" 'fabs < 1e-6'
+holds "so does utilization" ".cluster.utilization.cpus - $seconds / 12 / .duration" 'fabs < 1e-9'
+holds "and the mean wait" ".cluster.wait.mean - $mean" 'fabs < 1e-8'
+p95=$(awk -F, 'NR > 1 { printf "%.9f\n", $6 - $5 }' out/tasks.csv | sort -g | awk '{ w[NR] = $1 } END { print w[int((NR * 95 + 99) / 100)] }')
+holds "percentiles are within 1%" ".cluster.wait.p95 / $p95" '. > 0.99 and . < 1.01'
+
+simulate idle-frameworks
+holds "fairness is 1 less the shortfall" ".cluster.fairness - (1 - 500 * 0.75 / (100 * 0.25 + 500))" 'fabs < 1e-6'
+simulate idle-frameworks --set warmup=200s
+is "a warmup is left out" '[.cluster.fairness, .cluster.passes, .cluster.tasks_submitted, f("busy").starved_seconds]' '[0.25,401,0,400]'
+simulate reserved-shares --set roles.b.weight=3
+is "--set makes a role's entry; fair shares follow weights and reservations" '[f("a", "b").mean_fair_share]' '[0.5,0.5]'
+simulate reserved-shares --set roles.b.limits.cpus=4
+is "and limits, under which nobody starves" '[f("a", "b").mean_fair_share, .cluster.starved_seconds]' '[0.75,0.25,0]'
+simulate short-filter --policy wall-clock --set 'frameworks.idle.jobs=[{at: 999s, resources: {cpus: 1}, duration: 1s}]' --set duration=999.5s
+holds "Jain's index is 1 for a lone claimant" .cluster.jain '. > 0.999'
+
+mkdir mine && echo keep >mine/notes.txt
+fails "a folder that is not empty is refused" 2 "--force" run trace.yaml -o mine
+offersim run trace.yaml -o mine --force >stdout 2>stderr
+same "--force replaces only the product's files" "keep" "$(cat mine/notes.txt)"
+has "the figure is drawn" "</svg>" mine/fairness.svg
+offersim run trace.yaml -o mine --force --no-plot >stdout
+[ ! -e mine/fairness.svg ] && [ -s mine/summary.json ]
+report "and no old one is left" $? "$(ls -A mine)"
+PATH=/nonexistent "$OFFERSIM" run trace.yaml -o plain >stdout 2>stderr
+same "without gnuplot the run succeeds" 0 $?
+has "and says how to get the figure" "gnuplot-nox" stderr
+
+# shellcheck disable=SC2016
+name='=`touch hacked` "a", <b>_^@ é'
+offersim run trace.yaml --set "frameworks.batch.name='$name'" --set "name='../$name'" >stdout 2>stderr
+has "a name stays text in a spreadsheet" "\"'=\`touch hacked\` \"\"a\"\", <b>_^@ é-1\"" results/latest/shares.csv
+has "and in the figure" "=\`touch hacked\` \"a\", &lt;b>_^@ é-1" results/latest/fairness.svg
+same "and reaches no command or path" "" "$(find . -name hacked; readlink results/latest | tr -d 'A-Za-z0-9_-')"
+
+fails "work that can never run is stuck" 1 "batch-1 ends with" run trace.yaml --set 'frameworks.batch.jobs.0.resources.cpus=5' -o stuck --no-plot
+same "and still has its results" stuck "$(jq -r .outcome stuck/summary.json)"

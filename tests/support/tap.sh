@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Sourced by the suites in shell. Each runs in a scratch folder of its own.
+set -u -o pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+OFFERSIM=${OFFERSIM:-$root/build/offersim}
+scratch=$(mktemp -d)
+cd "$scratch" || exit 1
+count=0
+trap 'echo "1..$count"; rm -rf "$scratch"' EXIT
+
+offersim() { "$OFFERSIM" "$@"; }
+
+# report NAME STATUS DETAIL
+report() {
+    count=$((count + 1))
+    if [ "$2" -eq 0 ]; then
+        echo "ok $count - ${1//#/}"
+    else
+        echo "not ok $count - ${1//#/}"
+        printf '%s\n' "$3" | sed 's/^/# /'
+    fi
+}
+
+# same NAME EXPECTED ACTUAL
+same() {
+    [ "$2" = "$3" ]
+    # shellcheck disable=SC2319
+    report "$1" $? "expected: $2"$'\n'"got: $3"
+}
+
+# has NAME TEXT FILE
+has() {
+    grep -qF -- "$2" "$3"
+    report "$1" $? "expected: $2"$'\n'"in: $(head -c 2000 "$3")"
+}
+
+# fails NAME STATUS MESSAGE ARGUMENT...: offersim exits with STATUS and says MESSAGE on standard error.
+fails() {
+    local name=$1 expected=$2 message=$3 status=0
+    shift 3
+    offersim "$@" >stdout 2>stderr || status=$?
+    [ "$status" -eq "$expected" ] && grep -qF -- "$message" stderr
+    report "$name" $? "expected $expected: $message"$'\n'"got $status: $(cat stderr)"
+}
+
+# simulate TRACE OPTION...: runs a file, standard input (-) or a workload into the folder out/.
+simulate() {
+    local trace=$1
+    shift
+    [ "$trace" = - ] || [ -f "$trace" ] || trace=$root/workloads/$trace.yaml
+    rm -rf out
+    offersim run "$trace" -o out --no-plot "$@" >stdout 2>stderr || sed 's/^/# /' stderr
+}
+
+# measure FILTER: from the last run's summary. In the jq FILTER, f("NAME") is a framework and r("NAME") a role.
+measure() {
+    # shellcheck disable=SC2016
+    jq -c 'def f($n): .frameworks[] | select(.name == $n); def r($n): .roles[] | select(.name == $n); '"$1" out/summary.json
+}
+
+# is NAME FILTER EXPECTED
+is() { same "$1" "$3" "$(measure "$2")"; }
+
+# holds NAME FILTER CONDITION: what FILTER gives meets the jq CONDITION, such as '. > 3'.
+holds() {
+    [ "$(measure "$2 | $3")" = true ]
+    # shellcheck disable=SC2319
+    report "$1" $? "$2 is $(measure "$2"), which fails $3"
+}
+
+# rows FILE PATTERN COLUMNS: those columns of the matching rows of a CSV file of the last run, on one line.
+rows() { grep -E -- "$2" "out/$1" | cut -d, -f"$3" | paste -sd' '; }
