@@ -1,4 +1,4 @@
-/* The program's commands, one file each, and what they share. */
+/* What the commands share. Each file NAME.c in commands/ defines `const Command command_NAME`. */
 #pragma once
 
 #include "base/error.h"
@@ -14,8 +14,6 @@ typedef struct {
     CommandHelp help;
     bool (*run)(const CommandHelp *help, char **arguments, GError **error); /* the first argument is the command */
 } Command;
-
-extern const Command command_run, command_check, command_examples, command_import, command_script;
 
 bool command_fail_usage(const CommandHelp *help, GError **error);
 

@@ -1,15 +1,19 @@
 #include "cli/command.h"
 
 #include "base/words.h"
+#include "command_list.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
-static const Command *const commands[] = {
-    &command_run, &command_check, &command_examples, &command_import, &command_script,
-};
+#define DECLARE(command) extern const Command command;
+#define LIST(command) &(command),
+
+EACH_COMMAND(DECLARE)
+
+static const Command *const commands[] = {EACH_COMMAND(LIST)};
 
 static void print_usage(FILE *out)
 {

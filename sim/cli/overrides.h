@@ -1,4 +1,4 @@
-/* The options that change a trace, which `run` and `check` share. */
+/* The options that change a run, which several commands share. */
 #pragma once
 
 #include "trace/trace.h"
@@ -15,6 +15,12 @@ typedef struct {
     {                                                                                                                  \
         "set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(options).sets, "Change a value of the trace; may be repeated",       \
             "PATH=VALUE"                                                                                               \
+    }
+
+#define SCHEDULER_OPTION(schedulers)                                                                                   \
+    {                                                                                                                  \
+        "scheduler", 0, 0, G_OPTION_ARG_STRING_ARRAY, &(schedulers),                                                   \
+            "Let a program make this framework's decisions; may be repeated", "FRAMEWORK=COMMAND"                      \
     }
 
 static inline Overrides overrides_of(const OverrideOptions *options)

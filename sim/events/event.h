@@ -28,7 +28,7 @@ typedef enum {
 
     /* Work */
     EVENT_JOB,     /* seat (no role means any), job, count (tasks), resources (of one), number, constraints */
-    EVENT_LAUNCH,  /* place, job, task */
+    EVENT_LAUNCH,  /* place, job, task, reason (placed or none) */
     EVENT_FINISH,  /* place, job, task */
     EVENT_LOST,    /* place, job, task, reason: it waits again */
     EVENT_KILL,    /* place, job, task: its framework was torn down */
@@ -74,6 +74,7 @@ typedef enum {
     REASON_INVALID_ACCEPT, /* it was accepted together with a rescinded offer */
     REASON_GAVE_UP,
     REASON_WITHDRAWN, /* a backlog ended */
+    REASON_PLACED,    /* the task was running when the run began, so it took no offer */
 } Reason;
 
 typedef struct {

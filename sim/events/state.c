@@ -228,7 +228,8 @@ static void move_task(ClusterState *state, const Event *event)
         change_used(state, event, -1);
 
     if (event->type == EVENT_LAUNCH) {
-        change_offered(state, event, event->resources, -1);
+        if (event->reason != REASON_PLACED)
+            change_offered(state, event, event->resources, -1);
         change_used(state, event, 1);
         *task = (TaskState){TASK_IS_RUNNING, event->agent, task->waiting_since, event->time,
                             task->waited + event->time - task->waiting_since};

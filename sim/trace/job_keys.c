@@ -95,6 +95,7 @@ const Schema job_schema = {
         KEY("give_up", give_up, type_span, "forever", "This long after submission, its waiting tasks are abandoned"),
         KEY("reserve", reserve, type_flag, "false", "Each task first reserves its resources, and restarts only there"),
         KEY("volume", volume, type_volume, NULL, "Each task also makes a persistent volume. Implies `reserve`"),
+        KEY("running_on", running_on, type_name, NULL, "Its tasks are already running on this agent at time 0"),
         KEY("name", name, type_name, NULL, "For `--set` to pick it by"),
         {0},
     },

@@ -36,5 +36,8 @@ bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryP
 extern const char *const preset_names[];
 const Yaml *preset_apply(Reader *reader, const Yaml *framework);
 
+/* placed.c */
+bool placed_resolve(Trace *trace);
+
 /* validate.c: the checks that need the whole trace */
 bool trace_validate(Trace *trace);

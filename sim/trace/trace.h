@@ -47,10 +47,19 @@ typedef struct {
     LIST_OF(DrawnAmount) drawn;
 } DemandSpec;
 
+/* Where the tasks of a job are running at time 0, and on what. */
+typedef struct {
+    AgentId agent;
+    const RolePath *role;
+    const Resources *resources[]; /* one for each task */
+} Placed;
+
 typedef struct {
     const Yaml *source;
     const char *name;
-    SimTime at; /* for a backlog, its `from` */
+    const char *running_on; /* or NULL */
+    Placed *placed;         /* if it is running on an agent */
+    SimTime at;             /* for a backlog, its `from` */
     Arrivals arrivals;
     Distribution tasks, duration;
     DemandSpec demand;

@@ -268,5 +268,5 @@ bool trace_validate(Trace *trace)
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         if (!check_framework(&survey, &trace->frameworks.at[i]))
             return false;
-    return check_length(&survey);
+    return check_length(&survey) && placed_resolve(trace);
 }

@@ -92,6 +92,8 @@ is "a job's role" '[r("a", "b") | .offers, .mean_share]' '[0,0,1,0.25]'
 with "{name: f, roles: [a, b], jobs: [{tasks: 8, $one}]}" --set agents.node.count=2
 is "with none it uses any" '[r("a", "b").mean_share, f("f").mean_share]' '[0.5,0.5,1]'
 
+with "{name: f, jobs: [{tasks: 3, running_on: node-2, $one}]}" --set agents.node.count=2 --set allocator.cost=mesos
+same "tasks can be running from the start" "node-2,0 node-2,0 node-2,0 3,5" "$(rows tasks.csv '^f,' 4,6) $(rows cluster.csv '^0,cpus' 4,7)"
 with "{name: f, start: 10s, stop: 30s, jobs: [{tasks: 5, $one}]}"
 is "start and stop" 'f("f") | [.tasks_killed, .tasks_abandoned, .wait.max, .mean_share]' '[4,1,20,0.2]'
 with "{name: f, stop: done, jobs: [{resources: {cpus: 1}, duration: 7s}]}"

@@ -84,6 +84,13 @@ void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Ran
     cluster->finite_work += job_is_finite(spec) ? tasks : 0;
     log_job(cluster, job);
     agenda_add(cluster, time_add(cluster->now, spec->give_up), DUE_GIVE_UP, job);
+    for (uint32_t i = 0; spec->placed && i < tasks; i++) {
+        Task *task = job_take_task(cluster, job);
+
+        task->agent = spec->placed->agent;
+        task->role = spec->placed->role;
+        task->resources = spec->placed->resources[i];
+    }
 }
 
 /* Restarts first, as they are older. */

@@ -63,7 +63,7 @@ static void use_offers(Cluster *cluster, const Reply *reply, const Resources *of
         if (task->phase == TASK_LAUNCHING) {
             left = resources_subtract(pool, left, task->resources);
             launched = resources_add(pool, launched, task->resources);
-            master_launch(cluster, task);
+            master_launch(cluster, task, REASON_NONE);
         } else {
             left = convert_for_task(cluster, offer, task, left);
             converts = true;

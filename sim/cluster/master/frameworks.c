@@ -42,6 +42,11 @@ void master_add_framework(Cluster *cluster, Framework *framework)
             event_log_seat(cluster->log, EVENT_SUPPRESS, framework->id, framework->spec->roles.at[i]);
     }
     connect_framework(cluster, framework);
+    /* The only tasks that it can have yet are those that the trace placed. */
+    LIST_EACH (Task, task, framework->tasks) {
+        master_launch(cluster, task, REASON_PLACED);
+        master_post(cluster, call_at_place(CALL_ADD_USED, framework->id, task->role, task->agent, task->resources));
+    }
 }
 
 static void unregister(Cluster *cluster, Framework *framework, EventType fate_of_tasks, Reason reason)

@@ -48,7 +48,7 @@ void master_rescind_all(Cluster *cluster, const Framework *framework, AgentId ag
 void master_receive(Cluster *cluster, const Message *message);
 
 /* tasks.c */
-void master_launch(Cluster *cluster, Task *task);
+void master_launch(Cluster *cluster, Task *task, Reason reason);
 void master_task_timer(Cluster *cluster, Task *task);
 
 /* Ends a running task with EVENT_FINISH, EVENT_LOST or EVENT_KILL. */

@@ -19,7 +19,7 @@ static bool is_finite_but_for_its_draw(const Task *task)
     return task->ends == TIME_FOREVER && job_is_finite(task->job->spec);
 }
 
-void master_launch(Cluster *cluster, Task *task)
+void master_launch(Cluster *cluster, Task *task, Reason reason)
 {
     /* Keyed by the task, so that it is the same whenever and however often the task starts. */
     Random random = random_branch(task->job->random, task->index);
@@ -29,7 +29,7 @@ void master_launch(Cluster *cluster, Task *task)
     task->timers += task->ends != TIME_FOREVER;
     agenda_add(cluster, task->ends, DUE_TASK_ENDS, task);
     list_append(&cluster->agents.at[task->agent].tasks, &task->agent_link, task);
-    log_task(cluster, EVENT_LAUNCH, task);
+    log_task(cluster, EVENT_LAUNCH, task)->reason = (uint8_t)reason;
     cluster->finite_work -= is_finite_but_for_its_draw(task);
     cluster->last_progress = cluster->now;
 }

@@ -1,19 +1,20 @@
 #include "cli/command.h"
 
 #include "cli/overrides.h"
-#include "cluster/cluster.h"
 #include "report/fairness_figure.h"
 #include "report/folder.h"
 #include "report/gnuplot.h"
 #include "report/overview.h"
 #include "report/tables.h"
+#include "run/simulation.h"
 
 #include <unistd.h>
 
 typedef struct {
     const Trace *trace;
     ResultFolder *folder;
-    Measures *measures;
+    const Measures *measures;
+    char **schedulers;
     gboolean no_plot, json;
     bool shows_progress;
     gint64 next_progress;
@@ -32,33 +33,22 @@ static void show_progress(Run *run)
     fputs("\033[K\r", stderr);
 }
 
-static void read_events(void *object, const Event *events, size_t count)
+static void watch_events(void *object, const Event *events G_GNUC_UNUSED, size_t count G_GNUC_UNUSED)
 {
     Run *run = object;
 
-    measures_read(run->measures, events, count);
     if (run->shows_progress)
         show_progress(run);
 }
 
-static void mark_resources(void *run)
+static void simulate(Run *run, Simulation *simulation)
 {
-    measures_mark(((Run *)run)->measures);
-}
-
-static RunOutcome simulate(Run *run, const char **trouble)
-{
-    g_autofree EventLog *log = g_new0(EventLog, 1);
-
-    log->read = read_events;
-    log->reader = run;
+    run->measures = simulation->measures;
     run->shows_progress = isatty(STDERR_FILENO);
     run->next_progress = g_get_monotonic_time() + G_USEC_PER_SEC / 2;
-
-    RunOutcome outcome = cluster_run(run->trace, log, &(RunHooks){mark_resources}, trouble);
+    simulation_run(simulation);
     if (run->shows_progress)
         fputs("\033[K", stderr);
-    return outcome;
 }
 
 /* A run is still worth having without its figure. */
@@ -76,8 +66,7 @@ static bool draw(const Run *run, const RunLabel *label, GError **error)
 
 static bool report(const Run *run, RunOutcome outcome, GError **error)
 {
-    static const char *const outcomes[] = {"finished", "stuck", "runaway"};
-    RunLabel label = {run->trace->name, run->trace->seed, outcomes[outcome]};
+    RunLabel label = {run->trace->name, run->trace->seed, run_outcome_name(outcome)};
     g_autofree char *summary = summary_dup_text(&label, run->measures);
     g_autoptr(GString) overview = g_string_new(NULL);
 
@@ -107,20 +96,16 @@ static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
 
 static bool run_into_folder(Run *run, GError **error)
 {
-    const Trace *trace = run->trace;
-    MeasureSettings settings = {trace->duration, trace->last_arrival,  trace->sample,
-                                trace->warmup,   trace->starved_after, trace->allocator.unshared_names};
     Csv *tasks = tables_create_tasks(run->folder->staging, error);
-    const char *trouble;
+    SimulationOptions options = {
+        tables_write_task, tasks, {watch_events, NULL, run}, (const char *const *)run->schedulers};
+    g_autoptr(Simulation) simulation = tasks ? simulation_new(run->trace, &options, error) : NULL;
 
-    if (!tasks)
-        return false;
-
-    g_autoptr(Measures) measures = measures_new(trace->pool, &settings, tables_write_task, tasks);
-    run->measures = measures;
-    RunOutcome outcome = simulate(run, &trouble);
-    return csv_close(tasks, error) && report(run, outcome, error) &&
-           (outcome == RUN_FINISHED || fail_unfinished(run, trouble, error));
+    if (simulation)
+        simulate(run, simulation);
+    return tasks && csv_close(tasks, simulation ? error : NULL) && simulation &&
+           report(run, simulation->outcome, error) &&
+           (simulation->outcome == RUN_FINISHED || fail_unfinished(run, simulation->trouble, error));
 }
 
 static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
@@ -139,6 +124,7 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
 {
     g_auto(OverrideOptions) changes = {0};
     g_autofree char *output = NULL;
+    g_auto(GStrv) schedulers = NULL;
     gboolean force = FALSE;
     gboolean no_record = FALSE;
     Run run = {0};
@@ -146,6 +132,7 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The result folder (default: results/NAME-HASH)", "DIR"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace the results in a folder that is not empty", NULL},
         OVERRIDE_OPTIONS(changes),
+        SCHEDULER_OPTION(schedulers),
         {"no-record", 0, 0, G_OPTION_ARG_NONE, &no_record, "Write no recording", NULL},
         {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figure", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &run.json, "Print summary.json in place of the tables", NULL},
@@ -156,6 +143,7 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
     g_autoptr(Trace) trace = operands ? trace_load(operands[0], &overrides, error) : NULL;
     g_autoptr(ResultFolder) folder = trace ? open_folder(trace, output, force, error) : NULL;
 
+    run.schedulers = schedulers;
     run.trace = trace;
     run.folder = folder;
     return folder && run_into_folder(&run, error);

@@ -1,0 +1,63 @@
+#include "run/simulation.h"
+
+MeasureSettings measure_settings_of(const Trace *trace)
+{
+    return (MeasureSettings){trace->duration, trace->last_arrival,  trace->sample,
+                             trace->warmup,   trace->starved_after, trace->allocator.unshared_names};
+}
+
+const char *run_outcome_name(RunOutcome outcome)
+{
+    static const char *const names[] = {"finished", "stuck", "runaway"};
+
+    return names[outcome];
+}
+
+Simulation *simulation_new(const Trace *trace, const SimulationOptions *options, GError **error G_GNUC_UNUSED)
+{
+    Simulation *simulation = g_new0(Simulation, 1);
+    MeasureSettings settings = measure_settings_of(trace);
+
+    simulation->trace = trace;
+    simulation->options = *options;
+    simulation->measures = measures_new(trace->pool, &settings, options->read_task, options->task_reader);
+    return simulation;
+}
+
+static void read_events(void *object, const Event *events, size_t count)
+{
+    const Simulation *simulation = object;
+    const EventTap *tap = &simulation->options.tap;
+
+    measures_read(simulation->measures, events, count);
+    if (tap->read)
+        tap->read(tap->reader, events, count);
+}
+
+static void mark_resources(void *object)
+{
+    const Simulation *simulation = object;
+    const EventTap *tap = &simulation->options.tap;
+
+    measures_mark(simulation->measures);
+    if (tap->mark)
+        tap->mark(tap->reader);
+}
+
+void simulation_run(Simulation *simulation)
+{
+    g_autofree EventLog *log = g_new0(EventLog, 1);
+    const char *trouble;
+
+    log->read = read_events;
+    log->reader = simulation;
+    simulation->outcome = cluster_run(simulation->trace, log, &(RunHooks){mark_resources}, &trouble);
+    simulation->trouble = g_strdup(trouble);
+}
+
+void simulation_free(Simulation *simulation)
+{
+    measures_free(simulation->measures);
+    g_free(simulation->trouble);
+    g_free(simulation);
+}

@@ -1,0 +1,66 @@
+/* Jobs whose tasks are already running when the run begins. */
+#include "trace/keys.h"
+
+#include "resources/demand.h"
+
+static bool check_form(Reader *reader, const FrameworkSpec *framework, const JobSpec *job, const AgentSpec *agent)
+{
+    const Yaml *place = yaml_get(job->source, "running_on");
+
+    if (!agent)
+        return reader_fail(reader, place, "there is no agent '%s'; name one, with its number if it has a count",
+                           job->running_on);
+    if (agent->start > 0 || job->at > 0 || framework->start > 0 || framework->arrivals.repeats ||
+        framework->entry.count > 1)
+        return reader_fail(reader, place,
+                           "tasks can be running only at time 0; the agent and a single framework must start then");
+    if (job->arrivals.repeats || job->backlog || job->reserve || job->tasks.law || job->demand.drawn.count > 0)
+        return reader_fail(
+            reader, place,
+            "running tasks need a fixed number and size, and no 'every', 'backlog', 'reserve' or 'volume'");
+    return true;
+}
+
+/* @unused is what earlier jobs have left of the agent. */
+static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec *job, const Resources **unused)
+{
+    ResourcePool *pool = reader->pool;
+    const RolePath *role = job->role ? job->role : framework->roles.at[0];
+    Placed *placed = arena_alloc(pool->arena, sizeof *placed + (size_t)job->tasks.constant * sizeof(Resources *));
+
+    for (int64_t i = 0; i < job->tasks.constant; i++) {
+        placed->resources[i] = demand_take(pool, job->demand.fixed, resources_for_role(pool, *unused, role));
+        if (!placed->resources[i])
+            return reader_fail(reader, yaml_get(job->source, "running_on"),
+                               "%s has no room for all these tasks in the role %s; make it larger, or move some",
+                               job->running_on, role->text);
+        *unused = resources_subtract(pool, *unused, placed->resources[i]);
+    }
+    placed->role = role;
+    job->placed = placed;
+    return true;
+}
+
+bool placed_resolve(Trace *trace)
+{
+    g_autoptr(GHashTable) agents = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree const Resources **unused = g_new(const Resources *, trace->agents.count);
+
+    for (uint32_t i = 0; i < trace->agents.count; i++) {
+        g_hash_table_insert(agents, (char *)trace->agents.at[i].entry.name, &trace->agents.at[i]);
+        unused[i] = trace->agents.at[i].resources;
+    }
+    for (const FrameworkSpec *framework = trace->frameworks.at;
+         framework < trace->frameworks.at + trace->frameworks.count; framework++)
+        for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
+            const AgentSpec *agent = job->running_on ? g_hash_table_lookup(agents, job->running_on) : NULL;
+
+            if (!job->running_on)
+                continue;
+            if (!check_form(&trace->reader, framework, job, agent) ||
+                !place_tasks(&trace->reader, framework, job, &unused[agent - trace->agents.at]))
+                return false;
+            job->placed->agent = (AgentId)(agent - trace->agents.at);
+        }
+    return true;
+}
