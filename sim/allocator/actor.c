@@ -34,7 +34,7 @@ struct Actor {
     SimTime pass_length;
 };
 
-static void set_tick(Actor *actor)
+void actor_set_tick(Actor *actor)
 {
     actor->tick_due = actor->now + actor->config->interval;
     actor->tick_order = allocator_next_timer_order(actor->allocator);
@@ -50,7 +50,7 @@ Actor *actor_new(const AllocatorConfig *config, ResourcePool *pool, Random rando
     actor->call_cost = cost_scaled(&config->cost, config->cost.call);
     actor->expiry_cost = cost_scaled(&config->cost, config->cost.expiry);
     actor->now = now;
-    set_tick(actor);
+    actor_set_tick(actor);
     return actor;
 }
 
@@ -120,6 +120,8 @@ static void log_call(Actor *actor, const PostedCall *posted)
     Event *event = event_log_place(actor->log, EVENT_CALL, call->framework, call->role, call->agent, call->resources);
 
     event->detail = (uint8_t)call->type;
+    event->job = call->conversion;
+    event->length = call->refuse; /* or whatever the call has in its place */
     event->sent = posted->sent;
     event->count = actor->mailbox.count;
 }
@@ -141,11 +143,16 @@ static bool handle_call(Actor *actor, ActorNews *news)
     return is_news;
 }
 
-static void log_passes(Actor *actor, int64_t count, SimTime length)
+static const Resources *headroom_to_log(const Actor *actor)
+{
+    return actor->log ? allocator_headroom(actor->allocator) : NULL;
+}
+
+static void log_passes(Actor *actor, int64_t count, SimTime length, const Resources *headroom)
 {
     if (!actor->log)
         return;
-    Event *event = event_log_add(actor->log, EVENT_PASS);
+    Event *event = event_log_agent(actor->log, EVENT_PASS, NO_ID, headroom);
     event->count = (uint64_t)count;
     event->length = length;
     event->period = length + actor->config->interval;
@@ -153,12 +160,14 @@ static void log_passes(Actor *actor, int64_t count, SimTime length)
 
 static void begin_pass(Actor *actor)
 {
+    const Resources *headroom = headroom_to_log(actor);
+
     actor->pass_is_queued = false;
     actor->running_pass = allocator_begin_pass(actor->allocator, actor->now);
     actor->pass_length = cost_of_pass(&actor->config->cost, &actor->running_pass->work);
     actor->busy_until = actor->now + actor->pass_length;
     allocator_price_pass(actor->allocator, actor->pass_length);
-    log_passes(actor, 1, actor->pass_length);
+    log_passes(actor, 1, actor->pass_length, headroom);
 }
 
 static bool end_pass(Actor *actor, ActorNews *news)
@@ -166,7 +175,7 @@ static bool end_pass(Actor *actor, ActorNews *news)
     const PassResult *pass = g_steal_pointer(&actor->running_pass);
 
     if (actor->pass_is_periodic)
-        set_tick(actor);
+        actor_set_tick(actor);
     actor->pass_is_periodic = false;
     *news = (ActorNews){.pass = pass, .calls_handled = actor->calls_handled};
     return pass->grants.count > 0 || pass->inverse_offers.count > 0;
@@ -214,9 +223,9 @@ static bool skip_idle_passes(Actor *actor, SimTime horizon)
 
     int64_t count = (last_end - actor->now - length) / period + 1;
     allocator_skip_passes(actor->allocator, count, length);
-    log_passes(actor, count, length);
+    log_passes(actor, count, length, headroom_to_log(actor));
     set_clock(actor, actor->now + (count - 1) * period + length);
-    set_tick(actor);
+    actor_set_tick(actor);
     return true;
 }
 

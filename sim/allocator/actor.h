@@ -28,6 +28,9 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news);
 /* Puts @call in the mailbox, at the actor's time. Returns its number, from 1. */
 uint64_t actor_post(Actor *actor, const Call *call);
 
+/* Sets the next tick to one interval from now. */
+void actor_set_tick(Actor *actor);
+
 /* For scripts: handles @call at once and for free. A pass that it asks for waits for actor_run(). */
 bool actor_handle_now(Actor *actor, const Call *call);
 

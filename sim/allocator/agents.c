@@ -24,16 +24,6 @@ void agents_refresh_free(Allocator *allocator, AgentId id)
     agent_wake(allocator, id);
 }
 
-static uint8_t capabilities_needed(const Allocator *allocator, const Agent *agent)
-{
-    const AllocatorConfig *config = allocator->config;
-    bool has_gpus = resources_names(agent->total) & vocabulary_find_name(&allocator->pool->vocabulary, "gpus");
-    bool is_remote = agent->info->region && g_strcmp0(agent->info->region, config->region) != 0;
-
-    return (uint8_t)((has_gpus && config->filter_gpu_resources ? CAPABLE_OF_GPUS : 0) |
-                     (is_remote ? CAPABLE_OF_REGIONS : 0));
-}
-
 void agents_set_total(Allocator *allocator, AgentId id, const Resources *total)
 {
     Agent *agent = agent_of(allocator, id);
@@ -41,7 +31,7 @@ void agents_set_total(Allocator *allocator, AgentId id, const Resources *total)
     ledger_count_total(allocator, agent->total, -1);
     ledger_count_total(allocator, total, 1);
     agent->total = total;
-    agent->needs = capabilities_needed(allocator, agent);
+    agent->needs = (uint8_t)config_capabilities_needed(allocator->config, allocator->pool, agent->info, total);
     agents_refresh_free(allocator, id);
 }
 

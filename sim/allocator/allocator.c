@@ -11,11 +11,15 @@ Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Rand
     allocator->log = log;
     allocator->policy_state = config->policy->state_new ? config->policy->state_new() : NULL;
     expiry_queue_init(&allocator->expiries);
+    if (log)
+        log->filters = (FilterSource){filters_describe, allocator};
     return allocator;
 }
 
 void allocator_free(Allocator *allocator)
 {
+    if (allocator->log)
+        allocator->log->filters = (FilterSource){0};
     while (allocator->maintenances.count > 0)
         maintenance_reset(allocator, allocator->maintenances.at[0]->agent, false);
     VEC_EACH (agent, allocator->agents) {
@@ -151,6 +155,8 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     case CALL_SET_WEIGHT:
         tree_set_weight(allocator, call->role, call->weight);
         break;
+    case CALL_TYPES:
+        g_assert_not_reached();
     }
     return true;
 }

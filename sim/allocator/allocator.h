@@ -3,7 +3,7 @@
  * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
 #pragma once
 
-#include "allocator/call.h"
+#include "events/call.h"
 #include "allocator/config.h"
 #include "base/random.h"
 #include "events/log.h"
@@ -59,6 +59,9 @@ void allocator_request_full_pass(Allocator *allocator);
 bool allocator_wants_pass(const Allocator *allocator);
 const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now);
 void allocator_price_pass(Allocator *allocator, SimTime length);
+
+/* The unreserved, non-revocable scalars that nobody holds. */
+const Resources *allocator_headroom(Allocator *allocator);
 
 /* Full passes that end before this time are known to offer nothing, unless something is handled first. */
 SimTime allocator_idle_until(const Allocator *allocator);

@@ -75,7 +75,7 @@ typedef struct {
 typedef struct {
     Client *client;
     const Resources *resources;
-    SimTime deadline; /* TIME_FOREVER, but for CLOCK_ON_WALL */
+    SimTime deadline; /* only CLOCK_ON_WALL goes by it */
     uint32_t serial;
     uint32_t set_after_pass; /* NO_ID once a pass has found it lapsed unseen */
 } Filter;
@@ -270,6 +270,7 @@ void frameworks_free_one(Framework *framework);
 void filters_add(Allocator *allocator, Client *client, const Call *decline, SimTime refuse, SimTime now);
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
+void filters_describe(const void *object, EventLog *log);
 void filters_start_waiting(Allocator *allocator, SimTime now);
 uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent);
 
@@ -285,5 +286,5 @@ void quota_begin_pass(Allocator *allocator);
 const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
-/* turn.c: one agent's turn in one stage of a pass. @reached is the time at which the pass gets to it. */
+/* turn.c: one agent's turn in one stage of a pass. Filters whose deadline is by @reached have lapsed. */
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached);

@@ -1,11 +1,12 @@
 /* Setting and ending filters. Each is kept with its agent, where a pass looks for it. */
 #include "allocator/core.h"
 
-static Event *log_filter(const Allocator *allocator, EventType type, AgentId id, const Filter *filter)
+/* Before the change, so that whenever the log is flushed, the filters are as its events say. */
+static Event *log_filter(EventLog *log, EventType type, AgentId id, const Filter *filter)
 {
     const Client *client = filter->client;
 
-    return event_log_place(allocator->log, type, client->framework_id, client->node.role->path, id, filter->resources);
+    return event_log_place(log, type, client->framework_id, client->node.role->path, id, filter->resources);
 }
 
 uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
@@ -26,20 +27,27 @@ void filters_add(Allocator *allocator, Client *client, const Call *decline, SimT
     if (length <= 0)
         return;
     Agent *agent = agent_of(allocator, decline->agent);
-    Filter *filter = vec_add(agent->filters);
     FilterTicket ticket = {decline->agent, allocator->filter_serial++};
+    Filter filter = {client, decline->resources, time_add(now, length), ticket.serial, allocator->pass};
 
-    *filter =
-        (Filter){client, decline->resources, policy->clock == CLOCK_ON_WALL ? time_add(now, length) : TIME_FOREVER,
-                 ticket.serial, allocator->pass};
+    if (allocator->log)
+        log_filter(allocator->log, EVENT_FILTER_SET, decline->agent, &filter)->length = length;
+    *vec_add(agent->filters) = filter;
     client->filter_count++;
     allocator->full_work.filters += agent_is_open(agent);
     if (policy->clock == CLOCK_BETWEEN_PASSES)
         *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){ticket, length};
     else
         expiry_queue_start(&allocator->expiries, ticket, now, length);
-    if (allocator->log)
-        log_filter(allocator, EVENT_FILTER_SET, decline->agent, filter)->length = length;
+}
+
+void filters_describe(const void *object, EventLog *log)
+{
+    const Allocator *allocator = object;
+
+    for (AgentId id = 0; id < allocator->agents.count; id++)
+        VEC_EACH (filter, agent_of(allocator, id)->filters)
+            log_filter(log, EVENT_FILTER_SET, id, filter)->length = filter->deadline - log->now;
 }
 
 static void end_filter(Allocator *allocator, AgentId id, uint32_t index, EventType type, Reason reason)
@@ -47,7 +55,7 @@ static void end_filter(Allocator *allocator, AgentId id, uint32_t index, EventTy
     Agent *agent = agent_of(allocator, id);
 
     if (allocator->log)
-        log_filter(allocator, type, id, &agent->filters.at[index])->reason = (uint8_t)reason;
+        log_filter(allocator->log, type, id, &agent->filters.at[index])->reason = (uint8_t)reason;
     agent->filters.at[index].client->filter_count--;
     vec_remove(agent->filters, index);
     allocator->full_work.filters -= agent_is_open(agent);

@@ -93,7 +93,8 @@ static void shuffle(Allocator *allocator, AgentList *list)
 static void run_stage(Allocator *allocator, bool for_guarantees)
 {
     const AgentList *visits = &allocator->visits;
-    /* The pass is taken to move at the pace of the last full one. This matters to CLOCK_ON_WALL alone. */
+    bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
+    /* There, the pass is taken to move at the pace of the last full one. */
     double pace = (double)allocator->last_full_length / MAX(visits->count, 1);
 
     if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
@@ -107,7 +108,7 @@ static void run_stage(Allocator *allocator, bool for_guarantees)
             __builtin_prefetch(soon->filters.at);
             __builtin_prefetch(soon->holdings.at);
         }
-        turn_take(allocator, visits->at[i], for_guarantees, allocator->pass_start + (SimTime)(pace * i));
+        turn_take(allocator, visits->at[i], for_guarantees, on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
     }
 }
 

@@ -35,6 +35,22 @@ static void refresh_unmet(Allocator *allocator, Role *role)
     role->node.unmet = unmet;
 }
 
+static Amount headroom_of(const Allocator *allocator, unsigned name)
+{
+    Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
+
+    return less(allocator->total.of[name], allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+}
+
+const Resources *allocator_headroom(Allocator *allocator)
+{
+    Quantities headroom;
+
+    NAMES_EACH (name, allocator->names)
+        headroom.of[name] = headroom_of(allocator, name);
+    return resources_of_quantities(allocator->pool, &headroom, allocator->names);
+}
+
 void quota_begin_pass(Allocator *allocator)
 {
     allocator->required = (Quantities){0};
@@ -51,12 +67,8 @@ void quota_begin_pass(Allocator *allocator)
         role->node.unmet = false;
         refresh_unmet(allocator, role);
     }
-    NAMES_EACH (name, allocator->names) {
-        Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
-
-        allocator->headroom.of[name] = less(allocator->total.of[name], allocator->held.of[name] + idle_reserved +
-                                                                           allocator->free_revocable.of[name]);
-    }
+    NAMES_EACH (name, allocator->names)
+        allocator->headroom.of[name] = headroom_of(allocator, name);
 }
 
 /* Takes as much of @amount as is left of @budget, or nothing of an indivisible item that does not fit. */

@@ -108,8 +108,7 @@ static void see_life(Measures *measures, const Event *event)
     SeatAccount *first = account_of_seat(state_seat(&measures->state, event->framework, NULL));
 
     if (event->type == EVENT_THINK) {
-        first->thinks_until = event->time + event->length;
-        first->tenancy->framework->thought += after_warmup(measures, first->thinks_until) - measures_span(measures);
+        first->tenancy->framework->thought += after_warmup(measures, time_add(event->time, event->length)) - measures_span(measures);
     } else if (first->connected_since < 0) {
         first->connected_since = event->time;
     }
@@ -122,8 +121,8 @@ static void end_life(Measures *measures, const FrameworkState *framework)
 
     if (first->connected_since >= 0)
         account->lived += measures_span(measures) - after_warmup(measures, first->connected_since);
-    if (first->thinks_until > measures->now)
-        account->thought -= after_warmup(measures, first->thinks_until) - measures_span(measures);
+    if (framework->thinks_until > measures->now)
+        account->thought -= after_warmup(measures, framework->thinks_until) - measures_span(measures);
 }
 
 static void close_accounts(Measures *measures)

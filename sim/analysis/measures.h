@@ -56,7 +56,7 @@ typedef struct {
     Tenancy *tenancy;
     Quantities used, offered;
     double fair_part;
-    SimTime connected_since, thinks_until; /* of a framework's first seat */
+    SimTime connected_since; /* of a framework's first seat */
     Bounds least;                          /* likewise: no waiting task asks for less */
 } SeatAccount;
 

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,6 +57,7 @@ int main(int argc, char **argv)
 
     /* All text is UTF-8, and nothing else depends on the locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
+    signal(SIGXFSZ, SIG_IGN); /* a file that cannot grow is an error to report */
     if (argc < 2) {
         print_usage(stderr);
         return ERROR_INPUT;

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/time.h"
-#include "events/members.h"
+#include "events/call.h"
 
 /* Beside each, the fields that it sets. "Seat" stands for framework and role; "place" for seat, agent and resources.
- * Numbers reach fingerprints: add at the end. */
+ * Numbers are stored in recordings: add at the end. */
 typedef enum {
     /* The offer cycle, at the master */
     EVENT_OFFER,         /* place */
@@ -20,8 +20,8 @@ typedef enum {
     EVENT_REJECTED,      /* agent, resources, detail (ConversionType): an operator's conversion did not apply */
 
     /* In the allocator */
-    EVENT_PASS,           /* at its start: length, count (idle passes in a row are one event), period */
-    EVENT_CALL,           /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments */
+    EVENT_PASS,           /* at its start: length, count (idle passes in a row are one event), period, resources (headroom) */
+    EVENT_CALL,           /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments, with any conversion in job */
     EVENT_FILTER_SET,     /* place, length */
     EVENT_FILTER_EXPIRED, /* place, reason (unseen or none) */
     EVENT_FILTER_CLEARED, /* place, reason */
@@ -51,6 +51,8 @@ typedef enum {
     EVENT_MASTER_FAILED,
     EVENT_MASTER_RECOVERED,
     EVENT_END,
+    EVENT_OFFERS_SO_FAR, /* seat, count: in snapshots only */
+    EVENT_TYPES,
 } EventType;
 
 typedef enum {
@@ -75,6 +77,7 @@ typedef enum {
     REASON_GAVE_UP,
     REASON_WITHDRAWN, /* a backlog ended */
     REASON_PLACED,    /* the task was running when the run began, so it took no offer */
+    REASONS,
 } Reason;
 
 typedef struct {
@@ -95,15 +98,39 @@ typedef struct {
     };
     union {
         SimTime length;
-        int64_t number; /* from 1 within its framework's report */
         double weight;
-    };
-    union {
-        SimTime sent;
-        SimTime period;
         Constraints *constraints;
         const AgentInfo *agent_info;
         const FrameworkInfo *framework_info;
         const Quota *quota;
     };
+    union {
+        SimTime sent;
+        SimTime period;
+        int64_t number; /* from 1 within its framework's report */
+    };
 } Event;
+
+/* What an event has in place of a length. */
+typedef enum { HAS_NUMBER, HAS_CONSTRAINTS, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;
+
+static inline Attachment event_attachment(const Event *event)
+{
+    static const uint8_t of_event[EVENT_TYPES] = {
+        [EVENT_JOB] = HAS_CONSTRAINTS,           [EVENT_AGENT_ADDED] = HAS_AGENT_INFO,
+        [EVENT_AGENT_UPDATED] = HAS_AGENT_INFO,  [EVENT_FRAMEWORK_DECLARED] = HAS_FRAMEWORK_INFO,
+        [EVENT_QUOTA] = HAS_QUOTA,
+    };
+    static const uint8_t of_call[CALL_TYPES] = {
+        [CALL_ADD_AGENT] = HAS_AGENT_INFO,         [CALL_UPDATE_AGENT] = HAS_AGENT_INFO,
+        [CALL_ADD_FRAMEWORK] = HAS_FRAMEWORK_INFO, [CALL_UPDATE_FRAMEWORK] = HAS_FRAMEWORK_INFO,
+        [CALL_SET_QUOTA] = HAS_QUOTA,
+    };
+
+    return event->type == EVENT_CALL ? of_call[event->detail] : of_event[event->type];
+}
+
+/* As `replay` prints them. Each ends with NULL. */
+extern const char *const event_names[EVENT_TYPES + 1];
+extern const char *const reason_names[REASONS + 1];
+extern const char *const call_names[CALL_TYPES + 1];

@@ -34,23 +34,22 @@ static uint64_t bounds_hash(const Bounds *bounds)
     return hash;
 }
 
-/* The last field of an event, which may be a pointer, by its content. */
-static uint64_t attachment_hash(const Event *event)
+/* The event's length, or what it has in its place, by content. */
+static inline uint64_t attachment_hash(const Event *event)
 {
-    switch (event->type) {
-    case EVENT_JOB:
-        return 0;
-    case EVENT_AGENT_ADDED:
-    case EVENT_AGENT_UPDATED:
-        return hash_text(event->agent_info->name) +
-               (event->agent_info->attributes ? event->agent_info->attributes->hash : 0);
-    case EVENT_FRAMEWORK_DECLARED:
+    switch (event_attachment(event)) {
+    case HAS_NUMBER:
+        return (uint64_t)event->length;
+    case HAS_AGENT_INFO:
+        return hash_text(event->agent_info->name) + (event->agent_info->attributes ? event->agent_info->attributes->hash : 0);
+    case HAS_FRAMEWORK_INFO:
         return hash_text(event->framework_info->name);
-    case EVENT_QUOTA:
+    case HAS_QUOTA:
         return hash_combine(bounds_hash(&event->quota->guarantees), bounds_hash(&event->quota->limits));
-    default:
-        return (uint64_t)event->sent;
+    case HAS_CONSTRAINTS:
+        break;
     }
+    return 0;
 }
 
 void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t count)
@@ -71,7 +70,7 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         *word++ = GUINT64_TO_LE((uint64_t)event->time + HASH_GOLDEN * fingerprint->passes);
         *word++ = GUINT64_TO_LE((uint64_t)event->framework << 32 | event->agent);
         *word++ = GUINT64_TO_LE(subject + kind + HASH_GOLDEN * event->count);
-        *word++ = GUINT64_TO_LE((uint64_t)event->length + HASH_GOLDEN * attachment_hash(event));
+        *word++ = GUINT64_TO_LE(attachment_hash(event) + HASH_GOLDEN * (uint64_t)event->sent);
         fingerprint->passes = 0;
     }
     XXH3_128bits_update(fingerprint->state, words, (size_t)(word - words) * sizeof *words);

@@ -7,13 +7,28 @@ typedef void (*EventReader)(void *reader, const Event *events, size_t count);
 
 enum { EVENT_BATCH = 256 };
 
+typedef struct EventLog EventLog;
+
+/* Adds an EVENT_FILTER_SET for each live filter. Snapshots ask for them, as a copy would cost as much as the filters. */
 typedef struct {
+    void (*describe)(const void *source, EventLog *log);
+    const void *source;
+} FilterSource;
+
+struct EventLog {
     SimTime now; /* stamped on each event; whoever moves the clock sets it */
     size_t count;
     EventReader read;
     void *reader;
+    FilterSource filters; /* zeroed while there is no allocator */
     Event events[EVENT_BATCH];
-} EventLog;
+};
+
+/* The log of a batch that a reader was given. */
+static inline const EventLog *event_log_of(const Event *batch)
+{
+    return (const EventLog *)((const char *)batch - offsetof(EventLog, events));
+}
 
 /* Must be called before resource sets are collected, since events do not keep theirs alive. */
 static inline void event_log_flush(EventLog *log)

@@ -28,6 +28,8 @@ void state_clear(ClusterState *state)
         free_seats(*framework);
         g_free(*framework);
     }
+    VEC_EACH (agent, state->agents)
+        vec_free(agent->more_offers);
     g_hash_table_unref(state->jobs);
     vec_free(state->agents);
     vec_free(state->frameworks);
@@ -40,16 +42,23 @@ void state_clear(ClusterState *state)
 void state_mark(const ClusterState *state)
 {
     GHashTableIter jobs;
-    void *job;
+    void *entry;
 
     VEC_EACH (agent, state->agents) {
         resources_mark(agent->total);
         resources_mark(agent->used);
-        resources_mark(agent->offered);
+        for (uint32_t i = 0; i < agent_offer_count(agent); i++)
+            resources_mark(agent_offer(agent, i)->resources);
     }
     g_hash_table_iter_init(&jobs, state->jobs);
-    while (g_hash_table_iter_next(&jobs, NULL, &job))
-        resources_mark(((JobState *)job)->demand);
+    while (g_hash_table_iter_next(&jobs, NULL, &entry)) {
+        const JobState *job = entry;
+
+        resources_mark(job->demand);
+        for (uint32_t i = 0; job->tasks && i < job->task_count; i++)
+            if (job->tasks[i].is == TASK_IS_RUNNING)
+                resources_mark(job->tasks[i].resources);
+    }
 }
 
 void state_retire_frameworks(ClusterState *state)
@@ -121,22 +130,53 @@ static inline SeatState *touch_seat(ClusterState *state, const Event *event)
     return seat;
 }
 
-static inline void change(ResourcePool *pool, const Resources **set, Quantities *sums, const Resources *by, Amount sign)
+static inline const Resources *changed_by(ResourcePool *pool, const Resources *set, const Resources *by, Amount sign)
 {
-    *set = sign > 0 ? resources_add(pool, *set, by) : resources_subtract(pool, *set, by);
-    quantities_count(sums, by, 0, sign);
+    return sign > 0 ? resources_add(pool, set, by) : resources_subtract(pool, set, by);
 }
 
-static inline void change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
+const Resources *agent_offered(ResourcePool *pool, const AgentState *agent)
 {
-    change(state->pool, &touch_agent(state, event->agent)->offered, &touch_seat(state, event)->offered, by, sign);
+    const Resources *sum = agent->offer.resources;
+
+    VEC_EACH (offer, agent->more_offers)
+        sum = resources_add(pool, sum, offer->resources);
+    return sum;
+}
+
+static inline OfferState *offer_of(AgentState *agent, FrameworkId framework, const RolePath *role)
+{
+    if (agent->offer.resources == NO_RESOURCES)
+        agent->offer = (OfferState){NO_RESOURCES, role, framework};
+    if (G_LIKELY(agent->offer.framework == framework && agent->offer.role == role))
+        return &agent->offer;
+    VEC_EACH (offer, agent->more_offers)
+        if (offer->framework == framework && offer->role == role)
+            return offer;
+    *vec_add(agent->more_offers) = (OfferState){NO_RESOURCES, role, framework};
+    return &vec_last(agent->more_offers);
+}
+
+static inline SeatState *change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
+{
+    AgentState *agent = touch_agent(state, event->agent);
+    OfferState *offer = offer_of(agent, event->framework, event->role);
+    SeatState *seat = touch_seat(state, event);
+
+    offer->resources = changed_by(state->pool, offer->resources, by, sign);
+    if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
+        *offer = agent->more_offers.at[--agent->more_offers.count];
+    quantities_count(&seat->offered, by, 0, sign);
+    return seat;
 }
 
 static void change_used(ClusterState *state, const Event *event, Amount sign)
 {
+    AgentState *agent = touch_agent(state, event->agent);
     SeatState *seat = touch_seat(state, event);
 
-    change(state->pool, &touch_agent(state, event->agent)->used, &seat->used, event->resources, sign);
+    agent->used = changed_by(state->pool, agent->used, event->resources, sign);
+    quantities_count(&seat->used, event->resources, 0, sign);
     seat->running += (uint64_t)sign;
 }
 
@@ -232,7 +272,7 @@ static void move_task(ClusterState *state, const Event *event)
             change_offered(state, event, event->resources, -1);
         change_used(state, event, 1);
         *task = (TaskState){TASK_IS_RUNNING, event->agent, task->waiting_since, event->time,
-                            task->waited + event->time - task->waiting_since};
+                            task->waited + event->time - task->waiting_since, event->role, event->resources};
         job->first_launch = job->first_launch < 0 ? event->time : job->first_launch;
     } else if (event->type == EVENT_LOST) {
         task->is = TASK_IS_WAITING;
@@ -264,22 +304,43 @@ static void declare_framework(ClusterState *state, const FrameworkInfo *info)
 static void change_agent(ClusterState *state, const Event *event)
 {
     while (state->agents.count <= event->agent)
-        *vec_add(state->agents) = (AgentState){.offered = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
+        *vec_add(state->agents) = (AgentState){.offer.resources = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
 
     AgentState *agent = &state->agents.at[event->agent];
     if (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_UPDATED) {
+        state->known_agents += !agent->info;
         agent->info = event->agent_info;
         set_total(state, event->agent, event->resources, event->type == EVENT_AGENT_UPDATED);
     } else if (event->type == EVENT_AGENT_REMOVED) {
         set_total(state, event->agent, NO_RESOURCES, false);
     }
-    if (event->type != EVENT_AGENT_UPDATED)
-        agent->active = event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_ACTIVATED;
+    if (event->type == EVENT_AGENT_UPDATED)
+        return;
+    agent->active = event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_ACTIVATED;
+    agent->present = event->type != EVENT_AGENT_REMOVED;
+    agent->under_maintenance &= agent->present;
+}
+
+static void change_framework(ClusterState *state, const Event *event)
+{
+    FrameworkState *framework = state->frameworks.at[event->framework];
+
+    if (event->type == EVENT_THINK) {
+        framework->thinks_until = time_add(event->time, event->length);
+    } else if (event->type == EVENT_SUPPRESS || event->type == EVENT_REVIVE) {
+        for (uint32_t i = 0; i < framework->info->subscription_count; i++)
+            if (!event->role || event->role == framework->seats[i].role)
+                framework->seats[i].suppressed = event->type == EVENT_SUPPRESS;
+    } else {
+        framework->connected = event->type == EVENT_FRAMEWORK_CONNECTED;
+        framework->left |= event->type == EVENT_FRAMEWORK_LEFT;
+    }
 }
 
 static void change_role(ClusterState *state, const Event *event)
 {
     vec_cover(state->roles, event->role->id);
+    state->roles.at[event->role->id].path = event->role;
     if (event->type == EVENT_QUOTA)
         state->roles.at[event->role->id].quota = event->quota;
     else
@@ -291,7 +352,10 @@ void state_apply(ClusterState *state, const Event *event)
 {
     switch (event->type) {
     case EVENT_OFFER:
-        change_offered(state, event, event->resources, 1);
+        change_offered(state, event, event->resources, 1)->offers++;
+        break;
+    case EVENT_OFFERS_SO_FAR:
+        state_seat(state, event->framework, event->role)->offers = event->count;
         break;
     case EVENT_DECLINE:
     case EVENT_LEFTOVER:
@@ -321,8 +385,21 @@ void state_apply(ClusterState *state, const Event *event)
     case EVENT_FRAMEWORK_DECLARED:
         declare_framework(state, event->framework_info);
         break;
+    case EVENT_SUPPRESS:
+    case EVENT_REVIVE:
+    case EVENT_THINK:
+    case EVENT_FRAMEWORK_CONNECTED:
+    case EVENT_FRAMEWORK_DISCONNECTED:
     case EVENT_FRAMEWORK_LEFT:
-        state->frameworks.at[event->framework]->left = true;
+        change_framework(state, event);
+        break;
+    case EVENT_MAINTENANCE_STARTED:
+    case EVENT_MAINTENANCE_STOPPED:
+        state->agents.at[event->agent].under_maintenance = event->type == EVENT_MAINTENANCE_STARTED;
+        break;
+    case EVENT_MASTER_FAILED:
+    case EVENT_MASTER_RECOVERED:
+        state->master_is_down = event->type == EVENT_MASTER_FAILED;
         break;
     case EVENT_QUOTA:
     case EVENT_WEIGHT:

@@ -2,21 +2,44 @@
 #pragma once
 
 #include "base/list.h"
-#include "events/event.h"
+#include "events/log.h"
+
+/* All that one framework has on offer on an agent, in one role. */
+typedef struct {
+    const Resources *resources;
+    const RolePath *role;
+    FrameworkId framework;
+} OfferState;
 
 typedef struct {
-    const Resources *offered, *used, *total;
-    const AgentInfo *info;
-    bool active;    /* false too when it is not there */
+    OfferState offer; /* there is seldom more than one; NO_RESOURCES if there is none */
+    bool active;      /* false too when it is not there */
+    bool present, under_maintenance;
     bool irregular; /* it has had reservations or changes, so sums by name do not tell what is idle on it */
     bool changed;   /* kept for irregular ones only */
+    VEC(OfferState) more_offers;
+    const Resources *used, *total;
+    const AgentInfo *info; /* NULL if it has never been there */
 } AgentState;
+
+static inline uint32_t agent_offer_count(const AgentState *agent)
+{
+    return agent->offer.resources == NO_RESOURCES ? 0 : 1 + agent->more_offers.count;
+}
+
+static inline const OfferState *agent_offer(const AgentState *agent, uint32_t index)
+{
+    return index ? &agent->more_offers.at[index - 1] : &agent->offer;
+}
+
+const Resources *agent_offered(ResourcePool *pool, const AgentState *agent);
 
 /* One framework in one role. A task that can use any role waits in the first. */
 typedef struct {
     const RolePath *role;
     void *account; /* the reader's own; freed with g_free() */
-    bool changed;
+    bool changed, suppressed;
+    uint64_t offers; /* so far */
     uint64_t waiting, running;
     Quantities offered, used;
     double wanted[MAX_RESOURCE_NAMES]; /* by waiting tasks, in thousandths */
@@ -27,7 +50,8 @@ typedef struct {
     SeatState *seats;    /* one for each subscription; NULL once it has been retired */
     GQueue waiting_jobs; /* by when they began to wait */
     uint64_t open_jobs;
-    bool left;
+    SimTime thinks_until;
+    bool connected, left;
 } FrameworkState;
 
 typedef struct {
@@ -36,6 +60,8 @@ typedef struct {
     SimTime waiting_since; /* the start of its last spell of waiting */
     SimTime started;       /* the end of that spell; negative until its first launch */
     SimTime waited;        /* in spells that have ended */
+    const RolePath *role;  /* while it runs, as are its resources */
+    const Resources *resources;
 } TaskState;
 
 typedef struct {
@@ -54,6 +80,7 @@ typedef struct {
 } JobState;
 
 typedef struct {
+    const RolePath *path;
     const Quota *quota; /* or NULL */
     double weight;      /* 0 if it was never set */
 } RoleState;
@@ -61,12 +88,14 @@ typedef struct {
 typedef struct {
     ResourcePool *pool;
     VEC(AgentState) agents;
+    uint32_t known_agents; /* those that have ever been there */
     VEC(FrameworkState *) frameworks;
     VEC(FrameworkState *) present; /* those not retired */
     VEC(RoleState) roles;          /* by path id */
     GHashTable *jobs;              /* open ones, by id */
     JobState *last_job;
     Quantities total;
+    bool master_is_down;
     NameSet names, scalar_names; /* that any agent has had */
 
     /* For the reader to take up and empty. */
@@ -81,6 +110,12 @@ void state_clear(ClusterState *state);
 void state_mark(const ClusterState *state);
 void state_apply(ClusterState *state, const Event *event);
 
+/* admit.c: whether an event from outside, such as a recording, names only what there is. */
+bool state_admits(ClusterState *state, const Event *event);
+
+/* snapshot.c: adds to @log events that would bring an empty state to this one. */
+void state_describe(const ClusterState *state, EventLog *log);
+
 /* Frees what is kept of frameworks that have left. The lists of changes must be empty. */
 void state_retire_frameworks(ClusterState *state);
 
@@ -91,7 +126,7 @@ GPtrArray *state_dup_jobs(const ClusterState *state);
 
 static inline TaskState job_task(const JobState *job, uint64_t index)
 {
-    return job->tasks ? job->tasks[index] : (TaskState){TASK_IS_WAITING, NO_ID, job->submitted, -1, 0};
+    return job->tasks ? job->tasks[index] : (TaskState){TASK_IS_WAITING, NO_ID, job->submitted, -1, 0, NULL, NULL};
 }
 
 /* When its longest-waiting task began to wait. */

@@ -32,7 +32,7 @@ static inline void make_room(Csv *csv, size_t length)
 
 Csv *csv_create(const char *path, const char *header, GError **error)
 {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "we");
 
     if (!file) {
         (void)fail_work(error, "cannot write %s: %s", path, g_strerror(errno));

@@ -4,17 +4,20 @@
 #include "base/hash.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define RESULTS "results"
-#define STAGING_PREFIX ".unfinished-"
+#define STAGING "unfinished"
 
 enum { LONGEST_NAME = 64 };
 
-/* Nothing else in a folder is ever replaced or removed. */
+/* Nothing else in a folder is ever replaced or removed. The first are worth having even if the run does not finish. */
+enum { KEPT_IF_UNFINISHED = 2 };
 static const char *const own_files[] = {
-    "trace.yaml", "shares.csv",  "cluster.csv",  "roles.csv",    "usage.csv",
+    "trace.yaml", "recording", "shares.csv",  "cluster.csv",  "roles.csv",    "usage.csv",
     "tasks.csv",  "fairness.gp", "fairness.dat", "fairness.svg", "summary.json",
 };
 
@@ -23,16 +26,35 @@ static bool fail_on(const char *action, const char *path, GError **error)
     return fail_work(error, "cannot %s %s: %s", action, path, g_strerror(errno));
 }
 
+static void remove_own_files(const char *folder, size_t first)
+{
+    for (size_t i = first; i < G_N_ELEMENTS(own_files); i++) {
+        g_autofree char *path = g_build_filename(folder, own_files[i], NULL);
+
+        g_unlink(path);
+    }
+}
+
 static ResultFolder *folder_new(const char *path, bool is_default, GError **error)
 {
-    g_autofree char *staging = g_build_filename(path, STAGING_PREFIX "XXXXXX", NULL);
+    g_autofree char *summary = g_build_filename(path, "summary.json", NULL);
+    g_autofree char *staging = g_build_filename(path, g_file_test(summary, G_FILE_TEST_EXISTS) ? STAGING : NULL, NULL);
+    int lock = g_mkdir_with_parents(staging, 0777) == 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
 
-    if (g_mkdir_with_parents(path, 0777) != 0 || !g_mkdtemp(staging)) {
+    if (lock < 0) {
         fail_on("write to the folder", path, error);
         return NULL;
     }
+    /* Two runs into one folder take turns. */
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        flock(lock, LOCK_EX);
+        close(lock);
+        return folder_new(path, is_default, error);
+    }
+    remove_own_files(staging, 0);
+
     ResultFolder *folder = g_new(ResultFolder, 1);
-    *folder = (ResultFolder){g_strdup(path), g_steal_pointer(&staging), is_default};
+    *folder = (ResultFolder){g_strdup(path), g_steal_pointer(&staging), is_default, false, lock};
     return folder;
 }
 
@@ -40,10 +62,7 @@ static bool holds_anything(const char *path)
 {
     g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
 
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (!g_str_has_prefix(name, STAGING_PREFIX))
-            return true;
-    return false;
+    return entries && g_dir_read_name(entries);
 }
 
 ResultFolder *folder_open_chosen(const char *path, bool force, GError **error)
@@ -77,7 +96,7 @@ ResultFolder *folder_open_default(const char *name, const char *resolved_trace, 
 static bool point_latest_at(const ResultFolder *folder, GError **error)
 {
     g_autofree char *name = g_path_get_basename(folder->path);
-    g_autofree char *link = g_build_filename(folder->staging, "latest", NULL);
+    g_autofree char *link = g_build_filename(folder->path, "latest", NULL);
 
     /* Something else of that name is the user's. */
     if (g_file_test(RESULTS "/latest", G_FILE_TEST_EXISTS) && !g_file_test(RESULTS "/latest", G_FILE_TEST_IS_SYMLINK))
@@ -86,35 +105,48 @@ static bool point_latest_at(const ResultFolder *folder, GError **error)
            fail_on("write", RESULTS "/latest", error);
 }
 
-bool folder_commit(ResultFolder *folder, GError **error)
+static bool move_into_place(const ResultFolder *folder, GError **error)
 {
     g_autofree char *summary = g_build_filename(folder->path, "summary.json", NULL);
 
     if (g_unlink(summary) != 0 && errno != ENOENT)
         return fail_on("replace", summary, error);
+    /* What this run did not write must not be left over from the earlier one. */
+    remove_own_files(folder->path, 0);
     for (size_t i = 0; i < G_N_ELEMENTS(own_files); i++) {
         g_autofree char *from = g_build_filename(folder->staging, own_files[i], NULL);
         g_autofree char *to = g_build_filename(folder->path, own_files[i], NULL);
 
-        /* What this run did not write must not be left over from an earlier one. */
-        if (g_rename(from, to) != 0 && (errno != ENOENT || (g_unlink(to) != 0 && errno != ENOENT)))
+        if (g_rename(from, to) != 0 && errno != ENOENT)
             return fail_on("replace", to, error);
     }
-    return !folder->is_default || point_latest_at(folder, error);
+    g_rmdir(folder->staging);
+    return true;
+}
+
+static bool is_staged(const ResultFolder *folder)
+{
+    return g_str_has_suffix(folder->staging, STAGING) && strlen(folder->staging) > strlen(folder->path);
+}
+
+bool folder_commit(ResultFolder *folder, const char *summary, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder->staging, "summary.json", NULL);
+
+    folder->is_committed = g_file_set_contents_full(path, summary, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    return folder->is_committed && (!is_staged(folder) || move_into_place(folder, error)) && (!folder->is_default || point_latest_at(folder, error));
 }
 
 void folder_free(ResultFolder *folder)
 {
-    g_autoptr(GDir) entries = g_dir_open(folder->staging, 0, NULL);
+    g_autofree char *recording = g_build_filename(folder->staging, "recording", NULL);
 
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
-        g_autofree char *path = g_build_filename(folder->staging, name, NULL);
-
-        g_unlink(path);
+    if (!folder->is_committed) {
+        remove_own_files(folder->staging, g_file_test(recording, G_FILE_TEST_EXISTS) ? KEPT_IF_UNFINISHED : 0);
+        if (is_staged(folder) || folder->is_default)
+            g_rmdir(folder->staging); /* only if it is empty */
     }
-    g_rmdir(folder->staging);
-    if (folder->is_default)
-        g_rmdir(folder->path); /* only if it is empty */
+    close(folder->lock);
     g_free(folder->path);
     g_free(folder->staging);
     g_free(folder);

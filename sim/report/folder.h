@@ -1,5 +1,6 @@
-/* A result folder. Its files are written in a hidden folder inside it, and moved into place when all are there,
- * summary.json last. So a run that fails harms no earlier result, and a folder with a summary is finished. */
+/* A result folder. summary.json is written last, so a folder that has one is finished. Where there already is a finished
+ * result, the new files are written in a folder inside it and moved into place at the end, so that a run that fails
+ * harms no earlier one. */
 #pragma once
 
 #include <glib.h>
@@ -7,8 +8,9 @@
 
 typedef struct {
     char *path;
-    char *staging; /* where to write */
-    bool is_default;
+    char *staging; /* where to write: the same as @path, unless that holds a result */
+    bool is_default, is_committed;
+    int lock;
 } ResultFolder;
 
 /* The folder that the user chose. It must be empty or absent, unless @force. NULL on failure. */
@@ -17,9 +19,10 @@ ResultFolder *folder_open_chosen(const char *path, bool force, GError **error);
 /* results/NAME-HASH, where the hash is of @resolved_trace. */
 ResultFolder *folder_open_default(const char *name, const char *resolved_trace, GError **error);
 
-bool folder_commit(ResultFolder *folder, GError **error);
+/* Writes @summary, and so finishes the folder. */
+bool folder_commit(ResultFolder *folder, const char *summary, GError **error);
 
-/* Removes whatever was not committed. */
+/* Of a run that was not committed, only the trace and the recording stay. */
 void folder_free(ResultFolder *folder);
 
 bool folder_write(const char *folder, const char *name, const char *text, GError **error);

@@ -66,3 +66,20 @@ char *resources_dup_text(const ResourcePool *pool, const Resources *set)
     resources_append(text, pool, set);
     return g_string_free(text, FALSE);
 }
+
+void bounds_append(GString *out, const ResourcePool *pool, const Bounds *bounds)
+{
+    NAMES_EACH (name, bounds->names)
+        g_string_append_printf(out, "%s%s:%s", bounds->names & (NAME_BIT(name) - 1) ? ";" : "", pool->vocabulary.names[name],
+                               number_fixed(bounds->amounts.of[name], 3).text);
+}
+
+void minimum_append(GString *out, const ResourcePool *pool, const Minimum *minimum)
+{
+    for (uint32_t i = 0; i < minimum->count; i++) {
+        if (minimum->alternatives[i].names == 0) /* it accepts anything */
+            return;
+    }
+    for (uint32_t i = 0; i < minimum->count; i++)
+        bounds_append(i ? g_string_append_c(out, '|') : out, pool, &minimum->alternatives[i]);
+}

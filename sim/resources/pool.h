@@ -28,6 +28,7 @@ typedef struct {
     const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
     uint32_t count;
     uint32_t range_count; /* of all items */
+    uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
     uint8_t traits;       /* of any item */
     bool marked, pinned;
     Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
@@ -56,6 +57,7 @@ enum { MEMO_BITS = 14 };
 typedef struct {
     Arena *arena; /* for whatever should live as long as the pool */
     Vocabulary vocabulary;
+    const Kind *plain_kinds[MAX_RESOURCE_NAMES]; /* by name, once asked for */
     GHashTable *attribute_sets;
     GHashTable *parsed; /* text -> set */
 

@@ -36,6 +36,9 @@ static inline void quantities_count(Quantities *quantities, const Resources *set
             quantities->of[item->name] += sign * item->amount;
 }
 
+/* The amounts of @names as plain scalars. */
+const Resources *resources_of_quantities(ResourcePool *pool, const Quantities *quantities, NameSet names);
+
 static inline bool bounds_are_met(const Bounds *bounds, const Resources *set)
 {
     NAMES_EACH (name, bounds->names)

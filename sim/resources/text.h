@@ -24,4 +24,6 @@ const Minimum *minimum_parse(ResourcePool *pool, const char *text, GError **erro
 
 /* Items are sorted by their whole text, and the members of a set by theirs. */
 void resources_append(GString *out, const ResourcePool *pool, const Resources *set);
+void bounds_append(GString *out, const ResourcePool *pool, const Bounds *bounds);
+void minimum_append(GString *out, const ResourcePool *pool, const Minimum *minimum);
 char *resources_dup_text(const ResourcePool *pool, const Resources *set);

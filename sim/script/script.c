@@ -81,6 +81,9 @@ static bool play_step(Player *player, const Step *step, bool together)
         return play_steps(player, step->steps, true);
     case STEP_REPEAT:
         return play_repeat(player, step, together);
+    case STEP_RESTART_TICKS:
+        actor_set_tick(player->actor);
+        return true;
     case STEP_SHOW_SHARES:
         print_shares(player);
         return true;

@@ -88,6 +88,7 @@ const StepForm step_forms[] = {
           FIELDS(KEY("times", times, type_count, REQUIRED), KEY("as", variable, type_name, "n"),
                  KEY("steps", steps, type_node, REQUIRED))),
     OTHER("show_shares", IN_SCRIPTS, STEP_SHOW_SHARES, no_fields),
+    OTHER("restart_ticks", IN_SCRIPTS, STEP_RESTART_TICKS, no_fields),
     OTHER("fail_agent", IN_TRACES, STEP_FAIL_AGENT, FIELDS(AGENT_NAME, KEY("for", length, type_span, "forever"))),
     OTHER("drain_agent", IN_TRACES, STEP_DRAIN_AGENT, agent_fields),
     OTHER("disconnect_framework", IN_TRACES, STEP_DISCONNECT_FRAMEWORK,

@@ -1,7 +1,7 @@
 /* A step of a script, or an event of a trace: a mapping with one key, which says what to do. */
 #pragma once
 
-#include "allocator/call.h"
+#include "events/call.h"
 #include "trace/cluster_types.h"
 
 typedef enum {
@@ -13,6 +13,7 @@ typedef enum {
     STEP_TOGETHER,
     STEP_REPEAT,
     STEP_SHOW_SHARES,
+    STEP_RESTART_TICKS,
     STEP_FAIL_AGENT,
     STEP_DRAIN_AGENT,
     STEP_DISCONNECT_FRAMEWORK,

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/overrides.h"
+#include "record/recorder.h"
 #include "report/fairness_figure.h"
 #include "report/folder.h"
 #include "report/gnuplot.h"
@@ -8,6 +9,7 @@
 #include "report/tables.h"
 #include "run/simulation.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 typedef struct {
@@ -15,7 +17,8 @@ typedef struct {
     ResultFolder *folder;
     const Measures *measures;
     char **schedulers;
-    gboolean no_plot, json;
+    Recorder *recorder; /* or NULL */
+    gboolean no_record, no_plot, json;
     bool shows_progress;
     gint64 next_progress;
 } Run;
@@ -33,22 +36,67 @@ static void show_progress(Run *run)
     fputs("\033[K\r", stderr);
 }
 
-static void watch_events(void *object, const Event *events G_GNUC_UNUSED, size_t count G_GNUC_UNUSED)
+static volatile sig_atomic_t interruption;
+
+static void note_interruption(int number)
+{
+    interruption = number;
+}
+
+/* Ends the program from within the simulation. */
+static void abandon(Run *run, const char *why)
+{
+    fprintf(stderr, "%s%s. The run is incomplete: it reached %s.", run->shows_progress ? "\033[K" : "", why, time_rounded(run->measures->now).text);
+    if (run->recorder)
+        fprintf(stderr, " Its recording so far is in %s", run->folder->staging);
+    fputc('\n', stderr);
+    folder_free(run->folder);
+    if (interruption)
+        raise(interruption);
+    _exit(ERROR_FAILED);
+}
+
+static void watch_events(void *object, const Event *events, size_t count)
 {
     Run *run = object;
+    g_autoptr(GError) error = NULL;
 
+    if (run->recorder && !recorder_add(run->recorder, events, count, &error))
+        abandon(run, error->message);
+    if (interruption) {
+        if (run->recorder)
+            recorder_close(run->recorder, NULL, NULL);
+        abandon(run, "Interrupted");
+    }
     if (run->shows_progress)
         show_progress(run);
 }
 
-static void simulate(Run *run, Simulation *simulation)
+/* A second signal ends the program at once. */
+static void handle_signals(void (*handler)(int))
 {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool simulate(Run *run, Simulation *simulation, GError **error)
+{
+    g_autoptr(Recorder) recorder = run->no_record ? NULL : recorder_new(run->folder->staging, run->trace, simulation->measures, error);
+
+    if (!recorder && !run->no_record)
+        return false;
+    run->recorder = recorder;
     run->measures = simulation->measures;
     run->shows_progress = isatty(STDERR_FILENO);
     run->next_progress = g_get_monotonic_time() + G_USEC_PER_SEC / 2;
+    handle_signals(note_interruption);
     simulation_run(simulation);
+    handle_signals(SIG_DFL);
     if (run->shows_progress)
         fputs("\033[K", stderr);
+    return !recorder || recorder_close(recorder, run_outcome_name(simulation->outcome), error);
 }
 
 /* A run is still worth having without its figure. */
@@ -72,7 +120,7 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
 
     if (!tables_write_series(run->folder->staging, run->measures, error) ||
         (!run->no_plot && !draw(run, &label, error)) ||
-        !folder_write(run->folder->staging, "summary.json", summary, error) || !folder_commit(run->folder, error))
+        !folder_commit(run->folder, summary, error))
         return false;
     overview_append(overview, &label, run->measures);
     findings_append(g_string_append_c(overview, '\n'), run->measures);
@@ -101,10 +149,9 @@ static bool run_into_folder(Run *run, GError **error)
         tables_write_task, tasks, {watch_events, NULL, run}, (const char *const *)run->schedulers};
     g_autoptr(Simulation) simulation = tasks ? simulation_new(run->trace, &options, error) : NULL;
 
-    if (simulation)
-        simulate(run, simulation);
-    return tasks && csv_close(tasks, simulation ? error : NULL) && simulation &&
-           report(run, simulation->outcome, error) &&
+    bool done = simulation && simulate(run, simulation, error);
+
+    return tasks && csv_close(tasks, done ? error : NULL) && done && report(run, simulation->outcome, error) &&
            (simulation->outcome == RUN_FINISHED || fail_unfinished(run, simulation->trouble, error));
 }
 
@@ -126,14 +173,13 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
     g_autofree char *output = NULL;
     g_auto(GStrv) schedulers = NULL;
     gboolean force = FALSE;
-    gboolean no_record = FALSE;
     Run run = {0};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The result folder (default: results/NAME-HASH)", "DIR"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace the results in a folder that is not empty", NULL},
         OVERRIDE_OPTIONS(changes),
         SCHEDULER_OPTION(schedulers),
-        {"no-record", 0, 0, G_OPTION_ARG_NONE, &no_record, "Write no recording", NULL},
+        {"no-record", 0, 0, G_OPTION_ARG_NONE, &run.no_record, "Write no recording", NULL},
         {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figure", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &run.json, "Print summary.json in place of the tables", NULL},
         {0},

@@ -7,7 +7,7 @@
 #include "resources/conversion.h"
 
 /* Beside each, the fields that it reads. "Place" stands for framework, role, agent and resources.
- * Numbers reach fingerprints: add at the end. */
+ * Numbers are stored in recordings: add at the end. */
 typedef enum {
     CALL_DECLINE,              /* place, refuse: from offered to free */
     CALL_LAUNCH,               /* place: from offered to used */
@@ -31,6 +31,7 @@ typedef enum {
     CALL_DEACTIVATE_FRAMEWORK,
     CALL_SET_QUOTA,  /* role, quota */
     CALL_SET_WEIGHT, /* role, weight */
+    CALL_TYPES,
 } CallType;
 
 typedef struct {

@@ -1,0 +1,86 @@
+/* A state as events. Those of jobs and tasks bear their own, earlier times. How long a restarted task had waited before
+ * is left out: measures are never worked out from a snapshot. */
+#include "events/state.h"
+
+static void describe_agent(const AgentState *agent, AgentId id, EventLog *log)
+{
+    if (!agent->info)
+        return;
+    event_log_agent(log, EVENT_AGENT_ADDED, id, agent->total)->agent_info = agent->info;
+    if (!agent->active)
+        event_log_agent(log, agent->present ? EVENT_AGENT_DEACTIVATED : EVENT_AGENT_REMOVED, id, NULL);
+    if (agent->under_maintenance)
+        event_log_agent(log, EVENT_MAINTENANCE_STARTED, id, NULL);
+    for (uint32_t i = 0; i < agent_offer_count(agent); i++)
+        event_log_place(log, EVENT_OFFER, agent_offer(agent, i)->framework, agent_offer(agent, i)->role, id, agent_offer(agent, i)->resources);
+}
+
+static void describe_framework(const FrameworkState *framework, FrameworkId id, EventLog *log)
+{
+    for (uint32_t i = 0; !framework->left && i < framework->info->subscription_count; i++) {
+        event_log_seat(log, EVENT_OFFERS_SO_FAR, id, framework->seats[i].role)->count = framework->seats[i].offers;
+        if (framework->seats[i].suppressed)
+            event_log_seat(log, EVENT_SUPPRESS, id, framework->seats[i].role);
+    }
+    if (framework->thinks_until > log->now)
+        event_log_seat(log, EVENT_THINK, id, NULL)->length = framework->thinks_until - log->now;
+    if (framework->connected || framework->left)
+        event_log_seat(log, framework->left ? EVENT_FRAMEWORK_LEFT : EVENT_FRAMEWORK_CONNECTED, id, NULL);
+}
+
+static void describe_step(const JobState *job, uint32_t index, EventType type, SimTime time, EventLog *log)
+{
+    const TaskState *task = &job->tasks[index];
+    bool runs = task->is == TASK_IS_RUNNING;
+    Event *event = type == EVENT_ABANDON ? event_log_seat(log, type, job->framework, NULL)
+                                         : event_log_place(log, type, job->framework, runs ? task->role : job->seat->role, task->agent,
+                                                           runs ? task->resources : NO_RESOURCES);
+
+    event->time = time;
+    event->job = job->id;
+    event->task = index;
+    event->reason = type == EVENT_LAUNCH ? REASON_PLACED : REASON_NONE;
+}
+
+static void describe_job(const JobState *job, EventLog *log)
+{
+    Event *event = event_log_place(log, EVENT_JOB, job->framework, job->role, NO_ID, job->demand);
+
+    event->time = job->submitted;
+    event->job = job->id;
+    event->count = job->task_count;
+    event->number = job->number;
+    event->constraints = job->constraints;
+    for (uint32_t i = 0; job->tasks && i < job->task_count; i++) {
+        const TaskState *task = &job->tasks[i];
+
+        if (task->is == TASK_IS_OVER)
+            describe_step(job, i, EVENT_ABANDON, job->submitted, log);
+        else if (task->started >= 0)
+            describe_step(job, i, EVENT_LAUNCH, task->started, log);
+        if (task->is == TASK_IS_WAITING && task->started >= 0)
+            describe_step(job, i, EVENT_LOST, task->waiting_since, log);
+    }
+}
+
+void state_describe(const ClusterState *state, EventLog *log)
+{
+    g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
+
+    for (FrameworkId id = 0; id < state->frameworks.count; id++)
+        event_log_seat(log, EVENT_FRAMEWORK_DECLARED, id, NULL)->framework_info = state->frameworks.at[id]->info;
+    for (AgentId id = 0; id < state->agents.count; id++)
+        describe_agent(&state->agents.at[id], id, log);
+    for (guint i = 0; i < jobs->len; i++)
+        describe_job(jobs->pdata[i], log);
+    for (FrameworkId id = 0; id < state->frameworks.count; id++)
+        describe_framework(state->frameworks.at[id], id, log);
+    VEC_EACH (role, state->roles) {
+        if (role->quota)
+            event_log_seat(log, EVENT_QUOTA, NO_ID, role->path)->quota = role->quota;
+        if (role->weight > 0)
+            event_log_seat(log, EVENT_WEIGHT, NO_ID, role->path)->weight = role->weight;
+    }
+    if (state->master_is_down)
+        event_log_add(log, EVENT_MASTER_FAILED);
+}

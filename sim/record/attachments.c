@@ -1,0 +1,176 @@
+#include "record/attachments.h"
+
+#include "resources/text.h"
+
+static void put_optional_text(Bytes *bytes, const char *text)
+{
+    put_number(bytes, text != NULL);
+    if (text)
+        put_text(bytes, text);
+}
+
+static const char *get_optional_text(Cursor *cursor)
+{
+    return get_number(cursor) ? get_text(cursor) : NULL;
+}
+
+static void put_constraints(Bytes *bytes, const Constraints *constraints)
+{
+    put_number(bytes, constraints ? constraints->all.count : 0);
+    if (!constraints)
+        return;
+    VEC_EACH (constraint, constraints->all) {
+        put_number(bytes, (uint64_t)constraint->test << 2 | (uint64_t)constraint->negated << 1 | constraint->starts_group);
+        put_text(bytes, constraint->attribute);
+        put_text(bytes, constraint->operand ? constraint->operand : "");
+    }
+}
+
+static Constraint get_constraint(Cursor *cursor)
+{
+    uint64_t flags = get_number(cursor);
+    const char *attribute = get_text(cursor);
+
+    cursor->failed |= flags >> 2 > TEST_MATCHES;
+    return (Constraint){attribute, cursor->failed ? TEST_EXISTS : (ConstraintTest)(flags >> 2), get_text(cursor), flags & 2, flags & 1, NULL};
+}
+
+static Constraints *get_constraints(Cursor *cursor, ResourcePool *pool, GHashTable *seen)
+{
+    uint32_t count = get_count(cursor);
+    Cursor again = *cursor;
+
+    for (uint32_t i = 0; i < count; i++)
+        get_constraint(cursor);
+    if (count == 0 || cursor->failed)
+        return NULL;
+
+    g_autoptr(GBytes) key = g_bytes_new(again.next, (size_t)(cursor->next - again.next));
+    Constraints *constraints = g_hash_table_lookup(seen, key);
+    if (constraints)
+        return constraints;
+    constraints = constraints_new(pool);
+    for (uint32_t i = 0; i < count; i++)
+        cursor->failed |= !constraints_add(pool, constraints, get_constraint(&again), NULL);
+    g_hash_table_insert(seen, g_steal_pointer(&key), constraints);
+    return constraints;
+}
+
+static void put_agent(Bytes *bytes, const AgentInfo *info)
+{
+    const Attributes *attributes = info->attributes;
+
+    put_text(bytes, info->name);
+    put_optional_text(bytes, info->region);
+    put_number(bytes, attributes ? attributes->count : 0);
+    for (uint32_t i = 0; attributes && i < attributes->count; i++) {
+        put_text(bytes, attributes->at[i].name);
+        put_text(bytes, attributes->at[i].value);
+    }
+}
+
+static const AgentInfo *get_agent(Cursor *cursor, ResourcePool *pool)
+{
+    AgentInfo *info = arena_array(pool->arena, AgentInfo, 1);
+
+    info->name = arena_strdup(pool->arena, get_text(cursor));
+    info->region = arena_strdup(pool->arena, get_optional_text(cursor));
+
+    uint32_t count = get_count(cursor);
+    g_autofree Attribute *attributes = g_new(Attribute, count);
+    for (uint32_t i = 0; i < count; i++) {
+        attributes[i].name = get_text(cursor);
+        attributes[i].value = get_text(cursor);
+    }
+    info->attributes = attributes_intern(pool, attributes, count);
+    return info;
+}
+
+static void put_framework(Bytes *bytes, const ResourcePool *pool, const FrameworkInfo *info)
+{
+    put_text(bytes, info->name);
+    put_text(bytes, info->report_name);
+    put_number(bytes, info->capabilities);
+    put_number(bytes, info->subscription_count);
+    for (const Subscription *each = info->subscriptions; each < info->subscriptions + info->subscription_count; each++) {
+        g_autoptr(GString) minimum = g_string_new(NULL);
+
+        if (each->minimum)
+            minimum_append(minimum, pool, each->minimum);
+        put_text(bytes, each->role->text);
+        put_number(bytes, each->suppressed);
+        put_optional_text(bytes, each->minimum ? minimum->str : NULL);
+        put_constraints(bytes, each->constraints);
+    }
+}
+
+static const FrameworkInfo *get_framework(Cursor *cursor, ResourcePool *pool, GHashTable *constraints_seen)
+{
+    FrameworkInfo *info = arena_array(pool->arena, FrameworkInfo, 1);
+
+    info->name = arena_strdup(pool->arena, get_text(cursor));
+    info->report_name = arena_strdup(pool->arena, get_text(cursor));
+    info->capabilities = get_number(cursor) & 15;
+    info->subscription_count = get_count(cursor);
+
+    Subscription *each = arena_array(pool->arena, Subscription, info->subscription_count);
+    info->subscriptions = each;
+    cursor->failed |= info->subscription_count == 0;
+    for (; each < info->subscriptions + info->subscription_count && !cursor->failed; each++) {
+        each->role = vocabulary_role(&pool->vocabulary, get_text(cursor), NULL);
+        each->suppressed = get_number(cursor);
+
+        const char *minimum = get_optional_text(cursor);
+        each->minimum = minimum ? minimum_parse(pool, minimum, NULL) : NULL;
+        each->constraints = get_constraints(cursor, pool, constraints_seen);
+        cursor->failed |= !each->role || (minimum && !each->minimum);
+    }
+    return info;
+}
+
+static void put_bounds(Bytes *bytes, const ResourcePool *pool, const Bounds *bounds)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    bounds_append(text, pool, bounds);
+    put_text(bytes, text->str);
+}
+
+static const Quota *get_quota(Cursor *cursor, ResourcePool *pool)
+{
+    Quota *quota = arena_array(pool->arena, Quota, 1);
+
+    if (!bounds_parse(pool, &quota->guarantees, get_text(cursor), NULL) || !bounds_parse(pool, &quota->limits, get_text(cursor), NULL))
+        cursor->failed = true;
+    return quota;
+}
+
+void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event)
+{
+    Attachment attachment = event_attachment(event);
+
+    if (attachment == HAS_CONSTRAINTS) {
+        put_constraints(bytes, event->constraints);
+    } else if (attachment == HAS_AGENT_INFO) {
+        put_agent(bytes, event->agent_info);
+    } else if (attachment == HAS_FRAMEWORK_INFO) {
+        put_framework(bytes, pool, event->framework_info);
+    } else {
+        put_bounds(bytes, pool, &event->quota->guarantees);
+        put_bounds(bytes, pool, &event->quota->limits);
+    }
+}
+
+void get_attachment(Cursor *cursor, ResourcePool *pool, GHashTable *constraints_seen, Event *event)
+{
+    Attachment attachment = event_attachment(event);
+
+    if (attachment == HAS_CONSTRAINTS)
+        event->constraints = get_constraints(cursor, pool, constraints_seen);
+    else if (attachment == HAS_AGENT_INFO)
+        event->agent_info = get_agent(cursor, pool);
+    else if (attachment == HAS_FRAMEWORK_INFO)
+        event->framework_info = get_framework(cursor, pool, constraints_seen);
+    else
+        event->quota = get_quota(cursor, pool);
+}

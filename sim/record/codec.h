@@ -1,0 +1,66 @@
+/* The events of one block, as bytes (docs/recording.md). A block needs no other to be read.
+ *
+ * An event is written as its differences from the last of its type. Agents and resources go into a column of their own:
+ * the offers of a pass come back as declines, calls and expiries in the same order, which the compressor then finds. */
+#pragma once
+
+#include "events/event.h"
+#include "record/bytes.h"
+
+enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
+
+enum {
+    CHANGED_TIME = 1 << 0,
+    CHANGED_DETAIL = 1 << 1,
+    CHANGED_FRAMEWORK = 1 << 2,
+    CHANGED_ROLE = 1 << 3,
+    CHANGED_JOB = 1 << 4,
+    CHANGED_COUNT = 1 << 5,
+    CHANGED_LENGTH = 1 << 6,
+    CHANGED_SENT = 1 << 7,
+};
+
+/* The numbers of resource sets. Each further one is spelled out where it is first used. */
+enum { SET_ABSENT, SET_EMPTY, FIRST_SET };
+
+typedef struct {
+    const ResourcePool *pool;
+    uint32_t block; /* a number that no other encoder on this pool has used */
+    Bytes main, places;
+    uint64_t count;
+    SimTime time;
+    AgentId agent;
+    uint32_t set, next_set;
+    Event last[EVENT_TYPES];
+} Encoder;
+
+/* Keeps its buffers from the last block. */
+void encoder_begin(Encoder *encoder, const ResourcePool *pool, uint32_t block);
+void encoder_add(Encoder *encoder, const Event *events, size_t count);
+
+/* The block's content, which lasts until the next encoder_begin(). */
+const Bytes *encoder_finish(Encoder *encoder);
+void encoder_clear(Encoder *encoder);
+
+typedef struct {
+    ResourcePool *pool; /* which must not be collected within a block */
+    GHashTable *constraints_seen;
+    Cursor main, places;
+    SimTime time;
+    AgentId agent;
+    const Resources *resources;
+    VEC(const Resources *) sets;
+    Event last[EVENT_TYPES], with_attachment;
+} Decoder;
+
+void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content);
+
+/* The next event, which lasts until the next call. NULL at the end, or on a fault. */
+const Event *decoder_next(Decoder *decoder);
+
+static inline bool decoder_failed(const Decoder *decoder)
+{
+    return decoder->main.failed || decoder->places.failed;
+}
+
+void decoder_clear(Decoder *decoder);

@@ -1,0 +1,108 @@
+#include "record/codec.h"
+
+#include "record/attachments.h"
+#include "resources/text.h"
+
+void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
+{
+    uint32_t length = 0;
+
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        length |= (uint32_t)get_byte(&content) << shift;
+    content.failed |= length > (size_t)(content.end - content.next);
+
+    const uint8_t *middle = content.failed ? content.next : content.next + length;
+    *decoder = (Decoder){.pool = pool, .constraints_seen = decoder->constraints_seen, .sets = decoder->sets,
+                         .main = {content.next, middle, content.failed}, .places = {middle, content.end, false}};
+    if (!decoder->constraints_seen)
+        decoder->constraints_seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    decoder->sets.count = 0;
+    *vec_add(decoder->sets) = NULL;
+    *vec_add(decoder->sets) = NO_RESOURCES;
+}
+
+void decoder_clear(Decoder *decoder)
+{
+    g_clear_pointer(&decoder->constraints_seen, g_hash_table_unref);
+    vec_free(decoder->sets);
+}
+
+static inline int64_t get_change(Cursor *cursor, int64_t last)
+{
+    return (int64_t)((uint64_t)last + unzigzag(get_number(cursor)));
+}
+
+static inline void get_changes(Decoder *decoder, unsigned changes, Event *event)
+{
+    Cursor *main = &decoder->main;
+
+    if (changes & CHANGED_TIME) {
+        decoder->time = get_change(main, decoder->time);
+        main->failed |= decoder->time < 0 || decoder->time > TIME_LIMIT;
+    }
+    if (changes & CHANGED_DETAIL) {
+        event->detail = get_byte(main);
+        main->failed |= event->detail >= (event->type == EVENT_CALL ? CALL_TYPES : REASONS);
+    }
+    if (changes & CHANGED_FRAMEWORK)
+        event->framework = (FrameworkId)(get_number(main) - 1);
+    if (changes & CHANGED_JOB)
+        event->job = (JobId)get_number(main);
+    if (changes & CHANGED_COUNT)
+        event->count = (uint64_t)get_change(main, (int64_t)event->count);
+    if (changes & CHANGED_LENGTH)
+        event->length = get_change(main, event->length);
+    if (changes & CHANGED_SENT)
+        event->sent = get_change(main, event->sent);
+    if (changes & CHANGED_ROLE) {
+        const char *text = get_text(main);
+
+        event->role = *text ? vocabulary_role(&decoder->pool->vocabulary, text, NULL) : NULL;
+        main->failed |= *text && !event->role;
+    }
+}
+
+static inline void get_place(Decoder *decoder)
+{
+    decoder->agent = (AgentId)(get_number(&decoder->places) - 1);
+
+    uint64_t set = get_number(&decoder->places);
+    if (G_UNLIKELY(set >= decoder->sets.count)) {
+        const Resources *parsed = resources_parse(decoder->pool, get_text(&decoder->main), NULL);
+
+        decoder->main.failed |= set > decoder->sets.count || !parsed;
+        set = decoder->sets.count;
+        *vec_add(decoder->sets) = parsed;
+    }
+    decoder->resources = decoder->sets.at[set];
+}
+
+const Event *decoder_next(Decoder *decoder)
+{
+    if (decoder->main.next == decoder->main.end)
+        return NULL;
+
+    uint8_t head = *decoder->main.next++;
+    if (G_UNLIKELY((head & HEAD_TYPE) >= EVENT_TYPES)) {
+        decoder->main.failed = true;
+        return NULL;
+    }
+
+    Event *event = &decoder->last[head & HEAD_TYPE];
+    event->type = head & HEAD_TYPE;
+    if (head & HEAD_HAS_CHANGES)
+        get_changes(decoder, get_byte(&decoder->main), event);
+    if (!(head & HEAD_SAME_PLACE))
+        get_place(decoder);
+    if (G_UNLIKELY(decoder_failed(decoder)))
+        return NULL;
+    event->time = decoder->time;
+    event->agent = decoder->agent;
+    event->resources = decoder->resources;
+    if (G_LIKELY(event_attachment(event) == HAS_NUMBER))
+        return event;
+    /* In a copy, since the next length is a difference from the last length. */
+    decoder->with_attachment = *event;
+    get_attachment(&decoder->main, decoder->pool, decoder->constraints_seen, &decoder->with_attachment);
+    return decoder_failed(decoder) ? NULL : &decoder->with_attachment;
+}

@@ -1,0 +1,123 @@
+#include "record/codec.h"
+
+#include "record/attachments.h"
+#include "resources/text.h"
+
+enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
+
+void encoder_begin(Encoder *encoder, const ResourcePool *pool, uint32_t block)
+{
+    *encoder = (Encoder){.pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .next_set = FIRST_SET};
+    encoder->main.count = encoder->places.count = 0;
+    put_bytes(&encoder->main, (uint8_t[LENGTH_BYTES]){0}, LENGTH_BYTES);
+}
+
+void encoder_clear(Encoder *encoder)
+{
+    vec_free(encoder->main);
+    vec_free(encoder->places);
+}
+
+static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
+{
+    return (event->time != encoder->time ? CHANGED_TIME : 0U) | (event->detail != last->detail ? CHANGED_DETAIL : 0U) |
+           (event->framework != last->framework ? CHANGED_FRAMEWORK : 0U) | (event->role != last->role ? CHANGED_ROLE : 0U) |
+           (event->job != last->job ? CHANGED_JOB : 0U) | (event->count != last->count ? CHANGED_COUNT : 0U) |
+           (has_number && event->length != last->length ? CHANGED_LENGTH : 0U) | (event->sent != last->sent ? CHANGED_SENT : 0U);
+}
+
+static inline uint8_t *write_change(uint8_t *out, int64_t value, int64_t *last)
+{
+    out = write_varint(out, zigzag((uint64_t)value - (uint64_t)*last));
+    *last = value;
+    return out;
+}
+
+static inline uint8_t *write_changes(Encoder *encoder, uint8_t *out, unsigned changes, const Event *event, Event *last)
+{
+    *out++ = (uint8_t)changes;
+    if (changes & CHANGED_TIME)
+        out = write_change(out, event->time, &encoder->time);
+    if (changes & CHANGED_DETAIL)
+        *out++ = last->detail = event->detail;
+    if (changes & CHANGED_FRAMEWORK)
+        out = write_varint(out, (last->framework = event->framework) + 1);
+    if (changes & CHANGED_JOB)
+        out = write_varint(out, last->job = event->job);
+    if (changes & CHANGED_COUNT)
+        out = write_change(out, (int64_t)event->count, (int64_t *)&last->count);
+    if (changes & CHANGED_LENGTH)
+        out = write_change(out, event->length, &last->length);
+    if (changes & CHANGED_SENT)
+        out = write_change(out, event->sent, &last->sent);
+    return out;
+}
+
+static inline uint32_t number_of(Encoder *encoder, const Resources *resources, bool *is_new)
+{
+    Resources *set = (Resources *)resources;
+
+    if (!set || set == NO_RESOURCES)
+        return set ? SET_EMPTY : SET_ABSENT;
+    if (G_UNLIKELY(set->recorded_in != encoder->block)) {
+        set->recorded_in = encoder->block;
+        set->recorded_as = encoder->next_set++;
+        *is_new = true;
+    }
+    return set->recorded_as;
+}
+
+static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bool is_new_set)
+{
+    if (changes & CHANGED_ROLE)
+        put_text(&encoder->main, event->role ? event->role->text : "");
+    if (is_new_set) {
+        g_autofree char *text = resources_dup_text(encoder->pool, event->resources);
+
+        put_text(&encoder->main, text);
+    }
+    if (event_attachment(event) != HAS_NUMBER)
+        put_attachment(&encoder->main, encoder->pool, event);
+}
+
+void encoder_add(Encoder *encoder, const Event *events, size_t count)
+{
+    vec_reserve(encoder->main, encoder->main.count + count * LONGEST_EVENT);
+    vec_reserve(encoder->places, encoder->places.count + count * 2 * LONGEST_VARINT + 1);
+
+    uint8_t *out = encoder->main.at + encoder->main.count;
+    uint8_t *place = encoder->places.at + encoder->places.count;
+    for (const Event *event = events; event < events + count; event++) {
+        Event *last = &encoder->last[event->type];
+        bool has_number = event_attachment(event) == HAS_NUMBER;
+        bool is_new_set = false;
+        unsigned changes = changes_of(encoder, event, last, has_number);
+        uint32_t set = number_of(encoder, event->resources, &is_new_set);
+        bool same_place = event->agent == encoder->agent && set == encoder->set;
+
+        *out++ = (uint8_t)(event->type | (same_place ? HEAD_SAME_PLACE : 0) | (changes ? HEAD_HAS_CHANGES : 0));
+        if (changes)
+            out = write_changes(encoder, out, changes, event, last);
+        if (!same_place)
+            place = write_varint(write_varint(place, (encoder->agent = event->agent) + 1), encoder->set = set);
+        if (G_UNLIKELY(changes & CHANGED_ROLE || is_new_set || !has_number)) {
+            last->role = event->role;
+            encoder->main.count = (uint32_t)(out - encoder->main.at);
+            put_texts(encoder, event, changes, is_new_set);
+            vec_reserve(encoder->main, encoder->main.count + count * LONGEST_EVENT);
+            out = encoder->main.at + encoder->main.count;
+        }
+    }
+    encoder->main.count = (uint32_t)(out - encoder->main.at);
+    encoder->places.count = (uint32_t)(place - encoder->places.at);
+    encoder->count += count;
+}
+
+const Bytes *encoder_finish(Encoder *encoder)
+{
+    uint32_t length = GUINT32_TO_LE(encoder->main.count - LENGTH_BYTES);
+
+    memcpy(encoder->main.at, &length, LENGTH_BYTES);
+    put_bytes(&encoder->main, encoder->places.at, encoder->places.count);
+    return &encoder->main;
+}

@@ -1,0 +1,65 @@
+/* Reads a recording, without simulating anything. */
+#pragma once
+
+#include "record/blocks.h"
+#include "record/codec.h"
+#include "record/facts.h"
+
+typedef struct {
+    /* Sees each event before it is applied to the recording's state. */
+    void (*see)(void *listener, const Event *event);
+    /* Marks the resource sets that it holds, and forgets any others. May be NULL. */
+    void (*mark)(void *listener);
+    void *listener;
+} Listener;
+
+typedef struct {
+    ResourcePool *pool;
+    RunFacts facts;
+    ClusterState state;
+    SimTime now;      /* of the last event applied */
+    bool in_snapshot; /* the events being played only set the scene */
+    bool stop;        /* a listener may set this */
+    BlockReader blocks;
+    Decoder decoder;
+} Recording;
+
+/* Opens that of the result folder @folder. NULL on failure. */
+Recording *recording_open(const char *folder, GError **error);
+void recording_free(Recording *recording);
+
+/* Plays, once, the events up to and including @until. It may skip those before @from, by way of a snapshot. */
+bool recording_play(Recording *recording, SimTime from, SimTime until, const Listener *listener, GError **error);
+
+/* Plays one block's content; false if that is not valid. */
+bool recording_play_content(Recording *recording, Cursor content, SimTime until, const Listener *listener);
+
+static inline bool recording_is_complete(const Recording *recording)
+{
+    return recording->blocks.outcome != NULL;
+}
+
+/* The time of the last event that it has. */
+SimTime recording_end(const Recording *recording);
+
+static inline const char *recording_agent_name(const Recording *recording, AgentId agent)
+{
+    return recording->state.agents.at[agent].info->name;
+}
+
+static inline const FrameworkInfo *recording_framework(const Recording *recording, FrameworkId framework)
+{
+    return recording->state.frameworks.at[framework]->info;
+}
+
+/* Whether @name is the framework's own, or that under which it is reported. */
+static inline bool framework_answers_to(const FrameworkInfo *info, const char *name)
+{
+    return strcmp(info->name, name) == 0 || strcmp(info->report_name, name) == 0;
+}
+
+/* Fail, with advice, unless the events so far have had a framework or an agent called @name. */
+bool recording_check_framework(const Recording *recording, const char *name, GError **error);
+bool recording_check_agent(const Recording *recording, const char *name, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
