@@ -3,9 +3,9 @@
  * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
 #pragma once
 
-#include "events/call.h"
 #include "allocator/config.h"
 #include "base/random.h"
+#include "events/call.h"
 #include "events/log.h"
 
 typedef struct Allocator Allocator;

@@ -32,7 +32,8 @@ typedef struct {
 } AllocatorConfig;
 
 /* The capabilities that a framework must have to be offered an agent. */
-static inline unsigned config_capabilities_needed(const AllocatorConfig *config, const ResourcePool *pool, const AgentInfo *agent, const Resources *total)
+static inline unsigned config_capabilities_needed(const AllocatorConfig *config, const ResourcePool *pool,
+                                                  const AgentInfo *agent, const Resources *total)
 {
     bool has_gpus = resources_names(total) & vocabulary_find_name(&pool->vocabulary, "gpus");
     bool is_remote = agent->region && g_strcmp0(agent->region, config->region) != 0;

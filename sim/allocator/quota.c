@@ -39,7 +39,8 @@ static Amount headroom_of(const Allocator *allocator, unsigned name)
 {
     Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
 
-    return less(allocator->total.of[name], allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+    return less(allocator->total.of[name],
+                allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
 }
 
 const Resources *allocator_headroom(Allocator *allocator)

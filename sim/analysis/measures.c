@@ -108,7 +108,8 @@ static void see_life(Measures *measures, const Event *event)
     SeatAccount *first = account_of_seat(state_seat(&measures->state, event->framework, NULL));
 
     if (event->type == EVENT_THINK) {
-        first->tenancy->framework->thought += after_warmup(measures, time_add(event->time, event->length)) - measures_span(measures);
+        first->tenancy->framework->thought +=
+            after_warmup(measures, time_add(event->time, event->length)) - measures_span(measures);
     } else if (first->connected_since < 0) {
         first->connected_since = event->time;
     }

@@ -57,7 +57,7 @@ typedef struct {
     Quantities used, offered;
     double fair_part;
     SimTime connected_since; /* of a framework's first seat */
-    Bounds least;                          /* likewise: no waiting task asks for less */
+    Bounds least;            /* likewise: no waiting task asks for less */
 } SeatAccount;
 
 /* An irregular agent, likewise. */

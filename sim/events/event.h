@@ -20,8 +20,9 @@ typedef enum {
     EVENT_REJECTED,      /* agent, resources, detail (ConversionType): an operator's conversion did not apply */
 
     /* In the allocator */
-    EVENT_PASS,           /* at its start: length, count (idle passes in a row are one event), period, resources (headroom) */
-    EVENT_CALL,           /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments, with any conversion in job */
+    EVENT_PASS, /* at its start: length, count (idle passes in a row are one event), period, resources (headroom) */
+    EVENT_CALL, /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments, with any
+                   conversion in job */
     EVENT_FILTER_SET,     /* place, length */
     EVENT_FILTER_EXPIRED, /* place, reason (unseen or none) */
     EVENT_FILTER_CLEARED, /* place, reason */
@@ -117,13 +118,17 @@ typedef enum { HAS_NUMBER, HAS_CONSTRAINTS, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, 
 static inline Attachment event_attachment(const Event *event)
 {
     static const uint8_t of_event[EVENT_TYPES] = {
-        [EVENT_JOB] = HAS_CONSTRAINTS,           [EVENT_AGENT_ADDED] = HAS_AGENT_INFO,
-        [EVENT_AGENT_UPDATED] = HAS_AGENT_INFO,  [EVENT_FRAMEWORK_DECLARED] = HAS_FRAMEWORK_INFO,
+        [EVENT_JOB] = HAS_CONSTRAINTS,
+        [EVENT_AGENT_ADDED] = HAS_AGENT_INFO,
+        [EVENT_AGENT_UPDATED] = HAS_AGENT_INFO,
+        [EVENT_FRAMEWORK_DECLARED] = HAS_FRAMEWORK_INFO,
         [EVENT_QUOTA] = HAS_QUOTA,
     };
     static const uint8_t of_call[CALL_TYPES] = {
-        [CALL_ADD_AGENT] = HAS_AGENT_INFO,         [CALL_UPDATE_AGENT] = HAS_AGENT_INFO,
-        [CALL_ADD_FRAMEWORK] = HAS_FRAMEWORK_INFO, [CALL_UPDATE_FRAMEWORK] = HAS_FRAMEWORK_INFO,
+        [CALL_ADD_AGENT] = HAS_AGENT_INFO,
+        [CALL_UPDATE_AGENT] = HAS_AGENT_INFO,
+        [CALL_ADD_FRAMEWORK] = HAS_FRAMEWORK_INFO,
+        [CALL_UPDATE_FRAMEWORK] = HAS_FRAMEWORK_INFO,
         [CALL_SET_QUOTA] = HAS_QUOTA,
     };
 

@@ -6,8 +6,8 @@ static void end_filter(LiveFilters *filters, const Event *event)
     LiveFilter *first = NULL;
 
     VEC_EACH (filter, *filters)
-        if (filter->framework == event->framework && filter->role == event->role && filter->resources == event->resources &&
-            (!first || filter->due < first->due))
+        if (filter->framework == event->framework && filter->role == event->role &&
+            filter->resources == event->resources && (!first || filter->due < first->due))
             first = filter;
     if (first)
         vec_remove(*filters, (uint32_t)(first - filters->at));
@@ -21,8 +21,9 @@ void filter_book_apply(FilterBook *book, const Event *event)
         return;
     vec_cover(book->agents, event->agent);
     if (event->type == EVENT_FILTER_SET)
-        *vec_add(book->agents.at[event->agent]) = (LiveFilter){event->framework, event->role, event->resources,
-                                                               event->time + CLAMP(event->length, -TIME_LIMIT, TIME_LIMIT)};
+        *vec_add(book->agents.at[event->agent]) =
+            (LiveFilter){event->framework, event->role, event->resources,
+                         event->time + CLAMP(event->length, -TIME_LIMIT, TIME_LIMIT)};
     else
         end_filter(&book->agents.at[event->agent], event);
 }

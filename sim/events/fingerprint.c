@@ -41,7 +41,8 @@ static inline uint64_t attachment_hash(const Event *event)
     case HAS_NUMBER:
         return (uint64_t)event->length;
     case HAS_AGENT_INFO:
-        return hash_text(event->agent_info->name) + (event->agent_info->attributes ? event->agent_info->attributes->hash : 0);
+        return hash_text(event->agent_info->name) +
+               (event->agent_info->attributes ? event->agent_info->attributes->hash : 0);
     case HAS_FRAMEWORK_INFO:
         return hash_text(event->framework_info->name);
     case HAS_QUOTA:

@@ -9,7 +9,8 @@ enum { EVENT_BATCH = 256 };
 
 typedef struct EventLog EventLog;
 
-/* Adds an EVENT_FILTER_SET for each live filter. Snapshots ask for them, as a copy would cost as much as the filters. */
+/* Adds an EVENT_FILTER_SET for each live filter. Snapshots ask for them, as a copy would cost as much as the filters.
+ */
 typedef struct {
     void (*describe)(const void *source, EventLog *log);
     const void *source;

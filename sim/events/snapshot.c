@@ -12,7 +12,8 @@ static void describe_agent(const AgentState *agent, AgentId id, EventLog *log)
     if (agent->under_maintenance)
         event_log_agent(log, EVENT_MAINTENANCE_STARTED, id, NULL);
     for (uint32_t i = 0; i < agent_offer_count(agent); i++)
-        event_log_place(log, EVENT_OFFER, agent_offer(agent, i)->framework, agent_offer(agent, i)->role, id, agent_offer(agent, i)->resources);
+        event_log_place(log, EVENT_OFFER, agent_offer(agent, i)->framework, agent_offer(agent, i)->role, id,
+                        agent_offer(agent, i)->resources);
 }
 
 static void describe_framework(const FrameworkState *framework, FrameworkId id, EventLog *log)
@@ -32,9 +33,10 @@ static void describe_step(const JobState *job, uint32_t index, EventType type, S
 {
     const TaskState *task = &job->tasks[index];
     bool runs = task->is == TASK_IS_RUNNING;
-    Event *event = type == EVENT_ABANDON ? event_log_seat(log, type, job->framework, NULL)
-                                         : event_log_place(log, type, job->framework, runs ? task->role : job->seat->role, task->agent,
-                                                           runs ? task->resources : NO_RESOURCES);
+    Event *event = type == EVENT_ABANDON
+                       ? event_log_seat(log, type, job->framework, NULL)
+                       : event_log_place(log, type, job->framework, runs ? task->role : job->seat->role, task->agent,
+                                         runs ? task->resources : NO_RESOURCES);
 
     event->time = time;
     event->job = job->id;

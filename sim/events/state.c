@@ -271,8 +271,13 @@ static void move_task(ClusterState *state, const Event *event)
         if (event->reason != REASON_PLACED)
             change_offered(state, event, event->resources, -1);
         change_used(state, event, 1);
-        *task = (TaskState){TASK_IS_RUNNING, event->agent, task->waiting_since, event->time,
-                            task->waited + event->time - task->waiting_since, event->role, event->resources};
+        *task = (TaskState){TASK_IS_RUNNING,
+                            event->agent,
+                            task->waiting_since,
+                            event->time,
+                            task->waited + event->time - task->waiting_since,
+                            event->role,
+                            event->resources};
         job->first_launch = job->first_launch < 0 ? event->time : job->first_launch;
     } else if (event->type == EVENT_LOST) {
         task->is = TASK_IS_WAITING;
@@ -304,7 +309,8 @@ static void declare_framework(ClusterState *state, const FrameworkInfo *info)
 static void change_agent(ClusterState *state, const Event *event)
 {
     while (state->agents.count <= event->agent)
-        *vec_add(state->agents) = (AgentState){.offer.resources = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
+        *vec_add(state->agents) =
+            (AgentState){.offer.resources = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
 
     AgentState *agent = &state->agents.at[event->agent];
     if (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_UPDATED) {

@@ -20,7 +20,8 @@ static void put_constraints(Bytes *bytes, const Constraints *constraints)
     if (!constraints)
         return;
     VEC_EACH (constraint, constraints->all) {
-        put_number(bytes, (uint64_t)constraint->test << 2 | (uint64_t)constraint->negated << 1 | constraint->starts_group);
+        put_number(bytes,
+                   (uint64_t)constraint->test << 2 | (uint64_t)constraint->negated << 1 | constraint->starts_group);
         put_text(bytes, constraint->attribute);
         put_text(bytes, constraint->operand ? constraint->operand : "");
     }
@@ -32,7 +33,9 @@ static Constraint get_constraint(Cursor *cursor)
     const char *attribute = get_text(cursor);
 
     cursor->failed |= flags >> 2 > TEST_MATCHES;
-    return (Constraint){attribute, cursor->failed ? TEST_EXISTS : (ConstraintTest)(flags >> 2), get_text(cursor), flags & 2, flags & 1, NULL};
+    return (Constraint){attribute,        cursor->failed ? TEST_EXISTS : (ConstraintTest)(flags >> 2),
+                        get_text(cursor), flags & 2,
+                        flags & 1,        NULL};
 }
 
 static Constraints *get_constraints(Cursor *cursor, ResourcePool *pool, GHashTable *seen)
@@ -92,7 +95,8 @@ static void put_framework(Bytes *bytes, const ResourcePool *pool, const Framewor
     put_text(bytes, info->report_name);
     put_number(bytes, info->capabilities);
     put_number(bytes, info->subscription_count);
-    for (const Subscription *each = info->subscriptions; each < info->subscriptions + info->subscription_count; each++) {
+    for (const Subscription *each = info->subscriptions; each < info->subscriptions + info->subscription_count;
+         each++) {
         g_autoptr(GString) minimum = g_string_new(NULL);
 
         if (each->minimum)
@@ -140,7 +144,8 @@ static const Quota *get_quota(Cursor *cursor, ResourcePool *pool)
 {
     Quota *quota = arena_array(pool->arena, Quota, 1);
 
-    if (!bounds_parse(pool, &quota->guarantees, get_text(cursor), NULL) || !bounds_parse(pool, &quota->limits, get_text(cursor), NULL))
+    if (!bounds_parse(pool, &quota->guarantees, get_text(cursor), NULL) ||
+        !bounds_parse(pool, &quota->limits, get_text(cursor), NULL))
         cursor->failed = true;
     return quota;
 }

@@ -111,12 +111,15 @@ bool block_writer_finish(BlockWriter *writer, const char *outcome, GError **erro
 
     put_number(&writer->index, 0);
     put_text(&writer->index, outcome);
-    return block_write(writer, BLOCK_INDEX, 0, &writer->index, error) && block_write(writer, BLOCK_TRAILER, (SimTime)offset, &(Bytes){0}, error);
+    return block_write(writer, BLOCK_INDEX, 0, &writer->index, error) &&
+           block_write(writer, BLOCK_TRAILER, (SimTime)offset, &(Bytes){0}, error);
 }
 
 bool block_fail_damaged(const BlockReader *reader, uint64_t offset, GError **error)
 {
-    return fail_work(error, "%s: the block at byte %" G_GUINT64_FORMAT " is damaged; get the file again, or run the folder's trace.yaml",
+    return fail_work(error,
+                     "%s: the block at byte %" G_GUINT64_FORMAT
+                     " is damaged; get the file again, or run the folder's trace.yaml",
                      reader->path, offset);
 }
 
@@ -165,8 +168,8 @@ static bool read_index(BlockReader *reader)
     Header trailer;
     Cursor index;
 
-    if (read_header(reader, file_size(reader) - sizeof trailer, &trailer) != HEADER_GOOD || trailer.kind != BLOCK_TRAILER ||
-        !block_read(reader, &(BlockEntry){BLOCK_INDEX, 0, trailer.time}, &index, NULL))
+    if (read_header(reader, file_size(reader) - sizeof trailer, &trailer) != HEADER_GOOD ||
+        trailer.kind != BLOCK_TRAILER || !block_read(reader, &(BlockEntry){BLOCK_INDEX, 0, trailer.time}, &index, NULL))
         return false;
     for (uint64_t kind; (kind = get_number(&index)) != 0;) {
         SimTime time = (SimTime)get_number(&index);
@@ -184,7 +187,8 @@ static void walk_headers(BlockReader *reader)
     Header header;
     HeaderState state;
 
-    for (reader->end = FIRST_LINE; (state = read_header(reader, reader->end, &header)) == HEADER_GOOD; reader->end += sizeof header + header.packed_size) {
+    for (reader->end = FIRST_LINE; (state = read_header(reader, reader->end, &header)) == HEADER_GOOD;
+         reader->end += sizeof header + header.packed_size) {
         if (header.kind == BLOCK_TRAILER) /* then the index is at fault */
             break;
         if (header.kind != BLOCK_INDEX)
@@ -208,7 +212,8 @@ bool block_reader_open(BlockReader *reader, const char *path, GError **error)
         !g_ascii_string_to_unsigned(g_strchomp(line + strlen(signature)), 10, 1, 9999, &format, NULL))
         return fail_input(error, "%s: this is not a recording, or its start is damaged", path);
     if (format > RECORDING_FORMAT)
-        return fail_input(error, "%s: its format, %d, is newer than this program's; use a later offersim", path, (int)format);
+        return fail_input(error, "%s: its format, %d, is newer than this program's; use a later offersim", path,
+                          (int)format);
     if (!read_index(reader))
         walk_headers(reader);
     return true;

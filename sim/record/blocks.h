@@ -1,4 +1,5 @@
-/* A recording's container: a signature, and then blocks that are each compressed and checksummed (docs/recording.md). */
+/* A recording's container: a signature, and then blocks that are each compressed and checksummed (docs/recording.md).
+ */
 #pragma once
 
 #include "base/time.h"

@@ -24,7 +24,7 @@ enum {
 enum { SET_ABSENT, SET_EMPTY, FIRST_SET };
 
 typedef struct {
-    const ResourcePool *pool;
+    ResourcePool *pool;
     uint32_t block; /* a number that no other encoder on this pool has used */
     Bytes main, places;
     uint64_t count;
@@ -35,7 +35,7 @@ typedef struct {
 } Encoder;
 
 /* Keeps its buffers from the last block. */
-void encoder_begin(Encoder *encoder, const ResourcePool *pool, uint32_t block);
+void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block);
 void encoder_add(Encoder *encoder, const Event *events, size_t count);
 
 /* The block's content, which lasts until the next encoder_begin(). */

@@ -12,10 +12,14 @@ void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
     content.failed |= length > (size_t)(content.end - content.next);
 
     const uint8_t *middle = content.failed ? content.next : content.next + length;
-    *decoder = (Decoder){.pool = pool, .constraints_seen = decoder->constraints_seen, .sets = decoder->sets,
-                         .main = {content.next, middle, content.failed}, .places = {middle, content.end, false}};
+    *decoder = (Decoder){.pool = pool,
+                         .constraints_seen = decoder->constraints_seen,
+                         .sets = decoder->sets,
+                         .main = {content.next, middle, content.failed},
+                         .places = {middle, content.end, false}};
     if (!decoder->constraints_seen)
-        decoder->constraints_seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        decoder->constraints_seen =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     decoder->sets.count = 0;
     *vec_add(decoder->sets) = NULL;
     *vec_add(decoder->sets) = NO_RESOURCES;

@@ -5,9 +5,10 @@
 
 enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
 
-void encoder_begin(Encoder *encoder, const ResourcePool *pool, uint32_t block)
+void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block)
 {
-    *encoder = (Encoder){.pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .next_set = FIRST_SET};
+    *encoder = (Encoder){
+        .pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .next_set = FIRST_SET};
     encoder->main.count = encoder->places.count = 0;
     put_bytes(&encoder->main, (uint8_t[LENGTH_BYTES]){0}, LENGTH_BYTES);
 }
@@ -21,9 +22,11 @@ void encoder_clear(Encoder *encoder)
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
 {
     return (event->time != encoder->time ? CHANGED_TIME : 0U) | (event->detail != last->detail ? CHANGED_DETAIL : 0U) |
-           (event->framework != last->framework ? CHANGED_FRAMEWORK : 0U) | (event->role != last->role ? CHANGED_ROLE : 0U) |
-           (event->job != last->job ? CHANGED_JOB : 0U) | (event->count != last->count ? CHANGED_COUNT : 0U) |
-           (has_number && event->length != last->length ? CHANGED_LENGTH : 0U) | (event->sent != last->sent ? CHANGED_SENT : 0U);
+           (event->framework != last->framework ? CHANGED_FRAMEWORK : 0U) |
+           (event->role != last->role ? CHANGED_ROLE : 0U) | (event->job != last->job ? CHANGED_JOB : 0U) |
+           (event->count != last->count ? CHANGED_COUNT : 0U) |
+           (has_number && event->length != last->length ? CHANGED_LENGTH : 0U) |
+           (event->sent != last->sent ? CHANGED_SENT : 0U);
 }
 
 static inline uint8_t *write_change(uint8_t *out, int64_t value, int64_t *last)
@@ -71,11 +74,8 @@ static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bo
 {
     if (changes & CHANGED_ROLE)
         put_text(&encoder->main, event->role ? event->role->text : "");
-    if (is_new_set) {
-        g_autofree char *text = resources_dup_text(encoder->pool, event->resources);
-
-        put_text(&encoder->main, text);
-    }
+    if (is_new_set)
+        put_text(&encoder->main, resources_get_text(encoder->pool, event->resources));
     if (event_attachment(event) != HAS_NUMBER)
         put_attachment(&encoder->main, encoder->pool, event);
 }

@@ -11,7 +11,10 @@ typedef struct {
     int64_t least, most;
 } WholeFact;
 
-#define FACT(key, member, least, most) {key, offsetof(RunFacts, member), sizeof(((RunFacts *)0)->member), least, most}
+#define FACT(key, member, least, most)                                                                                 \
+    {                                                                                                                  \
+        key, offsetof(RunFacts, member), sizeof(((RunFacts *)0)->member), least, most                                  \
+    }
 #define TIME_FACT(key, member) FACT(key, member, 0, TIME_LIMIT + 1)
 
 static const WholeFact whole_facts[] = {
@@ -49,7 +52,8 @@ static json_t *framework_entries(const Trace *trace)
 {
     json_t *entries = json_object();
 
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count; spec++)
+    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
+         spec++)
         if (strcmp(framework_report_name(spec), spec->entry.entry_name) != 0)
             json_object_set_new(entries, framework_report_name(spec), json_string(spec->entry.entry_name));
     return entries;
@@ -66,24 +70,33 @@ void facts_put(Bytes *bytes, const Trace *trace, const MeasureSettings *settings
     const AllocatorConfig *config = &trace->allocator;
     const Vocabulary *vocabulary = &trace->pool->vocabulary;
     const CostModel *cost = &config->cost;
-    RunFacts facts = {.seed = trace->seed, .settings = *settings, .allocator = *config, .policy = *config->policy,
-                      .latency = trace->master.latency, .agent_count = trace->agents.at[0].entry.count};
+    RunFacts facts = {.seed = trace->seed,
+                      .settings = *settings,
+                      .allocator = *config,
+                      .policy = *config->policy,
+                      .latency = trace->master.latency,
+                      .agent_count = trace->agents.at[0].entry.count};
     g_autoptr(GString) minimum = g_string_new(NULL);
-    bool takes_time = cost->scale > 0 && (cost->pass || cost->agent || cost->agent_role || cost->agent_framework || cost->filter || cost->offer || cost->call || cost->expiry);
+    bool takes_time = cost->scale > 0 && (cost->pass || cost->agent || cost->agent_role || cost->agent_framework ||
+                                          cost->filter || cost->offer || cost->call || cost->expiry);
 
-    facts.allocator.cost = (CostModel){.call = cost_scaled(cost, cost->call), .expiry = cost_scaled(cost, cost->expiry)};
+    facts.allocator.cost =
+        (CostModel){.call = cost_scaled(cost, cost->call), .expiry = cost_scaled(cost, cost->expiry)};
     minimum_append(minimum, trace->pool, config->minimum);
 
-    json_t *object = json_pack("{ss so so ss sb ss? ss sb ss so}", "name", trace->name,
-                               "resource_names", list_of_texts(vocabulary->names, vocabulary->name_count),
-                               "set_members", list_of_texts(vocabulary->members.at, vocabulary->members.count),
-                               "min_allocatable_resources", minimum->str, "filter_gpu_resources", config->filter_gpu_resources,
-                               "region", config->region, "filter_policy", config->policy->name, "takes_time", takes_time,
-                               "agent_entry", trace->agents.at[0].entry.entry_name, "framework_entries", framework_entries(trace));
+    json_t *object =
+        json_pack("{ss so so ss sb ss? ss sb ss so}", "name", trace->name, "resource_names",
+                  list_of_texts(vocabulary->names, vocabulary->name_count), "set_members",
+                  list_of_texts(vocabulary->members.at, vocabulary->members.count), "min_allocatable_resources",
+                  minimum->str, "filter_gpu_resources", config->filter_gpu_resources, "region", config->region,
+                  "filter_policy", config->policy->name, "takes_time", takes_time, "agent_entry",
+                  trace->agents.at[0].entry.entry_name, "framework_entries", framework_entries(trace));
     for (const WholeFact *fact = whole_facts; fact < whole_facts + G_N_ELEMENTS(whole_facts); fact++) {
         const void *member = (const char *)&facts + fact->offset;
 
-        json_object_set_new(object, fact->key, json_integer(fact->size == sizeof(int64_t) ? *(const int64_t *)member : *(const uint32_t *)member));
+        json_object_set_new(
+            object, fact->key,
+            json_integer(fact->size == sizeof(int64_t) ? *(const int64_t *)member : *(const uint32_t *)member));
     }
     json_dump_callback(object, append, bytes, JSON_COMPACT);
     json_decref(object);
@@ -108,7 +121,8 @@ static bool get_vocabulary(const json_t *names, const json_t *members, Vocabular
     NameId name;
 
     for (size_t i = 0; i < json_array_size(names); i++)
-        if (!json_is_string(json_array_get(names, i)) || !vocabulary_name(vocabulary, json_string_value(json_array_get(names, i)), &name, NULL))
+        if (!json_is_string(json_array_get(names, i)) ||
+            !vocabulary_name(vocabulary, json_string_value(json_array_get(names, i)), &name, NULL))
             return false;
     for (size_t i = 0; i < json_array_size(members); i++)
         if (json_is_string(json_array_get(members, i)))
@@ -134,10 +148,10 @@ bool facts_get(Cursor content, ResourcePool *pool, RunFacts *facts)
 
     *facts = (RunFacts){0};
     arena_adopt(pool->arena, object, free_json);
-    if (json_unpack(object, "{ss so so ss sb so ss sb ss so}", "name", &facts->name, "resource_names", &names, "set_members", &members,
-                    "min_allocatable_resources", &minimum, "filter_gpu_resources", &filters_gpus, "region", &region,
-                    "filter_policy", &facts->policy.name, "takes_time", &takes_time, "agent_entry", &facts->agent_entry,
-                    "framework_entries", &entries) != 0 ||
+    if (json_unpack(object, "{ss so so ss sb so ss sb ss so}", "name", &facts->name, "resource_names", &names,
+                    "set_members", &members, "min_allocatable_resources", &minimum, "filter_gpu_resources",
+                    &filters_gpus, "region", &region, "filter_policy", &facts->policy.name, "takes_time", &takes_time,
+                    "agent_entry", &facts->agent_entry, "framework_entries", &entries) != 0 ||
         !get_whole_facts(object, facts) || !get_vocabulary(names, members, &pool->vocabulary))
         return false;
     facts->framework_entries = entries;

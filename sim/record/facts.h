@@ -10,13 +10,14 @@ typedef struct {
     const char *name;
     uint64_t seed;
     MeasureSettings settings;
-    AllocatorConfig allocator; /* its policy has only a name and a clock; its cost, the terms that are not of passes, and a scale of 0 for none */
+    AllocatorConfig allocator; /* its policy has only a name and a clock; its cost, the terms that are not of passes,
+                                  and a scale of 0 for none */
     FilterPolicy policy;
     SimTime latency;
 
     /* For advice in the trace's own terms */
     const struct json_t *framework_entries; /* by report name, where it is not the entry's */
-    const char *agent_entry;       /* the first */
+    const char *agent_entry;                /* the first */
     uint32_t agent_count;
 } RunFacts;
 

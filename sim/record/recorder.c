@@ -36,7 +36,10 @@ Recorder *recorder_new(const char *folder, const Trace *trace, const Measures *m
         return NULL;
 
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
-    *recorder = (Recorder){.measures = measures, .writer = writer, .block_bytes = FIRST_BLOCK_BYTES, .events_to_snapshot = LEAST_EVENTS_PER_SNAPSHOT};
+    *recorder = (Recorder){.measures = measures,
+                           .writer = writer,
+                           .block_bytes = FIRST_BLOCK_BYTES,
+                           .events_to_snapshot = LEAST_EVENTS_PER_SNAPSHOT};
     begin_block(recorder);
     facts_put(&facts, trace, &measures->settings);
 

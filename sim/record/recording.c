@@ -10,25 +10,33 @@ static bool read_facts(Recording *recording, GError **error)
     Cursor content;
 
     if (blocks->blocks.count == 0)
-        return blocks->is_damaged ? block_fail_damaged(blocks, blocks->end, error)
-                                  : fail_work(error, "%s is incomplete: the run was stopped before it began", blocks->path);
+        return blocks->is_damaged
+                   ? block_fail_damaged(blocks, blocks->end, error)
+                   : fail_work(error, "%s is incomplete: the run was stopped before it began", blocks->path);
     if (!block_read(blocks, &blocks->blocks.at[0], &content, error))
         return false;
-    return facts_get(content, recording->pool, &recording->facts) || block_fail_damaged(blocks, blocks->blocks.at[0].offset, error);
+    return facts_get(content, recording->pool, &recording->facts) ||
+           block_fail_damaged(blocks, blocks->blocks.at[0].offset, error);
 }
 
 Recording *recording_open(const char *folder, GError **error)
 {
-    g_autofree char *path = g_file_test(folder, G_FILE_TEST_IS_REGULAR) ? g_strdup(folder) : g_build_filename(folder, RECORDING_FILE, NULL);
+    g_autofree char *path =
+        g_file_test(folder, G_FILE_TEST_IS_REGULAR) ? g_strdup(folder) : g_build_filename(folder, RECORDING_FILE, NULL);
     g_autoptr(Recording) recording = g_new0(Recording, 1);
 
     recording->pool = pool_new();
     state_init(&recording->state, recording->pool);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
-        (void)fail_input(error, "%s has no recording; name the folder of a run that was made without --no-record, such as results/latest", folder);
+        (void)fail_input(
+            error,
+            "%s has no recording; name the folder of a run that was made without --no-record, such as results/latest",
+            folder);
         return NULL;
     }
-    return block_reader_open(&recording->blocks, path, error) && read_facts(recording, error) ? g_steal_pointer(&recording) : NULL;
+    return block_reader_open(&recording->blocks, path, error) && read_facts(recording, error)
+               ? g_steal_pointer(&recording)
+               : NULL;
 }
 
 void recording_free(Recording *recording)
@@ -103,7 +111,7 @@ static bool check_name(GPtrArray *names, const char *what, const char *name, GEr
     return fail_input(error, "--%s %s: the run has no such %s by then; %s", what, name, what, advice);
 }
 
-bool recording_check_framework(const Recording *recording, const char *name, GError **error)
+static bool check_framework(const Recording *recording, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
@@ -119,7 +127,7 @@ bool recording_check_framework(const Recording *recording, const char *name, GEr
     return check_name(names, "framework", name, error);
 }
 
-bool recording_check_agent(const Recording *recording, const char *name, GError **error)
+static bool check_agent(const Recording *recording, const char *name, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
 
@@ -127,4 +135,21 @@ bool recording_check_agent(const Recording *recording, const char *name, GError 
         if (agent->info)
             g_ptr_array_add(names, (char *)agent->info->name);
     return check_name(names, "agent", name, error);
+}
+
+bool recording_check_selection(const Recording *recording, const char *framework, const char *agent, GError **error)
+{
+    return (!framework || check_framework(recording, framework, error)) &&
+           (!agent || check_agent(recording, agent, error));
+}
+
+bool recording_check_time(const Recording *recording, SimTime time, GError **error)
+{
+    if (time <= recording_end(recording))
+        return true;
+    if (recording->blocks.is_damaged)
+        return block_fail_damaged(&recording->blocks, recording->blocks.end, error);
+    return fail_input(error, "--at: the %s at %s s; give an earlier time",
+                      recording_is_complete(recording) ? "run ends" : "recording is incomplete, and ends",
+                      time_exact(recording_end(recording)).text);
 }

@@ -58,8 +58,10 @@ static inline bool framework_answers_to(const FrameworkInfo *info, const char *n
     return strcmp(info->name, name) == 0 || strcmp(info->report_name, name) == 0;
 }
 
-/* Fail, with advice, unless the events so far have had a framework or an agent called @name. */
-bool recording_check_framework(const Recording *recording, const char *name, GError **error);
-bool recording_check_agent(const Recording *recording, const char *name, GError **error);
+/* Fails, with advice, unless the events so far have had a framework and an agent so called. Either may be NULL. */
+bool recording_check_selection(const Recording *recording, const char *framework, const char *agent, GError **error);
+
+/* Fails if the recording ends before @time. */
+bool recording_check_time(const Recording *recording, SimTime time, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)

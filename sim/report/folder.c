@@ -17,7 +17,7 @@ enum { LONGEST_NAME = 64 };
 /* Nothing else in a folder is ever replaced or removed. The first are worth having even if the run does not finish. */
 enum { KEPT_IF_UNFINISHED = 2 };
 static const char *const own_files[] = {
-    "trace.yaml", "recording", "shares.csv",  "cluster.csv",  "roles.csv",    "usage.csv",
+    "trace.yaml", "recording",   "shares.csv",   "cluster.csv",  "roles.csv",    "usage.csv",
     "tasks.csv",  "fairness.gp", "fairness.dat", "fairness.svg", "summary.json",
 };
 
@@ -133,8 +133,10 @@ bool folder_commit(ResultFolder *folder, const char *summary, GError **error)
 {
     g_autofree char *path = g_build_filename(folder->staging, "summary.json", NULL);
 
-    folder->is_committed = g_file_set_contents_full(path, summary, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
-    return folder->is_committed && (!is_staged(folder) || move_into_place(folder, error)) && (!folder->is_default || point_latest_at(folder, error));
+    folder->is_committed = g_file_set_contents_full(
+        path, summary, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+    return folder->is_committed && (!is_staged(folder) || move_into_place(folder, error)) &&
+           (!folder->is_default || point_latest_at(folder, error));
 }
 
 void folder_free(ResultFolder *folder)

@@ -2,6 +2,7 @@
 
 struct Grid {
     guint columns;
+    gboolean all_left;
     GPtrArray *cells;
 };
 
@@ -12,6 +13,14 @@ Grid *grid_new(const char *const *headings)
     grid->cells = g_ptr_array_new_with_free_func(g_free);
     for (; headings[grid->columns]; grid->columns++)
         grid_cell(grid, "%s", headings[grid->columns]);
+    return grid;
+}
+
+Grid *grid_new_left(const char *const *headings)
+{
+    Grid *grid = grid_new(headings);
+
+    grid->all_left = TRUE;
     return grid;
 }
 
@@ -50,8 +59,9 @@ void grid_append(GString *out, const Grid *grid)
         guint column = i % grid->columns;
         int padding = widths[column] - width_of(cell);
 
-        if (column == 0)
-            g_string_append_printf(out, "%s%*s", cell, padding, "");
+        if (column == 0 || grid->all_left)
+            g_string_append_printf(out, "%s%s%*s", column ? "  " : "", cell, column + 1 < grid->columns ? padding : 0,
+                                   "");
         else
             g_string_append_printf(out, "  %*s%s", padding, "", cell);
         if (column + 1 == grid->columns)

@@ -7,6 +7,9 @@ typedef struct Grid Grid;
 
 /* @headings is NULL-terminated. */
 Grid *grid_new(const char *const *headings);
+
+/* One whose columns are all set left. */
+Grid *grid_new_left(const char *const *headings);
 void grid_free(Grid *grid);
 
 /* Fills the next cell, row by row. */

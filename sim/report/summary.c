@@ -163,3 +163,44 @@ char *summary_dup_text(const RunLabel *label, const Measures *measures)
     json_decref(summary);
     return g_string_free(g_string_append_c(text, '\n'), FALSE);
 }
+
+/* Appends the path to the first difference. */
+static bool differs(const json_t *stored, const json_t *fresh, GString *path)
+{
+    size_t length = path->len;
+    const char *key;
+    const json_t *value;
+
+    if (json_is_array(stored) && json_array_size(stored) == json_array_size(fresh)) {
+        for (size_t i = 0; i < json_array_size(stored); i++) {
+            g_string_append_printf(g_string_truncate(path, length), "[%zu]", i);
+            if (differs(json_array_get(stored, i), json_array_get(fresh, i), path))
+                return true;
+        }
+        return false;
+    }
+    if (!json_is_object(stored))
+        return json_is_number(stored) && json_is_number(fresh) ? json_number_value(stored) != json_number_value(fresh)
+                                                               : !json_equal(stored, fresh);
+    json_object_foreach((json_t *)stored, key, value)
+    {
+        g_string_append_printf(g_string_truncate(path, length), ".%s", key);
+        if (differs(value, json_object_get(fresh, key), path))
+            return true;
+    }
+    return false;
+}
+
+char *summary_dup_difference(const char *stored, const char *fresh)
+{
+    json_t *old = json_loads(stored, 0, NULL);
+    json_t *new = json_loads(fresh, 0, NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
+    char *difference = !json_object_get(old, "fingerprint") ? g_strdup("it is not a summary")
+                       : differs(old, new, path) ? g_strdup_printf("the events give another %s", path->str + 1)
+                                                 : NULL;
+
+    json_decref(old);
+    json_decref(new);
+    return difference;
+}

@@ -10,3 +10,6 @@ typedef struct {
 } RunLabel;
 
 char *summary_dup_text(const RunLabel *label, const Measures *measures);
+
+/* Where @fresh lacks or contradicts something of @stored, in words; NULL if nowhere. It may have more. */
+char *summary_dup_difference(const char *stored, const char *fresh);

@@ -50,28 +50,32 @@ static char *item_dup_text(const ResourcePool *pool, const Item *item)
     return g_string_free(text, FALSE);
 }
 
-void resources_append(GString *out, const ResourcePool *pool, const Resources *set)
+const char *resources_get_text(ResourcePool *pool, const Resources *set)
 {
-    g_autoptr(GPtrArray) items = g_ptr_array_new_full(set->count, g_free);
+    const char *known = g_hash_table_lookup(pool->texts, set);
 
+    if (known)
+        return known;
+
+    g_autoptr(GPtrArray) items = g_ptr_array_new_full(set->count, g_free);
+    GString *text = g_string_new(NULL);
     ITEMS_EACH (item, set)
         g_ptr_array_add(items, item_dup_text(pool, item));
-    append_sorted(out, items, ';');
+    append_sorted(text, items, ';');
+    g_hash_table_insert(pool->texts, (Resources *)set, text->str);
+    return g_string_free(text, FALSE);
 }
 
 char *resources_dup_text(const ResourcePool *pool, const Resources *set)
 {
-    GString *text = g_string_new(NULL);
-
-    resources_append(text, pool, set);
-    return g_string_free(text, FALSE);
+    return g_strdup(resources_get_text((ResourcePool *)pool, set));
 }
 
 void bounds_append(GString *out, const ResourcePool *pool, const Bounds *bounds)
 {
     NAMES_EACH (name, bounds->names)
-        g_string_append_printf(out, "%s%s:%s", bounds->names & (NAME_BIT(name) - 1) ? ";" : "", pool->vocabulary.names[name],
-                               number_fixed(bounds->amounts.of[name], 3).text);
+        g_string_append_printf(out, "%s%s:%s", bounds->names & (NAME_BIT(name) - 1) ? ";" : "",
+                               pool->vocabulary.names[name], number_fixed(bounds->amounts.of[name], 3).text);
 }
 
 void minimum_append(GString *out, const ResourcePool *pool, const Minimum *minimum)

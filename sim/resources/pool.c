@@ -14,6 +14,7 @@ ResourcePool *pool_new(void)
     vocabulary_init(&pool->vocabulary, pool->arena);
     pool->attribute_sets = g_hash_table_new(g_str_hash, g_str_equal);
     pool->parsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    pool->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     pool->slots = g_new0(PoolSlot, FIRST_SLOTS);
     pool->slot_mask = FIRST_SLOTS - 1;
     pool->collect_at = pool->least_garbage = LEAST_GARBAGE;
@@ -31,6 +32,7 @@ void pool_free(ResourcePool *pool)
     vec_free(pool->draft_ranges);
     g_hash_table_unref(pool->attribute_sets);
     g_hash_table_unref(pool->parsed);
+    g_hash_table_unref(pool->texts);
     vocabulary_clear(&pool->vocabulary);
     arena_free(pool->arena);
     g_free(pool);
@@ -172,5 +174,6 @@ void pool_sweep(ResourcePool *pool)
     rehash(pool, pool->slot_mask + 1);
     memset(pool->memos, 0, sizeof(Memo) << MEMO_BITS);
     g_hash_table_remove_all(pool->parsed);
+    g_hash_table_remove_all(pool->texts);
     pool->collect_at = pool->set_count + (pool->least_garbage ? MAX(pool->set_count, pool->least_garbage) : 1);
 }

@@ -27,9 +27,9 @@ typedef struct {
     uint64_t hash;              /* of the content: the same on every machine */
     const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
     uint32_t count;
-    uint32_t range_count; /* of all items */
+    uint32_t range_count;              /* of all items */
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
-    uint8_t traits;       /* of any item */
+    uint8_t traits;                    /* of any item */
     bool marked, pinned;
     Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
 } Resources;
@@ -59,7 +59,7 @@ typedef struct {
     Vocabulary vocabulary;
     const Kind *plain_kinds[MAX_RESOURCE_NAMES]; /* by name, once asked for */
     GHashTable *attribute_sets;
-    GHashTable *parsed; /* text -> set */
+    GHashTable *parsed, *texts; /* from text to set, and back */
 
     PoolSlot *slots;
     size_t slot_mask, set_count, collect_at;

@@ -22,8 +22,10 @@ bool bounds_parse(ResourcePool *pool, Bounds *bounds, const char *text, GError *
 /* Reads alternatives joined by `|`. */
 const Minimum *minimum_parse(ResourcePool *pool, const char *text, GError **error);
 
-/* Items are sorted by their whole text, and the members of a set by theirs. */
-void resources_append(GString *out, const ResourcePool *pool, const Resources *set);
 void bounds_append(GString *out, const ResourcePool *pool, const Bounds *bounds);
 void minimum_append(GString *out, const ResourcePool *pool, const Minimum *minimum);
+
+/* Items are sorted by their whole text, and the members of a set by theirs. The text lasts until sets are next
+ * collected. */
+const char *resources_get_text(ResourcePool *pool, const Resources *set);
 char *resources_dup_text(const ResourcePool *pool, const Resources *set);

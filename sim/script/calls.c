@@ -167,8 +167,8 @@ static bool check_contains(Player *player, const Step *step, const Resources *ha
     if (resources_contain(have, need))
         return true;
 
-    g_autofree char *has = resources_dup_text(player->reader.pool, have);
-    g_autofree char *needs = resources_dup_text(player->reader.pool, need);
+    const char *has = resources_get_text(player->reader.pool, have);
+    const char *needs = resources_get_text(player->reader.pool, need);
     return reader_fail(&player->reader, yaml_place(step->source, "resources"),
                        "%s needs %s, but %s on %s is %s; name a part of that", step->form->key, needs, what,
                        step->agent, *has ? has : "nothing");

@@ -17,7 +17,6 @@ typedef struct {
 
     FILE *out;
     bool counts;
-    GHashTable *resource_texts;
 } Player;
 
 /* calls.c */

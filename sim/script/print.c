@@ -41,17 +41,6 @@ static void print_sorted(const Player *player, Lines *lines)
     vec_free(*lines);
 }
 
-static const char *resources_text(Player *player, const Resources *resources)
-{
-    char *text = g_hash_table_lookup(player->resource_texts, resources);
-
-    if (!text) {
-        text = resources_dup_text(player->reader.pool, resources);
-        g_hash_table_insert(player->resource_texts, (Resources *)resources, text);
-    }
-    return text;
-}
-
 void print_pass(Player *player, const PassResult *pass)
 {
     Lines lines = {0};
@@ -61,7 +50,8 @@ void print_pass(Player *player, const PassResult *pass)
     if (!player->counts)
         VEC_EACH (grant, pass->grants)
             *vec_add(lines) = (Line){{"offer", player->frameworks.at[grant->framework]->name, grant->role->text,
-                                      player->agents.at[grant->agent]->name, resources_text(player, grant->resources)}};
+                                      player->agents.at[grant->agent]->name,
+                                      resources_get_text(player->reader.pool, grant->resources)}};
     print_sorted(player, &lines);
     VEC_EACH (offer, pass->inverse_offers)
         *vec_add(lines) = (Line){

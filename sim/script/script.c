@@ -31,7 +31,6 @@ static void run_until(Player *player, SimTime horizon)
     if (pool_wants_collection(pool)) {
         actor_mark(player->actor);
         pool_sweep(pool);
-        g_hash_table_remove_all(player->resource_texts);
     }
 }
 
@@ -138,9 +137,7 @@ bool script_play(Document *document, bool counts, FILE *out, GError **error)
     g_autoptr(ResourcePool) pool = pool_new();
     g_autoptr(GHashTable) agent_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) framework_ids = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Player player = {
-        .agent_ids = agent_ids, .framework_ids = framework_ids, .out = out, .counts = counts, .resource_texts = texts};
+    Player player = {.agent_ids = agent_ids, .framework_ids = framework_ids, .out = out, .counts = counts};
 
     reader_init(&player.reader, document, pool, error);
     bool done = play(&player);

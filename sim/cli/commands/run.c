@@ -46,7 +46,8 @@ static void note_interruption(int number)
 /* Ends the program from within the simulation. */
 static void abandon(Run *run, const char *why)
 {
-    fprintf(stderr, "%s%s. The run is incomplete: it reached %s.", run->shows_progress ? "\033[K" : "", why, time_rounded(run->measures->now).text);
+    fprintf(stderr, "%s%s. The run is incomplete: it reached %s.", run->shows_progress ? "\033[K" : "", why,
+            time_rounded(run->measures->now).text);
     if (run->recorder)
         fprintf(stderr, " Its recording so far is in %s", run->folder->staging);
     fputc('\n', stderr);
@@ -83,7 +84,8 @@ static void handle_signals(void (*handler)(int))
 
 static bool simulate(Run *run, Simulation *simulation, GError **error)
 {
-    g_autoptr(Recorder) recorder = run->no_record ? NULL : recorder_new(run->folder->staging, run->trace, simulation->measures, error);
+    g_autoptr(Recorder) recorder =
+        run->no_record ? NULL : recorder_new(run->folder->staging, run->trace, simulation->measures, error);
 
     if (!recorder && !run->no_record)
         return false;
@@ -119,8 +121,7 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     g_autoptr(GString) overview = g_string_new(NULL);
 
     if (!tables_write_series(run->folder->staging, run->measures, error) ||
-        (!run->no_plot && !draw(run, &label, error)) ||
-        !folder_commit(run->folder, summary, error))
+        (!run->no_plot && !draw(run, &label, error)) || !folder_commit(run->folder, summary, error))
         return false;
     overview_append(overview, &label, run->measures);
     findings_append(g_string_append_c(overview, '\n'), run->measures);

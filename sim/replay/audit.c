@@ -1,0 +1,228 @@
+#include "replay/audit.h"
+
+#include "events/filter_book.h"
+#include "replay/bag.h"
+
+typedef struct {
+    FrameworkId framework;
+    const RolePath *role;
+    Bag offered, used;
+} Holder;
+
+typedef struct {
+    Bag total; /* as the allocator knows it when it makes offers */
+    Bag held;
+    VEC(Holder) holders;
+} AuditedAgent;
+
+/* The roles in which the allocator may offer to a framework. */
+typedef struct {
+    const FrameworkInfo *info; /* NULL while the allocator does not have it */
+    bool active;
+    bool *suppressed;
+} AuditedFramework;
+
+struct Audit {
+    ResourcePool *pool;
+    bool filters_lapse;
+    VEC(AuditedAgent) agents;
+    VEC(AuditedFramework) frameworks;
+    FilterBook filters;
+    SimTime slack; /* the longest pass: one takes itself to move at the pace of an earlier one */
+    Bag scratch;
+};
+
+Audit *audit_new(ResourcePool *pool, bool filters_lapse)
+{
+    Audit *audit = g_new0(Audit, 1);
+
+    audit->pool = pool;
+    audit->filters_lapse = filters_lapse;
+    return audit;
+}
+
+void audit_free(Audit *audit)
+{
+    VEC_EACH (agent, audit->agents) {
+        VEC_EACH (holder, agent->holders) {
+            vec_free(holder->offered);
+            vec_free(holder->used);
+        }
+        vec_free(agent->holders);
+        vec_free(agent->total);
+        vec_free(agent->held);
+    }
+    VEC_EACH (framework, audit->frameworks)
+        g_free(framework->suppressed);
+    filter_book_clear(&audit->filters);
+    vec_free(audit->agents);
+    vec_free(audit->frameworks);
+    vec_free(audit->scratch);
+    g_free(audit);
+}
+
+void audit_mark(const Audit *audit)
+{
+    filter_book_mark(&audit->filters);
+}
+
+static Holder *holder_of(AuditedAgent *agent, const Event *event)
+{
+    Holder *vacant = NULL;
+
+    VEC_EACH (holder, agent->holders) {
+        if (holder->framework == event->framework && holder->role == event->role)
+            return holder;
+        if (holder->offered.count + holder->used.count == 0)
+            vacant = holder;
+    }
+    if (!vacant)
+        *(vacant = vec_add(agent->holders)) = (Holder){0};
+    vacant->framework = event->framework;
+    vacant->role = event->role;
+    return vacant;
+}
+
+static bool takes_offers(const Audit *audit, const Event *offer)
+{
+    const AuditedFramework *framework =
+        offer->framework < audit->frameworks.count ? &audit->frameworks.at[offer->framework] : NULL;
+
+    for (uint32_t i = 0; framework && framework->info && i < framework->info->subscription_count; i++)
+        if (framework->info->subscriptions[i].role == offer->role)
+            return framework->active && !framework->suppressed[i];
+    return false;
+}
+
+static bool is_filtered(Audit *audit, const Event *offer)
+{
+    LiveFilters filters = filter_book_of(&audit->filters, offer->agent);
+
+    VEC_EACH (filter, filters) {
+        if (filter->framework != offer->framework || filter->role != offer->role ||
+            (audit->filters_lapse && filter->due <= offer->time + audit->slack))
+            continue;
+        audit->scratch.count = 0;
+        bag_put(&audit->scratch, filter->resources);
+        if (bag_take(&audit->scratch, offer->resources))
+            return true;
+    }
+    return false;
+}
+
+static const char *see_offer(Audit *audit, AuditedAgent *agent, const Event *offer)
+{
+    bag_put(&holder_of(agent, offer)->offered, offer->resources);
+    if (!bag_put(&agent->held, offer->resources) || !bag_covers(&agent->total, &agent->held, offer->resources))
+        return "it offers what is already held, or what the agent does not have";
+    if (!takes_offers(audit, offer))
+        return "the framework is suppressed, or not active";
+    return is_filtered(audit, offer) ? "a live filter contains it" : NULL;
+}
+
+static bool convert(Audit *audit, Bag *bag, ConversionType type, const Resources *named)
+{
+    Conversion conversion = conversion_of(audit->pool, type, named);
+    bool had_all = bag_take(bag, conversion.consumed);
+
+    bag_put(bag, conversion.produced);
+    return had_all;
+}
+
+/* An operator's conversion applies if what it consumes is free, which the master then confirms. */
+static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event *event)
+{
+    if (event->framework == NO_ID) {
+        const Resources *consumed = conversion_of(audit->pool, event->detail, event->resources).consumed;
+        bool was_there = convert(audit, &agent->total, event->detail, event->resources);
+
+        return was_there && bag_covers(&agent->total, &agent->held, consumed) ? NULL : "it converts what is not free";
+    }
+    convert(audit, &agent->held, event->detail, event->resources);
+    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources)
+               ? NULL
+               : "it converts what is not on offer";
+}
+
+static void see_framework_call(Audit *audit, const Event *call)
+{
+    vec_cover(audit->frameworks, call->framework);
+
+    AuditedFramework *framework = &audit->frameworks.at[call->framework];
+    if (call->detail == CALL_ADD_FRAMEWORK) {
+        g_free(framework->suppressed);
+        *framework =
+            (AuditedFramework){call->framework_info, true, g_new(bool, call->framework_info->subscription_count)};
+    } else if (call->detail >= CALL_REMOVE_FRAMEWORK) {
+        framework->active = call->detail == CALL_ACTIVATE_FRAMEWORK;
+    }
+    for (uint32_t i = 0; framework->info && i < framework->info->subscription_count; i++)
+        if (call->detail == CALL_ADD_FRAMEWORK)
+            framework->suppressed[i] = framework->info->subscriptions[i].suppressed;
+        else if (call->detail <= CALL_REVIVE && (!call->role || call->role == framework->info->subscriptions[i].role))
+            framework->suppressed[i] = call->detail == CALL_SUPPRESS;
+}
+
+static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
+{
+    if (call->detail == CALL_SUPPRESS || call->detail == CALL_REVIVE ||
+        (call->detail >= CALL_ADD_FRAMEWORK && call->detail <= CALL_DEACTIVATE_FRAMEWORK)) {
+        see_framework_call(audit, call);
+    } else if (call->detail == CALL_REMOVE_AGENT) {
+        agent->total.count = 0;
+    } else if ((call->detail == CALL_ADD_AGENT || call->detail == CALL_UPDATE_AGENT) && call->resources) {
+        agent->total.count = 0;
+        bag_put(&agent->total, call->resources);
+    } else if (call->detail == CALL_CONVERT && call->framework != NO_ID) {
+        convert(audit, &agent->total, (ConversionType)call->job, call->resources);
+    }
+}
+
+static const char *see_launch(AuditedAgent *agent, const Event *event)
+{
+    Holder *holder = holder_of(agent, event);
+
+    bag_put(&holder->used, event->resources);
+    if (event->reason == REASON_PLACED)
+        return bag_put(&agent->held, event->resources) ? NULL : "it uses what is already held";
+    return bag_take(&holder->offered, event->resources) ? NULL : "it uses what is not on offer";
+}
+
+const char *audit_see(Audit *audit, const Event *event)
+{
+    AgentId id = event->agent == NO_ID ? 0 : event->agent;
+
+    vec_cover(audit->agents, id);
+    filter_book_apply(&audit->filters, event);
+
+    AuditedAgent *agent = &audit->agents.at[id];
+    switch (event->type) {
+    case EVENT_OFFER:
+        return see_offer(audit, agent, event);
+    case EVENT_DECLINE:
+    case EVENT_LEFTOVER:
+    case EVENT_RESCIND:
+        bag_take(&agent->held, event->resources);
+        return bag_take(&holder_of(agent, event)->offered, event->resources) ? NULL
+                                                                             : "it gives back what is not on offer";
+    case EVENT_LAUNCH:
+        return see_launch(agent, event);
+    case EVENT_FINISH:
+    case EVENT_LOST:
+    case EVENT_KILL:
+        bag_take(&agent->held, event->resources);
+        return bag_take(&holder_of(agent, event)->used, event->resources) ? NULL : "it frees what is not in use";
+    case EVENT_CONVERT:
+        return see_conversion(audit, agent, event);
+    case EVENT_AGENT_REMOVED:
+        return agent->held.count == 0 ? NULL : "something is still held there";
+    case EVENT_CALL:
+        see_call(audit, agent, event);
+        return NULL;
+    case EVENT_PASS:
+        audit->slack = MAX(audit->slack, event->length);
+        return NULL;
+    default:
+        return NULL;
+    }
+}

@@ -1,0 +1,22 @@
+/* Resource arithmetic for the auditor. It is plain on purpose, and shares no code with resources/algebra.c, whose
+ * faults it is there to catch. It only reads the items of a set. */
+#pragma once
+
+#include "resources/pool.h"
+
+/* A scalar kind's amount, or one run of members. */
+typedef struct {
+    const Kind *kind;
+    int64_t low, high; /* the amount is high - low; members are low to high - 1 */
+} Piece;
+
+typedef VEC(Piece) Bag;
+
+/* False if the bag already has one of the members. */
+bool bag_put(Bag *bag, const Resources *set);
+
+/* False if the bag does not have it all; it then takes what there is. */
+bool bag_take(Bag *bag, const Resources *set);
+
+/* Whether @bag has all that @part has of the kinds in @kinds. */
+bool bag_covers(const Bag *bag, const Bag *part, const Resources *kinds);

@@ -1,0 +1,182 @@
+/* Events as lines of text or of JSON. Both have the same fields. */
+#include "replay/replay.h"
+
+#include "base/quote.h"
+#include "resources/text.h"
+
+typedef struct {
+    Recording *recording;
+    const Selection *selection;
+    bool as_json;
+    FILE *out;
+    GString *lines;
+} Listing;
+
+static void add_key(const Listing *listing, const char *key)
+{
+    g_string_append(listing->lines, listing->as_json ? ",\"" : " ");
+    g_string_append(g_string_append(listing->lines, key), listing->as_json ? "\":" : "=");
+}
+
+static void add_text(const Listing *listing, const char *key, const char *text)
+{
+    add_key(listing, key);
+    if (listing->as_json || !*text || strpbrk(text, " \""))
+        append_quoted(listing->lines, text);
+    else
+        g_string_append(listing->lines, text);
+}
+
+static void add_number(const Listing *listing, const char *key, int64_t value, unsigned decimals)
+{
+    add_key(listing, key);
+    g_string_append(listing->lines, number_fixed(value, decimals).text);
+}
+
+static void add_resources(const Listing *listing, const char *key, const Resources *resources)
+{
+    add_text(listing, key, resources_get_text(listing->recording->pool, resources));
+}
+
+static void add_bounds(const Listing *listing, const char *key, const Bounds *bounds)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    bounds_append(text, listing->recording->pool, bounds);
+    add_text(listing, key, text->str);
+}
+
+static void add_settings(const Listing *listing, const Event *event)
+{
+    if (event_attachment(event) == HAS_QUOTA) {
+        add_bounds(listing, "guarantees", &event->quota->guarantees);
+        add_bounds(listing, "limits", &event->quota->limits);
+    } else if (event->type == EVENT_WEIGHT || (event->type == EVENT_CALL && event->detail == CALL_SET_WEIGHT)) {
+        add_number(listing, "weight", (int64_t)(CLAMP(event->weight, 0, 1e9) * 1e9 + 0.5), 9);
+    }
+}
+
+/* Mesos takes anything longer as this. */
+static SimTime capped(SimTime refuse)
+{
+    return MIN(refuse, 365 * TIME_DAY);
+}
+
+static void add_call(const Listing *listing, const Event *event)
+{
+    add_text(listing, "call", event->detail == CALL_CONVERT ? conversion_names[event->job] : call_names[event->detail]);
+    add_number(listing, "sent", event->sent, 9);
+    add_number(listing, "backlog", (int64_t)event->count, 0);
+    if (event->detail == CALL_DECLINE || event->detail == CALL_ANSWER_INVERSE_OFFER)
+        add_number(listing, "refuse", capped(event->length), 9);
+}
+
+static void add_particulars(const Listing *listing, const Event *event)
+{
+    switch (event->type) {
+    case EVENT_DECLINE:
+    case EVENT_LEFTOVER:
+        add_number(listing, "refuse", capped(event->length), 9);
+        break;
+    case EVENT_PASS:
+    case EVENT_THINK:
+    case EVENT_FILTER_SET:
+        add_number(listing, "length", event->length, 9);
+        break;
+    case EVENT_CONVERT:
+    case EVENT_REJECTED:
+        add_text(listing, "operation", conversion_names[event->detail]);
+        return;
+    case EVENT_CALL:
+        add_call(listing, event);
+        return;
+    case EVENT_JOB:
+        add_number(listing, "job", event->number, 0);
+        add_number(listing, "tasks", (int64_t)event->count, 0);
+        break;
+    default:
+        if (event->type >= EVENT_LAUNCH && event->type <= EVENT_ABANDON) {
+            add_number(listing, "job", state_job(&listing->recording->state, event->job)->number, 0);
+            add_number(listing, "task", (int64_t)event->task + 1, 0);
+        }
+    }
+    if (event->reason != REASON_NONE)
+        add_text(listing, "reason", reason_names[event->reason]);
+}
+
+static const FrameworkInfo *framework_of(const Listing *listing, const Event *event)
+{
+    if (event->framework == NO_ID)
+        return NULL;
+    return event->type == EVENT_FRAMEWORK_DECLARED ? event->framework_info
+                                                   : recording_framework(listing->recording, event->framework);
+}
+
+static const char *agent_of(const Listing *listing, const Event *event)
+{
+    if (event->agent == NO_ID)
+        return NULL;
+    return event->type == EVENT_AGENT_ADDED ? event->agent_info->name
+                                            : recording_agent_name(listing->recording, event->agent);
+}
+
+static void flush(const Listing *listing)
+{
+    if (fwrite(listing->lines->str, 1, listing->lines->len, listing->out) < listing->lines->len)
+        listing->recording->stop = true;
+    g_string_truncate(listing->lines, 0);
+}
+
+static void add_line(const Listing *listing, const Event *event, SimTime time)
+{
+    GString *lines = listing->lines;
+
+    g_string_append(g_string_append(lines, listing->as_json ? "{\"time\":" : ""), time_exact(time).text);
+    g_string_append(g_string_append(lines, listing->as_json ? ",\"event\":\"" : " "), event_names[event->type]);
+    g_string_append(lines, listing->as_json ? "\"" : "");
+    if (event->framework != NO_ID)
+        add_text(listing, "framework", framework_of(listing, event)->name);
+    if (event->role)
+        add_text(listing, "role", event->role->text);
+    if (event->agent != NO_ID)
+        add_text(listing, "agent", agent_of(listing, event));
+    if (event->resources)
+        add_resources(listing, event->type == EVENT_PASS ? "headroom" : "resources", event->resources);
+    add_particulars(listing, event);
+    add_settings(listing, event);
+    g_string_append(lines, listing->as_json ? "}\n" : "\n");
+    if (lines->len > 1 << 16)
+        flush(listing);
+}
+
+static void see(void *object, const Event *event)
+{
+    const Listing *listing = object;
+    const Selection *selection = listing->selection;
+
+    if (listing->recording->in_snapshot || !(selection->types >> event->type & 1) ||
+        (selection->framework &&
+         (event->framework == NO_ID || !framework_answers_to(framework_of(listing, event), selection->framework))) ||
+        (selection->agent && g_strcmp0(agent_of(listing, event), selection->agent) != 0))
+        return;
+    if (event->type != EVENT_PASS) {
+        if (event->time >= selection->from)
+            add_line(listing, event, event->time);
+        return;
+    }
+    int64_t first = selection->from > event->time ? (selection->from - event->time - 1) / event->period + 1 : 0;
+    for (int64_t i = first;
+         i < (int64_t)event->count && event->time + i * event->period <= selection->until && !listing->recording->stop;
+         i++)
+        add_line(listing, event, event->time + i * event->period);
+}
+
+bool replay_list(Recording *recording, const Selection *selection, bool as_json, FILE *out, GError **error)
+{
+    g_autoptr(GString) lines = g_string_new(NULL);
+    Listing listing = {recording, selection, as_json, out, lines};
+    bool done = recording_play(recording, selection->from, selection->until, &(Listener){see, NULL, &listing}, error);
+
+    flush(&listing);
+    return done && recording_check_selection(recording, selection->framework, selection->agent, error);
+}

@@ -1,0 +1,334 @@
+/* The state at one time: the DRF order, who holds what, live filters and waiting tasks. */
+#include "replay/replay.h"
+
+#include "events/filter_book.h"
+#include "report/grid.h"
+#include "report/overview.h"
+#include "resources/text.h"
+
+#include <stdlib.h>
+
+enum { MOST_ROWS = 40 };
+
+typedef struct {
+    Recording *recording;
+    const Selection *selection;
+    SimTime time;
+    FilterBook filters;
+    GString *out;
+    Arena *arena;
+    ShareBase base;
+} Moment;
+
+/* A node of the role tree, or a framework under its role. */
+typedef struct Place Place;
+struct Place {
+    const char *name;
+    const SeatState *seat;
+    const FrameworkState *framework;
+    Quantities held;
+    uint64_t offers;
+    double weight, key;
+    GPtrArray *children;
+};
+
+static bool wants_framework(const Moment *moment, FrameworkId framework)
+{
+    return !moment->selection->framework ||
+           framework_answers_to(recording_framework(moment->recording, framework), moment->selection->framework);
+}
+
+static bool wants_agent(const Moment *moment, AgentId agent)
+{
+    return !moment->selection->agent ||
+           strcmp(recording_agent_name(moment->recording, agent), moment->selection->agent) == 0;
+}
+
+/* Whether to show another row. A selection shows them all. */
+static bool has_room(const Moment *moment, uint64_t *rows)
+{
+    return (*rows)++ < MOST_ROWS || moment->selection->framework || moment->selection->agent;
+}
+
+static void append_section(const Moment *moment, const char *title, const Grid *grid, uint64_t rows)
+{
+    g_string_append_printf(moment->out, "\n%s%s\n", title, rows ? "" : ": none");
+    if (rows)
+        grid_append(moment->out, grid);
+    if (rows > MOST_ROWS && !moment->selection->framework && !moment->selection->agent)
+        g_string_append_printf(moment->out, "and %s more; --framework or --agent shows all of one\n",
+                               number_grouped(rows - MOST_ROWS).text);
+}
+
+static Place *add_place(const Moment *moment, Place *parent, const char *name)
+{
+    Place *place = arena_array(moment->arena, Place, 1);
+
+    *place = (Place){.name = name, .weight = 1, .children = g_ptr_array_new()};
+    arena_adopt(moment->arena, place->children, (GDestroyNotify)g_ptr_array_unref);
+    if (parent)
+        g_ptr_array_add(parent->children, place);
+    return place;
+}
+
+static Place *place_of_role(const Moment *moment, GHashTable *roles, const RolePath *role)
+{
+    Place *place = g_hash_table_lookup(roles, role);
+
+    if (!place) {
+        double weight = role ? state_role(&moment->recording->state, role).weight : 0;
+
+        place = add_place(moment, role ? place_of_role(moment, roles, role->parent) : NULL,
+                          role ? strrchr(arena_printf(moment->arena, "/%s", role->text), '/') + 1 : "");
+        place->weight = weight > 0 ? weight : 1;
+        add_place(moment, place, "."); /* for its own frameworks */
+        g_hash_table_insert(roles, (RolePath *)role, place);
+    }
+    return place;
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    const Place *left = *(const Place *const *)a;
+    const Place *right = *(const Place *const *)b;
+
+    if (left->key != right->key)
+        return COMPARE(left->key, right->key);
+    return left->offers != right->offers ? COMPARE(left->offers, right->offers) : strcmp(left->name, right->name);
+}
+
+static void sort_places(const Moment *moment, Place *place)
+{
+    for (guint i = 0; i < place->children->len; i++) {
+        Place *child = place->children->pdata[i];
+
+        sort_places(moment, child);
+        place->offers += child->offers;
+        NAMES_EACH (name, moment->base.names)
+            place->held.of[name] += child->held.of[name];
+    }
+    place->key = dominant_share(&place->held, &moment->base) / place->weight;
+    g_ptr_array_sort(place->children, compare_places);
+}
+
+static const char *mood_of(const Moment *moment, const Place *place)
+{
+    if (!place->framework->connected)
+        return "not connected";
+    if (place->framework->thinks_until > moment->time)
+        return "thinking";
+    return place->seat->suppressed ? "suppressed" : "takes offers";
+}
+
+static void add_order_rows(const Moment *moment, const Place *place, double role_key, Grid *grid, uint64_t *position,
+                           uint64_t *rows)
+{
+    for (guint i = 0; i < place->children->len; i++)
+        add_order_rows(moment, place->children->pdata[i], strcmp(place->name, ".") != 0 ? place->key : role_key, grid,
+                       position, rows);
+    if (!place->seat)
+        return;
+    ++*position;
+    if ((moment->selection->framework && !framework_answers_to(place->framework->info, moment->selection->framework)) ||
+        !has_room(moment, rows))
+        return;
+    grid_cell(grid, "%" G_GUINT64_FORMAT ". %s", *position, place->name);
+    grid_cell(grid, "%s", place->seat->role->text);
+    grid_cell(grid, "%s", percent_text(role_key).text);
+    grid_cell(grid, "%s", percent_text(place->key).text);
+    grid_cell(grid, "%s", percent_text(dominant_share(&place->seat->used, &moment->base)).text);
+    grid_cell(grid, "%s", number_grouped(place->seat->running).text);
+    grid_cell(grid, "%s", number_grouped(place->seat->waiting).text);
+    grid_cell(grid, "%s", mood_of(moment, place));
+}
+
+static void append_order(const Moment *moment)
+{
+    g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
+    g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "role", "role's weighted share", "held share",
+                                                          "used share", "running", "waiting", "state", NULL});
+    Place *root = place_of_role(moment, roles, NULL);
+    uint64_t position = 0;
+    uint64_t rows = 0;
+
+    VEC_EACH (entry, moment->recording->state.frameworks)
+        for (uint32_t i = 0; !(*entry)->left && i < (*entry)->info->subscription_count; i++) {
+            const SeatState *seat = &(*entry)->seats[i];
+            Place *place =
+                add_place(moment, place_of_role(moment, roles, seat->role)->children->pdata[0], (*entry)->info->name);
+
+            place->seat = seat;
+            place->framework = *entry;
+            place->offers = seat->offers;
+            NAMES_EACH (name, moment->base.names)
+                place->held.of[name] = seat->used.of[name] + seat->offered.of[name];
+        }
+    sort_places(moment, root);
+    add_order_rows(moment, root, 0, grid, &position, &rows);
+    append_section(moment, "DRF order", grid, rows);
+}
+
+typedef struct {
+    AgentId agent;
+    FrameworkId framework;
+    const RolePath *role;
+    bool is_offer;
+    const Resources *resources;
+} Held;
+
+static int compare_held(const void *a, const void *b)
+{
+    const Held *left = a;
+    const Held *right = b;
+
+    if (left->agent != right->agent)
+        return COMPARE(left->agent, right->agent);
+    if (left->framework != right->framework)
+        return COMPARE(left->framework, right->framework);
+    return left->role != right->role ? strcmp(left->role->text, right->role->text)
+                                     : COMPARE(left->is_offer, right->is_offer);
+}
+
+static void append_holdings(const Moment *moment, const GPtrArray *jobs)
+{
+    const ClusterState *state = &moment->recording->state;
+    g_autoptr(Grid) grid = grid_new_left((const char *const[]){"agent", "framework", "role", "as", "resources", NULL});
+    VEC(Held) all = {0};
+    uint64_t rows = 0;
+
+    for (AgentId id = 0; id < state->agents.count; id++)
+        for (uint32_t i = 0; i < agent_offer_count(&state->agents.at[id]); i++) {
+            const OfferState *offer = agent_offer(&state->agents.at[id], i);
+
+            *vec_add(all) = (Held){id, offer->framework, offer->role, true, offer->resources};
+        }
+    for (guint j = 0; j < jobs->len; j++) {
+        const JobState *job = jobs->pdata[j];
+
+        for (uint32_t i = 0; job->tasks && i < job->task_count; i++)
+            if (job->tasks[i].is == TASK_IS_RUNNING)
+                *vec_add(all) =
+                    (Held){job->tasks[i].agent, job->framework, job->tasks[i].role, false, job->tasks[i].resources};
+    }
+    vec_sort(all, compare_held);
+    VEC_EACH (held, all) {
+        if (held + 1 < held_end && compare_held(held, held + 1) == 0) {
+            held[1].resources = resources_add(state->pool, held->resources, held[1].resources);
+        } else if (wants_agent(moment, held->agent) && wants_framework(moment, held->framework) &&
+                   has_room(moment, &rows)) {
+            grid_cell(grid, "%s", recording_agent_name(moment->recording, held->agent));
+            grid_cell(grid, "%s", recording_framework(moment->recording, held->framework)->name);
+            grid_cell(grid, "%s", held->role->text);
+            grid_cell(grid, "%s", held->is_offer ? "offer" : "tasks");
+            grid_cell(grid, "%s", resources_get_text(state->pool, held->resources));
+        }
+    }
+    append_section(moment, "Who holds what", grid, rows);
+    vec_free(all);
+}
+
+static void append_filters(const Moment *moment)
+{
+    g_autoptr(Grid) grid =
+        grid_new_left((const char *const[]){"agent", "framework", "role", "ends", "resources", NULL});
+    bool is_exact = moment->recording->facts.policy.clock != CLOCK_BETWEEN_PASSES;
+    uint64_t rows = 0;
+
+    for (AgentId id = 0; id < moment->filters.agents.count; id++)
+        VEC_EACH (filter, moment->filters.agents.at[id]) {
+            if (!wants_agent(moment, id) || !wants_framework(moment, filter->framework) || !has_room(moment, &rows))
+                continue;
+            grid_cell(grid, "%s", recording_agent_name(moment->recording, id));
+            grid_cell(grid, "%s", recording_framework(moment->recording, filter->framework)->name);
+            grid_cell(grid, "%s", filter->role->text);
+            grid_cell(grid, "%s %s s", is_exact && filter->due > moment->time ? "at" : "after",
+                      time_exact(filter->due).text);
+            grid_cell(grid, "%s", resources_get_text(moment->recording->pool, filter->resources));
+        }
+    append_section(moment, "Live filters", grid, rows);
+}
+
+static void append_waiting(const Moment *moment, const GPtrArray *jobs)
+{
+    g_autoptr(Grid) grid =
+        grid_new_left((const char *const[]){"framework", "job", "tasks", "waiting for", "each asks for", NULL});
+    uint64_t rows = 0;
+
+    for (guint i = 0; i < jobs->len; i++) {
+        const JobState *job = jobs->pdata[i];
+
+        if (job->waiting == 0 || !wants_framework(moment, job->framework) || !has_room(moment, &rows))
+            continue;
+        grid_cell(grid, "%s", recording_framework(moment->recording, job->framework)->name);
+        grid_cell(grid, "%" G_GINT64_FORMAT, job->number);
+        grid_cell(grid, "%s", number_grouped(job->waiting).text);
+        grid_cell(grid, "%s", time_rounded(moment->time - job_waiting_since(job)).text);
+        grid_cell(grid, "%s", resources_get_text(moment->recording->pool, job->demand));
+    }
+    append_section(moment, "Waiting tasks", grid, rows);
+}
+
+static void append_resources(const Moment *moment)
+{
+    const ClusterState *state = &moment->recording->state;
+    g_autoptr(Grid) grid = grid_new(
+        (const char *const[]){"resource", "total", "used", "offered", "reserved idle", "free", "excess", NULL});
+    Quantities sums[STATE_COUNT] = {0};
+
+    for (AgentId id = 0; id < state->agents.count; id++) {
+        const AgentState *agent = &state->agents.at[id];
+        const Resources *offered = agent_offered(state->pool, agent);
+        const Resources *held = resources_add(state->pool, agent->used, offered);
+        const Resources *idle = resources_subtract(state->pool, agent->total, held);
+        const Resources *free = resources_without(state->pool, idle, TRAIT_RESERVED);
+        const Resources *parts[STATE_COUNT] = {agent->total, agent->used,
+                                               offered,      resources_subtract(state->pool, idle, free),
+                                               free,         resources_subtract(state->pool, held, agent->total)};
+
+        for (size_t i = 0; agent->present && wants_agent(moment, id) && i < STATE_COUNT; i++)
+            quantities_count(&sums[i], parts[i], 0, 1);
+    }
+    NAMES_EACH (name, state->names) {
+        grid_cell(grid, "%s", state->pool->vocabulary.names[name]);
+        for (size_t i = 0; i < STATE_COUNT; i++)
+            grid_cell(grid, "%s", number_fixed(sums[i].of[name], 3).text);
+    }
+    grid_append(g_string_append_c(moment->out, '\n'), grid);
+}
+
+static void see(void *moment, const Event *event)
+{
+    filter_book_apply(&((Moment *)moment)->filters, event);
+}
+
+static void mark(void *moment)
+{
+    filter_book_mark(&((Moment *)moment)->filters);
+}
+
+bool replay_moment(Recording *recording, SimTime time, const Selection *selection, FILE *out, GError **error)
+{
+    const ClusterState *state = &recording->state;
+    g_autoptr(Arena) arena = arena_new();
+    g_autoptr(GString) text = g_string_new(NULL);
+    Moment moment = {recording, selection, time, .out = text, .arena = arena};
+    bool done = recording_check_time(recording, time, error) &&
+                recording_play(recording, time, time, &(Listener){see, mark, &moment}, error) &&
+                recording_check_selection(recording, selection->framework, selection->agent, error);
+
+    if (done) {
+        g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
+
+        share_base_set(&moment.base, &state->total, state->scalar_names & ~recording->facts.settings.unshared_names);
+        g_string_append_printf(text, "%s, just after %s s%s\n", recording->facts.name, time_exact(time).text,
+                               state->master_is_down ? "; the master is down" : "");
+        append_resources(&moment);
+        append_order(&moment);
+        append_holdings(&moment, jobs);
+        append_filters(&moment);
+        append_waiting(&moment, jobs);
+        fputs(text->str, out);
+    }
+    filter_book_clear(&moment.filters);
+    return done;
+}
