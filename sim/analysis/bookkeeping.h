@@ -29,6 +29,7 @@ void work_close(Measures *measures);
 
 /* samples.c */
 void samples_begin(Measures *measures);
+void samples_count_passes(Measures *measures, SimTime before);
 void samples_take(Measures *measures);
 void samples_close(Measures *measures);
 void sample_clear(Sample *sample);

@@ -83,6 +83,8 @@ static void see_passes(Measures *measures, const Event *event)
     SimTime early = measures->settings.warmup - event->time;
     uint64_t left_out = early > 0 ? (uint64_t)((early - 1) / event->period + 1) : 0;
 
+    samples_count_passes(measures, TIME_FOREVER);
+    measures->idle_passes = *event;
     if (event->count > left_out) {
         measures->cluster.passes += event->count - left_out;
         histogram_add(&measures->cluster.pass_length, event->length, event->count - left_out);
@@ -91,11 +93,16 @@ static void see_passes(Measures *measures, const Event *event)
 
 static inline void see_call(Measures *measures, const Event *event)
 {
+    Activity *activity = &measures->activity;
+    SimTime wait = event->time - event->sent;
+    uint64_t mailbox = wait > 0 ? event->count + 1 : 0;
+
+    activity->longest_call_wait = MAX(activity->longest_call_wait, wait);
+    activity->longest_mailbox = MAX(activity->longest_mailbox, mailbox);
     if (event->time < measures->settings.warmup)
         return;
-    histogram_add(&measures->cluster.call_wait, event->time - event->sent, 1);
-    if (event->time > event->sent)
-        measures->cluster.longest_mailbox = MAX(measures->cluster.longest_mailbox, event->count + 1);
+    histogram_add(&measures->cluster.call_wait, wait, 1);
+    measures->cluster.longest_mailbox = MAX(measures->cluster.longest_mailbox, mailbox);
 }
 
 static SimTime after_warmup(const Measures *measures, SimTime time)
@@ -159,8 +166,13 @@ static void see_rare(Measures *measures, const Event *event)
         see_passes(measures, event);
         break;
     case EVENT_RESCIND:
+        measures->activity.counts[DID_RESCINDS] += is_rescind(event->reason);
         if (is_rescind(event->reason))
             count(measures, event, TALLY_RESCINDS);
+        break;
+    case EVENT_FILTER_CLEARED:
+    case EVENT_MASTER_FAILED:
+        measures->activity.live_filters = event->type == EVENT_FILTER_CLEARED ? measures->activity.live_filters - 1 : 0;
         break;
     case EVENT_INVERSE_OFFER:
         count(measures, event, TALLY_INVERSE_OFFERS);
@@ -202,17 +214,25 @@ static void see_rare(Measures *measures, const Event *event)
 
 static inline void see(Measures *measures, const Event *event)
 {
+    Activity *activity = &measures->activity;
+
     if (event->type == EVENT_OFFER || event->type == EVENT_DECLINE) {
+        activity->counts[event->type == EVENT_OFFER ? DID_OFFERS : DID_DECLINES]++;
         count(measures, event, event->type == EVENT_OFFER ? TALLY_OFFERS : TALLY_DECLINES);
         state_apply(&measures->state, event);
     } else if (event->type == EVENT_CALL) {
         see_call(measures, event);
     } else if (event->type == EVENT_FILTER_SET) {
+        activity->counts[DID_FILTERS_SET]++;
+        activity->live_filters++;
         count(measures, event, TALLY_FILTERS_SET);
-    } else if (event->type != EVENT_FILTER_EXPIRED) {
+    } else if (event->type == EVENT_FILTER_EXPIRED) {
+        activity->counts[DID_FILTERS_EXPIRED]++;
+        activity->live_filters--;
+        if (event->reason == REASON_UNSEEN)
+            count(measures, event, TALLY_FILTERS_UNSEEN);
+    } else {
         see_rare(measures, event);
-    } else if (event->reason == REASON_UNSEEN) {
-        count(measures, event, TALLY_FILTERS_UNSEEN);
     }
 }
 

@@ -42,11 +42,30 @@ typedef struct {
 
 typedef VEC(SampleRow) SampleRows;
 
+/* What happened since the sample before, warmup or not. */
+typedef enum {
+    DID_OFFERS,
+    DID_DECLINES,
+    DID_RESCINDS,
+    DID_FILTERS_SET,
+    DID_FILTERS_EXPIRED,
+    DID_PASSES,
+    DID_COUNT
+} Deed;
+
+typedef struct {
+    uint64_t counts[DID_COUNT];
+    uint64_t live_filters; /* at the sample */
+    SimTime longest_pass, longest_call_wait;
+    uint64_t longest_mailbox;
+} Activity;
+
 /* Rows are in order, and those that would be all zeros are left out. */
 typedef struct {
     SimTime time;
     NameSet names;                /* that the arrays have; any other is 0 */
     Amount *cluster[STATE_COUNT]; /* by name */
+    Activity activity;
     SampleRows tenancies, frameworks, roles;
     Amount *amounts; /* the memory of all those arrays */
 } Sample;
@@ -78,6 +97,8 @@ typedef struct {
     VEC(RoleAccount *) roles;
     VEC(Tenancy *) tenancies;
     VEC(Sample) samples;
+    Activity activity;
+    Event idle_passes; /* the rest of the last row of them, which may reach into later samples */
     SimTime sample_interval, next_sample, sampled_until;
 
     GHashTable *frameworks_by_name;

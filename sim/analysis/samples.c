@@ -252,13 +252,30 @@ static void keep_cluster(const Census *census, Sample *sample, Amount **next)
                                    states[STATE_OFFERED][name] - states[STATE_RESERVED_IDLE][name];
 }
 
+/* Moves the passes of the last event that begin before @before into the activity. */
+void samples_count_passes(Measures *measures, SimTime before)
+{
+    Event *passes = &measures->idle_passes;
+
+    if (passes->count == 0 || passes->time >= before)
+        return;
+
+    uint64_t count = MIN(passes->count, (uint64_t)((before - passes->time - 1) / passes->period + 1));
+    measures->activity.counts[DID_PASSES] += count;
+    measures->activity.longest_pass = MAX(measures->activity.longest_pass, passes->length);
+    passes->count -= count;
+    passes->time += (SimTime)count * passes->period;
+}
+
 static void keep_sample(const Census *census, SimTime time)
 {
     Measures *measures = census->measures;
     Sample *sample = vec_add(measures->samples);
     size_t arrays = STATE_COUNT + 3 * (size_t)measures->roles.count;
 
-    *sample = (Sample){.time = time, .names = measures->state.names};
+    samples_count_passes(measures, MAX(time, 1));
+    *sample = (Sample){.time = time, .names = measures->state.names, .activity = measures->activity};
+    measures->activity = (Activity){.live_filters = measures->activity.live_filters};
     for (uint32_t i = 0; i < measures->tenancies.count; i++)
         arrays += census->tenancies[i].fair ? 2 : 0;
 
@@ -294,14 +311,25 @@ void sample_clear(Sample *sample)
     vec_free(sample->roles);
 }
 
-/* Keeps every other sample. What the rest added to the sampled measures stays. */
+static void add_activity(Activity *later, const Activity *earlier)
+{
+    for (size_t i = 0; i < DID_COUNT; i++)
+        later->counts[i] += earlier->counts[i];
+    later->longest_pass = MAX(later->longest_pass, earlier->longest_pass);
+    later->longest_call_wait = MAX(later->longest_call_wait, earlier->longest_call_wait);
+    later->longest_mailbox = MAX(later->longest_mailbox, earlier->longest_mailbox);
+}
+
+/* Keeps every other sample, of an odd number. What the rest added to the sampled measures stays. */
 static void double_interval(Measures *measures)
 {
-    for (uint32_t i = 0; i < measures->samples.count; i++)
-        if (i % 2)
-            sample_clear(&measures->samples.at[i]);
-        else
-            measures->samples.at[i / 2] = measures->samples.at[i];
+    Sample *samples = measures->samples.at;
+
+    for (uint32_t i = 2; i < measures->samples.count; i += 2) {
+        add_activity(&samples[i].activity, &samples[i - 1].activity);
+        sample_clear(&samples[i - 1]);
+        samples[i / 2] = samples[i];
+    }
     measures->samples.count = (measures->samples.count + 1) / 2;
     measures->sample_interval *= 2;
 }

@@ -17,8 +17,8 @@ enum { LONGEST_NAME = 64 };
 /* Nothing else in a folder is ever replaced or removed. The first are worth having even if the run does not finish. */
 enum { KEPT_IF_UNFINISHED = 2 };
 static const char *const own_files[] = {
-    "trace.yaml", "recording",   "shares.csv",   "cluster.csv",  "roles.csv",    "usage.csv",
-    "tasks.csv",  "fairness.gp", "fairness.dat", "fairness.svg", "summary.json",
+    "trace.yaml", "recording", "shares.csv",  "role_shares.csv", "activity.csv", "cluster.csv",  "roles.csv",
+    "usage.csv",  "tasks.csv", "fairness.gp", "fairness.dat",    "fairness.svg", "summary.json",
 };
 
 static bool fail_on(const char *action, const char *path, GError **error)

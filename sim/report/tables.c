@@ -51,21 +51,49 @@ static void write_tenancy(Csv *csv, const Sample *sample, const Tenancy *tenancy
     csv_text(csv, tenancy->role->account.name);
 }
 
+static void write_share_row(Csv *csv, const SampleRow *row)
+{
+    csv_fixed(csv, llround(row->share * 1e6), 6);
+    csv_fixed(csv, llround(row->held_share * 1e6), 6);
+    csv_fixed(csv, llround(row->fair_share * 1e6), 6);
+    csv_fixed(csv, (int64_t)row->waiting, 0);
+    csv_fixed(csv, (int64_t)row->running, 0);
+    csv_end_row(csv);
+}
+
 static void write_shares(Csv *csv, const Measures *measures, const Sample *sample)
 {
     uint32_t next = 0;
 
     VEC_EACH (tenancy, measures->tenancies) {
-        const SampleRow *row = row_of(&sample->tenancies, (*tenancy)->index, &next);
-
         write_tenancy(csv, sample, *tenancy);
-        csv_fixed(csv, llround(row->share * 1e6), 6);
-        csv_fixed(csv, llround(row->held_share * 1e6), 6);
-        csv_fixed(csv, llround(row->fair_share * 1e6), 6);
-        csv_fixed(csv, (int64_t)row->waiting, 0);
-        csv_fixed(csv, (int64_t)row->running, 0);
-        csv_end_row(csv);
+        write_share_row(csv, row_of(&sample->tenancies, (*tenancy)->index, &next));
     }
+}
+
+static void write_role_shares(Csv *csv, const Measures *measures, const Sample *sample)
+{
+    uint32_t next = 0;
+
+    VEC_EACH (role, measures->roles) {
+        csv_time(csv, sample->time);
+        csv_text(csv, (*role)->account.name);
+        write_share_row(csv, row_of(&sample->roles, (*role)->account.index, &next));
+    }
+}
+
+static void write_activity(Csv *csv, const Measures *measures G_GNUC_UNUSED, const Sample *sample)
+{
+    const Activity *activity = &sample->activity;
+
+    csv_time(csv, sample->time);
+    for (size_t i = 0; i < DID_COUNT; i++)
+        csv_fixed(csv, (int64_t)activity->counts[i], 0);
+    csv_fixed(csv, (int64_t)activity->live_filters, 0);
+    csv_time(csv, activity->longest_pass);
+    csv_time(csv, activity->longest_call_wait);
+    csv_fixed(csv, (int64_t)activity->longest_mailbox, 0);
+    csv_end_row(csv);
 }
 
 static void write_cluster(Csv *csv, const Measures *measures, const Sample *sample)
@@ -113,6 +141,11 @@ bool tables_write_series(const char *folder, const Measures *measures, GError **
         void (*write)(Csv *csv, const Measures *measures, const Sample *sample);
     } tables[] = {
         {"shares.csv", "time,framework,role,share,held_share,fair_share,waiting,running", write_shares},
+        {"role_shares.csv", "time,role,share,held_share,fair_share,waiting,running", write_role_shares},
+        {"activity.csv",
+         "time,offers,declines,rescinds,filters_set,filters_expired,passes,live_filters,longest_pass,longest_call_wait,"
+         "longest_mailbox",
+         write_activity},
         {"cluster.csv", "time,resource,total,used,offered,reserved_idle,free,excess", write_cluster},
         {"roles.csv", "time,role,resource,used,offered,reserved_idle", write_roles},
         {"usage.csv", "time,framework,role,resource,used,offered", write_usage},

@@ -9,5 +9,5 @@ Csv *tables_create_tasks(const char *folder, GError **error);
 /* A TaskReader for that file. */
 void tables_write_task(void *csv, const TaskRow *row);
 
-/* shares.csv, cluster.csv, roles.csv and usage.csv */
+/* All that have a row for each sample. */
 bool tables_write_series(const char *folder, const Measures *measures, GError **error);

@@ -34,6 +34,10 @@ holds "and the mean wait" ".cluster.wait.mean - $mean" 'fabs < 1e-8'
 p95=$(awk -F, 'NR > 1 { printf "%.9f\n", $6 - $5 }' out/tasks.csv | sort -g | awk '{ w[NR] = $1 } END { print w[int((NR * 95 + 99) / 100)] }')
 holds "percentiles are within 1%" ".cluster.wait.p95 / $p95" '. > 0.99 and . < 1.01'
 
+simulate drf --policy suppress --set 'frameworks.*.jobs=[]' --set sample=20s
+same "idle passes are counted in the samples that they fall in" "1 19 20 20" "$(rows activity.csv '^[0-9]' 7)"
+simulate idle-frameworks --set sample=100s
+same "activity" "100,100,100,100,5" "$(rows activity.csv '^300,' 2,3,5,6,8)"
 simulate idle-frameworks
 holds "fairness is 1 less the shortfall" ".cluster.fairness - (1 - 500 * 0.75 / (100 * 0.25 + 500))" 'fabs < 1e-6'
 simulate idle-frameworks --set warmup=200s
