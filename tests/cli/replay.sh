@@ -3,12 +3,6 @@
 # shellcheck source=../support/tap.sh
 . "$(dirname "$0")/../support/tap.sh"
 
-# The offers of the last run, as a script prints them.
-run_offers() {
-    offersim replay out --event offer | awk '{ sub(/^[^=]*=/, "", $3); print $1, $2, $3, substr($4, 6), substr($5, 7), substr($0, index($0, "resources=") + 10) }' |
-        tr -d '"' | sort
-}
-
 for trace in "$root"/workloads/*.yaml "$root"/tests/support/eventful.yaml; do
     name=$(basename "$trace" .yaml)
     shorter=()
@@ -17,8 +11,7 @@ for trace in "$root"/workloads/*.yaml "$root"/tests/support/eventful.yaml; do
     offersim replay out --verify >stdout 2>stderr
     report "$name verifies" $? "$(cat stderr)"
     simulate "$trace" "${shorter[@]}" --set allocator.cost=none --set allocator.agent_order=name
-    offersim replay out --format script | offersim script - 2>&1 | grep -v -e inverse_offer -e rejected | tr '\t' ' ' | sort | diff - <(run_offers) >difference
-    report "$name's script makes its offers" $? "$(head difference)"
+    same "$name's script makes its offers" "" "$(script_differs)"
 done
 simulate idle-frameworks
 fails "a run with chance in it has no script" 2 "--set allocator.agent_order=name" replay out --format script

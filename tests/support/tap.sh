@@ -71,3 +71,10 @@ holds() {
 
 # rows FILE PATTERN COLUMNS: those columns of the matching rows of a CSV file of the last run, on one line.
 rows() { grep -E -- "$2" "out/$1" | cut -d, -f"$3" | paste -sd' '; }
+
+# Prints how the offers of the last run differ from those of its exported script.
+script_differs() {
+    diff <(offersim replay out --format script | offersim script - 2>&1 | grep -v -e inverse_offer -e rejected | sort) \
+        <(offersim replay out --event offer --format jsonl |
+            sed -E 's/^."time":([^,]*),"event":"offer","framework":"(.*)","role":"(.*)","agent":"(.*)","resources":"(.*)".$/\1\toffer\t\2\t\3\t\4\t\5/' | sort) | head
+}

@@ -1,3 +1,4 @@
+#include "../support/seeds.h"
 #include "analysis/fair_share.h"
 #include "base/random.h"
 
@@ -91,37 +92,39 @@ static double worth(const Row *own, const Row *other, double part)
     return fmin(fmin(other->cpus / own->cpus, other->mem / own->mem) * part, 1);
 }
 
-static void test_drf_properties(void)
+static const char *check_drf_properties(uint64_t seed)
 {
     static const char *const roles[] = {"a", "b", "c", "d", "e", "f", "g"};
+    Random random = random_named(seed, "fair share");
+    uint32_t count = 2 + (uint32_t)random_below(&random, MOST - 2);
+    const Row even_split = {.cpus = 100.0 / count, .mem = 100.0 / count};
+    Row rows[MOST] = {0};
+    Claimant claimants[MOST];
+    double cpus = 0;
+    double mem = 0;
+    bool all_met = true;
 
-    for (uint64_t seed = 0; seed < 2000; seed++) {
-        Random random = random_named(seed, "fair share");
-        uint32_t count = 2 + (uint32_t)random_below(&random, MOST - 2);
-        Row rows[MOST] = {0};
-        Claimant claimants[MOST];
-        double cpus = 0;
-        double mem = 0;
-        bool all_met = true;
-
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = (Row){.role = roles[i], .cpus = 80 * random_unit(&random), .mem = 80 * random_unit(&random)};
-        divide(rows, claimants);
-        for (uint32_t i = 0; i < count; i++) {
-            const Row even_split = {.cpus = 100.0 / count, .mem = 100.0 / count};
-
-            if (claimants[i].part < worth(&rows[i], &even_split, 1) - 1e-6)
-                g_error("seed %" G_GUINT64_FORMAT ": an even split is better", seed);
-            for (uint32_t j = 0; j < count; j++)
-                if (claimants[i].part < worth(&rows[i], &rows[j], claimants[j].part) - 1e-6)
-                    g_error("seed %" G_GUINT64_FORMAT ": one envies another", seed);
-            cpus += claimants[i].part * rows[i].cpus;
-            mem += claimants[i].part * rows[i].mem;
-            all_met &= claimants[i].part == 1;
-        }
-        if (fmax(cpus, mem) > 100 + 1e-4 || (!all_met && fmax(cpus, mem) < 100 - 1e-4))
-            g_error("seed %" G_GUINT64_FORMAT ": too much or too little is given out", seed);
+    for (uint32_t i = 0; i < count; i++)
+        rows[i] = (Row){.role = roles[i], .cpus = 80 * random_unit(&random), .mem = 80 * random_unit(&random)};
+    divide(rows, claimants);
+    for (uint32_t i = 0; i < count; i++) {
+        if (claimants[i].part < worth(&rows[i], &even_split, 1) - 1e-6)
+            return "an even split is better";
+        for (uint32_t j = 0; j < count; j++)
+            if (claimants[i].part < worth(&rows[i], &rows[j], claimants[j].part) - 1e-6)
+                return "one envies another";
+        cpus += claimants[i].part * rows[i].cpus;
+        mem += claimants[i].part * rows[i].mem;
+        all_met &= claimants[i].part == 1;
     }
+    if (fmax(cpus, mem) > 100 + 1e-4 || (!all_met && fmax(cpus, mem) < 100 - 1e-4))
+        return "too much or too little is given out";
+    return NULL;
+}
+
+static void test_drf_properties(void)
+{
+    for_seeds(2000, check_drf_properties);
 }
 
 void add_fair_share_tests(void)

@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Properties of whole runs. SEED is the first seed, and EFFORT multiplies their number.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+# Prints what is wrong with a random trace's runs, if anything.
+try() {
+    python3 "$root/tests/support/random_trace.py" "$1" >trace.yaml
+    offersim run trace.yaml -o out --force --no-plot >/dev/null && offersim replay out --verify >/dev/null || echo "it does not verify"
+    awk -F, 'NR > 1 && ($3 < 0 || $4 < 0 || $5 < 0 || $6 < 0 || $7 < 0 || $8 < 0) { print "a state is negative: " $0; exit }' out/cluster.csv
+    if [ -n "$(rows tasks.csv ^f0, 1)" ]; then
+        offersim explain out --framework f0 --json | jq -e '([.causes[].seconds] | add // 0) - .waited | fabs < 1e-6' >/dev/null || echo "explain does not add up"
+    fi
+    offersim run trace.yaml -o out --force --no-plot --set allocator.cost=none --set allocator.agent_order=name \
+        --set allocator.role_sorter=drf --set allocator.framework_sorter=drf >/dev/null
+    script_differs
+}
+
+first=${SEED:-1}
+for seed in $(seq "$first" $((first + 40 * ${EFFORT:-1} - 1))); do
+    try "$seed" >problems 2>&1
+    [ ! -s problems ]
+    report "a random trace, with SEED=$seed" $? "$(head -n 8 problems)"
+done
+
+# Erlang's C formula: with 4 servers and 3 erlangs of 1 s tasks, a task waits 27/53 s on average.
+simulate - --no-record <<'EOF'
+duration: 2d
+allocator: {allocation_interval: 1ms, cost: none}
+master: {latency: 0s}
+agents: [{name: node, resources: {cpus: 4}}]
+frameworks:
+  - {name: f, suppress: true, refuse: 0s, jobs: [{every: {exponential: 333.333ms}, resources: {cpus: 1}, duration: {exponential: 1s}}]}
+EOF
+holds "an M/M/4 queue has the wait that theory gives" '.cluster.wait.mean / (27 / 53)' '. > 0.95 and . < 1.05'
+holds "and the utilization" '.cluster.utilization.cpus' '. > 0.745 and . < 0.755'
+
+eventful=$root/tests/support/eventful.yaml
+simulate "$eventful"
+expected=$(cat out/summary.json)
+for locale in C de_DE.UTF-8 tr_TR.UTF-8; do
+    same "the locale $locale changes nothing" "$expected" "$(LC_ALL=$locale offersim run "$eventful" -o out --force --no-plot --json)"
+done

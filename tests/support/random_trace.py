@@ -1,0 +1,116 @@
+"""Prints a random trace for a seed. Each seed switches on some features, so that those go deeper."""
+
+import json
+import random
+import sys
+
+rng = random.Random(int(sys.argv[1]))
+switched_on = {}
+
+
+def maybe(feature, chance=0.4):
+    return switched_on.setdefault(feature, rng.random() < 0.6) and rng.random() < chance
+
+
+def optional(chance=0.4, **choices):
+    return {key: rng.choice(values) for key, values in choices.items() if maybe(key, chance)}
+
+
+def time():
+    return rng.choice([rng.randint(1, 110), rng.randint(1, 1100) / 10])
+
+
+def total():
+    extra = ["", "", ";cpus(a):2", ";cpus(b):1;mem(b):512", ";cpus{REV}:2", ";disk[MOUNT:/m]:300", ";gpus:1"]
+    return f"cpus:{rng.choice([2, 4, 7.5])};mem:4096;disk:1000;ports:[1-20]{rng.choice(extra)}"
+
+
+def constraint():
+    return {"attribute": "rack", rng.choice(["equals", "not_equals"]): "r1"}
+
+
+def job(roles):
+    result = {
+        "resources": {"cpus": rng.choice([0.5, 1, 3, {"uniform": [0.1, 2]}])}
+        | optional(mem=[512, "2GB"], ports=[1, 3], disk=[100, 700]),
+        "duration": rng.choice([0, 3, {"exponential": 10}, {"choice": [5, "forever"]}, "forever"]),
+    } | optional(0.2, give_up=[0, 4, 30], role=roles, constraints=[[constraint()]])
+    if "*" not in roles:
+        result |= optional(0.2, reserve=[True], volume=[100])
+    if maybe("backlog", 0.2):
+        return result | {"backlog": 2, "until": time() + 20, "duration": 4}
+    timing = {"every": rng.choice([5, {"exponential": 4}])} if rng.random() < 0.6 else {"at": time()}
+    return result | timing | {"tasks": rng.choice([1, {"uniform": [0, 5]}])}
+
+
+def framework(number):
+    roles = rng.sample(["*", "a", "a/x", "b", "c"], 2 if maybe("roles") else 1)
+    life = {"every": 25} if maybe("arriving", 0.2) else optional(start=[0, 5, 10.5])
+    return (
+        {"name": f"f{number}", "roles": roles, "jobs": [job(roles) for _ in range(rng.randint(0, 3))]}
+        | life
+        | optional(
+            refuse=[0, 0.3, 1, 20],
+            refuse_launch=[0, 2],
+            suppress=[True],
+            revive=[True],
+            revive_on_finish=[True],
+            revive_interval=[3],
+            hold=[2, {"uniform": [1, 9]}, "forever"],
+            release=[{"max": 1, "per": 4}],
+            think=[{"batch": 0.5}, {"job": 0.2, "task": 0.1}, {"batch": 3}],
+            placement=["spread"],
+            tasks_per_offer=[1],
+            stop=["done", 40, 80.5],
+            failover_timeout=[5, 100],
+        )
+        | optional(0.15, min_allocatable_resources=["cpus:1", ""], offer_constraints=[[[constraint()]]])
+    )
+
+
+def event(agents, frameworks):
+    agent = f"n{rng.randrange(agents)}"
+    reservation = {"agent": agent, "resources": rng.choice(["cpus(a, op):1", "disk(b, op):100"])}
+    volume = {"agent": agent, "resources": "disk(b, op)[v]:100"}
+    kind, value = rng.choice(
+        [(kind, {"name": agent}) for kind in ["drain_agent", "activate_agent", "deactivate_agent"]]
+        + [(kind, {"name": agent}) for kind in ["start_maintenance", "stop_maintenance"]]
+        + [("reserve", reservation), ("reserve", reservation), ("unreserve", reservation)]
+        + [("create_volume", volume), ("destroy_volume", volume)]
+        + [
+            ("fail_agent", {"name": agent, "for": rng.choice([0, 0.01, 10])}),
+            ("update_agent", {"name": agent} | rng.choice([{"resources": total()}, {"attributes": {"rack": "r1"}}])),
+            ("disconnect_framework", {"name": f"f{rng.randrange(frameworks)}", "for": rng.choice([0, 0.01, 10])}),
+            ("fail_master", {"for": rng.choice([0, 2, 7.3])}),
+            ("set_weight", {"role": rng.choice(["a", "b"]), "weight": 3}),
+            ("set_quota", {"role": rng.choice(["a", "b"]), rng.choice(["limits", "guarantees"]): {"cpus": 3}}),
+        ]
+    )
+    return {"at": max(time(), 11), kind: value} if maybe(kind, 1) else None
+
+
+agents, frameworks = rng.randint(1, 6), rng.randint(1, 6)
+costs = ["none", {"pass": 0.7}, {"pass": 2, "call": 0.05, "expiry": 0.02}, {"scale": 3000}]
+trace = {
+    "duration": 120,
+    "seed": int(sys.argv[1]),
+    "allocator": optional(
+        0.7,
+        cost=costs,
+        allocation_interval=[0.5, 3],
+        filter_policy=["wall-clock", "allocation-time", "backoff"],
+        share_accounting=["unreserved", "inconsistent"],
+        overcommit=["whole-agent"],
+        role_sorter=["random"],
+        framework_sorter=["random"],
+    ),
+    "master": optional(0.7, latency=[0, 0.3], offer_timeout=[1, 6], operator_rescind=["when-needed"]),
+    "roles": [{"name": "a"} | optional(weight=[2], guarantees=[{"cpus": 3}], limits=[{"cpus": 6}])],
+    "agents": [
+        {"name": f"n{n}", "resources": total()} | optional(attributes=[{"rack": "r1"}], start=[3, 10.5])
+        for n in range(agents)
+    ],
+    "frameworks": [framework(n) for n in range(frameworks)],
+    "events": [e for e in (event(agents, frameworks) for _ in range(rng.randint(0, 25))) if e],
+} | optional(0.2, warmup=[30])
+print(json.dumps(trace))

@@ -1,0 +1,267 @@
+/* Random calls, played on the fast core and on the plain reference, give the same offers. */
+#include "../support/reference.h"
+#include "../support/seeds.h"
+#include "allocator/actor.h"
+#include "allocator/policy.h"
+#include "resources/text.h"
+
+static const char *const role_names[] = {"a", "a/x", "a/x/p", "a/y", "b", "b/z", "c", "*"};
+
+enum { ROLES = G_N_ELEMENTS(role_names), STEPS = 150 };
+
+extern const FilterPolicy mesos_policy;
+
+typedef struct {
+    Random random;
+    uint64_t features; /* each seed leaves some kinds of step out, so that the rest go deeper */
+    ResourcePool *pool;
+    const RolePath *roles[ROLES + 1];
+    Reference *reference;
+    Actor *actor;
+    GString *log;
+    uint32_t agents, frameworks;
+    bool verdicts_differ;
+} Game;
+
+static uint32_t below(Game *game, uint32_t bound)
+{
+    return (uint32_t)random_below(&game->random, bound);
+}
+
+#define ONE_OF(game, Type, ...) ((Type[]){__VA_ARGS__})[below(game, sizeof((Type[]){__VA_ARGS__}) / sizeof(Type))]
+#define TEXT(game, ...) ONE_OF(game, const char *, __VA_ARGS__)
+
+static void play(Game *game, Call call)
+{
+    game->verdicts_differ |= actor_handle_now(game->actor, &call) != reference_handle(game->reference, &call);
+}
+
+static const Resources *random_total(Game *game)
+{
+    g_autofree char *text = g_strjoin(";", TEXT(game, "cpus:2", "cpus:3.5", "cpus:8"), TEXT(game, "mem:1000", "mem:4096", ""),
+                                      TEXT(game, "", "", "disk:100", "disk:50;disk[MOUNT:/m]:80"), TEXT(game, "", "ports:[1-9]"),
+                                      TEXT(game, "", "", "", "cpus(a):1;mem(a):100", "cpus(a/x):2", "cpus(b):1;cpus(c):1"),
+                                      TEXT(game, "", "", "", "", "gpus:2", "cpus{REV}:2"), NULL);
+
+    return resources_parse(game->pool, text, NULL);
+}
+
+static const AgentInfo *random_agent(Game *game, AgentId id, const char *region)
+{
+    AgentInfo *info = arena_array(game->pool->arena, AgentInfo, 1);
+
+    *info = (AgentInfo){arena_printf(game->pool->arena, "a%02u", id), region,
+                        attributes_intern(game->pool, &(Attribute){"rack", TEXT(game, "r1", "r2")}, below(game, 2))};
+    return info;
+}
+
+static const FrameworkInfo *random_framework(Game *game, FrameworkId id)
+{
+    Arena *arena = game->pool->arena;
+    FrameworkInfo *info = arena_array(arena, FrameworkInfo, 1);
+    Subscription *subscriptions = arena_array(arena, Subscription, 2);
+    uint32_t role = below(game, ROLES);
+
+    /* Names are not in the order of the numbers. */
+    *info = (FrameworkInfo){arena_printf(arena, "f%02u", id * 37 % 64), "", below(game, 16), 1 + (below(game, 4) == 0), subscriptions};
+    for (uint32_t i = 0; i < 2; i++, role = (role + 1 + below(game, ROLES - 1)) % ROLES) {
+        subscriptions[i] = (Subscription){game->roles[role], below(game, 8) == 0, NULL, NULL};
+        if (below(game, 8) == 0)
+            subscriptions[i].minimum = minimum_parse(game->pool, TEXT(game, "", "cpus:2", "ports:1|disk:60"), NULL);
+        if (below(game, 8) == 0)
+            constraints_add(game->pool, subscriptions[i].constraints = constraints_new(game->pool),
+                            (Constraint){"rack", TEST_EQUALS, "r1", below(game, 2), true, NULL}, NULL);
+    }
+    return info;
+}
+
+/* Some of @set: whole items, or halves of those that can be divided. */
+static const Resources *random_part(Game *game, const Resources *set)
+{
+    const Resources *part = NO_RESOURCES;
+
+    ITEMS_EACH (item, set) {
+        uint32_t choice = below(game, 3);
+
+        if (choice == 1 && !(item->traits & (TRAIT_MEMBERS | TRAITS_INDIVISIBLE)))
+            part = resources_add(game->pool, part, resources_of_scalar(game->pool, item->kind, item->amount / 2));
+        else if (choice > 0)
+            part = resources_add(game->pool, part, resources_of_item(game->pool, item->kind, item));
+    }
+    return part;
+}
+
+static SimTime random_refuse(Game *game)
+{
+    return ONE_OF(game, SimTime, 0, 0, -1, 250, 1000, 2000, 5000, 60000) * TIME_MILLISECOND;
+}
+
+static void convert(Game *game, Call call, const Resources *from)
+{
+    ResourcePool *pool = game->pool;
+    const Resources *part = random_part(game, from);
+    const Resources *unreserved = resources_without(pool, part, TRAIT_RESERVED | TRAIT_REVOCABLE);
+
+    call.type = CALL_CONVERT;
+    call.conversion = below(game, 2) ? CONVERT_RESERVE : CONVERT_UNRESERVE;
+    call.resources = call.conversion == CONVERT_RESERVE ? resources_reserved_for(pool, unreserved, game->roles[below(game, ROLES - 1)], "p")
+                                                        : resources_subtract(pool, part, unreserved);
+    if (!conversion_objection(call.conversion, call.resources) && resources_contain(game->reference->agents[call.agent].total, part))
+        play(game, call);
+}
+
+static void use_holding(Game *game, uint32_t how)
+{
+    if (game->reference->holdings.count == 0)
+        return;
+
+    RefHolding holding = game->reference->holdings.at[below(game, game->reference->holdings.count)];
+    const Resources *from = how == CALL_FINISH ? holding.used : holding.offered;
+    Call call = call_at_place(how, holding.framework, holding.role, holding.agent, below(game, 2) ? from : random_part(game, from));
+
+    call.refuse = random_refuse(game);
+    if (how == CALL_CONVERT)
+        convert(game, call, from);
+    else if (call.resources != NO_RESOURCES)
+        play(game, call);
+}
+
+static void add_member(Game *game, bool is_agent)
+{
+    uint32_t id = is_agent ? game->agents++ : game->frameworks++;
+    Call call = is_agent ? call_at_place(CALL_ADD_AGENT, NO_ID, NULL, id, random_total(game)) : call_for_seat(CALL_ADD_FRAMEWORK, id, NULL);
+
+    if (!is_agent) {
+        call.framework_info = random_framework(game, id);
+        play(game, call);
+        return;
+    }
+    call.agent_info = random_agent(game, id, below(game, 8) ? NULL : "far");
+    play(game, call);
+    if (game->reference->frameworks[0].info && below(game, 4) == 0)
+        play(game, call_at_place(CALL_ADD_USED, 0, game->roles[below(game, ROLES)], id, resources_parse(game->pool, "cpus:1", NULL)));
+}
+
+static void change_agent(Game *game, CallType type)
+{
+    Call call = call_for_agent(type, below(game, game->agents));
+    const RefAgent *agent = &game->reference->agents[call.agent];
+
+    if (!agent->info)
+        return;
+    if (type == CALL_UPDATE_AGENT) {
+        call.agent_info = random_agent(game, call.agent, agent->info->region);
+        call.resources = below(game, 2) ? agent->total : random_total(game);
+    } else if (type == CALL_ANSWER_INVERSE_OFFER) {
+        call.framework = below(game, game->frameworks);
+        call.refuse = random_refuse(game);
+        if (!agent->inverse_outstanding[call.framework] || !game->reference->frameworks[call.framework].info)
+            return;
+    }
+    if (type == CALL_CONVERT)
+        convert(game, call, agent->total);
+    else
+        play(game, call);
+}
+
+static void change_framework(Game *game, CallType type)
+{
+    Call call = call_for_seat(type, below(game, game->frameworks), NULL);
+    const FrameworkInfo *info = game->reference->frameworks[call.framework].info;
+
+    if (!info)
+        return;
+    if (type == CALL_UPDATE_FRAMEWORK)
+        call.framework_info = random_framework(game, call.framework);
+    else if (type <= CALL_REVIVE && below(game, 2))
+        call.role = info->subscriptions[0].role;
+    play(game, call);
+}
+
+static void change_role(Game *game, CallType type)
+{
+    Call call = call_for_seat(type, NO_ID, game->roles[below(game, ROLES)]);
+    Quota *quota = arena_array(game->pool->arena, Quota, 1);
+
+    bounds_parse(game->pool, &quota->guarantees, TEXT(game, "", "cpus:1.5", "cpus:4;mem:2000", "disk:100", "cpus:50"), NULL);
+    bounds_parse(game->pool, &quota->limits, TEXT(game, "", "", "cpus:5", "cpus:0", "mem:3000;disk:120"), NULL);
+    if (type == CALL_SET_QUOTA) {
+        call.role = call.role->top;
+        call.quota = quota;
+    } else {
+        call.weight = ONE_OF(game, double, 0.5, 1, 2, 3);
+    }
+    play(game, call);
+}
+
+static void take_step(Game *game)
+{
+    CallType type = below(game, 2) ? below(game, CALL_FINISH + 1) : below(game, CALL_TYPES);
+
+    if (type > CALL_FINISH && !(game->features >> type & 1))
+        type = CALL_DECLINE;
+    if (type <= CALL_FINISH || (type == CALL_CONVERT && below(game, 2)))
+        use_holding(game, type);
+    else if (type == CALL_ADD_AGENT || type == CALL_ADD_USED || type == CALL_ADD_FRAMEWORK)
+        add_member(game, type != CALL_ADD_FRAMEWORK);
+    else if (type >= CALL_SET_QUOTA)
+        change_role(game, type);
+    else if (type == CALL_SUPPRESS || type == CALL_REVIVE || type > CALL_ADD_FRAMEWORK)
+        change_framework(game, type);
+    else
+        change_agent(game, type);
+}
+
+static void run_both(Game *game, SimTime span)
+{
+    SimTime until = actor_now(game->actor) + span;
+    ActorNews news;
+
+    while (actor_run(game->actor, until, &news))
+        reference_log_offers(game->log, game->pool, actor_now(game->actor), news.pass);
+    reference_run(game->reference, until);
+}
+
+static const char *compare_with_reference(uint64_t seed)
+{
+    g_autoptr(ResourcePool) pool = pool_new();
+    g_autoptr(GString) log = g_string_new(NULL);
+    Game game = {.random = random_named(seed, "core"), .pool = pool, .log = log};
+    AllocatorConfig config = {
+        .interval = ONE_OF(&game, SimTime, 500, 1000, 3000) * TIME_MILLISECOND,
+        .minimum = minimum_parse(pool, TEXT(&game, "cpus:0.01|mem:32", "cpus:1;mem:128", ""), NULL),
+        .unshared_names = below(&game, 4) ? 0 : NAME_BIT(1),
+        .filter_gpu_resources = below(&game, 2),
+        .agent_order = AGENT_ORDER_NAME,
+        .policy = &mesos_policy,
+    };
+
+    for (size_t i = 0; i < ROLES; i++)
+        game.roles[i] = vocabulary_role(&pool->vocabulary, role_names[i], NULL);
+    g_autoptr(Reference) reference = reference_new(&config, pool, game.roles);
+    g_autoptr(Actor) actor = actor_new(&config, pool, game.random, NULL, 0);
+    game.reference = reference;
+    game.actor = actor;
+    game.features = random_next(&game.random) | random_next(&game.random);
+    for (uint32_t i = 0; i < 8; i++)
+        add_member(&game, i % 2);
+    for (uint32_t step = 0; step < STEPS && MAX(game.agents, game.frameworks) < REFERENCE_MOST; step++) {
+        take_step(&game);
+        if (below(&game, 3) > 0)
+            run_both(&game, ONE_OF(&game, SimTime, 0, 0, 250, 1000, 1000, 7000) * TIME_MILLISECOND);
+    }
+    run_both(&game, TIME_MINUTE);
+    if (game.verdicts_differ)
+        return "only one rejects a conversion";
+    return g_string_equal(log, reference->log) ? NULL : g_strdup_printf("the core offers\n%s\nbut the reference\n%s", log->str, reference->log->str);
+}
+
+static void test_core_agrees_with_reference(void)
+{
+    for_seeds(200, compare_with_reference);
+}
+
+void add_core_tests(void)
+{
+    g_test_add_func("/core/agrees-with-the-reference", test_core_agrees_with_reference);
+}
