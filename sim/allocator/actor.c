@@ -3,12 +3,12 @@
 #include "allocator/cost.h"
 #include "base/ring.h"
 
-typedef enum { LETTER_CALL, LETTER_TICK, LETTER_PASS, LETTER_TIMER, LETTER_EXPIRY } LetterType;
+typedef enum { LETTER_CALL, LETTER_DECLINES, LETTER_TICK, LETTER_PASS, LETTER_TIMER, LETTER_EXPIRY } LetterType;
 
-/* Calls wait in a queue of their own, which keeps the other letters small. */
+/* It stands for @count like letters in a row. What they are about waits in queues of its own. */
 typedef struct {
     LetterType type;
-    FilterTicket ticket;
+    uint32_t count;
 } Letter;
 
 typedef struct {
@@ -25,7 +25,8 @@ struct Actor {
     SimTime now, busy_until;
     RING(Letter) mailbox;
     RING(PostedCall) calls;
-    uint64_t calls_handled;
+    RING(Spot) spots;
+    uint64_t letters, calls_posted, calls_handled;
 
     SimTime tick_due; /* TIME_FOREVER from when it fires until its pass ends */
     uint64_t tick_order;
@@ -59,6 +60,7 @@ void actor_free(Actor *actor)
     allocator_free(actor->allocator);
     ring_free(actor->mailbox);
     ring_free(actor->calls);
+    ring_free(actor->spots);
     g_free(actor);
 }
 
@@ -67,6 +69,8 @@ void actor_mark(const Actor *actor)
     allocator_mark(actor->allocator);
     for (uint32_t i = 0; i < actor->calls.count; i++)
         resources_mark(ring_at(actor->calls, i)->call.resources);
+    for (uint32_t i = 0; i < actor->spots.count; i++)
+        resources_mark(ring_at(actor->spots, i)->resources);
 }
 
 Allocator *actor_get_allocator(const Actor *actor)
@@ -86,23 +90,33 @@ static inline void set_clock(Actor *actor, SimTime now)
         actor->log->now = now;
 }
 
-static inline void send_letter(Actor *actor, LetterType type, FilterTicket ticket)
+static inline void send_letters(Actor *actor, LetterType type, uint32_t count)
 {
-    *ring_add(actor->mailbox) = (Letter){type, ticket};
+    *ring_add(actor->mailbox) = (Letter){type, count};
+    actor->letters += count;
 }
 
 uint64_t actor_post(Actor *actor, const Call *call)
 {
     *ring_add(actor->calls) = (PostedCall){*call, actor->now};
-    send_letter(actor, LETTER_CALL, (FilterTicket){0});
-    return actor->calls_handled + actor->calls.count;
+    send_letters(actor, LETTER_CALL, 1);
+    return ++actor->calls_posted;
+}
+
+uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots)
+{
+    *ring_add(actor->calls) = (PostedCall){*call, actor->now};
+    for (uint32_t i = 0; i < spots.count; i++)
+        *ring_add(actor->spots) = spots.at[i];
+    send_letters(actor, LETTER_DECLINES, spots.count);
+    return actor->calls_posted += spots.count;
 }
 
 static inline void queue_pass_if_wanted(Actor *actor)
 {
     if (!actor->pass_is_queued && allocator_wants_pass(actor->allocator)) {
         actor->pass_is_queued = true;
-        send_letter(actor, LETTER_PASS, (FilterTicket){0});
+        send_letters(actor, LETTER_PASS, 1);
     }
 }
 
@@ -114,16 +128,30 @@ bool actor_handle_now(Actor *actor, const Call *call)
     return applied;
 }
 
-static void log_call(Actor *actor, const PostedCall *posted)
+static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
 {
     const Call *call = &posted->call;
-    Event *event = event_log_place(actor->log, EVENT_CALL, call->framework, call->role, call->agent, call->resources);
+    /* The length is whatever the call has in that place. */
+    Event model = {.type = EVENT_CALL, .detail = (uint8_t)call->type, .framework = call->framework, .job = call->conversion, .role = call->role,
+                   .count = actor->letters + spots.count - 1, .length = call->refuse, .sent = posted->sent};
 
-    event->detail = (uint8_t)call->type;
-    event->job = call->conversion;
-    event->length = call->refuse; /* or whatever the call has in its place */
-    event->sent = posted->sent;
-    event->count = actor->mailbox.count;
+    if (actor->log)
+        event_log_row(actor->log, model, spots);
+}
+
+static void handle_declines(Actor *actor, uint32_t count, bool are_last)
+{
+    const PostedCall *posted = ring_first(actor->calls);
+    Spot spots[LONGEST_ROW];
+
+    for (uint32_t i = 0; i < count; i++, ring_drop_first(actor->spots))
+        spots[i] = *ring_first(actor->spots);
+    log_calls(actor, posted, (Spots){spots, count});
+    allocator_decline(actor->allocator, &posted->call, (Spots){spots, count}, actor->now);
+    actor->calls_handled += count;
+    actor->busy_until = actor->now + actor->call_cost;
+    if (are_last)
+        ring_drop_first(actor->calls);
 }
 
 static bool handle_call(Actor *actor, ActorNews *news)
@@ -131,8 +159,7 @@ static bool handle_call(Actor *actor, ActorNews *news)
     const PostedCall *posted = ring_first(actor->calls);
     bool is_news = posted->call.type == CALL_CONVERT && posted->call.framework == NO_ID;
 
-    if (actor->log)
-        log_call(actor, posted);
+    log_calls(actor, posted, (Spots){&(Spot){posted->call.resources, posted->call.agent}, 1});
     bool applied = actor_handle_now(actor, &posted->call);
     actor->calls_handled++;
     if (posted->call.type != CALL_ADD_USED)
@@ -183,12 +210,21 @@ static bool end_pass(Actor *actor, ActorNews *news)
 
 static inline bool open_letter(Actor *actor, ActorNews *news)
 {
-    Letter letter = *ring_first(actor->mailbox);
+    Letter *first = ring_first(actor->mailbox);
+    LetterType type = first->type;
+    /* Those that take time are opened one by one. */
+    uint32_t count = (type == LETTER_DECLINES && actor->call_cost) || (type == LETTER_EXPIRY && actor->expiry_cost) ? 1 : first->count;
+    bool are_last = (first->count -= count) == 0;
 
-    ring_drop_first(actor->mailbox);
-    switch (letter.type) {
+    actor->letters -= count;
+    if (are_last)
+        ring_drop_first(actor->mailbox);
+    switch (type) {
     case LETTER_CALL:
         return handle_call(actor, news);
+    case LETTER_DECLINES:
+        handle_declines(actor, count, are_last);
+        break;
     case LETTER_TICK:
         actor->pass_is_periodic = true;
         allocator_request_full_pass(actor->allocator);
@@ -198,10 +234,10 @@ static inline bool open_letter(Actor *actor, ActorNews *news)
         begin_pass(actor);
         break;
     case LETTER_TIMER:
-        send_letter(actor, LETTER_EXPIRY, letter.ticket);
+        send_letters(actor, LETTER_EXPIRY, count);
         break;
     case LETTER_EXPIRY:
-        allocator_handle_expiry(actor->allocator, letter.ticket);
+        allocator_handle_expiries(actor->allocator, count);
         actor->busy_until = actor->now + actor->expiry_cost;
         break;
     }
@@ -234,7 +270,7 @@ static void fire_tick(Actor *actor, SimTime horizon)
     if (skip_idle_passes(actor, horizon))
         return;
     actor->tick_due = TIME_FOREVER;
-    send_letter(actor, LETTER_TICK, (FilterTicket){0});
+    send_letters(actor, LETTER_TICK, 1);
 }
 
 bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
@@ -254,7 +290,7 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
             if (actor->running_pass ? end_pass(actor, news) : open_letter(actor, news))
                 return true;
         } else if (expiry < actor->tick_due || (expiry == actor->tick_due && expiry_order < actor->tick_order)) {
-            send_letter(actor, LETTER_TIMER, allocator_fire_expiry(actor->allocator));
+            send_letters(actor, LETTER_TIMER, allocator_fire_expiries(actor->allocator, expiry == actor->tick_due ? actor->tick_order : UINT64_MAX));
         } else {
             fire_tick(actor, horizon);
         }

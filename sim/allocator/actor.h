@@ -28,6 +28,9 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news);
 /* Puts @call in the mailbox, at the actor's time. Returns its number, from 1. */
 uint64_t actor_post(Actor *actor, const Call *call);
 
+/* The same for the decline @call, once for each of @spots, of which there are at most LONGEST_ROW. */
+uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots);
+
 /* Sets the next tick to one interval from now. */
 void actor_set_tick(Actor *actor);
 

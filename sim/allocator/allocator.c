@@ -70,17 +70,24 @@ static SimTime bounded_refuse(SimTime refuse)
     return refuse < 0 ? 5 * TIME_SECOND : MIN(refuse, 365 * TIME_DAY);
 }
 
+void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now)
+{
+    Client *client = frameworks_client(allocator, call->framework, call->role);
+
+    allocator->idle_until = 0;
+    holdings_decline(allocator, client, spots);
+    filters_add(allocator, client, spots, bounded_refuse(call->refuse), now);
+}
+
 static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
+    Client *client = frameworks_client(allocator, call->framework, call->role);
 
     if (call->resources == NO_RESOURCES)
         return;
-
-    Client *client = frameworks_client(allocator, call->framework, call->role);
     if (call->type == CALL_DECLINE) {
-        holdings_release(allocator, call->agent, client, call->resources, NO_RESOURCES);
-        filters_add(allocator, client, call, bounded_refuse(call->refuse), now);
+        allocator_decline(allocator, call, (Spots){&(Spot){call->resources, call->agent}, 1}, now);
     } else if (call->type == CALL_LAUNCH) {
         holdings_launch(allocator, call->agent, client, call->resources);
         if (policy->on_launch)

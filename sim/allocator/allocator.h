@@ -53,6 +53,9 @@ void allocator_mark(const Allocator *allocator);
 /* False if it is an operator's conversion that does not apply. */
 bool allocator_handle(Allocator *allocator, const Call *call, SimTime now);
 
+/* Handles the decline @call once for each of @spots, of which there are at most LONGEST_ROW. */
+void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now);
+
 /* Passes: request one (some calls do so), begin it, and say at once how long its work takes. Nothing may be handled
  * until that time is up. The result is valid until the next pass begins. */
 void allocator_request_full_pass(Allocator *allocator);
@@ -73,8 +76,12 @@ void allocator_skip_passes(Allocator *allocator, int64_t count, SimTime length);
 /* Timers. Those due at one instant fire by their order, which is when they were set. */
 uint64_t allocator_next_timer_order(Allocator *allocator);
 SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order);
-FilterTicket allocator_fire_expiry(Allocator *allocator);
-void allocator_handle_expiry(Allocator *allocator, FilterTicket ticket);
+
+/* Fires the next, and any that follow it at that instant before @order. Returns how many. */
+uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order);
+
+/* Handles the @count that were fired first. */
+void allocator_handle_expiries(Allocator *allocator, uint32_t count);
 
 /* Questions, for scripts */
 

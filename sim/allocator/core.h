@@ -94,7 +94,7 @@ typedef struct {
 typedef struct {
     const Resources *free;
     VEC(Holding) holdings;
-    VEC(Filter) filters; /* oldest first */
+    VEC(Filter) filters;
     bool active;         /* false too when it is not there */
     bool awake;          /* a pass might find something to offer here */
     bool listed_awake;   /* in the allocator's list of those, perhaps from before it fell asleep */
@@ -149,6 +149,10 @@ struct Allocator {
     /* filters.c */
     ExpiryQueue expiries;
     uint32_t filter_serial;
+    Event row_model; /* of filter events that are yet to be logged */
+    const Client *row_client;
+    uint32_t row_count;
+    Spot row[LONGEST_ROW];
 
     /* maintenance.c */
     VEC(Maintenance *) maintenances;
@@ -197,10 +201,43 @@ static inline void tree_touch(Allocator *allocator, Node *node)
 
 /* ledger.c: sums by name, for shares and quota */
 typedef enum { CHARGE_GRANT, CHARGE_MORE, CHARGE_ADDED, CHARGE_ADDED_MORE, CHARGE_RELEASE } Charge;
-void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
+void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
+void ledger_touch_siblings(Allocator *allocator, const Client *client);
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign);
 void ledger_refresh_share_base(Allocator *allocator);
 double ledger_share(const Allocator *allocator, const Node *node);
+
+static inline bool is_simple(const Resources *resources)
+{
+    return !resources->is_wide && !(resources->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
+}
+
+/* For the scalars of simple sets. With @counts, it is a grant. */
+static inline void ledger_charge_plain(Allocator *allocator, Client *client, const Narrow *amounts, bool counts)
+{
+    Narrow change = *amounts;
+
+    *narrow_part(&allocator->held) += change;
+    *narrow_part(&client->node.role->top->held_plain) += change;
+    for (Node *node = &client->node; node != &allocator->root; node = node->parent) {
+        *narrow_part(&node->held) += change;
+        node->count += counts;
+        tree_touch(allocator, node);
+    }
+    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED))
+        ledger_touch_siblings(allocator, client);
+}
+
+static inline void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+{
+    Narrow change = {0};
+
+    if (is_simple(resources))
+        change = charge == CHARGE_RELEASE ? -resources->scalars : resources->scalars;
+    else
+        ledger_charge_items(allocator, client, resources, charge);
+    ledger_charge_plain(allocator, client, &change, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
+}
 
 /* agents.c */
 void agents_add(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total);
@@ -231,9 +268,27 @@ static inline void agent_count_free(Allocator *allocator, const Agent *agent, in
 
 static inline void agent_set_free(Allocator *allocator, Agent *agent, const Resources *free)
 {
+    if (G_LIKELY(agent->active && !((agent->free->traits | free->traits) & TRAIT_REVOCABLE))) {
+        uint64_t opens = (uint64_t)(free != NO_RESOURCES) - (agent->free != NO_RESOURCES);
+
+        allocator->full_work.open_agents += opens;
+        allocator->full_work.filters += opens * agent->filters.count;
+        agent->free = free;
+        return;
+    }
     agent_count_free(allocator, agent, -1);
     agent->free = free;
     agent_count_free(allocator, agent, 1);
+}
+
+/* For loops over spots: asks for the agent of a later one, and for the arrays of one that comes sooner. */
+static inline void agents_prefetch(const Allocator *allocator, AgentId later, AgentId sooner)
+{
+    const Agent *agent = agent_of(allocator, sooner);
+
+    __builtin_prefetch(agent_of(allocator, later));
+    __builtin_prefetch(agent->holdings.at + agent->holdings.count);
+    __builtin_prefetch(agent->filters.at);
 }
 
 static inline void agent_wake(Allocator *allocator, AgentId id)
@@ -253,6 +308,7 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
                       const Resources *used);
+void holdings_decline(Allocator *allocator, Client *client, Spots spots);
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion);
 
@@ -267,7 +323,7 @@ void client_refresh(Allocator *allocator, Client *client);
 void frameworks_free_one(Framework *framework);
 
 /* filters.c */
-void filters_add(Allocator *allocator, Client *client, const Call *decline, SimTime refuse, SimTime now);
+void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now);
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);
@@ -284,6 +340,7 @@ SimTime maintenance_make_inverse_offers(Allocator *allocator, SimTime now);
 void quota_set(Allocator *allocator, const RolePath *path, const Quota *quota);
 void quota_begin_pass(Allocator *allocator);
 const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee);
+bool quota_is_exhausted(const Allocator *allocator, const Resources *free);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
 /* turn.c: one agent's turn in one stage of a pass. Filters whose deadline is by @reached have lapsed. */

@@ -18,9 +18,10 @@ void expiry_queue_clear(ExpiryQueue *queue)
     g_hash_table_unref(queue->lanes);
     vec_free(queue->heads);
     vec_free(queue->unstarted);
+    ring_free(queue->fired);
 }
 
-static Lane *switch_lane(ExpiryQueue *queue, SimTime length)
+Lane *expiry_queue_switch_lane(ExpiryQueue *queue, SimTime length)
 {
     Lane *lane = g_hash_table_lookup(queue->lanes, &length);
 
@@ -34,29 +35,27 @@ static Lane *switch_lane(ExpiryQueue *queue, SimTime length)
     return queue->last_lane = lane;
 }
 
-void expiry_queue_start(ExpiryQueue *queue, FilterTicket ticket, SimTime now, SimTime length)
-{
-    Lane *lane = queue->last_lane && queue->last_lane->length == length ? queue->last_lane : switch_lane(queue, length);
-    Expiry expiry = {time_add(now - queue->stood_still, length), queue->next_order++, ticket};
-
-    if (lane->timers.count == 0)
-        heap_push(&queue->heads, (HeapEntry){expiry.due, expiry.order, lane, 0});
-    *ring_add(lane->timers) = expiry;
-}
-
-FilterTicket expiry_queue_pop(ExpiryQueue *queue)
+uint32_t expiry_queue_fire(ExpiryQueue *queue, uint64_t order)
 {
     Lane *lane = queue->heads.at[0].item;
-    FilterTicket ticket = ring_first(lane->timers)->ticket;
+    SimTime due = queue->heads.at[0].time;
+    uint32_t before = queue->fired.count;
 
-    ring_drop_first(lane->timers);
-    queue->fired++;
+    /* Nor past the head of another lane, the next of which is a child of the heap's first. */
+    for (uint32_t i = 1; i < MIN(queue->heads.count, 3); i++)
+        if (queue->heads.at[i].time == due)
+            order = MIN(order, queue->heads.at[i].order);
+    do {
+        *ring_add(queue->fired) = ring_first(lane->timers)->ticket;
+        ring_drop_first(lane->timers);
+    } while (lane->timers.count > 0 && ring_first(lane->timers)->due == due && ring_first(lane->timers)->order < order);
+
     if (lane->timers.count > 0) {
         heap_postpone_first(&queue->heads, ring_first(lane->timers)->due, ring_first(lane->timers)->order);
-        return ticket;
+    } else {
+        heap_pop(&queue->heads);
+        if (lane != queue->last_lane)
+            g_hash_table_remove(queue->lanes, &lane->length);
     }
-    heap_pop(&queue->heads);
-    if (lane != queue->last_lane)
-        g_hash_table_remove(queue->lanes, &lane->length);
-    return ticket;
+    return queue->fired.count - before;
 }

@@ -27,15 +27,27 @@ typedef struct {
     Lane *last_lane;
     Heap heads;
     uint64_t next_order;
-    uint64_t fired;      /* and not yet handled */
+    RING(FilterTicket) fired; /* and not yet handled */
     SimTime stood_still; /* how far the timers' clock is behind */
     VEC(UnstartedTimer) unstarted;
 } ExpiryQueue;
 
 void expiry_queue_init(ExpiryQueue *queue);
 void expiry_queue_clear(ExpiryQueue *queue);
-void expiry_queue_start(ExpiryQueue *queue, FilterTicket ticket, SimTime now, SimTime length);
-FilterTicket expiry_queue_pop(ExpiryQueue *queue);
+Lane *expiry_queue_switch_lane(ExpiryQueue *queue, SimTime length);
+
+/* As allocator_fire_expiries(). */
+uint32_t expiry_queue_fire(ExpiryQueue *queue, uint64_t order);
+
+static inline void expiry_queue_start(ExpiryQueue *queue, FilterTicket ticket, SimTime now, SimTime length)
+{
+    Lane *lane = queue->last_lane && queue->last_lane->length == length ? queue->last_lane : expiry_queue_switch_lane(queue, length);
+    SimTime due = time_add(now - queue->stood_still, length);
+
+    if (G_UNLIKELY(lane->timers.count == 0))
+        heap_push(&queue->heads, (HeapEntry){due, queue->next_order, lane, 0});
+    *ring_add(lane->timers) = (Expiry){due, queue->next_order++, ticket};
+}
 
 static inline SimTime expiry_queue_first_time(const ExpiryQueue *queue)
 {

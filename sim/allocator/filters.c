@@ -1,12 +1,36 @@
 /* Setting and ending filters. Each is kept with its agent, where a pass looks for it. */
 #include "allocator/core.h"
 
-/* Before the change, so that whenever the log is flushed, the filters are as its events say. */
-static Event *log_filter(EventLog *log, EventType type, AgentId id, const Filter *filter)
+static void log_row(Allocator *allocator)
 {
+    if (allocator->row_count > 0)
+        event_log_row(allocator->log, allocator->row_model, (Spots){allocator->row, allocator->row_count});
+    allocator->row_count = 0;
+}
+
+/* Like events in a row are logged together, at the latest by end_changes(). */
+static inline void log_filter(Allocator *allocator, EventType type, AgentId id, const Filter *filter, SimTime length, Reason reason)
+{
+    Event *model = &allocator->row_model;
     const Client *client = filter->client;
 
-    return event_log_place(log, type, client->framework_id, client->node.role->path, id, filter->resources);
+    if (!allocator->log)
+        return;
+    if (allocator->row_count == 0 || allocator->row_count == LONGEST_ROW || allocator->row_client != client || model->length != length || model->reason != reason) {
+        allocator->log->filters_in_flux = true;
+        log_row(allocator);
+        allocator->row_client = client;
+        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->node.role->path, .length = length};
+    }
+    allocator->row[allocator->row_count++] = (Spot){filter->resources, id};
+}
+
+static void end_changes(Allocator *allocator)
+{
+    if (allocator->row_count == 0)
+        return;
+    log_row(allocator);
+    allocator->log->filters_in_flux = false;
 }
 
 uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
@@ -16,29 +40,33 @@ uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
     return in_last_full_pass ? MAX(agent->covered_pass, allocator->last_full_pass) : agent->covered_pass;
 }
 
-/* @refuse is @decline's, brought within its bounds. */
-void filters_add(Allocator *allocator, Client *client, const Call *decline, SimTime refuse, SimTime now)
+/* @refuse is within its bounds. */
+void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
-    Decline question = {now, decline->framework, decline->role, decline->agent, decline->resources, refuse};
-    SimTime length =
-        policy->filter_length ? policy->filter_length(allocator->policy_state, allocator->config, &question) : refuse;
+    Decline decline = {now, client->framework_id, client->node.role->path, NO_ID, NULL, refuse};
 
-    if (length <= 0)
-        return;
-    Agent *agent = agent_of(allocator, decline->agent);
-    FilterTicket ticket = {decline->agent, allocator->filter_serial++};
-    Filter filter = {client, decline->resources, time_add(now, length), ticket.serial, allocator->pass};
+    for (const Spot *spot = spots.at; spot < spots.at + spots.count; spot++) {
+        decline.agent = spot->agent;
+        decline.resources = spot->resources;
 
-    if (allocator->log)
-        log_filter(allocator->log, EVENT_FILTER_SET, decline->agent, &filter)->length = length;
-    *vec_add(agent->filters) = filter;
-    client->filter_count++;
-    allocator->full_work.filters += agent_is_open(agent);
-    if (policy->clock == CLOCK_BETWEEN_PASSES)
-        *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){ticket, length};
-    else
-        expiry_queue_start(&allocator->expiries, ticket, now, length);
+        SimTime length = policy->filter_length ? policy->filter_length(allocator->policy_state, allocator->config, &decline) : refuse;
+        if (length <= 0)
+            continue;
+
+        Agent *agent = agent_of(allocator, spot->agent);
+        FilterTicket ticket = {spot->agent, allocator->filter_serial++};
+        Filter *filter = vec_add(agent->filters);
+        *filter = (Filter){client, spot->resources, time_add(now, length), ticket.serial, allocator->pass};
+        client->filter_count++;
+        allocator->full_work.filters += agent_is_open(agent);
+        if (policy->clock == CLOCK_BETWEEN_PASSES)
+            *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){ticket, length};
+        else
+            expiry_queue_start(&allocator->expiries, ticket, now, length);
+        log_filter(allocator, EVENT_FILTER_SET, spot->agent, filter, length, REASON_NONE);
+    }
+    end_changes(allocator);
 }
 
 void filters_describe(const void *object, EventLog *log)
@@ -47,17 +75,17 @@ void filters_describe(const void *object, EventLog *log)
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
         VEC_EACH (filter, agent_of(allocator, id)->filters)
-            log_filter(log, EVENT_FILTER_SET, id, filter)->length = filter->deadline - log->now;
+            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->node.role->path, id, filter->resources)->length =
+                filter->deadline - log->now;
 }
 
-static void end_filter(Allocator *allocator, AgentId id, uint32_t index, EventType type, Reason reason)
+static inline void end_filter(Allocator *allocator, AgentId id, Filter *filter, EventType type, Reason reason)
 {
     Agent *agent = agent_of(allocator, id);
 
-    if (allocator->log)
-        log_filter(allocator->log, type, id, &agent->filters.at[index])->reason = (uint8_t)reason;
-    agent->filters.at[index].client->filter_count--;
-    vec_remove(agent->filters, index);
+    log_filter(allocator, type, id, filter, 0, reason);
+    filter->client->filter_count--;
+    *filter = agent->filters.at[--agent->filters.count];
     allocator->full_work.filters -= agent_is_open(agent);
     agent_wake(allocator, id);
 }
@@ -69,14 +97,18 @@ void filters_clear_client(Allocator *allocator, Client *client, Reason reason)
 
         for (uint32_t i = agent->filters.count; i-- > 0;)
             if (agent->filters.at[i].client == client)
-                end_filter(allocator, id, i, EVENT_FILTER_CLEARED, reason);
+                end_filter(allocator, id, &agent->filters.at[i], EVENT_FILTER_CLEARED, reason);
     }
+    end_changes(allocator);
 }
 
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason)
 {
-    for (uint32_t i = agent_of(allocator, id)->filters.count; i-- > 0;)
-        end_filter(allocator, id, i, EVENT_FILTER_CLEARED, reason);
+    const Agent *agent = agent_of(allocator, id);
+
+    while (agent->filters.count > 0)
+        end_filter(allocator, id, &vec_last(agent->filters), EVENT_FILTER_CLEARED, reason);
+    end_changes(allocator);
 }
 
 /* For CLOCK_BETWEEN_PASSES, at the end of a pass: starts the timers on the agents that it covered. */
@@ -107,22 +139,36 @@ SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
     return expiry_queue_first_time(&allocator->expiries);
 }
 
-FilterTicket allocator_fire_expiry(Allocator *allocator)
+uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order)
 {
-    return expiry_queue_pop(&allocator->expiries);
+    return expiry_queue_fire(&allocator->expiries, order);
 }
 
-void allocator_handle_expiry(Allocator *allocator, FilterTicket ticket)
+static inline void expire(Allocator *allocator, FilterTicket ticket)
 {
     const Agent *agent = agent_of(allocator, ticket.agent);
 
-    allocator->expiries.fired--;
-    for (uint32_t i = 0; i < agent->filters.count; i++)
-        if (agent->filters.at[i].serial == ticket.serial) {
-            bool seen = agent_last_covered(allocator, agent) > agent->filters.at[i].set_after_pass;
+    VEC_EACH (filter, agent->filters)
+        if (filter->serial == ticket.serial) {
+            bool seen = agent_last_covered(allocator, agent) > filter->set_after_pass;
 
-            end_filter(allocator, ticket.agent, i, EVENT_FILTER_EXPIRED, seen ? REASON_NONE : REASON_UNSEEN);
+            end_filter(allocator, ticket.agent, filter, EVENT_FILTER_EXPIRED, seen ? REASON_NONE : REASON_UNSEEN);
             allocator->idle_until = 0;
             return;
         }
+}
+
+void allocator_handle_expiries(Allocator *allocator, uint32_t count)
+{
+    ExpiryQueue *queue = &allocator->expiries;
+
+    for (; count > 0; count--) {
+        FilterTicket ticket = *ring_first(queue->fired);
+
+        if (queue->fired.count > 12)
+            agents_prefetch(allocator, ring_at(queue->fired, 12)->agent, ring_at(queue->fired, 6)->agent);
+        ring_drop_first(queue->fired);
+        expire(allocator, ticket);
+    }
+    end_changes(allocator);
 }

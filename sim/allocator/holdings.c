@@ -71,28 +71,55 @@ void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Res
     holding->used = resources_add(allocator->pool, holding->used, resources);
 }
 
-void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
+/* All but the ledger. */
+static inline void release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
 {
     ResourcePool *pool = allocator->pool;
     Agent *agent = agent_of(allocator, id);
     Holding *holding = find(agent, client);
-    const Resources *released = resources_add(pool, offered, used);
 
     g_assert(holding);
     holding->offered = resources_subtract(pool, holding->offered, offered);
     holding->used = resources_subtract(pool, holding->used, used);
-    ledger_charge(allocator, client, released, CHARGE_RELEASE);
     if (holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) {
-        *holding = agent->holdings.at[--agent->holdings.count];
-        if (--client->holding_count == 0 && !client->subscribed)
-            client_refresh(allocator, client);
+        if (holding != &agent->holdings.at[--agent->holdings.count])
+            *holding = agent->holdings.at[agent->holdings.count];
+        client->holding_count--;
     }
     if (G_UNLIKELY(agent->overcommitted)) {
         agents_refresh_free(allocator, id);
         return;
     }
-    agent_set_free(allocator, agent, resources_add(pool, agent->free, released));
+    agent_set_free(allocator, agent, resources_add(pool, agent->free, resources_add(pool, offered, used)));
     agent_wake(allocator, id);
+}
+
+void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
+{
+    release(allocator, id, client, offered, used);
+    ledger_charge(allocator, client, resources_add(allocator->pool, offered, used), CHARGE_RELEASE);
+    if (!client->subscribed)
+        client_refresh(allocator, client);
+}
+
+void holdings_decline(Allocator *allocator, Client *client, Spots spots)
+{
+    Narrow change = {0};
+
+    for (uint32_t i = 0; i < spots.count; i++) {
+        const Resources *resources = spots.at[i].resources;
+
+        if (i + 12 < spots.count)
+            agents_prefetch(allocator, spots.at[i + 12].agent, spots.at[i + 6].agent);
+        release(allocator, spots.at[i].agent, client, resources, NO_RESOURCES);
+        if (is_simple(resources))
+            change -= resources->scalars;
+        else
+            ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
+    }
+    ledger_charge_plain(allocator, client, &change, false);
+    if (!client->subscribed)
+        client_refresh(allocator, client);
 }
 
 /* With @only NULL, of every framework. */

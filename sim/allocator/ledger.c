@@ -29,19 +29,15 @@ static void charge_reserved(const Allocator *allocator, Client *client, NameId n
     }
 }
 
-static void touch_path(Allocator *allocator, Client *client, bool counts)
+/* With ACCOUNT_UNRESERVED, what the role holds is its frameworks' divisor. */
+void ledger_touch_siblings(Allocator *allocator, const Client *client)
 {
-    for (Node *node = &client->node; node != &allocator->root; node = node->parent) {
-        node->count += counts;
-        tree_touch(allocator, node);
-    }
-    /* There, what the role holds is its frameworks' divisor. */
-    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED))
-        VEC_EACH (sibling, client->node.parent->members)
-            tree_touch(allocator, *sibling);
+    VEC_EACH (sibling, client->node.parent->members)
+        tree_touch(allocator, *sibling);
 }
 
-void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+/* Only the sums: ledger_charge_plain() must follow. */
+void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
     Quantities *held_plain = &client->node.role->top->held_plain;
 
@@ -60,7 +56,6 @@ void ledger_charge(Allocator *allocator, Client *client, const Resources *resour
             held_plain->of[item->name] += amount;
         charge_path(client, item->name, amount);
     }
-    touch_path(allocator, client, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
 }
 
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign)

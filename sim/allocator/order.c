@@ -6,20 +6,15 @@
 /* The index of the first entry that is not before @rank. */
 static uint32_t find(const Order *order, const Rank *rank)
 {
-    uint32_t low = 0;
-    uint32_t high = order->count;
+    Rank *const *base = order->at;
+    uint32_t count = order->count;
 
-    if (high == 0 || rank_is_before(order->at[high - 1], rank))
-        return high;
-    while (low < high) {
-        uint32_t middle = (low + high) / 2;
-
-        if (rank_is_before(order->at[middle], rank))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (count == 0 || rank_is_before(base[count - 1], rank))
+        return count;
+    /* With no branch on the outcomes, which are as good as random. */
+    for (; count > 1; count -= count / 2)
+        base += rank_is_before(base[count / 2 - 1], rank) ? count / 2 : 0;
+    return (uint32_t)(base - order->at);
 }
 
 /* Leaves room at both ends. */

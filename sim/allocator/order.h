@@ -21,9 +21,9 @@ typedef struct {
 
 static inline bool rank_is_before(const Rank *a, const Rank *b)
 {
-    if (a->key != b->key)
-        return a->key < b->key;
-    return a->count != b->count ? a->count < b->count : a->name_rank < b->name_rank;
+    bool by_count = (a->count < b->count) | ((a->count == b->count) & (a->name_rank < b->name_rank));
+
+    return (a->key < b->key) | ((a->key == b->key) & by_count);
 }
 
 void order_insert(Order *order, Rank *rank);

@@ -1,8 +1,6 @@
 /* A pass: which agents it visits, and in what order. It leaves out those that are asleep (turn.c). */
 #include "allocator/core.h"
 
-enum { PREFETCH_DISTANCE = 8 };
-
 void allocator_request_full_pass(Allocator *allocator)
 {
     allocator->wants_full_pass = true;
@@ -49,7 +47,7 @@ static const AgentList *all_agents_by_name(Allocator *allocator)
 static bool filters_may_lapse(const Allocator *allocator)
 {
     return allocator->config->policy->clock == CLOCK_ON_WALL &&
-           (allocator->expiries.fired > 0 ||
+           (allocator->expiries.fired.count > 0 ||
             expiry_queue_first_time(&allocator->expiries) <= allocator->pass_start + allocator->last_full_length);
 }
 
@@ -100,14 +98,8 @@ static void run_stage(Allocator *allocator, bool for_guarantees)
     if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
         shuffle(allocator, &allocator->visits);
     for (uint32_t i = 0; i < visits->count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
-        if (i + 2 * PREFETCH_DISTANCE < visits->count) {
-            const Agent *soon = agent_of(allocator, visits->at[i + PREFETCH_DISTANCE]);
-
-            __builtin_prefetch(agent_of(allocator, visits->at[i + 2 * PREFETCH_DISTANCE]));
-            __builtin_prefetch(soon->free);
-            __builtin_prefetch(soon->filters.at);
-            __builtin_prefetch(soon->holdings.at);
-        }
+        if (i + 12 < visits->count)
+            agents_prefetch(allocator, visits->at[i + 12], visits->at[i + 6]);
         turn_take(allocator, visits->at[i], for_guarantees, on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
     }
 }

@@ -123,6 +123,24 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
 }
 
+/* Whether, in stage 2, so little of @free is not held back that no framework's minimum can be met. */
+bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
+{
+    const Minimum *minimum = allocator->config->minimum;
+
+    if (allocator->own_minimums || minimum->count == 0 || free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))
+        return false;
+    for (const Bounds *bounds = minimum->alternatives; bounds < minimum->alternatives + minimum->count; bounds++) {
+        bool may_be_met = true;
+
+        NAMES_EACH (name, bounds->names & allocator->names)
+            may_be_met &= MIN(resources_amount(free, (NameId)name), less(allocator->headroom.of[name], allocator->required.of[name])) >= bounds->amounts.of[name];
+        if (may_be_met)
+            return false;
+    }
+    return true;
+}
+
 /* For the grant that quota_trim() last returned. */
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant)
 {

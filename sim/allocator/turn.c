@@ -11,6 +11,7 @@ typedef struct {
     bool for_guarantees;
     bool trimmed;
     bool over;
+    const Resources *last_available, *last_trimmed; /* roles with no quota all get the same, until there is a grant */
 } Turn;
 
 static inline bool is_spent(const Allocator *allocator, const Resources *free)
@@ -71,11 +72,16 @@ static void offer_to_client(Turn *turn, Client *client)
 
     const Resources *grant = available;
     if (role->quota || allocator->required_names) {
-        grant = quota_trim(allocator, role, available, turn->for_guarantees);
+        if (role->quota || available != turn->last_available) {
+            turn->last_trimmed = quota_trim(allocator, role, available, turn->for_guarantees);
+            turn->last_available = role->quota ? NULL : available;
+        }
+        grant = turn->last_trimmed;
         turn->trimmed |= grant != available;
         if (grant != available && !is_acceptable(turn, client, grant))
             return;
         quota_charge(allocator, role, grant);
+        turn->last_available = NULL;
     }
     holdings_grant(allocator, turn->id, client, grant);
     turn->over = is_spent(allocator, agent->free);
@@ -192,13 +198,25 @@ static void offer_to_shuffled_roles(Turn *turn)
     lottery_restart(&allocator->lottery);
 }
 
+/* Saves the walk where no role could get a grant that is worth making. */
+static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
+{
+    if (for_guarantees)
+        return !(resources_names(free) & allocator->required_names);
+    return allocator->required_names && quota_is_exhausted(allocator, free);
+}
+
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
 {
     Agent *agent = agent_of(allocator, id);
-    Turn turn = {allocator, agent, id, for_guarantees, false, false};
+    Turn turn = {allocator, agent, id, for_guarantees, false, false, NULL, NULL};
     bool is_closed = agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT;
 
-    if (!is_closed && !is_spent(allocator, agent->free)) {
+    if (is_closed || is_spent(allocator, agent->free)) {
+        turn.over = true;
+    } else if (quota_leaves_nothing(allocator, agent->free, for_guarantees)) {
+        turn.trimmed = true;
+    } else {
         chain_filters(allocator, agent, reached);
         if (allocator->config->role_sorter == SORTER_RANDOM)
             offer_to_shuffled_roles(&turn);

@@ -6,7 +6,6 @@ Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, Task
     Measures *measures = g_new0(Measures, 1);
 
     measures->settings = *settings;
-    measures->fingerprint = fingerprint_new();
     measures->read_task = read_task;
     measures->task_reader = task_reader;
     measures->frameworks_by_name = g_hash_table_new(g_str_hash, g_str_equal);
@@ -36,7 +35,6 @@ void measures_free(Measures *measures)
     histogram_clear(&measures->cluster.pass_length);
     histogram_clear(&measures->cluster.call_wait);
     state_clear(&measures->state);
-    fingerprint_free(measures->fingerprint);
     g_hash_table_unref(measures->frameworks_by_name);
     vec_free(measures->frameworks);
     vec_free(measures->roles);
@@ -69,13 +67,13 @@ static inline void count(Measures *measures, const Event *event, TallyIndex what
     if (event->time < measures->settings.warmup)
         return;
     if (G_LIKELY(framework->seats)) {
-        account_of_seat(state_seat(&measures->state, event->framework, event->role))->tenancy->tally.counts[what]++;
+        account_of_seat(state_seat(&measures->state, event->framework, event->role))->tenancy->tally.counts[what] += event_times(event);
         return;
     }
     const FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, framework->info->report_name);
     VEC_EACH (tenancy, account->tenancies)
-        (*tenancy)->tally.counts[what] +=
-            (*tenancy)->role->path == (event->role ? event->role : framework->info->subscriptions->role);
+        if ((*tenancy)->role->path == (event->role ? event->role : framework->info->subscriptions->role))
+            (*tenancy)->tally.counts[what] += event_times(event);
 }
 
 static void see_passes(Measures *measures, const Event *event)
@@ -101,7 +99,7 @@ static inline void see_call(Measures *measures, const Event *event)
     activity->longest_mailbox = MAX(activity->longest_mailbox, mailbox);
     if (event->time < measures->settings.warmup)
         return;
-    histogram_add(&measures->cluster.call_wait, wait, 1);
+    histogram_add(&measures->cluster.call_wait, wait, event_times(event));
     measures->cluster.longest_mailbox = MAX(measures->cluster.longest_mailbox, mailbox);
 }
 
@@ -172,7 +170,7 @@ static void see_rare(Measures *measures, const Event *event)
         break;
     case EVENT_FILTER_CLEARED:
     case EVENT_MASTER_FAILED:
-        measures->activity.live_filters = event->type == EVENT_FILTER_CLEARED ? measures->activity.live_filters - 1 : 0;
+        measures->activity.live_filters = event->type == EVENT_FILTER_CLEARED ? measures->activity.live_filters - event_times(event) : 0;
         break;
     case EVENT_INVERSE_OFFER:
         count(measures, event, TALLY_INVERSE_OFFERS);
@@ -217,18 +215,18 @@ static inline void see(Measures *measures, const Event *event)
     Activity *activity = &measures->activity;
 
     if (event->type == EVENT_OFFER || event->type == EVENT_DECLINE) {
-        activity->counts[event->type == EVENT_OFFER ? DID_OFFERS : DID_DECLINES]++;
+        activity->counts[event->type == EVENT_OFFER ? DID_OFFERS : DID_DECLINES] += event_times(event);
         count(measures, event, event->type == EVENT_OFFER ? TALLY_OFFERS : TALLY_DECLINES);
         state_apply(&measures->state, event);
     } else if (event->type == EVENT_CALL) {
         see_call(measures, event);
     } else if (event->type == EVENT_FILTER_SET) {
-        activity->counts[DID_FILTERS_SET]++;
-        activity->live_filters++;
+        activity->counts[DID_FILTERS_SET] += event_times(event);
+        activity->live_filters += event_times(event);
         count(measures, event, TALLY_FILTERS_SET);
     } else if (event->type == EVENT_FILTER_EXPIRED) {
-        activity->counts[DID_FILTERS_EXPIRED]++;
-        activity->live_filters--;
+        activity->counts[DID_FILTERS_EXPIRED] += event_times(event);
+        activity->live_filters -= event_times(event);
         if (event->reason == REASON_UNSEEN)
             count(measures, event, TALLY_FILTERS_UNSEEN);
     } else {
@@ -240,7 +238,7 @@ void measures_read(void *object, const Event *events, size_t count)
 {
     Measures *measures = object;
 
-    fingerprint_read(measures->fingerprint, events, count);
+    fingerprint_read(&measures->fingerprint, events, count);
     for (const Event *event = events; event < events + count; event++) {
         if (event->time != measures->now) {
             holdings_settle(measures);

@@ -87,7 +87,7 @@ typedef struct {
 typedef struct {
     MeasureSettings settings;
     ClusterState state;
-    Fingerprint *fingerprint;
+    Fingerprint fingerprint;
     TaskReader read_task; /* or NULL */
     void *task_reader;
     SimTime now;

@@ -82,14 +82,25 @@ static inline bool admits_seat(const ClusterState *state, const Event *event)
     return !event->role;
 }
 
+static inline bool knows_agent(const ClusterState *state, AgentId agent)
+{
+    /* Only where there are gaps in the numbers is it worth a look at the agent itself. */
+    return agent < state->agents.count && (state->known_agents == state->agents.count || state->agents.at[agent].info);
+}
+
 static inline bool admits_agent(const ClusterState *state, const Event *event)
 {
-    if (event->type == EVENT_AGENT_ADDED)
-        return event->agent < MAX_AGENTS;
-    /* Only where there are gaps in the numbers is it worth a look at the agent itself. */
-    return event->agent < state->agents.count
-               ? state->known_agents == state->agents.count || state->agents.at[event->agent].info
-               : event->agent == NO_ID;
+    return event->type == EVENT_AGENT_ADDED ? event->agent < MAX_AGENTS : event->agent == NO_ID || knows_agent(state, event->agent);
+}
+
+static bool admits_row(const ClusterState *state, const Event *event)
+{
+    bool valid = event->type <= EVENT_DECLINE || (event->type >= EVENT_FILTER_SET && event->type <= EVENT_FILTER_CLEARED) ||
+                 (event->type == EVENT_CALL && event->detail == CALL_DECLINE);
+
+    for (uint32_t i = 1; i < event->spots->count; i++)
+        valid &= knows_agent(state, event->spots->at[i].agent) && event->spots->at[i].resources;
+    return valid;
 }
 
 static bool admits_task(ClusterState *state, const Event *event)
@@ -143,5 +154,5 @@ bool state_admits(ClusterState *state, const Event *event)
                    (event->agent != NO_ID ? AGENT : 0) | (event->resources ? RESOURCES : 0);
     unsigned needs = event->type == EVENT_CALL ? call_needs[event->detail] : event_needs[event->type];
 
-    return !(needs & ~has) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event);
+    return !(needs & ~has) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event) && (!event->spots || admits_row(state, event));
 }

@@ -82,6 +82,16 @@ typedef enum {
 } Reason;
 
 typedef struct {
+    const Resources *resources;
+    AgentId agent;
+} Spot;
+
+typedef struct {
+    const Spot *at;
+    uint32_t count;
+} Spots;
+
+typedef struct {
     SimTime time;
     uint8_t type;
     union {
@@ -110,7 +120,15 @@ typedef struct {
         SimTime period;
         int64_t number; /* from 1 within its framework's report */
     };
+    /* If not NULL, this stands for a row of events that differ only in agent and resources, and, for calls, in a count
+     * that falls by one each time. Only a run's offers, declines, calls and filter events come so. */
+    const Spots *spots;
 } Event;
+
+static inline uint32_t event_times(const Event *event)
+{
+    return event->spots ? event->spots->count : 1;
+}
 
 /* What an event has in place of a length. */
 typedef enum { HAS_NUMBER, HAS_CONSTRAINTS, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;

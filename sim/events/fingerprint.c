@@ -1,29 +1,6 @@
 #include "events/fingerprint.h"
 
 #include "base/hash.h"
-#include "events/log.h"
-
-enum { WORDS_PER_EVENT = 4 };
-
-struct Fingerprint {
-    XXH3_state_t *state;
-    uint64_t passes; /* since the last other event */
-};
-
-Fingerprint *fingerprint_new(void)
-{
-    Fingerprint *fingerprint = g_new0(Fingerprint, 1);
-
-    fingerprint->state = XXH3_createState();
-    XXH3_128bits_reset(fingerprint->state);
-    return fingerprint;
-}
-
-void fingerprint_free(Fingerprint *fingerprint)
-{
-    XXH3_freeState(fingerprint->state);
-    g_free(fingerprint);
-}
 
 static uint64_t bounds_hash(const Bounds *bounds)
 {
@@ -53,36 +30,57 @@ static inline uint64_t attachment_hash(const Event *event)
     return 0;
 }
 
+/* Both halves of the product, so that every bit of each factor counts. */
+static inline uint64_t fold(uint64_t a, uint64_t b)
+{
+    __uint128_t product = (__uint128_t)(a ^ HASH_GOLDEN) * (b ^ UINT64_C(0xbf58476d1ce4e5b9));
+
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* All but the agent and the resources. The length of the mailbox follows from the other events. */
+static inline uint64_t head_hash(const Event *event)
+{
+    uint64_t kind = (uint64_t)event->framework << 32 | (uint64_t)event->detail << 8 | event->type;
+    uint64_t numbers = (uint64_t)event->job << 32 ^ (event->type == EVENT_CALL ? 0 : event->count);
+
+    return fold((uint64_t)event->time, kind + (event->role ? event->role->hash : 0)) + fold(attachment_hash(event) + (uint64_t)event->sent * HASH_GOLDEN, numbers);
+}
+
+/* The second lane sums the states of the first, so a difference that the first loses again still shows. */
+static inline void absorb(Fingerprint *fingerprint, uint64_t head, AgentId agent, const Resources *resources)
+{
+    uint64_t state = (fingerprint->lanes[0] ^ (head + agent + (resources ? resources->hash : 0))) * HASH_GOLDEN;
+
+    fingerprint->lanes[1] += fingerprint->lanes[0] = state << 31 | state >> 33;
+}
+
 void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t count)
 {
-    uint64_t words[EVENT_BATCH * WORDS_PER_EVENT];
-    uint64_t *word = words;
+    Fingerprint local = *fingerprint;
 
-    g_assert(count <= EVENT_BATCH);
     for (const Event *event = events; event < events + count; event++) {
         /* Passes enter by their number alone, so that the digest does not depend on how idle ones are grouped. */
         if (event->type == EVENT_PASS) {
-            fingerprint->passes += event->count;
+            local.passes += event->count;
             continue;
         }
-        uint64_t subject = (event->role ? event->role->hash : 0) + (event->resources ? event->resources->hash : 0);
-        uint64_t kind = (uint64_t)event->job << 32 | (uint64_t)event->detail << 8 | event->type;
 
-        *word++ = GUINT64_TO_LE((uint64_t)event->time + HASH_GOLDEN * fingerprint->passes);
-        *word++ = GUINT64_TO_LE((uint64_t)event->framework << 32 | event->agent);
-        *word++ = GUINT64_TO_LE(subject + kind + HASH_GOLDEN * event->count);
-        *word++ = GUINT64_TO_LE(attachment_hash(event) + HASH_GOLDEN * (uint64_t)event->sent);
-        fingerprint->passes = 0;
+        uint64_t head = head_hash(event);
+        local.lanes[0] += local.passes;
+        local.passes = 0;
+        absorb(&local, head, event->agent, event->resources);
+        for (uint32_t i = 1; event->spots && i < event->spots->count; i++)
+            absorb(&local, head, event->spots->at[i].agent, event->spots->at[i].resources);
     }
-    XXH3_128bits_update(fingerprint->state, words, (size_t)(word - words) * sizeof *words);
+    *fingerprint = local;
 }
 
 ShortText fingerprint_text(const Fingerprint *fingerprint)
 {
-    XXH128_hash_t digest = XXH3_128bits_digest(fingerprint->state);
     ShortText result;
 
-    g_snprintf(result.text, sizeof result.text, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", digest.high64,
-               digest.low64);
+    g_snprintf(result.text, sizeof result.text, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash_mix(fingerprint->lanes[0]),
+               hash_mix(fingerprint->lanes[1]));
     return result;
 }

@@ -1,12 +1,15 @@
-/* A digest of a run's events: the same for the same run, on every machine. */
+/* A digest of a run's events: the same for the same run, on every machine. It tells runs apart; it is not a defence
+ * against forgery. */
 #pragma once
 
 #include "events/event.h"
 
-typedef struct Fingerprint Fingerprint;
+/* A zeroed one has seen no event. */
+typedef struct {
+    uint64_t lanes[2];
+    uint64_t passes; /* since the last other event */
+} Fingerprint;
 
-Fingerprint *fingerprint_new(void);
-void fingerprint_free(Fingerprint *fingerprint);
 void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t count);
 
 /* 32 hexadecimal digits. */

@@ -5,7 +5,7 @@
 
 typedef void (*EventReader)(void *reader, const Event *events, size_t count);
 
-enum { EVENT_BATCH = 256 };
+enum { EVENT_BATCH = 256, SHORTEST_ROW = 4, LONGEST_ROW = 1024 };
 
 typedef struct EventLog EventLog;
 
@@ -21,6 +21,7 @@ struct EventLog {
     size_t count;
     EventReader read;
     void *reader;
+    bool filters_in_flux; /* they are not as the events so far say */
     FilterSource filters; /* zeroed while there is no allocator */
     Event events[EVENT_BATCH];
 };
@@ -68,4 +69,23 @@ static inline Event *event_log_agent(EventLog *log, EventType type, AgentId agen
 static inline Event *event_log_add(EventLog *log, EventType type)
 {
     return event_log_seat(log, type, NO_ID, NULL);
+}
+
+/* Adds @model once for each of @spots, of which there are at most LONGEST_ROW. */
+static inline void event_log_row(EventLog *log, Event model, Spots spots)
+{
+    bool is_long = spots.count >= SHORTEST_ROW;
+
+    model.time = log->now;
+    for (uint32_t i = 0; i < (is_long ? 1 : spots.count); i++) {
+        Event *event = event_log_add(log, model.type);
+
+        *event = model;
+        event->agent = spots.at[i].agent;
+        event->resources = spots.at[i].resources;
+        event->count -= model.type == EVENT_CALL ? i : 0;
+        event->spots = is_long ? &spots : NULL;
+    }
+    if (is_long) /* while the spots are still there */
+        event_log_flush(log);
 }

@@ -157,16 +157,31 @@ static inline OfferState *offer_of(AgentState *agent, FrameworkId framework, con
     return &vec_last(agent->more_offers);
 }
 
-static inline SeatState *change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
+static inline void change_offer_at(ClusterState *state, const Event *event, SeatState *seat, Spot spot, Amount sign)
 {
-    AgentState *agent = touch_agent(state, event->agent);
+    AgentState *agent = touch_agent(state, spot.agent);
     OfferState *offer = offer_of(agent, event->framework, event->role);
-    SeatState *seat = touch_seat(state, event);
 
-    offer->resources = changed_by(state->pool, offer->resources, by, sign);
+    offer->resources = changed_by(state->pool, offer->resources, spot.resources, sign);
     if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
         *offer = agent->more_offers.at[--agent->more_offers.count];
-    quantities_count(&seat->offered, by, 0, sign);
+    quantities_count(&seat->offered, spot.resources, 0, sign);
+}
+
+static inline void change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
+{
+    change_offer_at(state, event, touch_seat(state, event), (Spot){by, event->agent}, sign);
+}
+
+static inline SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
+{
+    SeatState *seat = touch_seat(state, event);
+    Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
+
+    for (uint32_t i = 0; i < spots.count; i++) {
+        __builtin_prefetch(&state->agents.at[spots.at[MIN(i + 8, spots.count - 1)].agent]);
+        change_offer_at(state, event, seat, spots.at[i], sign);
+    }
     return seat;
 }
 
@@ -358,7 +373,7 @@ void state_apply(ClusterState *state, const Event *event)
 {
     switch (event->type) {
     case EVENT_OFFER:
-        change_offered(state, event, event->resources, 1)->offers++;
+        change_offers(state, event, 1)->offers += event_times(event);
         break;
     case EVENT_OFFERS_SO_FAR:
         state_seat(state, event->framework, event->role)->offers = event->count;
@@ -366,7 +381,7 @@ void state_apply(ClusterState *state, const Event *event)
     case EVENT_DECLINE:
     case EVENT_LEFTOVER:
     case EVENT_RESCIND:
-        change_offered(state, event, event->resources, -1);
+        change_offers(state, event, -1);
         break;
     case EVENT_CONVERT:
         convert(state, event);

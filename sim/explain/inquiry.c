@@ -285,6 +285,15 @@ static void see(void *object, const Event *event)
     }
 }
 
+/* Those that touch no verdict. */
+static bool takes_row(void *object, const Event *row)
+{
+    const Inquiry *inquiry = object;
+    bool is_own = row->framework < inquiry->watches.count && inquiry->watches.at[row->framework];
+
+    return row->type == EVENT_CALL || (!is_own && (row->type >= EVENT_FILTER_SET || inquiry->waiting.count == 0));
+}
+
 static void mark(void *object)
 {
     const Inquiry *inquiry = object;
@@ -324,7 +333,7 @@ void inquiry_free(Inquiry *inquiry)
 bool inquiry_play(Inquiry *inquiry, SimTime at, GError **error)
 {
     Recording *recording = inquiry->judge.recording;
-    Listener listener = {see, mark, inquiry};
+    Listener listener = {see, mark, inquiry, takes_row};
 
     /* Who was passed over needs the last passes, not only a snapshot. */
     if (at == TIME_FOREVER

@@ -4,10 +4,18 @@
  * the offers of a pass come back as declines, calls and expiries in the same order, which the compressor then finds. */
 #pragma once
 
-#include "events/event.h"
+#include "events/log.h"
 #include "record/bytes.h"
 
 enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
+
+/* In place of a type: the event before comes again, at further places or at those of the last row. */
+enum { HEAD_ROW = 0x3f, HEAD_SAME_ROW = 0x3e };
+
+typedef struct {
+    AgentId agent;
+    uint32_t set;
+} RowPlace;
 
 enum {
     CHANGED_TIME = 1 << 0,
@@ -31,6 +39,7 @@ typedef struct {
     SimTime time;
     AgentId agent;
     uint32_t set, next_set;
+    VEC(RowPlace) row;
     Event last[EVENT_TYPES];
 } Encoder;
 
@@ -47,15 +56,17 @@ typedef struct {
     GHashTable *constraints_seen;
     Cursor main, places;
     SimTime time;
-    AgentId agent;
-    const Resources *resources;
+    Spot place;
     VEC(const Resources *) sets;
+    VEC(Spot) row; /* the first place is that of the event that begins it */
+    Spots spots;
+    uint32_t row_of_calls; /* how many further calls the last event stood for */
     Event last[EVENT_TYPES], with_attachment;
 } Decoder;
 
 void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content);
 
-/* The next event, which lasts until the next call. NULL at the end, or on a fault. */
+/* The next event, or row of them, which lasts until the next call. NULL at the end, or on a fault. */
 const Event *decoder_next(Decoder *decoder);
 
 static inline bool decoder_failed(const Decoder *decoder)

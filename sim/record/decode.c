@@ -14,13 +14,13 @@ void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
     const uint8_t *middle = content.failed ? content.next : content.next + length;
     *decoder = (Decoder){.pool = pool,
                          .constraints_seen = decoder->constraints_seen,
-                         .sets = decoder->sets,
+                         .sets = decoder->sets, .row = decoder->row,
                          .main = {content.next, middle, content.failed},
                          .places = {middle, content.end, false}};
     if (!decoder->constraints_seen)
         decoder->constraints_seen =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
-    decoder->sets.count = 0;
+    decoder->sets.count = decoder->row.count = 0;
     *vec_add(decoder->sets) = NULL;
     *vec_add(decoder->sets) = NO_RESOURCES;
 }
@@ -29,6 +29,7 @@ void decoder_clear(Decoder *decoder)
 {
     g_clear_pointer(&decoder->constraints_seen, g_hash_table_unref);
     vec_free(decoder->sets);
+    vec_free(decoder->row);
 }
 
 static inline int64_t get_change(Cursor *cursor, int64_t last)
@@ -66,11 +67,11 @@ static inline void get_changes(Decoder *decoder, unsigned changes, Event *event)
     }
 }
 
-static inline void get_place(Decoder *decoder)
+static inline Spot get_place(Decoder *decoder)
 {
-    decoder->agent = (AgentId)(get_number(&decoder->places) - 1);
-
+    AgentId agent = (AgentId)(get_number(&decoder->places) - 1);
     uint64_t set = get_number(&decoder->places);
+
     if (G_UNLIKELY(set >= decoder->sets.count)) {
         const Resources *parsed = resources_parse(decoder->pool, get_text(&decoder->main), NULL);
 
@@ -78,7 +79,27 @@ static inline void get_place(Decoder *decoder)
         set = decoder->sets.count;
         *vec_add(decoder->sets) = parsed;
     }
-    decoder->resources = decoder->sets.at[set];
+    return (Spot){decoder->sets.at[set], agent};
+}
+
+static void get_row(Decoder *decoder, Event *event)
+{
+    if (*decoder->main.next++ == HEAD_ROW) {
+        uint64_t count = get_number(&decoder->main);
+
+        decoder->main.failed |= count >= LONGEST_ROW;
+        decoder->row.count = decoder->main.failed ? 0 : (uint32_t)count + 1;
+        vec_reserve(decoder->row, decoder->row.count);
+        for (uint32_t i = 1; i < decoder->row.count; i++)
+            decoder->row.at[i] = get_place(decoder);
+    }
+    decoder->main.failed |= decoder->row.count == 0;
+    if (decoder->main.failed)
+        return;
+    decoder->row.at[0] = decoder->place;
+    decoder->spots = (Spots){decoder->row.at, decoder->row.count};
+    decoder->row_of_calls = event->type == EVENT_CALL ? decoder->row.count - 1 : 0;
+    event->spots = &decoder->spots;
 }
 
 const Event *decoder_next(Decoder *decoder)
@@ -87,6 +108,8 @@ const Event *decoder_next(Decoder *decoder)
         return NULL;
 
     uint8_t head = *decoder->main.next++;
+    decoder->last[EVENT_CALL].count -= decoder->row_of_calls;
+    decoder->row_of_calls = 0;
     if (G_UNLIKELY((head & HEAD_TYPE) >= EVENT_TYPES)) {
         decoder->main.failed = true;
         return NULL;
@@ -96,13 +119,18 @@ const Event *decoder_next(Decoder *decoder)
     event->type = head & HEAD_TYPE;
     if (head & HEAD_HAS_CHANGES)
         get_changes(decoder, get_byte(&decoder->main), event);
+    if (G_UNLIKELY(decoder->main.failed))
+        return NULL;
     if (!(head & HEAD_SAME_PLACE))
-        get_place(decoder);
+        decoder->place = get_place(decoder);
+    event->spots = NULL;
+    if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW && event_attachment(event) == HAS_NUMBER)
+        get_row(decoder, event);
     if (G_UNLIKELY(decoder_failed(decoder)))
         return NULL;
     event->time = decoder->time;
-    event->agent = decoder->agent;
-    event->resources = decoder->resources;
+    event->agent = decoder->place.agent;
+    event->resources = decoder->place.resources;
     if (G_LIKELY(event_attachment(event) == HAS_NUMBER))
         return event;
     /* In a copy, since the next length is a difference from the last length. */

@@ -8,8 +8,8 @@ enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
 void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block)
 {
     *encoder = (Encoder){
-        .pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .next_set = FIRST_SET};
-    encoder->main.count = encoder->places.count = 0;
+        .pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .row = encoder->row, .next_set = FIRST_SET};
+    encoder->main.count = encoder->places.count = encoder->row.count = 0;
     put_bytes(&encoder->main, (uint8_t[LENGTH_BYTES]){0}, LENGTH_BYTES);
 }
 
@@ -17,6 +17,7 @@ void encoder_clear(Encoder *encoder)
 {
     vec_free(encoder->main);
     vec_free(encoder->places);
+    vec_free(encoder->row);
 }
 
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
@@ -80,36 +81,82 @@ static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bo
         put_attachment(&encoder->main, encoder->pool, event);
 }
 
+static inline void add_event(Encoder *encoder, const Event *event)
+{
+    vec_reserve(encoder->main, encoder->main.count + LONGEST_EVENT);
+    vec_reserve(encoder->places, encoder->places.count + 2 * LONGEST_VARINT);
+
+    Event *last = &encoder->last[event->type];
+    bool has_number = event_attachment(event) == HAS_NUMBER;
+    bool is_new_set = false;
+    unsigned changes = changes_of(encoder, event, last, has_number);
+    uint32_t set = number_of(encoder, event->resources, &is_new_set);
+    bool same_place = event->agent == encoder->agent && set == encoder->set;
+    uint8_t *out = encoder->main.at + encoder->main.count;
+
+    *out++ = (uint8_t)(event->type | (same_place ? HEAD_SAME_PLACE : 0) | (changes ? HEAD_HAS_CHANGES : 0));
+    if (changes)
+        out = write_changes(encoder, out, changes, event, last);
+    encoder->main.count = (uint32_t)(out - encoder->main.at);
+    if (!same_place) {
+        uint8_t *place = write_varint(encoder->places.at + encoder->places.count, (encoder->agent = event->agent) + 1);
+
+        encoder->places.count = (uint32_t)(write_varint(place, encoder->set = set) - encoder->places.at);
+    }
+    last->role = event->role;
+    if (G_UNLIKELY(changes & CHANGED_ROLE || is_new_set || !has_number))
+        put_texts(encoder, event, changes, is_new_set);
+}
+
+/* Whether @spots are those of the last row, as when declines become calls and then filters. */
+static bool repeats_last_row(const Encoder *encoder, const Spot *spots, uint32_t count)
+{
+    if (count != encoder->row.count)
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (spots[i].agent != encoder->row.at[i].agent || spots[i].resources->recorded_in != encoder->block ||
+            spots[i].resources->recorded_as != encoder->row.at[i].set)
+            return false;
+    return true;
+}
+
+/* The rest of a row, whose first event has been added. */
+static void add_row(Encoder *encoder, const Event *event)
+{
+    const Spot *spots = event->spots->at + 1;
+    uint32_t count = event->spots->count - 1;
+    bool repeats = repeats_last_row(encoder, spots, count);
+
+    put_bytes(&encoder->main, &(uint8_t){repeats ? HEAD_SAME_ROW : HEAD_ROW}, 1);
+    encoder->last[event->type].count -= event->type == EVENT_CALL ? count : 0;
+    if (!repeats) {
+        put_number(&encoder->main, count);
+        vec_reserve(encoder->places, encoder->places.count + count * 2 * LONGEST_VARINT);
+        vec_reserve(encoder->row, count);
+
+        uint8_t *place = encoder->places.at + encoder->places.count;
+        for (uint32_t i = 0; i < count; i++) {
+            bool is_new_set = false;
+            uint32_t set = number_of(encoder, spots[i].resources, &is_new_set);
+
+            encoder->row.at[i] = (RowPlace){spots[i].agent, set};
+            place = write_varint(write_varint(place, spots[i].agent + 1), set);
+            if (G_UNLIKELY(is_new_set))
+                put_text(&encoder->main, resources_get_text(encoder->pool, spots[i].resources));
+        }
+        encoder->row.count = count;
+        encoder->places.count = (uint32_t)(place - encoder->places.at);
+    }
+    encoder->count += count;
+}
+
 void encoder_add(Encoder *encoder, const Event *events, size_t count)
 {
-    vec_reserve(encoder->main, encoder->main.count + count * LONGEST_EVENT);
-    vec_reserve(encoder->places, encoder->places.count + count * 2 * LONGEST_VARINT + 1);
-
-    uint8_t *out = encoder->main.at + encoder->main.count;
-    uint8_t *place = encoder->places.at + encoder->places.count;
     for (const Event *event = events; event < events + count; event++) {
-        Event *last = &encoder->last[event->type];
-        bool has_number = event_attachment(event) == HAS_NUMBER;
-        bool is_new_set = false;
-        unsigned changes = changes_of(encoder, event, last, has_number);
-        uint32_t set = number_of(encoder, event->resources, &is_new_set);
-        bool same_place = event->agent == encoder->agent && set == encoder->set;
-
-        *out++ = (uint8_t)(event->type | (same_place ? HEAD_SAME_PLACE : 0) | (changes ? HEAD_HAS_CHANGES : 0));
-        if (changes)
-            out = write_changes(encoder, out, changes, event, last);
-        if (!same_place)
-            place = write_varint(write_varint(place, (encoder->agent = event->agent) + 1), encoder->set = set);
-        if (G_UNLIKELY(changes & CHANGED_ROLE || is_new_set || !has_number)) {
-            last->role = event->role;
-            encoder->main.count = (uint32_t)(out - encoder->main.at);
-            put_texts(encoder, event, changes, is_new_set);
-            vec_reserve(encoder->main, encoder->main.count + count * LONGEST_EVENT);
-            out = encoder->main.at + encoder->main.count;
-        }
+        add_event(encoder, event);
+        if (event->spots)
+            add_row(encoder, event);
     }
-    encoder->main.count = (uint32_t)(out - encoder->main.at);
-    encoder->places.count = (uint32_t)(place - encoder->places.at);
     encoder->count += count;
 }
 

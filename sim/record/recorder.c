@@ -7,6 +7,7 @@ enum {
     /* Blocks start small and double, so that a short run that is killed has something to show. */
     FIRST_BLOCK_BYTES = 1 << 14,
     LARGEST_BLOCK_BYTES = 1 << 22,
+    MOST_BLOCK_EVENTS = 2000000,
     LEAST_EVENTS_PER_SNAPSHOT = 4000000,
     /* A snapshot adds at most a twentieth to the events since the last. */
     SNAPSHOT_SPACING = 20,
@@ -84,11 +85,13 @@ static bool write_snapshot(Recorder *recorder, FilterSource filters, GError **er
 
 bool recorder_add(Recorder *recorder, const Event *events, size_t count, GError **error)
 {
-    FilterSource filters = event_log_of(events)->filters;
+    const EventLog *log = event_log_of(events);
+    FilterSource filters = log->filters;
+    uint64_t before = recorder->encoder.count;
 
     encoder_add(&recorder->encoder, events, count);
-    recorder->events_to_snapshot -= MIN(count, recorder->events_to_snapshot);
-    if (recorder->encoder.main.count + recorder->encoder.places.count < recorder->block_bytes)
+    recorder->events_to_snapshot -= MIN(recorder->encoder.count - before, recorder->events_to_snapshot);
+    if (log->filters_in_flux || (recorder->encoder.main.count + recorder->encoder.places.count < recorder->block_bytes && recorder->encoder.count < MOST_BLOCK_EVENTS))
         return true;
     recorder->block_bytes = MIN(2 * recorder->block_bytes, LARGEST_BLOCK_BYTES);
     return end_block(recorder, BLOCK_EVENTS, error) &&

@@ -53,6 +53,24 @@ SimTime recording_end(const Recording *recording)
     return vec_last(recording->blocks.blocks).time;
 }
 
+static inline void play(Recording *recording, const Event *event, const Listener *listener)
+{
+    listener->see(listener->listener, event);
+    state_apply(&recording->state, event);
+}
+
+static void play_one_by_one(Recording *recording, const Event *row, const Listener *listener)
+{
+    Event event = *row;
+
+    event.spots = NULL;
+    for (uint32_t i = 0; i < row->spots->count && !recording->stop; i++, event.count -= event.type == EVENT_CALL) {
+        event.agent = row->spots->at[i].agent;
+        event.resources = row->spots->at[i].resources;
+        play(recording, &event, listener);
+    }
+}
+
 bool recording_play_content(Recording *recording, Cursor content, SimTime until, const Listener *listener)
 {
     ClusterState *state = &recording->state;
@@ -65,8 +83,10 @@ bool recording_play_content(Recording *recording, Cursor content, SimTime until,
         }
         if (!state_admits(state, event) || (event->time < recording->now && !recording->in_snapshot))
             return false;
-        listener->see(listener->listener, event);
-        state_apply(state, event);
+        if (!event->spots || (listener->takes_row && listener->takes_row(listener->listener, event)))
+            play(recording, event, listener);
+        else
+            play_one_by_one(recording, event, listener);
         recording->now = MAX(recording->now, event->time);
     }
     if (pool_wants_collection(recording->pool)) {

@@ -11,6 +11,8 @@ typedef struct {
     /* Marks the resource sets that it holds, and forgets any others. May be NULL. */
     void (*mark)(void *listener);
     void *listener;
+    /* Whether it can take this row of events whole. If NULL, it sees them one by one. */
+    bool (*takes_row)(void *listener, const Event *row);
 } Listener;
 
 typedef struct {

@@ -309,7 +309,7 @@ bool replay_export(Recording *recording, FILE *out, GError **error)
                    "again with --set allocator.cost=none --set allocator.agent_order=name, and with the drf sorters");
     add_settings(&export);
 
-    bool done = recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &export}, error);
+    bool done = recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &export, NULL}, error);
     write_out(&export);
     vec_free(export.group);
     vec_free(export.has_agent);

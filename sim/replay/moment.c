@@ -313,7 +313,7 @@ bool replay_moment(Recording *recording, SimTime time, const Selection *selectio
     g_autoptr(GString) text = g_string_new(NULL);
     Moment moment = {recording, selection, time, .out = text, .arena = arena};
     bool done = recording_check_time(recording, time, error) &&
-                recording_play(recording, time, time, &(Listener){see, mark, &moment}, error) &&
+                recording_play(recording, time, time, &(Listener){see, mark, &moment, NULL}, error) &&
                 recording_check_selection(recording, selection->framework, selection->agent, error);
 
     if (done) {

@@ -66,7 +66,7 @@ bool replay_verify(Recording *recording, const char *summary, FILE *out, GError 
     g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, NULL, NULL);
     Verifier verifier = {recording, audit, measures, 0, NULL};
     bool played = check_snapshots(recording, error) &&
-                  recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier}, error);
+                  recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, NULL}, error);
     g_autofree char *fault = verifier.fault;
 
     if (!played)

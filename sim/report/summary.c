@@ -157,7 +157,7 @@ char *summary_dup_text(const RunLabel *label, const Measures *measures)
         json_pack("{si ss sI ss so so so ss so so so}", "format", SUMMARY_FORMAT, "name", label->name, "seed",
                   (json_int_t)label->seed, "outcome", label->outcome, "duration", seconds(measures->now), "warmup",
                   seconds(measures->settings.warmup), "sample", seconds(measures->sample_interval), "fingerprint",
-                  fingerprint_text(measures->fingerprint).text, "cluster", of_cluster(measures), "frameworks",
+                  fingerprint_text(&measures->fingerprint).text, "cluster", of_cluster(measures), "frameworks",
                   frameworks, "roles", roles);
     json_dump_callback(summary, append, text, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(summary);

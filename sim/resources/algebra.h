@@ -49,6 +49,8 @@ static inline Amount resources_amount(const Resources *set, NameId name)
 {
     Amount sum = 0;
 
+    if (name < NARROW_NAMES)
+        return set->amounts[name];
     ITEMS_EACH (item, set)
         sum += item->name == name ? item->amount : 0;
     return sum;

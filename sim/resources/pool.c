@@ -112,6 +112,11 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
         if (top_owner(&item) != set->sole_owner)
             set->sole_owner = NULL;
         set->traits |= item.traits;
+        set->is_wide |= item.name >= NARROW_NAMES;
+        if (item.name < NARROW_NAMES) {
+            set->amounts[item.name] += item.amount;
+            set->scalars[item.name] += item.traits & TRAIT_MEMBERS ? 0 : item.amount;
+        }
         set->items[i] = item;
     }
     return set;

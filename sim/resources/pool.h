@@ -23,6 +23,10 @@ typedef struct {
     uint8_t traits; /* the kind's */
 } Item;
 
+/* The amounts of the first few names, which are all that most sets have. They add up in an instruction or two. */
+enum { NARROW_NAMES = 4 };
+typedef Amount Narrow __attribute__((vector_size(NARROW_NAMES * sizeof(Amount)), aligned(sizeof(Amount)), may_alias));
+
 typedef struct {
     uint64_t hash;              /* of the content: the same on every machine */
     const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
@@ -31,6 +35,10 @@ typedef struct {
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
     uint8_t traits;                    /* of any item */
     bool marked, pinned;
+    bool is_wide;                 /* it has a name that is not narrow */
+    bool meets_minimum;           /* a note of the last minimum that it was held against, and the outcome */
+    const struct Minimum *minimum;
+    Narrow amounts, scalars; /* with and without ranges and sets */
     Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
 } Resources;
 

@@ -20,3 +20,14 @@ const Resources *resources_of_quantities(ResourcePool *pool, const Quantities *q
         pool_draft_scalar(pool, kinds[i], quantities->of[kinds[i]->name]);
     return pool_draft_finish(pool);
 }
+
+bool minimum_check(const Minimum *minimum, const Resources *set)
+{
+    Resources *noted = (Resources *)set;
+
+    noted->minimum = minimum;
+    noted->meets_minimum = minimum->count == 0;
+    for (uint32_t i = 0; i < minimum->count && !noted->meets_minimum; i++)
+        noted->meets_minimum = bounds_are_met(&minimum->alternatives[i], set);
+    return noted->meets_minimum;
+}

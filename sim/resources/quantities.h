@@ -18,7 +18,7 @@ typedef struct {
 } Quota;
 
 /* An offer is big enough if it is not empty and meets all bounds of one alternative, or if there are none. */
-typedef struct {
+typedef struct Minimum {
     const Bounds *alternatives;
     uint32_t count;
 } Minimum;
@@ -28,9 +28,18 @@ typedef struct {
     for (NameSet name##_rest = (names), name; name##_rest && (name = (NameSet)__builtin_ctz(name##_rest), 1);          \
          name##_rest &= name##_rest - 1)
 
+static inline Narrow *narrow_part(Quantities *quantities)
+{
+    return (Narrow *)quantities->of;
+}
+
 /* Adds (@sign 1) or takes away (-1) the items that have none of the traits in @except. */
 static inline void quantities_count(Quantities *quantities, const Resources *set, unsigned except, Amount sign)
 {
+    if (!set->is_wide && !(set->traits & except)) {
+        *narrow_part(quantities) += sign > 0 ? set->amounts : -set->amounts;
+        return;
+    }
     ITEMS_EACH (item, set)
         if (!(item->traits & except))
             quantities->of[item->name] += sign * item->amount;
@@ -59,14 +68,11 @@ static inline void bounds_lower(Bounds *least, const Resources *demand, bool afr
     }
 }
 
+bool minimum_check(const Minimum *minimum, const Resources *set);
+
 static inline bool minimum_is_met(const Minimum *minimum, const Resources *set)
 {
-    if (set == NO_RESOURCES)
-        return false;
-    for (uint32_t i = 0; i < minimum->count; i++)
-        if (bounds_are_met(&minimum->alternatives[i], set))
-            return true;
-    return minimum->count == 0;
+    return set->minimum == minimum ? set->meets_minimum : set != NO_RESOURCES && minimum_check(minimum, set);
 }
 
 /* The double that Mesos computes shares from. Other ways to divide by 1000 would break ties differently. */

@@ -35,7 +35,7 @@ static ShortText fingerprint_of_run(bool collects_always, size_t *sets)
     g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark}, &trouble), ==, RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
-    return fingerprint_text(measures->fingerprint);
+    return fingerprint_text(&measures->fingerprint);
 }
 
 static void test_collection_leaves_a_run_as_it_is(void)
