@@ -1,5 +1,6 @@
 #include "cluster/agenda.h"
 
+#include "cluster/child/child.h"
 #include "cluster/framework/framework.h"
 #include "cluster/master/master.h"
 
@@ -108,6 +109,9 @@ static void act(Cluster *cluster, Due due, void *item)
         break;
     case DUE_HOLD_ENDS:
         scheduler_continue(cluster, item);
+        break;
+    case DUE_WAKE_UP:
+        child_wake(cluster, item);
         break;
     }
 }

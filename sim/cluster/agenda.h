@@ -28,6 +28,7 @@ typedef enum {
     DUE_OFFER_TIMEOUT, /* Batch */
     DUE_THOUGHT_ENDS,  /* Framework */
     DUE_HOLD_ENDS,     /* Framework */
+    DUE_WAKE_UP,       /* Framework */
 } Due;
 
 /* Nothing is entered for TIME_FOREVER. */

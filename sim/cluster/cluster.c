@@ -62,6 +62,8 @@ static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
             cluster->trouble = "time stood still, in a loop of work that takes none; give tasks a duration, or the "
                                "master a latency";
     }
+    if (cluster->child_failed)
+        return RUN_SCHEDULER_FAILED;
     if (cluster->trace->duration != TIME_FOREVER || cluster->finite_work == 0)
         return cluster->trouble ? RUN_RUNAWAY : RUN_FINISHED;
     if (cluster->now == TIME_LIMIT)
@@ -95,6 +97,7 @@ RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks,
         .trace = trace,
         .pool = trace->pool,
         .log = log,
+        .programs = hooks->programs,
         .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
         .longest_pause =
             MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),

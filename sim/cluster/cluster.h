@@ -2,19 +2,22 @@
  * has to tell goes into the event log. It has no global state, but it works in its trace's resource pool. */
 #pragma once
 
+#include "cluster/child/programs.h"
 #include "events/log.h"
 #include "trace/trace.h"
 
 typedef enum {
     RUN_FINISHED,
-    RUN_STUCK,   /* with no duration, tasks wait that nothing will ever launch */
-    RUN_RUNAWAY, /* time stood still, or a limit was passed */
+    RUN_STUCK,            /* with no duration, tasks wait that nothing will ever launch */
+    RUN_RUNAWAY,          /* time stood still, or a limit was passed */
+    RUN_SCHEDULER_FAILED, /* a child process broke the protocol */
 } RunOutcome;
 
 typedef struct {
     /* Marks the resource sets that the log's reader holds. */
     void (*mark)(void *reader);
+    const Programs *programs; /* those that decide for frameworks, or NULL */
 } RunHooks;
 
-/* For RUN_RUNAWAY, @trouble is set to a static text that says what happened and how to mend it. */
+/* If the run was stopped, @trouble is set to a text that says why, and that lives as long as @trace. Else to NULL. */
 RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks, const char **trouble);

@@ -7,11 +7,14 @@
 #include "base/list.h"
 #include "base/ring.h"
 #include "cluster/cluster.h"
+#include "resources/conversion.h"
 
 typedef struct Cluster Cluster;
 typedef struct Framework Framework;
 typedef struct Batch Batch;
+typedef struct Child Child;
 typedef struct Job Job;
+typedef struct Scheduler Scheduler;
 typedef struct Shelf Shelf;
 typedef struct Task Task;
 
@@ -40,9 +43,16 @@ struct Batch {
 typedef struct {
     Offer *offer;
     SimTime refuse;
-    Task *tasks;     /* chained; NULL makes it a decline */
-    uint32_t pooled; /* so many further replies are part of this accept */
+    Task *tasks;         /* chained; with neither these nor operations, it is a decline */
+    uint32_t pooled;     /* so many further replies are part of this accept */
+    uint32_t operations; /* so many of its framework's are part of this accept, and come before its tasks */
 } Reply;
+
+/* A conversion that is not a stateful task's. */
+typedef struct {
+    ConversionType type;
+    const Resources *named;
+} Operation;
 
 typedef VEC(Reply) Replies;
 
@@ -65,6 +75,7 @@ struct Job {
     const Resources *demand;
     Random random;
     JobId id;
+    uint32_t number; /* from 1 within its framework's report */
     uint32_t task_count, next_task;
     VEC(uint32_t) restarts;
     uint32_t references; /* its shelf, its tasks, and its timer */
@@ -125,6 +136,8 @@ struct Framework {
     FrameworkInfo info;
     Seat *seats;    /* one for each role */
     SimTime origin; /* what its spec's times count from */
+    const Scheduler *scheduler;
+    Child *child; /* while a child process decides for it */
 
     /* At the master */
     bool joined, registered, connected, left;
@@ -148,9 +161,13 @@ struct Framework {
     VEC(Task *) claims; /* stateful tasks that need their reservation offered back */
 
     /* framework/scheduler.c */
-    RING(Batch *) inbox;
     Replies replies;
-    bool thinking, has_new_work;
+    RING(Operation) operations; /* of replies that the master has yet to handle, in their order */
+    bool thinking;
+
+    /* framework/model.c */
+    RING(Batch *) inbox;
+    bool has_new_work;
 
     /* framework/held.c */
     GHashTable *pools;
@@ -225,6 +242,7 @@ struct Cluster {
     const Trace *trace;
     ResourcePool *pool;
     EventLog *log;
+    const Programs *programs; /* or NULL */
     SimTime now;
 
     /* agenda.c */
@@ -257,6 +275,7 @@ struct Cluster {
     uint64_t open_jobs;
     SimTime longest_pause; /* that a framework has asked for or taken */
     const char *trouble;
+    bool child_failed;
 };
 
 static inline void batch_release(Cluster *cluster, Batch *batch)

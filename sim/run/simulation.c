@@ -8,18 +8,24 @@ MeasureSettings measure_settings_of(const Trace *trace)
 
 const char *run_outcome_name(RunOutcome outcome)
 {
-    static const char *const names[] = {"finished", "stuck", "runaway"};
+    static const char *const names[] = {"finished", "stuck", "runaway", "scheduler_failed"};
 
     return names[outcome];
 }
 
-Simulation *simulation_new(const Trace *trace, const SimulationOptions *options, GError **error G_GNUC_UNUSED)
+Simulation *simulation_new(const Trace *trace, const SimulationOptions *options, GError **error)
 {
+    Programs *programs = programs_new(trace, options->schedulers, error);
+
+    if (!programs)
+        return NULL;
+
     Simulation *simulation = g_new0(Simulation, 1);
     MeasureSettings settings = measure_settings_of(trace);
 
     simulation->trace = trace;
     simulation->options = *options;
+    simulation->programs = programs;
     simulation->measures = measures_new(trace->pool, &settings, options->read_task, options->task_reader);
     return simulation;
 }
@@ -51,13 +57,15 @@ void simulation_run(Simulation *simulation)
 
     log->read = read_events;
     log->reader = simulation;
-    simulation->outcome = cluster_run(simulation->trace, log, &(RunHooks){mark_resources}, &trouble);
+    simulation->outcome =
+        cluster_run(simulation->trace, log, &(RunHooks){mark_resources, simulation->programs}, &trouble);
     simulation->trouble = g_strdup(trouble);
 }
 
 void simulation_free(Simulation *simulation)
 {
     measures_free(simulation->measures);
+    programs_free(simulation->programs);
     g_free(simulation->trouble);
     g_free(simulation);
 }

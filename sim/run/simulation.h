@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const Trace *trace;
     SimulationOptions options;
+    Programs *programs;
     Measures *measures;
     RunOutcome outcome;
     char *trouble; /* why it was stopped, if it was */

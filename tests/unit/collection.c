@@ -32,7 +32,7 @@ static ShortText fingerprint_of_run(bool collects_always, size_t *sets)
         trace->pool->collect_at = trace->pool->least_garbage = 0;
     log->read = measures_read;
     log->reader = measures;
-    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark}, &trouble), ==, RUN_FINISHED);
+    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){.mark = measures_mark}, &trouble), ==, RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
     return fingerprint_text(measures->fingerprint);

@@ -1,6 +1,7 @@
 /* A framework's life. It outlasts its teardown, since messages may still name it. */
 #include "cluster/framework/framework.h"
 
+#include "cluster/child/child.h"
 #include "cluster/master/master.h"
 
 static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
@@ -44,6 +45,8 @@ Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t a
     framework->hold_random = random_branch(framework->random, UINT32_MAX);
     describe(cluster, framework, arrival);
     note_pauses(cluster, spec);
+    framework->scheduler = &model_scheduler;
+    child_take_over(cluster, framework);
     *vec_add(cluster->frameworks) = framework;
     event_log_seat(cluster->log, EVENT_FRAMEWORK_DECLARED, framework->id, NULL)->framework_info = &framework->info;
     workload_open(cluster, framework);
@@ -53,9 +56,7 @@ Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t a
 void framework_start(Cluster *cluster, Framework *framework)
 {
     workload_submit_listed(cluster, framework);
-    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
-        framework->seats[i].suppressed = signals_wants_silence(framework, i);
-    framework->wants_revive = false;
+    framework->scheduler->start(framework);
     master_add_framework(cluster, framework);
     if (framework->spec->stop != STOP_WHEN_DONE)
         agenda_add(cluster, time_add(framework->origin, framework->spec->stop), DUE_FRAMEWORK_STOPS, framework);
@@ -68,6 +69,9 @@ void framework_stop(Cluster *cluster, Framework *framework)
     LIST_EACH (Job, job, framework->jobs)
         job_abandon(cluster, job, REASON_FRAMEWORK_LEFT);
     master_remove_framework(cluster, framework);
+    /* The model, which has no task left to launch, sees to whatever is still on its way. */
+    child_dismiss(framework);
+    framework->scheduler = &model_scheduler;
 }
 
 void framework_mark(const Framework *framework)
@@ -79,10 +83,15 @@ void framework_mark(const Framework *framework)
         resources_mark(task->reserved);
         resources_mark(task->volume);
     }
+    for (uint32_t i = 0; i < framework->operations.count; i++)
+        resources_mark(ring_at(framework->operations, i)->named);
+    if (framework->child)
+        child_forget_sets(framework->child);
 }
 
 void framework_free(Framework *framework)
 {
+    child_dismiss(framework);
     LIST_EACH (Task, task, framework->tasks)
         g_free(task);
     LIST_EACH (Job, job, framework->jobs) {
@@ -96,5 +105,6 @@ void framework_free(Framework *framework)
     vec_free(framework->streams);
     vec_free(framework->claims);
     vec_free(framework->replies);
+    ring_free(framework->operations);
     ring_free(framework->inbox);
 }

@@ -1,7 +1,8 @@
-/* The framework model: one scheduler, set by the keys of its FrameworkSpec (docs/frameworks.md). */
+/* A framework: its life, its jobs, and the built-in model of a scheduler, which the keys of its FrameworkSpec set
+ * (docs/frameworks.md). */
 #pragma once
 
-#include "cluster/agenda.h"
+#include "cluster/framework/scheduler.h"
 
 /* framework.c: its life */
 Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t arrival);
@@ -32,6 +33,17 @@ void task_wait_again(Cluster *cluster, Task *task);
 void task_log_abandoned(Cluster *cluster, const Job *job, uint32_t index);
 void task_forget(Cluster *cluster, Task *task);
 
+static inline uint32_t job_waiting_tasks(const Job *job)
+{
+    return job->task_count - job->next_task + job->restarts.count;
+}
+
+/* What one task asks for, with the disk for its volume. */
+static inline const Resources *job_whole_demand(ResourcePool *pool, const Job *job)
+{
+    return job->spec->volume ? resources_add(pool, job->demand, job->spec->volume) : job->demand;
+}
+
 static inline void count_waiting(Framework *framework, const RolePath *role, int64_t change)
 {
     framework->waiting += (uint64_t)change;
@@ -54,19 +66,13 @@ void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uin
 void stateful_hear(Cluster *cluster, Task *task, NoticeType notice);
 void stateful_abandon(Cluster *cluster, Job *job);
 
-/* scheduler.c: answering offers */
-void scheduler_receive(Cluster *cluster, const Notice *notice);
-void scheduler_note_new_work(Framework *framework);
-void scheduler_continue(Cluster *cluster, Framework *framework);
-void scheduler_end_thought(Cluster *cluster, Framework *framework);
-void scheduler_decline(Framework *framework, Offer *offer);
+/* model.c: how the built-in model answers offers */
+extern const Scheduler model_scheduler;
 
-/* Whether the framework does anything when it hears that @task has finished. */
-static inline bool scheduler_minds_finish(const Task *task)
+static inline void model_note_new_work(Framework *framework)
 {
-    const FrameworkSpec *spec = task->job->framework->spec;
-
-    return task->reserved || spec->revive_on_finish || spec->stop == STOP_WHEN_DONE;
+    framework->has_new_work = true;
+    framework->wants_revive |= framework->spec->revive;
 }
 
 /* held.c: offers kept for later */

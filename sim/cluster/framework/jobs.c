@@ -3,11 +3,6 @@
 
 enum { MOST_OPEN_JOBS = 5000000 };
 
-static uint32_t waiting_tasks(const Job *job)
-{
-    return job->task_count - job->next_task + job->restarts.count;
-}
-
 static void job_release(Cluster *cluster, Job *job)
 {
     if (--job->references > 0)
@@ -43,18 +38,17 @@ static const Resources *draw_demand(ResourcePool *pool, const DemandSpec *spec, 
     return demand != NO_RESOURCES ? demand : resources_of_scalar(pool, spec->drawn.at->kind, spec->drawn.at->unit);
 }
 
-static void log_job(Cluster *cluster, const Job *job)
+static void log_job(Cluster *cluster, Job *job)
 {
     const char *name = job->framework->info.report_name;
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(cluster->job_counts, name)) + 1;
-    const Resources *demand =
-        job->spec->volume ? resources_add(cluster->pool, job->demand, job->spec->volume) : job->demand;
+    const Resources *demand = job_whole_demand(cluster->pool, job);
     Event *event = event_log_place(cluster->log, EVENT_JOB, job->framework->id, job->spec->role, NO_ID, demand);
 
     g_hash_table_insert(cluster->job_counts, (char *)name, GSIZE_TO_POINTER(number));
     event->job = job->id;
     event->count = job->task_count;
-    event->number = (int64_t)number;
+    event->number = job->number = (uint32_t)number;
     event->constraints = job->spec->constraints;
 }
 
@@ -91,6 +85,7 @@ void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Ran
         task->role = spec->placed->role;
         task->resources = spec->placed->resources[i];
     }
+    framework->scheduler->note_job(cluster, job, JOB_SUBMITTED);
 }
 
 /* Restarts first, as they are older. */
@@ -107,7 +102,7 @@ Task *job_take_task(Cluster *cluster, Job *job)
     count_waiting(job->framework, job->spec->role, -1);
     if (is_fresh && job->backlog)
         workload_refill_backlog(cluster, job->backlog);
-    if (waiting_tasks(job) == 0)
+    if (job_waiting_tasks(job) == 0)
         unshelve(cluster, job);
     return task;
 }
@@ -144,11 +139,11 @@ void task_wait_again(Cluster *cluster, Task *task)
     if (job->abandoned) {
         task_log_abandoned(cluster, job, task->index);
     } else {
-        if (waiting_tasks(job) == 0)
+        if (job_waiting_tasks(job) == 0)
             shelve(job);
         *vec_add(job->restarts) = task->index;
         count_waiting(job->framework, job->spec->role, 1);
-        scheduler_note_new_work(job->framework);
+        job->framework->scheduler->note_job(cluster, job, JOB_RESTARTED);
     }
     task_forget(cluster, task);
 }
@@ -156,7 +151,7 @@ void task_wait_again(Cluster *cluster, Task *task)
 /* Its waiting tasks end now, and any other as soon as it would wait again. */
 void job_abandon(Cluster *cluster, Job *job, Reason reason)
 {
-    uint32_t waiting = waiting_tasks(job);
+    uint32_t waiting = job_waiting_tasks(job);
 
     job->abandoned = reason;
     job->references++;
@@ -165,8 +160,10 @@ void job_abandon(Cluster *cluster, Job *job, Reason reason)
     for (job->restarts.count = 0; job->next_task < job->task_count; job->next_task++)
         task_log_abandoned(cluster, job, job->next_task);
     count_waiting(job->framework, job->spec->role, -(int64_t)waiting);
-    if (waiting > 0)
+    if (waiting > 0) {
         unshelve(cluster, job);
+        job->framework->scheduler->note_job(cluster, job, JOB_ABANDONED);
+    }
     if (job->spec->reserve)
         stateful_abandon(cluster, job);
     job_release(cluster, job);

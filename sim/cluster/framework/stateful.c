@@ -85,7 +85,7 @@ void stateful_hear(Cluster *cluster, Task *task, NoticeType notice)
         task_forget(cluster, task);
     } else {
         if (notice != NOTICE_CONVERTED)
-            scheduler_note_new_work(task->job->framework);
+            model_note_new_work(task->job->framework);
         await_offer(cluster, task, task->phase == TASK_RELEASING || notice == NOTICE_FINISHED);
     }
 }

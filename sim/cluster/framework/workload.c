@@ -130,7 +130,7 @@ void workload_submit_listed(Cluster *cluster, Framework *framework)
             job_submit(cluster, framework, spec, random_of_spec(framework, spec), NULL);
     }
     agenda_add(cluster, next_listed_time(framework), DUE_LISTED_JOBS, framework);
-    scheduler_note_new_work(framework);
+    model_note_new_work(framework);
     scheduler_continue(cluster, framework);
 }
 
@@ -141,7 +141,7 @@ void workload_arrive(Cluster *cluster, Stream *stream)
     if (stream->framework) {
         submit_next(cluster, stream);
         schedule_arrival(cluster, stream, false);
-        scheduler_note_new_work(stream->framework);
+        model_note_new_work(stream->framework);
         scheduler_continue(cluster, stream->framework);
         return;
     }

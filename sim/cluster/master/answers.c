@@ -23,6 +23,27 @@ static const Resources *convert(Cluster *cluster, const Offer *offer, Conversion
     return conversion_apply(cluster->pool, conversion, left);
 }
 
+/* The agent may have shrunk since the pass that made the offer began. */
+static bool agent_has(const Cluster *cluster, const Offer *offer, const Resources *resources)
+{
+    return resources_contain(cluster->agents.at[offer->agent].total, resources);
+}
+
+/* Applies the reply's operations to @left. One that does not fit is dropped, and the rest go on. */
+static const Resources *apply_operations(Cluster *cluster, const Reply *reply, const Resources *left)
+{
+    const Framework *framework = reply->offer->batch->framework;
+
+    for (uint32_t i = 0; i < reply->operations; i++) {
+        const Operation *operation = ring_at(framework->operations, i);
+        const Resources *consumed = conversion_of(cluster->pool, operation->type, operation->named).consumed;
+
+        if (resources_contain(left, consumed) && agent_has(cluster, reply->offer, consumed))
+            left = convert(cluster, reply->offer, operation->type, operation->named, left);
+    }
+    return left;
+}
+
 /* Makes or releases a stateful task's reservation, and returns what is then left of the offer. */
 static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, Task *task, const Resources *left)
 {
@@ -30,8 +51,7 @@ static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, T
     const Resources *consumed =
         reserves ? conversion_of(cluster->pool, CONVERT_RESERVE, task->reserved).consumed : task->resources;
 
-    /* The agent may have shrunk since the pass that made the offer began. */
-    if (!resources_contain(cluster->agents.at[offer->agent].total, consumed)) {
+    if (!agent_has(cluster, offer, consumed)) {
         tell(cluster, task, NOTICE_REFUSED);
         return left;
     }
@@ -55,12 +75,14 @@ static void use_offers(Cluster *cluster, const Reply *reply, const Resources *of
 {
     ResourcePool *pool = cluster->pool;
     const Offer *offer = reply->offer;
-    const Resources *left = offered;
+    const Resources *left = apply_operations(cluster, reply, offered);
     const Resources *launched = NO_RESOURCES;
-    bool converts = false;
+    bool converts = reply->operations > 0;
 
     for (Task *task = reply->tasks; task; task = task->next)
-        if (task->phase == TASK_LAUNCHING) {
+        if (reply->operations > 0 && !resources_contain(left, task->resources)) {
+            tell(cluster, task, NOTICE_REFUSED); /* it counted on an operation that was dropped */
+        } else if (task->phase == TASK_LAUNCHING) {
             left = resources_subtract(pool, left, task->resources);
             launched = resources_add(pool, launched, task->resources);
             master_launch(cluster, task, REASON_NONE);
@@ -99,6 +121,8 @@ static void accept_offers(Cluster *cluster, const Reply *reply)
     else
         for (Task *task = reply->tasks; task; task = task->next)
             tell(cluster, task, NOTICE_REFUSED);
+    for (uint32_t i = 0; i < reply->operations; i++)
+        ring_drop_first(reply->offer->batch->framework->operations);
 }
 
 static void receive_replies(Cluster *cluster, const Replies *replies)
@@ -106,7 +130,7 @@ static void receive_replies(Cluster *cluster, const Replies *replies)
     VEC_EACH (reply, *replies) {
         Offer *offer = reply->offer;
 
-        if (reply->tasks) {
+        if (reply->tasks || reply->operations > 0) {
             accept_offers(cluster, reply);
         } else if (offer->live) {
             offer->live = false;

@@ -1,0 +1,15 @@
+description: Wide MPI jobs beside small batch tasks. Try a gang scheduler on mpi (docs/schedulers.md).
+duration: 4h
+agents:
+  - {name: node, count: 8, resources: {cpus: 8, mem: 32GB}}
+frameworks:
+  - name: mpi
+    role: mpi
+    jobs:
+      - {every: 30m, tasks: 14, resources: {cpus: 4, mem: 8GB}, duration: 2m}
+  - name: batch
+    role: batch
+    jobs:
+      - {every: {exponential: 10s}, resources: {cpus: 1, mem: 2GB}, duration: {exponential: 5m}}
+policies:
+  offer-timeout: {master.offer_timeout: 30s}
