@@ -6,7 +6,7 @@ frameworks:
   - name: mpi
     role: mpi
     jobs:
-      - {every: 30m, tasks: 14, resources: {cpus: 4, mem: 8GB}, duration: 2m}
+      - {every: 30m, until: 3h, tasks: 8, resources: {cpus: 4, mem: 8GB}, duration: 2m}
   - name: batch
     role: batch
     jobs:

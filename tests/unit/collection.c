@@ -19,37 +19,53 @@ static const char trace_text[] =
     "  - {at: 60s, update_agent: {name: n-3, resources: 'cpus:2;disk:1000'}}\n"
     "  - {at: 80s, fail_master: {for: 5s}}\n";
 
-static ShortText fingerprint_of_run(bool collects_always, size_t *sets)
+static ShortText fingerprint_of_run(const char *const *schedulers, bool collects_always, size_t *sets)
 {
     Document *document = document_parse("test", trace_text, strlen(trace_text), NULL);
     g_autoptr(Trace) trace = trace_take_document(document, &(Overrides){0}, NULL);
     g_autoptr(Measures) measures =
         measures_new(trace->pool, &(MeasureSettings){.duration = trace->duration}, NULL, NULL);
     g_autofree EventLog *log = g_new0(EventLog, 1);
+    g_autoptr(Programs) programs = programs_new(trace, schedulers, NULL);
     const char *trouble;
 
     if (collects_always)
         trace->pool->collect_at = trace->pool->least_garbage = 0;
     log->read = measures_read;
     log->reader = measures;
-    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){.mark = measures_mark}, &trouble), ==, RUN_FINISHED);
+    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark, programs}, &trouble), ==, RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
     return fingerprint_text(measures->fingerprint);
 }
 
-static void test_collection_leaves_a_run_as_it_is(void)
+static void check_collection(const char *const *schedulers)
 {
     size_t all;
     size_t live;
-    ShortText without = fingerprint_of_run(false, &all);
-    ShortText with = fingerprint_of_run(true, &live);
+    ShortText without = fingerprint_of_run(schedulers, false, &all);
+    ShortText with = fingerprint_of_run(schedulers, true, &live);
 
     g_assert_cmpstr(with.text, ==, without.text);
     g_assert_cmpuint(live, <, all / 2);
 }
 
+static void test_collection_leaves_a_run_as_it_is(void)
+{
+    check_collection(NULL);
+}
+
+static void test_collection_spares_what_a_child_has_asked_for(void)
+{
+    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "tests", "support", "random_scheduler.py", NULL);
+    g_autofree char *command = g_shell_quote(path);
+    g_autofree char *option = g_strconcat("a=", command, NULL);
+
+    check_collection((const char *const[]){option, NULL});
+}
+
 void add_collection_tests(void)
 {
     g_test_add_func("/collection/leaves-a-run-as-it-is", test_collection_leaves_a_run_as_it_is);
+    g_test_add_func("/collection/spares-what-a-child-has-asked-for", test_collection_spares_what_a_child_has_asked_for);
 }
