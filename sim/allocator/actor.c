@@ -144,8 +144,9 @@ static void handle_declines(Actor *actor, uint32_t count, bool are_last)
     const PostedCall *posted = ring_first(actor->calls);
     Spot spots[LONGEST_ROW];
 
-    for (uint32_t i = 0; i < count; i++, ring_drop_first(actor->spots))
-        spots[i] = *ring_first(actor->spots);
+    for (uint32_t i = 0; i < count; i++)
+        spots[i] = *ring_at(actor->spots, i);
+    ring_drop(actor->spots, count);
     log_calls(actor, posted, (Spots){spots, count});
     allocator_decline(actor->allocator, &posted->call, (Spots){spots, count}, actor->now);
     actor->calls_handled += count;
@@ -290,7 +291,7 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
             if (actor->running_pass ? end_pass(actor, news) : open_letter(actor, news))
                 return true;
         } else if (expiry < actor->tick_due || (expiry == actor->tick_due && expiry_order < actor->tick_order)) {
-            send_letters(actor, LETTER_TIMER, allocator_fire_expiries(actor->allocator, expiry == actor->tick_due ? actor->tick_order : UINT64_MAX));
+            send_letters(actor, LETTER_TIMER, allocator_fire_expiries(actor->allocator));
         } else {
             fire_tick(actor, horizon);
         }

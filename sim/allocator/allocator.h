@@ -77,8 +77,8 @@ void allocator_skip_passes(Allocator *allocator, int64_t count, SimTime length);
 uint64_t allocator_next_timer_order(Allocator *allocator);
 SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order);
 
-/* Fires the next, and any that follow it at that instant before @order. Returns how many. */
-uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order);
+/* Fires the next, and those that were set back to back with it. Returns how many. */
+uint32_t allocator_fire_expiries(Allocator *allocator);
 
 /* Handles the @count that were fired first. */
 void allocator_handle_expiries(Allocator *allocator, uint32_t count);

@@ -212,8 +212,8 @@ static inline bool is_simple(const Resources *resources)
     return !resources->is_wide && !(resources->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
 }
 
-/* For the scalars of simple sets. With @counts, it is a grant. */
-static inline void ledger_charge_plain(Allocator *allocator, Client *client, const Narrow *amounts, bool counts)
+/* For the scalars of simple sets. It counts as so many @grants. */
+static inline void ledger_charge_plain(Allocator *allocator, Client *client, const Narrow *amounts, uint64_t grants)
 {
     Narrow change = *amounts;
 
@@ -221,7 +221,7 @@ static inline void ledger_charge_plain(Allocator *allocator, Client *client, con
     *narrow_part(&client->node.role->top->held_plain) += change;
     for (Node *node = &client->node; node != &allocator->root; node = node->parent) {
         *narrow_part(&node->held) += change;
-        node->count += counts;
+        node->count += grants;
         tree_touch(allocator, node);
     }
     if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED))
@@ -303,7 +303,45 @@ static inline void agent_wake(Allocator *allocator, AgentId id)
 }
 
 /* holdings.c */
-void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
+static inline Holding *holdings_find(Agent *agent, const Client *client)
+{
+    /* Offers are usually in the newest holding. */
+    for (uint32_t i = agent->holdings.count; i-- > 0;)
+        if (agent->holdings.at[i].client == client)
+            return &agent->holdings.at[i];
+    return NULL;
+}
+
+static inline Holding *holdings_find_or_add(Agent *agent, Client *client)
+{
+    Holding *holding = holdings_find(agent, client);
+
+    if (!holding) {
+        holding = vec_add(agent->holdings);
+        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
+        client->holding_count++;
+    }
+    return holding;
+}
+
+/* Adds @grant to the one that this pass has made at the same place, if there is one. */
+bool holdings_merge_grant(Allocator *allocator, const Holding *holding, const Grant *grant);
+
+/* The caller sees to the ledger. */
+static inline void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+{
+    Agent *agent = agent_of(allocator, id);
+    Holding *holding = holdings_find_or_add(agent, client);
+    Grant grant = {client->framework_id, id, client->node.role->path, resources};
+
+    if (holding->offered == NO_RESOURCES || !holdings_merge_grant(allocator, holding, &grant)) {
+        holding->grant_index = allocator->result.grants.count;
+        *vec_add(allocator->result.grants) = grant;
+    }
+    holding->offered = resources_add(allocator->pool, holding->offered, resources);
+    agent_set_free(allocator, agent, resources_subtract(allocator->pool, agent->free, resources));
+}
+
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
@@ -343,5 +381,5 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
-/* turn.c: one agent's turn in one stage of a pass. Filters whose deadline is by @reached have lapsed. */
-void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached);
+/* turn.c: one stage of a pass */
+void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees);

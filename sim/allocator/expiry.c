@@ -4,7 +4,8 @@ static void lane_free(void *object)
 {
     Lane *lane = object;
 
-    ring_free(lane->timers);
+    ring_free(lane->runs);
+    ring_free(lane->tickets);
     g_free(lane);
 }
 
@@ -21,11 +22,11 @@ void expiry_queue_clear(ExpiryQueue *queue)
     ring_free(queue->fired);
 }
 
-Lane *expiry_queue_switch_lane(ExpiryQueue *queue, SimTime length)
+static Lane *switch_lane(ExpiryQueue *queue, SimTime length)
 {
     Lane *lane = g_hash_table_lookup(queue->lanes, &length);
 
-    if (queue->last_lane && queue->last_lane->timers.count == 0)
+    if (queue->last_lane && queue->last_lane->runs.count == 0)
         g_hash_table_remove(queue->lanes, &queue->last_lane->length);
     if (!lane) {
         lane = g_new0(Lane, 1);
@@ -35,27 +36,33 @@ Lane *expiry_queue_switch_lane(ExpiryQueue *queue, SimTime length)
     return queue->last_lane = lane;
 }
 
-uint32_t expiry_queue_fire(ExpiryQueue *queue, uint64_t order)
+void expiry_queue_open_run(ExpiryQueue *queue, SimTime now, SimTime length)
+{
+    Lane *lane = queue->last_lane && queue->last_lane->length == length ? queue->last_lane : switch_lane(queue, length);
+    TimerRun run = {time_add(now - queue->stood_still, length), expiry_queue_next_order(queue), 0};
+
+    if (lane->runs.count == 0)
+        heap_push(&queue->heads, (HeapEntry){run.due, run.order, lane, 0});
+    *(queue->open_run = ring_add(lane->runs)) = run;
+    queue->opened_at = now;
+}
+
+uint32_t expiry_queue_fire(ExpiryQueue *queue)
 {
     Lane *lane = queue->heads.at[0].item;
-    SimTime due = queue->heads.at[0].time;
-    uint32_t before = queue->fired.count;
+    uint32_t count = ring_first(lane->runs)->count;
 
-    /* Nor past the head of another lane, the next of which is a child of the heap's first. */
-    for (uint32_t i = 1; i < MIN(queue->heads.count, 3); i++)
-        if (queue->heads.at[i].time == due)
-            order = MIN(order, queue->heads.at[i].order);
-    do {
-        *ring_add(queue->fired) = ring_first(lane->timers)->ticket;
-        ring_drop_first(lane->timers);
-    } while (lane->timers.count > 0 && ring_first(lane->timers)->due == due && ring_first(lane->timers)->order < order);
-
-    if (lane->timers.count > 0) {
-        heap_postpone_first(&queue->heads, ring_first(lane->timers)->due, ring_first(lane->timers)->order);
+    for (uint32_t i = 0; i < count; i++)
+        *ring_add(queue->fired) = *ring_at(lane->tickets, i);
+    ring_drop(lane->tickets, count);
+    ring_drop_first(lane->runs);
+    queue->open_run = NULL;
+    if (lane->runs.count > 0) {
+        heap_postpone_first(&queue->heads, ring_first(lane->runs)->due, ring_first(lane->runs)->order);
     } else {
         heap_pop(&queue->heads);
         if (lane != queue->last_lane)
             g_hash_table_remove(queue->lanes, &lane->length);
     }
-    return queue->fired.count - before;
+    return count;
 }

@@ -6,15 +6,17 @@
 #include "base/heap.h"
 #include "base/ring.h"
 
+/* Timers that were set back to back at one instant. */
 typedef struct {
     SimTime due;
     uint64_t order;
-    FilterTicket ticket;
-} Expiry;
+    uint32_t count;
+} TimerRun;
 
 typedef struct {
     SimTime length;
-    RING(Expiry) timers;
+    RING(TimerRun) runs;
+    RING(FilterTicket) tickets;
 } Lane;
 
 typedef struct {
@@ -25,6 +27,8 @@ typedef struct {
 typedef struct {
     GHashTable *lanes; /* by length; only those that have timers, and @last_lane */
     Lane *last_lane;
+    TimerRun *open_run; /* of @last_lane, if no other timer has been set or fired since */
+    SimTime opened_at;
     Heap heads;
     uint64_t next_order;
     RING(FilterTicket) fired; /* and not yet handled */
@@ -34,19 +38,24 @@ typedef struct {
 
 void expiry_queue_init(ExpiryQueue *queue);
 void expiry_queue_clear(ExpiryQueue *queue);
-Lane *expiry_queue_switch_lane(ExpiryQueue *queue, SimTime length);
+/* Fires the run of timers that is due first. Returns their number. */
+uint32_t expiry_queue_fire(ExpiryQueue *queue);
 
-/* As allocator_fire_expiries(). */
-uint32_t expiry_queue_fire(ExpiryQueue *queue, uint64_t order);
+void expiry_queue_open_run(ExpiryQueue *queue, SimTime now, SimTime length);
 
 static inline void expiry_queue_start(ExpiryQueue *queue, FilterTicket ticket, SimTime now, SimTime length)
 {
-    Lane *lane = queue->last_lane && queue->last_lane->length == length ? queue->last_lane : expiry_queue_switch_lane(queue, length);
-    SimTime due = time_add(now - queue->stood_still, length);
+    if (!queue->open_run || queue->last_lane->length != length || queue->opened_at != now)
+        expiry_queue_open_run(queue, now, length);
+    queue->open_run->count++;
+    *ring_add(queue->last_lane->tickets) = ticket;
+}
 
-    if (G_UNLIKELY(lane->timers.count == 0))
-        heap_push(&queue->heads, (HeapEntry){due, queue->next_order, lane, 0});
-    *ring_add(lane->timers) = (Expiry){due, queue->next_order++, ticket};
+/* For any timer that is set now. */
+static inline uint64_t expiry_queue_next_order(ExpiryQueue *queue)
+{
+    queue->open_run = NULL;
+    return queue->next_order++;
 }
 
 static inline SimTime expiry_queue_first_time(const ExpiryQueue *queue)

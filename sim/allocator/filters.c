@@ -130,7 +130,7 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
 
 uint64_t allocator_next_timer_order(Allocator *allocator)
 {
-    return allocator->expiries.next_order++;
+    return expiry_queue_next_order(&allocator->expiries);
 }
 
 SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
@@ -139,9 +139,9 @@ SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
     return expiry_queue_first_time(&allocator->expiries);
 }
 
-uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order)
+uint32_t allocator_fire_expiries(Allocator *allocator)
 {
-    return expiry_queue_fire(&allocator->expiries, order);
+    return expiry_queue_fire(&allocator->expiries);
 }
 
 static inline void expire(Allocator *allocator, FilterTicket ticket)
@@ -160,15 +160,13 @@ static inline void expire(Allocator *allocator, FilterTicket ticket)
 
 void allocator_handle_expiries(Allocator *allocator, uint32_t count)
 {
-    ExpiryQueue *queue = &allocator->expiries;
+    const __typeof__(allocator->expiries.fired) fired = allocator->expiries.fired;
 
-    for (; count > 0; count--) {
-        FilterTicket ticket = *ring_first(queue->fired);
-
-        if (queue->fired.count > 12)
-            agents_prefetch(allocator, ring_at(queue->fired, 12)->agent, ring_at(queue->fired, 6)->agent);
-        ring_drop_first(queue->fired);
-        expire(allocator, ticket);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 12 < fired.count)
+            agents_prefetch(allocator, ring_at(fired, i + 12)->agent, ring_at(fired, i + 6)->agent);
+        expire(allocator, *ring_at(fired, i));
     }
+    ring_drop(allocator->expiries.fired, count);
     end_changes(allocator);
 }

@@ -1,51 +1,16 @@
 /* What each client holds on each agent. */
 #include "allocator/core.h"
 
-static inline Holding *find(Agent *agent, const Client *client)
+bool holdings_merge_grant(Allocator *allocator, const Holding *holding, const Grant *grant)
 {
-    /* Offers are usually in the newest holding. */
-    for (uint32_t i = agent->holdings.count; i-- > 0;)
-        if (agent->holdings.at[i].client == client)
-            return &agent->holdings.at[i];
-    return NULL;
-}
+    if (holding->grant_index >= allocator->result.grants.count)
+        return false;
 
-static inline Holding *find_or_add(Agent *agent, Client *client)
-{
-    Holding *holding = find(agent, client);
-
-    if (!holding) {
-        holding = vec_add(agent->holdings);
-        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
-        client->holding_count++;
-    }
-    return holding;
-}
-
-static inline bool same_place(const Grant *a, const Grant *b)
-{
-    return a->agent == b->agent && a->framework == b->framework && a->role == b->role;
-}
-
-void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
-{
-    ResourcePool *pool = allocator->pool;
-    Agent *agent = agent_of(allocator, id);
-    Holding *holding = find_or_add(agent, client);
-    PassResult *result = &allocator->result;
-    Grant grant = {client->framework_id, id, client->node.role->path, resources};
-
-    if (holding->grant_index < result->grants.count && same_place(&result->grants.at[holding->grant_index], &grant)) {
-        Grant *earlier = &result->grants.at[holding->grant_index];
-
-        earlier->resources = resources_add(pool, earlier->resources, resources);
-    } else {
-        holding->grant_index = result->grants.count;
-        *vec_add(result->grants) = grant;
-    }
-    holding->offered = resources_add(pool, holding->offered, resources);
-    agent_set_free(allocator, agent, resources_subtract(pool, agent->free, resources));
-    ledger_charge(allocator, client, resources, CHARGE_GRANT);
+    Grant *earlier = &allocator->result.grants.at[holding->grant_index];
+    if (earlier->agent != grant->agent || earlier->framework != grant->framework || earlier->role != grant->role)
+        return false;
+    earlier->resources = resources_add(allocator->pool, earlier->resources, grant->resources);
+    return true;
 }
 
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
@@ -54,7 +19,7 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 
     if (resources == NO_RESOURCES)
         return;
-    Holding *holding = find_or_add(agent, client);
+    Holding *holding = holdings_find_or_add(agent, client);
     client_refresh(allocator, client);
     ledger_charge(allocator, client, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
     holding->used = resources_add(allocator->pool, holding->used, resources);
@@ -64,7 +29,7 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
 {
-    Holding *holding = find(agent_of(allocator, id), client);
+    Holding *holding = holdings_find(agent_of(allocator, id), client);
 
     g_assert(holding);
     holding->offered = resources_subtract(allocator->pool, holding->offered, resources);
@@ -76,7 +41,7 @@ static inline void release(Allocator *allocator, AgentId id, Client *client, con
 {
     ResourcePool *pool = allocator->pool;
     Agent *agent = agent_of(allocator, id);
-    Holding *holding = find(agent, client);
+    Holding *holding = holdings_find(agent, client);
 
     g_assert(holding);
     holding->offered = resources_subtract(pool, holding->offered, offered);
@@ -117,7 +82,7 @@ void holdings_decline(Allocator *allocator, Client *client, Spots spots)
         else
             ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
     }
-    ledger_charge_plain(allocator, client, &change, false);
+    ledger_charge_plain(allocator, client, &change, 0);
     if (!client->subscribed)
         client_refresh(allocator, client);
 }
@@ -141,7 +106,7 @@ bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversi
     Agent *agent = agent_of(allocator, id);
 
     if (client) {
-        Holding *holding = find(agent, client);
+        Holding *holding = holdings_find(agent, client);
 
         g_assert(holding);
         holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);

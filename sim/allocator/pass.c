@@ -79,29 +79,24 @@ static void choose_visits(Allocator *allocator)
 
 static void shuffle(Allocator *allocator, AgentList *list)
 {
+    Random random = allocator->random;
+    AgentId *ids = list->at;
+
     for (uint32_t i = list->count; i > 1; i--) {
-        AgentId *pick = &list->at[random_below(&allocator->random, i)];
+        AgentId *pick = &ids[random_below(&random, i)];
         AgentId id = *pick;
 
-        *pick = list->at[i - 1];
-        list->at[i - 1] = id;
+        *pick = ids[i - 1];
+        ids[i - 1] = id;
     }
+    allocator->random = random;
 }
 
 static void run_stage(Allocator *allocator, bool for_guarantees)
 {
-    const AgentList *visits = &allocator->visits;
-    bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
-    /* There, the pass is taken to move at the pace of the last full one. */
-    double pace = (double)allocator->last_full_length / MAX(visits->count, 1);
-
     if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
         shuffle(allocator, &allocator->visits);
-    for (uint32_t i = 0; i < visits->count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
-        if (i + 12 < visits->count)
-            agents_prefetch(allocator, visits->at[i + 12], visits->at[i + 6]);
-        turn_take(allocator, visits->at[i], for_guarantees, on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
-    }
+    turns_take(allocator, &allocator->visits, for_guarantees);
 }
 
 static void forget_sleepers(Allocator *allocator)

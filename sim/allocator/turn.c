@@ -1,4 +1,4 @@
-/* One agent's turn in one stage of a pass: down the roles and their frameworks, until nothing worth offering is left.
+/* One stage of a pass. Each agent has a turn: down the roles and their frameworks, until nothing worth offering is left.
  *
  * An agent falls asleep after a turn in stage 2 in which quota trimmed nothing. Every client has then either taken all
  * that it may, or been refused the whole of it and so any part; that stays true until something wakes the agent. */
@@ -6,9 +6,15 @@
 
 typedef struct {
     Allocator *allocator;
+    bool for_guarantees;
+
+    /* Where there is only one client to offer to, there is no order to walk or keep, and the ledger can wait. */
+    Client *sole_client;
+    Narrow uncharged;
+    uint64_t uncounted;
+
     Agent *agent;
     AgentId id;
-    bool for_guarantees;
     bool trimmed;
     bool over;
     const Resources *last_available, *last_trimmed; /* roles with no quota all get the same, until there is a grant */
@@ -16,11 +22,11 @@ typedef struct {
 
 static inline bool is_spent(const Allocator *allocator, const Resources *free)
 {
-    return allocator->own_minimums ? free == NO_RESOURCES : !minimum_is_met(allocator->config->minimum, free);
+    return free == NO_RESOURCES || (!allocator->own_minimums && !minimum_is_met(allocator->config->minimum, free));
 }
 
 /* Chains the agent's live filters by client, so that each client finds its own without a search. */
-static void chain_filters(Allocator *allocator, Agent *agent, SimTime reached)
+static inline void chain_filters(Allocator *allocator, Agent *agent, SimTime reached)
 {
     uint64_t turn = ++allocator->turn;
 
@@ -55,23 +61,30 @@ static inline bool is_acceptable(const Turn *turn, const Client *client, const R
     return !is_filtered(turn, client, resources) && minimum_is_met(client->minimum, resources);
 }
 
-static void offer_to_client(Turn *turn, Client *client)
+/* What is free and open to @client; nothing if the agent is not for it. */
+static const Resources *narrow_down(const Turn *turn, const Client *client)
+{
+    const Agent *agent = turn->agent;
+    ResourcePool *pool = turn->allocator->pool;
+
+    if (agent->needs & ~client->capabilities || (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
+        return NO_RESOURCES;
+    return resources_without(pool, resources_for_role(pool, agent->free, client->node.role->path), traits_hidden_from(client->capabilities));
+}
+
+static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Client *client)
 {
     Allocator *allocator = turn->allocator;
     Agent *agent = turn->agent;
     Role *role = client->node.role;
-    const Resources *available = resources_for_role(allocator->pool, agent->free, role->path);
+    bool all_is_open = !(agent->needs | (agent->free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))) && !client->constraints;
+    const Resources *available = all_is_open ? agent->free : narrow_down(turn, client);
 
-    if (agent->needs & ~client->capabilities ||
-        (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
-        return;
-    if (available->traits & (TRAIT_REVOCABLE | TRAIT_REFINED))
-        available = resources_without(allocator->pool, available, traits_hidden_from(client->capabilities));
     if (!is_acceptable(turn, client, available))
         return;
 
     const Resources *grant = available;
-    if (role->quota || allocator->required_names) {
+    if (G_UNLIKELY(role->quota || allocator->required_names)) {
         if (role->quota || available != turn->last_available) {
             turn->last_trimmed = quota_trim(allocator, role, available, turn->for_guarantees);
             turn->last_available = role->quota ? NULL : available;
@@ -84,6 +97,12 @@ static void offer_to_client(Turn *turn, Client *client)
         turn->last_available = NULL;
     }
     holdings_grant(allocator, turn->id, client, grant);
+    if (turn->sole_client && is_simple(grant)) {
+        turn->uncharged += grant->scalars;
+        turn->uncounted++;
+    } else {
+        ledger_charge(allocator, client, grant, CHARGE_GRANT);
+    }
     turn->over = is_spent(allocator, agent->free);
 }
 
@@ -203,30 +222,64 @@ static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bo
 {
     if (for_guarantees)
         return !(resources_names(free) & allocator->required_names);
-    return allocator->required_names && quota_is_exhausted(allocator, free);
+    return quota_is_exhausted(allocator, free);
 }
 
-void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
+static void walk(Turn *turn)
 {
-    Agent *agent = agent_of(allocator, id);
-    Turn turn = {allocator, agent, id, for_guarantees, false, false, NULL, NULL};
-    bool is_closed = agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT;
+    if (turn->allocator->config->role_sorter == SORTER_RANDOM)
+        offer_to_shuffled_roles(turn);
+    else if (turn->for_guarantees)
+        offer_to_unmet_roles(turn);
+    else
+        offer_to_all_roles(turn);
+    /* Only now: the order is that of the turn's beginning. */
+    tree_mend(turn->allocator);
+}
 
-    if (is_closed || is_spent(allocator, agent->free)) {
-        turn.over = true;
-    } else if (quota_leaves_nothing(allocator, agent->free, for_guarantees)) {
-        turn.trimmed = true;
-    } else {
+static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
+{
+    Allocator *allocator = turn->allocator;
+    Agent *agent = agent_of(allocator, id);
+
+    turn->agent = agent;
+    turn->id = id;
+    turn->over = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) || is_spent(allocator, agent->free);
+    turn->trimmed = !turn->over && allocator->required_names && quota_leaves_nothing(allocator, agent->free, turn->for_guarantees);
+    turn->last_available = NULL;
+    if (!turn->over && !turn->trimmed) {
         chain_filters(allocator, agent, reached);
-        if (allocator->config->role_sorter == SORTER_RANDOM)
-            offer_to_shuffled_roles(&turn);
-        else if (for_guarantees)
-            offer_to_unmet_roles(&turn);
+        if (turn->sole_client)
+            offer_to_client(turn, turn->sole_client);
         else
-            offer_to_all_roles(&turn);
-        /* Only now: the order is that of the turn's beginning. */
-        tree_mend(allocator);
+            walk(turn);
     }
-    if (!for_guarantees)
-        agent->awake = turn.trimmed && !turn.over;
+    if (!turn->for_guarantees)
+        agent->awake = turn->trimmed && !turn->over;
+}
+
+static Client *find_sole_client(const Allocator *allocator)
+{
+    const Node *node = &allocator->root;
+
+    while (node->order.count == 1)
+        node = node_of(node->order.at[0]);
+    return node->type == NODE_CLIENT && node != &allocator->root ? (Client *)node : NULL;
+}
+
+void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees)
+{
+    Turn turn = {.allocator = allocator, .for_guarantees = for_guarantees, .sole_client = find_sole_client(allocator)};
+    /* On the wall clock, filters lapse during the pass, which is taken to move at the pace of the last full one. */
+    bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
+    double pace = (double)allocator->last_full_length / MAX(agents->count, 1);
+    const AgentId *ids = agents->at;
+
+    for (uint32_t i = 0, count = agents->count; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
+        if (i + 12 < count)
+            agents_prefetch(allocator, ids[i + 12], ids[i + 6]);
+        take_turn(&turn, ids[i], on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
+    }
+    if (turn.uncounted > 0)
+        ledger_charge_plain(allocator, turn.sole_client, &turn.uncharged, turn.uncounted);
 }

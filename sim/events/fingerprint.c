@@ -48,9 +48,9 @@ static inline uint64_t head_hash(const Event *event)
 }
 
 /* The second lane sums the states of the first, so a difference that the first loses again still shows. */
-static inline void absorb(Fingerprint *fingerprint, uint64_t head, AgentId agent, const Resources *resources)
+static inline void absorb(Fingerprint *fingerprint, uint64_t word)
 {
-    uint64_t state = (fingerprint->lanes[0] ^ (head + agent + (resources ? resources->hash : 0))) * HASH_GOLDEN;
+    uint64_t state = (fingerprint->lanes[0] ^ word) * HASH_GOLDEN;
 
     fingerprint->lanes[1] += fingerprint->lanes[0] = state << 31 | state >> 33;
 }
@@ -69,9 +69,10 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         uint64_t head = head_hash(event);
         local.lanes[0] += local.passes;
         local.passes = 0;
-        absorb(&local, head, event->agent, event->resources);
-        for (uint32_t i = 1; event->spots && i < event->spots->count; i++)
-            absorb(&local, head, event->spots->at[i].agent, event->spots->at[i].resources);
+        absorb(&local, head + event->agent + (event->resources ? event->resources->hash : 0));
+        if (event->spots)
+            for (const Spot *spot = event->spots->at + 1, *end = event->spots->at + event->spots->count; spot < end; spot++)
+                absorb(&local, head + spot->agent + spot->resources->hash);
     }
     *fingerprint = local;
 }

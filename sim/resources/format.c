@@ -66,11 +66,6 @@ const char *resources_get_text(ResourcePool *pool, const Resources *set)
     return g_string_free(text, FALSE);
 }
 
-char *resources_dup_text(const ResourcePool *pool, const Resources *set)
-{
-    return g_strdup(resources_get_text((ResourcePool *)pool, set));
-}
-
 void bounds_append(GString *out, const ResourcePool *pool, const Bounds *bounds)
 {
     NAMES_EACH (name, bounds->names)

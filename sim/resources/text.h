@@ -28,4 +28,3 @@ void minimum_append(GString *out, const ResourcePool *pool, const Minimum *minim
 /* Items are sorted by their whole text, and the members of a set by theirs. The text lasts until sets are next
  * collected. */
 const char *resources_get_text(ResourcePool *pool, const Resources *set);
-char *resources_dup_text(const ResourcePool *pool, const Resources *set);

@@ -13,7 +13,7 @@ static const Resources *parse(ResourcePool *pool, const char *text)
 
 static void assert_text(ResourcePool *pool, const Resources *set, const char *expected)
 {
-    g_autofree char *text = set ? resources_dup_text(pool, set) : NULL;
+    const char *text = set ? resources_get_text(pool, set) : NULL;
 
     g_assert_cmpstr(text, ==, expected);
 }

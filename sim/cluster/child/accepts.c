@@ -73,8 +73,8 @@ Accept *accept_find_or_open(Child *child, const json_t *ids, GError **error)
 
 static bool fail_too_much(const Child *child, const Accept *accept, const Resources *needed, GError **error)
 {
-    g_autofree char *need = resources_dup_text(child->cluster->pool, needed);
-    g_autofree char *left = resources_dup_text(child->cluster->pool, accept->slot.left);
+    const char *need = resources_get_text(child->cluster->pool, needed);
+    const char *left = resources_get_text(child->cluster->pool, accept->slot.left);
 
     return fail_work(error, "that is more than it was offered: it needs %s, and %s is left", need,
                      *left ? left : "nothing");
@@ -133,7 +133,7 @@ static bool check_enough(ResourcePool *pool, const Resources *demand, const Reso
     if (demand_fits(demand, conversion_of(pool, CONVERT_CREATE_VOLUME, resources).consumed))
         return true;
 
-    g_autofree char *text = resources_dup_text(pool, demand);
+    const char *text = resources_get_text(pool, demand);
     return fail_work(error, "a task of that job needs %s", text);
 }
 

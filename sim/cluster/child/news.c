@@ -53,11 +53,11 @@ static void put_amounts(GString *out, const char *before, const ResourcePool *po
 
 static void put_set(Child *child, const char *before, const Resources *set)
 {
-    const ResourcePool *pool = child->cluster->pool;
+    ResourcePool *pool = child->cluster->pool;
     char *json = g_hash_table_lookup(child->sets, set);
 
     if (!json) {
-        g_autofree char *text = resources_dup_text(pool, set);
+        const char *text = resources_get_text(pool, set);
         GString *out = g_string_new(NULL);
 
         put_string(out, "{\"text\":", text);

@@ -127,18 +127,22 @@ static void accept_offers(Cluster *cluster, const Reply *reply)
 
 static void receive_replies(Cluster *cluster, const Replies *replies)
 {
+    OfferRow declines;
+
+    master_begin_row(&declines, EVENT_DECLINE);
     VEC_EACH (reply, *replies) {
         Offer *offer = reply->offer;
 
         if (reply->tasks || reply->operations > 0) {
+            master_end_row(cluster, &declines);
             accept_offers(cluster, reply);
         } else if (offer->live) {
             offer->live = false;
-            log_offer(cluster, EVENT_DECLINE, offer, offer->resources)->length = reply->refuse;
-            master_give_back(cluster, offer, offer->resources, reply->refuse);
+            master_add_to_row(cluster, &declines, offer, reply->refuse);
         }
         batch_release(cluster, offer->batch);
     }
+    master_end_row(cluster, &declines);
 }
 
 static void receive_signal(Cluster *cluster, Framework *framework, const RolePath *role, bool suppress)

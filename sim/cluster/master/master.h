@@ -10,16 +10,20 @@ void master_mark(const Cluster *cluster);
 void master_fail(Cluster *cluster, SimTime length);
 void master_returns(Cluster *cluster);
 
-/* While the master is down a call is dropped: the next allocator is told everything afresh. */
-static inline void master_post(Cluster *cluster, Call call)
+static inline void master_note_mail(Cluster *cluster, uint64_t call_number)
 {
-    if (!cluster->actor)
-        return;
-    cluster->last_call = actor_post(cluster->actor, &call);
+    cluster->last_call = call_number;
     if (!cluster->actor_has_mail) {
         cluster->actor_has_mail = true;
         agenda_add(cluster, cluster->now, DUE_ALLOCATOR_MAIL, NULL);
     }
+}
+
+/* While the master is down a call is dropped: the next allocator is told everything afresh. */
+static inline void master_post(Cluster *cluster, Call call)
+{
+    if (cluster->actor)
+        master_note_mail(cluster, actor_post(cluster->actor, &call));
 }
 
 /* For a call after which grants that the allocator has already made must not become offers. */
@@ -29,7 +33,34 @@ static inline uint64_t master_post_disruption(Cluster *cluster, Call call)
     return cluster->last_disruption = cluster->last_call;
 }
 
+/* Offers, or declines, that are alike but for their spots. They are logged and posted together. */
+typedef struct {
+    Event model;
+    uint32_t count;
+    Spot spots[LONGEST_ROW];
+} OfferRow;
+
 /* offers.c */
+void master_end_row(Cluster *cluster, OfferRow *row);
+
+static inline void master_add_to_row(Cluster *cluster, OfferRow *row, const Offer *offer, SimTime refuse)
+{
+    if (offer->role != row->model.role || refuse != row->model.length || row->count == LONGEST_ROW) {
+        master_end_row(cluster, row);
+        row->model.framework = offer->batch->framework->id;
+        row->model.role = offer->role;
+        row->model.length = refuse;
+    }
+    row->spots[row->count++] = (Spot){offer->resources, offer->agent};
+}
+
+/* A row is of one framework. It is not initialized as a whole, since it is large. */
+static inline void master_begin_row(OfferRow *row, EventType type)
+{
+    row->model = (Event){.type = (uint8_t)type};
+    row->count = 0;
+}
+
 void master_hear_allocator(Cluster *cluster, const ActorNews *news);
 void master_give_back(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse);
 void master_rescind(Cluster *cluster, Offer *offer, Reason reason, SimTime refuse);

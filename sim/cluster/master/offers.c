@@ -14,6 +14,20 @@ void master_give_back(Cluster *cluster, const Offer *offer, const Resources *res
     post_decline(cluster, &(Grant){offer->batch->framework->id, offer->agent, offer->role, resources}, refuse);
 }
 
+void master_end_row(Cluster *cluster, OfferRow *row)
+{
+    Spots spots = {row->spots, row->count};
+    Call decline = call_for_seat(CALL_DECLINE, row->model.framework, row->model.role);
+
+    if (row->count == 0)
+        return;
+    row->count = 0;
+    event_log_row(cluster->log, row->model, spots);
+    decline.refuse = row->model.length;
+    if (row->model.type == EVENT_DECLINE) /* a live offer means that the master is up */
+        master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, spots));
+}
+
 /* Whether the agent and the framework are still fit for an offer that the allocator made before it heard otherwise. */
 static bool is_deliverable(Cluster *cluster, const Grant *grant, uint64_t calls_handled)
 {
@@ -71,10 +85,13 @@ static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls
     }
     VEC_EACH (framework, cluster->granted) {
         Batch *batch = g_steal_pointer(&(*framework)->filling);
+        OfferRow row;
 
         (*framework)->grant_count = 0;
+        master_begin_row(&row, EVENT_OFFER);
         for (const Offer *offer = batch->offers; offer < batch->offers + batch->count; offer++)
-            log_offer(cluster, EVENT_OFFER, offer, offer->resources);
+            master_add_to_row(cluster, &row, offer, 0);
+        master_end_row(cluster, &row);
         send_batch(cluster, batch);
     }
     cluster->granted.count = 0;
