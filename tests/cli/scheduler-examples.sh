@@ -74,16 +74,24 @@ holds "and batch hardly waits" 'f("batch").wait.mean' '. < 1'
 simulate gang-jobs --scheduler "mpi=$gang"
 holds "a gang scheduler's hoard stalls it, and makes batch wait" '[f("mpi").tasks_started, f("batch").wait.mean]' \
     '.[0] == 8 and .[1] > 900'
+offersim explain out --framework batch >stdout 2>&1
+has "explain names the hoarder, with no need of the child" mpi stdout
 simulate gang-jobs --scheduler "mpi=$gang" --policy offer-timeout
 holds "an offer timeout frees both" '[f("mpi").tasks_started, f("batch").wait.mean]' '.[0] == 48 and .[1] < 2'
 same "and each job starts whole" 1 "$(starts_of_a_job)"
 
-# Any broken invariant in the master, the allocator or the measures would abort.
-for seed in 1 2 3; do
-    simulate mixed.yaml --seed $seed --scheduler "plain='$root/tests/support/random_scheduler.py'" \
-        --set agents.n.resources='cpus:8;mem:8192;disk:100;ports:[1-20]' --set allocator.cost='{pass: 300ms}'
-    holds "random calls of every kind run to the end, seed $seed" '[.outcome, f("plain-1").tasks_started]' \
+# at_random SEED COST: any broken invariant in the master, the allocator or the measures would abort.
+at_random() {
+    simulate mixed.yaml --seed "$1" --scheduler "plain='$root/tests/support/random_scheduler.py'" \
+        --set agents.n.resources='cpus:8;mem:8192;disk:100;ports:[1-20]' --set allocator.cost="$2"
+    holds "random calls of every kind run to the end, with seed $1 and cost $2" '[.outcome, f("plain-1").tasks_started]' \
         '.[0] == "finished" and .[1] > 10'
+}
+for seed in 1 3; do
+    at_random $seed '{pass: 300ms}'
+    at_random $seed none
+    offersim replay out --verify >stdout 2>&1
+    report "and their recording is sound" $? "$(cat stdout)"
 done
 
 fails "the examples refuse what they cannot count" 1 "this scheduler counts amounts only" \
