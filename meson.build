@@ -27,4 +27,8 @@ endforeach
 subdir('sim')
 
 offersim = executable('offersim', cli_sources, c_args: strict, dependencies: sim, install: true)
+install_man('docs/offersim.1')
+install_data('scripts/completion.bash', rename: 'offersim', install_dir: get_option('datadir') / 'bash-completion/completions')
+install_subdir('scripts/schedulers', install_dir: get_option('datadir') / 'offersim', exclude_directories: '__pycache__')
+
 subdir('tests')

@@ -4,7 +4,7 @@ test_env = {'OFFERSIM': offersim.full_path(), 'G_TEST_SRCDIR': meson.project_sou
 
 support = static_library(
   'support',
-  run_command(find_files, 'support/*.c', check: true).stdout().split(),
+  run_command(find_files, 'support/*.c fuzz/targets.c', check: true).stdout().split(),
   dependencies: sim,
 )
 
@@ -19,6 +19,10 @@ unit = executable('unit-tests', unit_sources, link_whole: support, dependencies:
 foreach name : suites
   test('unit-' + name, unit, args: ['--tap', '-p', '/' + name], protocol: 'tap', env: test_env, timeout: 600)
 endforeach
+
+if get_option('fuzzers')
+  executable('fuzz', 'fuzz/main.c', link_with: support, link_args: '-fsanitize=fuzzer', dependencies: sim)
+endif
 
 foreach path : run_command(find_files, 'cli/*.sh conformance/*.sh', check: true).stdout().split()
   test(path.split('.')[0].replace('/', '-'), find_program(path), protocol: 'tap', env: test_env, depends: offersim, timeout: 600)

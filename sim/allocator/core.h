@@ -35,6 +35,7 @@ typedef struct Framework Framework;
 
 typedef struct {
     Node node;
+    const RolePath *path; /* of its role */
     Framework *framework;
     const Minimum *minimum;
     Constraints *constraints;
@@ -332,7 +333,7 @@ static inline void holdings_grant(Allocator *allocator, AgentId id, Client *clie
 {
     Agent *agent = agent_of(allocator, id);
     Holding *holding = holdings_find_or_add(agent, client);
-    Grant grant = {client->framework_id, id, client->node.role->path, resources};
+    Grant grant = {client->framework_id, id, client->path, resources};
 
     if (holding->offered == NO_RESOURCES || !holdings_merge_grant(allocator, holding, &grant)) {
         holding->grant_index = allocator->result.grants.count;
@@ -356,7 +357,16 @@ void frameworks_update(Allocator *allocator, FrameworkId id, const FrameworkInfo
 void frameworks_remove(Allocator *allocator, FrameworkId id);
 void frameworks_set_active(Allocator *allocator, FrameworkId id, bool active);
 void frameworks_set_suppressed(Allocator *allocator, FrameworkId id, const RolePath *role, bool suppressed);
-Client *frameworks_client(Allocator *allocator, FrameworkId id, const RolePath *role);
+Client *frameworks_add_client(Allocator *allocator, FrameworkId id, const RolePath *role);
+
+static inline Client *frameworks_client(Allocator *allocator, FrameworkId id, const RolePath *role)
+{
+    VEC_EACH (client, allocator->frameworks.at[id]->clients)
+        if ((*client)->path == role)
+            return *client;
+    return frameworks_add_client(allocator, id, role);
+}
+
 void client_refresh(Allocator *allocator, Client *client);
 void frameworks_free_one(Framework *framework);
 

@@ -20,7 +20,7 @@ static inline void log_filter(Allocator *allocator, EventType type, AgentId id, 
         allocator->log->filters_in_flux = true;
         log_row(allocator);
         allocator->row_client = client;
-        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->node.role->path, .length = length};
+        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->path, .length = length};
     }
     allocator->row[allocator->row_count++] = (Spot){filter->resources, id};
 }
@@ -44,7 +44,7 @@ uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
 void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
-    Decline decline = {now, client->framework_id, client->node.role->path, NO_ID, NULL, refuse};
+    Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
 
     for (const Spot *spot = spots.at; spot < spots.at + spots.count; spot++) {
         decline.agent = spot->agent;
@@ -75,7 +75,7 @@ void filters_describe(const void *object, EventLog *log)
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
         VEC_EACH (filter, agent_of(allocator, id)->filters)
-            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->node.role->path, id, filter->resources)->length =
+            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->path, id, filter->resources)->length =
                 filter->deadline - log->now;
 }
 

@@ -1,18 +1,14 @@
 /* Frameworks, and their clients' places in the role tree. */
 #include "allocator/core.h"
 
-Client *frameworks_client(Allocator *allocator, FrameworkId id, const RolePath *role)
+Client *frameworks_add_client(Allocator *allocator, FrameworkId id, const RolePath *role)
 {
     Framework *framework = allocator->frameworks.at[id];
-
-    VEC_EACH (client, framework->clients)
-        if ((*client)->node.role->path == role)
-            return *client;
-
     Client *client = g_new0(Client, 1);
     Role *parent = tree_role(allocator, role);
     client->node =
         (Node){.type = NODE_CLIENT, .parent = &parent->own, .role = parent, .weight = 1, .name = framework->info->name};
+    client->path = role;
     client->framework = framework;
     client->framework_id = id;
     client->minimum = allocator->config->minimum;
@@ -77,7 +73,7 @@ void frameworks_update(Allocator *allocator, FrameworkId id, const FrameworkInfo
     for (uint32_t i = 0; i < info->subscription_count; i++)
         subscribe(allocator, id, &info->subscriptions[i]);
     VEC_EACH (client, framework->clients)
-        if ((*client)->subscribed && !lists_role(info, (*client)->node.role->path))
+        if ((*client)->subscribed && !lists_role(info, (*client)->path))
             unsubscribe(allocator, *client, REASON_FRAMEWORK_CHANGED);
     maintenance_clear_filters(allocator, NO_ID, id);
 }
@@ -137,7 +133,7 @@ void frameworks_set_suppressed(Allocator *allocator, FrameworkId id, const RoleP
     VEC_EACH (entry, allocator->frameworks.at[id]->clients) {
         Client *client = *entry;
 
-        if (!client->subscribed || (role && role != client->node.role->path))
+        if (!client->subscribed || (role && role != client->path))
             continue;
         client->suppressed = suppressed;
         if (!suppressed)

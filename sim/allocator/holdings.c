@@ -128,6 +128,6 @@ HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_
 {
     const Holding *holding = &agent_of(allocator, agent)->holdings.at[index];
 
-    return (HoldingView){holding->client->framework_id, holding->client->node.role->path, holding->offered,
+    return (HoldingView){holding->client->framework_id, holding->client->path, holding->offered,
                          holding->used};
 }

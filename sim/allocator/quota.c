@@ -108,11 +108,28 @@ static uint32_t trim_name(const Allocator *allocator, const Role *role, const Re
     return end;
 }
 
+/* Whether stage 2 would leave a simple set whole, as it mostly does. */
+static inline bool is_within_bounds(const Allocator *allocator, const Role *role, const Resources *available)
+{
+    bool is_within = true;
+
+    for (unsigned name = 0; name < NARROW_NAMES && allocator->required_names; name++)
+        is_within &= available->scalars[name] <= less(allocator->headroom.of[name], allocator->required.of[name]);
+    if (role->quota)
+        NAMES_EACH (name, role->quota->limits.names & (NAME_BIT(NARROW_NAMES) - 1))
+            is_within &= available->scalars[name] <= less(role->quota->limits.amounts.of[name], role->consumed.of[name]);
+    return is_within;
+}
+
 /* The grant that quota allows out of @available. In stage 1 it is empty unless some of it meets the guarantee. */
 const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee)
 {
     bool helps = !for_guarantee;
 
+    if (!for_guarantee && is_simple(available) && is_within_bounds(allocator, role, available)) {
+        *narrow_part(&allocator->guaranteed) = (Narrow){0};
+        return available;
+    }
     vec_reserve(allocator->amounts, available->count);
     for (uint32_t i = 0; i < available->count;) {
         Amount *guaranteed = &allocator->guaranteed.of[available->items[i].name];

@@ -69,7 +69,7 @@ static const Resources *narrow_down(const Turn *turn, const Client *client)
 
     if (agent->needs & ~client->capabilities || (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
         return NO_RESOURCES;
-    return resources_without(pool, resources_for_role(pool, agent->free, client->node.role->path), traits_hidden_from(client->capabilities));
+    return resources_without(pool, resources_for_role(pool, agent->free, client->path), traits_hidden_from(client->capabilities));
 }
 
 static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Client *client)

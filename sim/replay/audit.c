@@ -10,8 +10,8 @@ typedef struct {
 } Holder;
 
 typedef struct {
-    Bag total; /* as the allocator knows it when it makes offers */
-    Bag held;
+    Bag total, held;
+    uint32_t unheard_updates; /* until the allocator has heard of a new total, it may offer from the old one */
     VEC(Holder) holders;
 } AuditedAgent;
 
@@ -113,7 +113,8 @@ static bool is_filtered(Audit *audit, const Event *offer)
 static const char *see_offer(Audit *audit, AuditedAgent *agent, const Event *offer)
 {
     bag_put(&holder_of(agent, offer)->offered, offer->resources);
-    if (!bag_put(&agent->held, offer->resources) || !bag_covers(&agent->total, &agent->held, offer->resources))
+    if (!bag_put(&agent->held, offer->resources) ||
+        (agent->unheard_updates == 0 && !bag_has_room(&agent->total, &agent->held, offer->resources)))
         return "it offers what is already held, or what the agent does not have";
     if (!takes_offers(audit, offer))
         return "the framework is suppressed, or not active";
@@ -129,19 +130,19 @@ static bool convert(Audit *audit, Bag *bag, ConversionType type, const Resources
     return had_all;
 }
 
-/* An operator's conversion applies if what it consumes is free, which the master then confirms. */
 static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event *event)
 {
     if (event->framework == NO_ID) {
         const Resources *consumed = conversion_of(audit->pool, event->detail, event->resources).consumed;
-        bool was_there = convert(audit, &agent->total, event->detail, event->resources);
+        bool is_free = bag_put(&agent->held, consumed) && bag_has_room(&agent->total, &agent->held, consumed);
 
-        return was_there && bag_covers(&agent->total, &agent->held, consumed) ? NULL : "it converts what is not free";
+        bag_take(&agent->held, consumed);
+        convert(audit, &agent->total, event->detail, event->resources);
+        return is_free ? NULL : "it converts what is not free";
     }
+    convert(audit, &agent->total, event->detail, event->resources);
     convert(audit, &agent->held, event->detail, event->resources);
-    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources)
-               ? NULL
-               : "it converts what is not on offer";
+    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources) ? NULL : "it converts what is not on offer";
 }
 
 static void see_framework_call(Audit *audit, const Event *call)
@@ -168,13 +169,8 @@ static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
     if (call->detail == CALL_SUPPRESS || call->detail == CALL_REVIVE ||
         (call->detail >= CALL_ADD_FRAMEWORK && call->detail <= CALL_DEACTIVATE_FRAMEWORK)) {
         see_framework_call(audit, call);
-    } else if (call->detail == CALL_REMOVE_AGENT) {
-        agent->total.count = 0;
-    } else if ((call->detail == CALL_ADD_AGENT || call->detail == CALL_UPDATE_AGENT) && call->resources) {
-        agent->total.count = 0;
-        bag_put(&agent->total, call->resources);
-    } else if (call->detail == CALL_CONVERT && call->framework != NO_ID) {
-        convert(audit, &agent->total, (ConversionType)call->job, call->resources);
+    } else if (call->detail == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
+        agent->unheard_updates--;
     }
 }
 
@@ -214,6 +210,16 @@ const char *audit_see(Audit *audit, const Event *event)
         return bag_take(&holder_of(agent, event)->used, event->resources) ? NULL : "it frees what is not in use";
     case EVENT_CONVERT:
         return see_conversion(audit, agent, event);
+    case EVENT_AGENT_ADDED:
+    case EVENT_AGENT_UPDATED:
+        agent->unheard_updates += event->type == EVENT_AGENT_UPDATED;
+        agent->total.count = 0;
+        bag_put(&agent->total, event->resources);
+        return NULL;
+    case EVENT_MASTER_RECOVERED:
+        VEC_EACH (each, audit->agents)
+            each->unheard_updates = 0;
+        return NULL;
     case EVENT_AGENT_REMOVED:
         return agent->held.count == 0 ? NULL : "something is still held there";
     case EVENT_CALL:

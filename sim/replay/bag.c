@@ -1,8 +1,13 @@
 #include "replay/bag.h"
 
+static bool are_alike(const Piece *a, const Piece *b)
+{
+    return a->kind == b->kind && a->size == b->size;
+}
+
 static int64_t overlap(const Piece *a, const Piece *b)
 {
-    return a->kind == b->kind ? MAX(MIN(a->high, b->high) - MAX(a->low, b->low), 0) : 0;
+    return are_alike(a, b) ? MAX(MIN(a->high, b->high) - MAX(a->low, b->low), 0) : 0;
 }
 
 static int64_t common_with(const Bag *bag, const Piece *piece)
@@ -22,14 +27,14 @@ static uint32_t piece_count(const Item *item)
 static Piece piece_of(const Item *item, uint32_t index)
 {
     if (item->kind->type == VALUE_SCALAR)
-        return (Piece){item->kind, 0, item->amount};
-    return (Piece){item->kind, item->ranges[index].first, (int64_t)item->ranges[index].last + 1};
+        return (Piece){item->kind, item->kind->mount || item->kind->volume ? item->amount : 0, 0, item->amount};
+    return (Piece){item->kind, 0, item->ranges[index].first, (int64_t)item->ranges[index].last + 1};
 }
 
 static void put_piece(Bag *bag, Piece piece)
 {
     VEC_EACH (have, *bag) {
-        if (have->kind != piece.kind)
+        if (!are_alike(have, &piece))
             continue;
         if (piece.kind->type == VALUE_SCALAR || have->high == piece.low) {
             have->high += piece.high - piece.low;
@@ -66,10 +71,10 @@ static void take_piece(Bag *bag, const Piece *piece)
             continue;
         bag->at[i] = bag->at[--bag->count];
         if (have.low < piece->low)
-            *vec_add(*bag) = (Piece){have.kind, have.low, piece->low};
+            *vec_add(*bag) = (Piece){have.kind, have.size, have.low, piece->low};
         if (have.high > piece->high)
-            *vec_add(*bag) = have.kind->type == VALUE_SCALAR ? (Piece){have.kind, 0, have.high - piece->high}
-                                                             : (Piece){have.kind, piece->high, have.high};
+            *vec_add(*bag) = have.kind->type == VALUE_SCALAR ? (Piece){have.kind, have.size, 0, have.high - piece->high}
+                                                             : (Piece){have.kind, have.size, piece->high, have.high};
     }
 }
 
@@ -87,11 +92,16 @@ bool bag_take(Bag *bag, const Resources *set)
     return had_all;
 }
 
-bool bag_covers(const Bag *bag, const Bag *part, const Resources *kinds)
+bool bag_has_room(const Bag *total, const Bag *held, const Resources *set)
 {
-    ITEMS_EACH (item, kinds)
-        VEC_EACH (piece, *part)
-            if (piece->kind == item->kind && common_with(bag, piece) < piece->high - piece->low)
+    ITEMS_EACH (item, set)
+        for (uint32_t i = 0; i < piece_count(item); i++) {
+            Piece piece = piece_of(item, i);
+
+            if (piece.kind->type == VALUE_SCALAR)
+                piece.high = common_with(held, &(Piece){piece.kind, piece.size, 0, INT64_MAX});
+            if (common_with(total, &piece) < piece.high - piece.low)
                 return false;
+        }
     return true;
 }

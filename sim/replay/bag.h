@@ -7,6 +7,7 @@
 /* A scalar kind's amount, or one run of members. */
 typedef struct {
     const Kind *kind;
+    int64_t size;      /* of a volume or mount disk, which matches only its like; else 0 */
     int64_t low, high; /* the amount is high - low; members are low to high - 1 */
 } Piece;
 
@@ -18,5 +19,5 @@ bool bag_put(Bag *bag, const Resources *set);
 /* False if the bag does not have it all; it then takes what there is. */
 bool bag_take(Bag *bag, const Resources *set);
 
-/* Whether @bag has all that @part has of the kinds in @kinds. */
-bool bag_covers(const Bag *bag, const Bag *part, const Resources *kinds);
+/* Whether @total has room for @set, which is already a part of @held. */
+bool bag_has_room(const Bag *total, const Bag *held, const Resources *set);

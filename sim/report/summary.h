@@ -6,7 +6,7 @@
 typedef struct {
     const char *name;
     uint64_t seed;
-    const char *outcome; /* "finished", "stuck" or "runaway" */
+    const char *outcome; /* from run_outcome_name() */
 } RunLabel;
 
 char *summary_dup_text(const RunLabel *label, const Measures *measures);

@@ -4,7 +4,7 @@
 static inline int compare_items(const Item *a, const Item *b)
 {
     if (a->kind != b->kind)
-        return strcmp(a->kind->sort_key, b->kind->sort_key);
+        return a->kind->sort_prefix != b->kind->sort_prefix ? COMPARE(a->kind->sort_prefix, b->kind->sort_prefix) : strcmp(a->kind->sort_key, b->kind->sort_key);
     return a->traits & TRAITS_INDIVISIBLE ? COMPARE(a->amount, b->amount) : 0;
 }
 
@@ -55,6 +55,8 @@ bool resources_contain_items(const Resources *whole, const Resources *part)
     const Item *have = whole->items;
     const Item *const end = have + whole->count;
 
+    if (resources_are_plainly_short(whole, part))
+        return false;
     ITEMS_EACH (want, part) {
         while (have != end &&
                (have->kind != want->kind || (want->traits & TRAITS_INDIVISIBLE && have->amount != want->amount)))

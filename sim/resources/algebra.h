@@ -22,6 +22,14 @@ static inline const Resources *resources_subtract(ResourcePool *pool, const Reso
     return b == NO_RESOURCES ? a : resources_combine(pool, MEMO_SUBTRACT, a, b);
 }
 
+/* A quick no: @have has less of some name than @want. */
+static inline bool resources_are_plainly_short(const Resources *have, const Resources *want)
+{
+    Narrow left = have->amounts - want->amounts;
+
+    return (left[0] | left[1] | left[2] | left[3]) < 0;
+}
+
 static inline bool resources_contain(const Resources *whole, const Resources *part)
 {
     return whole == part || resources_contain_items(whole, part);

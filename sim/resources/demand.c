@@ -13,16 +13,9 @@ static Amount members_in_common(const Item *have, const Item *want)
     return (Amount)ranges_size(ranges_intersection(item_ranges(have), item_ranges(want), common)) * AMOUNT_UNIT;
 }
 
-static inline bool is_plainly_short(const Resources *demand, const Resources *available)
-{
-    Narrow left = available->amounts - demand->amounts;
-
-    return (left[0] | left[1] | left[2] | left[3]) < 0;
-}
-
 bool demand_fits(const Resources *demand, const Resources *available)
 {
-    if (is_plainly_short(demand, available))
+    if (resources_are_plainly_short(available, demand))
         return false;
     ITEMS_EACH (want, demand) {
         Amount missing = want->amount;
@@ -75,7 +68,7 @@ const Resources *demand_take(ResourcePool *pool, const Resources *demand, const 
 {
     Memo *memo;
 
-    if (is_plainly_short(demand, available))
+    if (resources_are_plainly_short(available, demand))
         return NULL;
     if (!(available->traits & TRAIT_RESERVED) && resources_contain(available, demand))
         return demand;

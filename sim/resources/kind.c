@@ -161,6 +161,9 @@ const Kind *vocabulary_kind(Vocabulary *vocabulary, const Kind *parts)
     kind->traits = traits_of(kind);
     kind->sort_key = arena_strdup(vocabulary->arena, key->str);
     kind->text = kind->sort_key + text_start;
+    kind->sort_prefix = 0;
+    memcpy(&kind->sort_prefix, key->str, MIN(key->len, sizeof kind->sort_prefix));
+    kind->sort_prefix = GUINT64_FROM_BE(kind->sort_prefix);
     kind->hash = hash_text(kind->sort_key);
     g_hash_table_insert(vocabulary->kinds, (char *)kind->sort_key, kind);
     return kind;

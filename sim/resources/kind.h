@@ -60,6 +60,7 @@ typedef struct {
     uint8_t traits;
     const char *text;
     const char *sort_key; /* by name, then ordinary disk before mount disks by path */
+    uint64_t sort_prefix; /* its first bytes, as a number */
     uint64_t hash;
 } Kind;
 

@@ -34,8 +34,9 @@ simulate drf --policy suppress --set 'frameworks.*.jobs=[]'
 same "idle passes are listed one by one" "30 31 32" "$(offersim replay out --event pass --from 29.5 --until 32 | cut -d' ' -f1 | paste -sd' ')"
 
 # Long enough for snapshots. Without the index and the snapshots, the same file is read from its start.
-simulate "$root/tests/support/eventful.yaml" --set agents.node.count=3000 --set duration=12m --set frameworks.idle.count=9
-at() { offersim replay "$1" --at 11m --framework "$2" 2>&1 && offersim explain "$1" --at 11m --framework "$2" 2>&1; }
+simulate "$root/tests/support/eventful.yaml" --set agents.node.count=2000 --set duration=9m --set frameworks.idle.count=9 \
+    --set frameworks.holder.hold=0s --set frameworks.db.jobs.1.every=100s
+at() { offersim replay "$1" --at 530s --framework "$2" 2>&1 && offersim explain "$1" --at 530s --framework "$2" 2>&1; }
 mkdir plain && python3 "$root/tests/support/without_snapshots.py" out/recording plain/recording >snapshots
 same "a long recording has snapshots" true "$(jq '. > 0' snapshots)"
 for framework in holder db idle-1; do
@@ -47,7 +48,8 @@ report "and verifies" $? "$(cat stderr)"
 size=$(stat -c %s out/recording)
 cp -r out cut && truncate -s $((size / 2)) cut/recording && rm cut/summary.json
 offersim replay cut --event job >part 2>stderr
-[ -s part ] && offersim replay out --event job | head -n "$(wc -l <part)" | cmp -s - part
+offersim replay out --event job >whole
+[ -s part ] && head -n "$(wc -l <part)" whole | cmp -s - part
 report "a recording that is cut short replays up to its last whole block" $? "$(cat stderr)"
 has "and says that it is incomplete" "is incomplete" stderr
 fails "and does not verify" 1 "is incomplete" replay cut --verify

@@ -22,7 +22,8 @@ def time():
 
 def total():
     extra = ["", "", ";cpus(a):2", ";cpus(b):1;mem(b):512", ";cpus{REV}:2", ";disk[MOUNT:/m]:300", ";gpus:1"]
-    return f"cpus:{rng.choice([2, 4, 7.5])};mem:4096;disk:1000;ports:[1-20]{rng.choice(extra)}"
+    ports = rng.choice(["[1-20]", "[5-9]"])
+    return f"cpus:{rng.choice([2, 4, 7.5])};mem:4096;disk:1000;ports:{ports}{rng.choice(extra)}"
 
 
 def constraint():

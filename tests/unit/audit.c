@@ -24,7 +24,7 @@ static const char *objection_to(const Line *lines)
     const char *objection = NULL;
 
     audit_see(audit,
-              &(Event){.type = EVENT_CALL, .detail = CALL_ADD_AGENT, .resources = resources_parse(pool, ALL, NULL)});
+              &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)});
     audit_see(audit, &(Event){.type = EVENT_CALL, .detail = CALL_ADD_FRAMEWORK, .framework_info = &info});
     for (; lines->resources || lines->call; lines++) {
         g_assert_null(objection);

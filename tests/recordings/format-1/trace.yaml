@@ -4,7 +4,7 @@ allocator: {region: east}
 master: {offer_timeout: 25s}
 roles: [{name: a, weight: 2, guarantees: {cpus: 3}, limits: {cpus: 9}}]
 agents:
-- {name: node, count: 4, resources: "cpus:4;cpus(b):1;mem:4096;disk:1000;ports:[1-50];nics:{y,x}", attributes: {rack: "r{n}"}}
+- {name: node, count: 12, resources: "cpus:4;cpus(b):1;mem:4096;disk:1000;ports:[1-50];nics:{y,x}", attributes: {rack: "r{n}"}}
 - {name: far, region: west, resources: "cpus:4;mem:4096;cpus{REV}:2"}
 - {name: late, start: 15s, resources: "cpus:4;mem:4096;disk:1000"}
 frameworks:
