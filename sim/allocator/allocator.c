@@ -93,6 +93,8 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     const FilterPolicy *policy = allocator->config->policy;
 
     allocator->idle_until = 0;
+    if (policy->on_call)
+        policy->on_call(allocator->policy_state, call, now);
     switch (call->type) {
     case CALL_DECLINE:
     case CALL_LAUNCH:

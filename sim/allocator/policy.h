@@ -4,6 +4,7 @@
  * are optional. A policy must be deterministic, and keep what it needs in its state. */
 #pragma once
 
+#include "allocator/call.h"
 #include "allocator/config.h"
 #include "base/ids.h"
 
@@ -43,6 +44,15 @@ struct FilterPolicy {
 
     void (*on_launch)(void *state, FrameworkId framework, AgentId agent, SimTime now);
     void (*on_revive)(void *state, FrameworkId framework, SimTime now);
+
+    /* Sees every call, before it is handled. */
+    void (*on_call)(void *state, const Call *call, SimTime now);
+    void (*on_offer)(void *state, FrameworkId framework, AgentId agent, bool by_claim);
+
+    /* Asked at each turn of an agent, with the time at which the pass began. If true, the first offer of the turn goes
+     * to the highest claim among the frameworks that may have it; the usual order breaks ties. Give both or neither. */
+    bool (*hears_claims)(void *state, AgentId agent, SimTime pass);
+    double (*claim)(void *state, FrameworkId framework);
 
     /* What to sort by in place of the share, lowest first. Asked again when holdings change. */
     double (*sort_key)(void *state, const Standing *standing);

@@ -11,6 +11,9 @@ typedef struct {
     bool for_guarantees;
     bool trimmed;
     bool over;
+    bool hears_claims; /* the walk only looks for the best claim, and grants nothing */
+    Client *claimant;
+    double claim;
 } Turn;
 
 static inline bool is_spent(const Allocator *allocator, const Resources *free)
@@ -54,6 +57,29 @@ static inline bool is_acceptable(const Turn *turn, const Client *client, const R
     return !is_filtered(turn, client, resources) && minimum_is_met(client->minimum, resources);
 }
 
+static void hear_claim(Turn *turn, Client *client)
+{
+    double claim = turn->allocator->config->policy->claim(turn->allocator->policy_state, client->framework_id);
+
+    if (!turn->claimant || claim > turn->claim) {
+        turn->claimant = client;
+        turn->claim = claim;
+    }
+}
+
+static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
+{
+    Allocator *allocator = turn->allocator;
+    const FilterPolicy *policy = allocator->config->policy;
+
+    if (client->node.role->quota || allocator->required_names)
+        quota_charge(allocator, client->node.role, grant);
+    holdings_grant(allocator, turn->id, client, grant);
+    turn->over = is_spent(allocator, turn->agent->free);
+    if (G_UNLIKELY(policy->on_offer))
+        policy->on_offer(allocator->policy_state, client->framework_id, turn->id, client == turn->claimant);
+}
+
 static void offer_to_client(Turn *turn, Client *client)
 {
     Allocator *allocator = turn->allocator;
@@ -75,10 +101,11 @@ static void offer_to_client(Turn *turn, Client *client)
         turn->trimmed |= grant != available;
         if (grant != available && !is_acceptable(turn, client, grant))
             return;
-        quota_charge(allocator, role, grant);
     }
-    holdings_grant(allocator, turn->id, client, grant);
-    turn->over = is_spent(allocator, agent->free);
+    if (G_UNLIKELY(turn->hears_claims))
+        hear_claim(turn, client);
+    else
+        grant_to_client(turn, client, grant);
 }
 
 static inline bool role_goes_on(const Turn *turn, const Role *role)
@@ -192,20 +219,38 @@ static void offer_to_shuffled_roles(Turn *turn)
     lottery_restart(&allocator->lottery);
 }
 
+static inline void offer_in_order(Turn *turn)
+{
+    if (turn->allocator->config->role_sorter == SORTER_RANDOM)
+        offer_to_shuffled_roles(turn);
+    else if (turn->for_guarantees)
+        offer_to_unmet_roles(turn);
+    else
+        offer_to_all_roles(turn);
+}
+
+static void offer_to_best_claim(Turn *turn)
+{
+    turn->hears_claims = true;
+    offer_in_order(turn);
+    turn->hears_claims = false;
+    if (turn->claimant)
+        offer_to_client(turn, turn->claimant);
+    turn->claimant = NULL;
+}
+
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
 {
     Agent *agent = agent_of(allocator, id);
-    Turn turn = {allocator, agent, id, for_guarantees, false, false};
+    const FilterPolicy *policy = allocator->config->policy;
+    Turn turn = {.allocator = allocator, .agent = agent, .id = id, .for_guarantees = for_guarantees};
     bool is_closed = agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT;
 
     if (!is_closed && !is_spent(allocator, agent->free)) {
         chain_filters(allocator, agent, reached);
-        if (allocator->config->role_sorter == SORTER_RANDOM)
-            offer_to_shuffled_roles(&turn);
-        else if (for_guarantees)
-            offer_to_unmet_roles(&turn);
-        else
-            offer_to_all_roles(&turn);
+        if (G_UNLIKELY(policy->hears_claims) && policy->hears_claims(allocator->policy_state, id, allocator->pass_start))
+            offer_to_best_claim(&turn);
+        offer_in_order(&turn);
         /* Only now: the order is that of the turn's beginning. */
         tree_mend(allocator);
     }

@@ -1,0 +1,164 @@
+/* Mesos's filters and Mesos's order, until an agent keeps coming back unused. Every sixth offer of such an agent is
+ * then a rescue: it goes to a framework that uses its offers, or to the one most overdue for a probe.
+ * docs/policies.md has the rule and its reasons. */
+#include "allocator/policy.h"
+
+enum {
+    /* The declines in a row before a rescue. Mesos's order keeps 5 offers in 6, so it goes round 20% more slowly. */
+    PATIENCE = 5,
+    /* The launches that count towards a framework's part of the probes. */
+    MOST_CREDIT = 10,
+    /* The parts sum to at most 2, so probes that beat this claim take at most half of the rescues. */
+    HUNGRY_CLAIM = 4,
+};
+
+typedef struct {
+    bool hungry; /* it has launched or revived, and declined no offer made since */
+    bool asked;  /* it has had an offer since it last launched or revived */
+    uint32_t credit;
+    uint64_t offered_at; /* on the clock of rescues */
+} Record;
+
+typedef struct {
+    uint64_t declines; /* since a launch here, or since a pass found nobody to offer it to */
+    SimTime pass;      /* the start of the last pass that gave it a turn */
+    bool offered;      /* in that pass */
+    FrameworkId launcher; /* whose leftover may follow, plus one */
+} Streak;
+
+typedef struct {
+    VEC(Record) records; /* by framework */
+    VEC(Streak) streaks; /* by agent */
+    uint64_t rescues;
+    uint32_t frameworks, credit; /* of those that are there */
+} Adaptive;
+
+static void *state_new(void)
+{
+    return g_new0(Adaptive, 1);
+}
+
+static void state_free(void *state)
+{
+    Adaptive *adaptive = state;
+
+    vec_free(adaptive->records);
+    vec_free(adaptive->streaks);
+    g_free(adaptive);
+}
+
+static SimTime filter_length(void *state G_GNUC_UNUSED, const AllocatorConfig *config, const Decline *decline)
+{
+    return mesos_filter_length(config, decline->refuse);
+}
+
+static void add_credit(Adaptive *adaptive, Record *record)
+{
+    if (record->credit < MOST_CREDIT) {
+        record->credit++;
+        adaptive->credit++;
+    }
+}
+
+static void note_hunger(Record *record)
+{
+    record->hungry = true;
+    record->asked = false;
+}
+
+static void note_decline(Record *record, Streak *streak, FrameworkId framework)
+{
+    if (streak->launcher == framework + 1)
+        return;
+    streak->declines++;
+    record->hungry &= !record->asked;
+}
+
+static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
+{
+    Adaptive *adaptive = state;
+
+    switch (call->type) {
+    case CALL_ADD_AGENT:
+        vec_cover(adaptive->streaks, call->agent);
+        adaptive->streaks.at[call->agent] = (Streak){0};
+        break;
+    case CALL_ADD_FRAMEWORK:
+        vec_cover(adaptive->records, call->framework);
+        adaptive->records.at[call->framework] = (Record){.offered_at = adaptive->rescues};
+        adaptive->frameworks++;
+        break;
+    case CALL_REMOVE_FRAMEWORK:
+        adaptive->credit -= adaptive->records.at[call->framework].credit;
+        adaptive->frameworks--;
+        break;
+    case CALL_ADD_USED:
+        add_credit(adaptive, &adaptive->records.at[call->framework]);
+        break;
+    case CALL_LAUNCH:
+        add_credit(adaptive, &adaptive->records.at[call->framework]);
+        note_hunger(&adaptive->records.at[call->framework]);
+        adaptive->streaks.at[call->agent].declines = 0;
+        adaptive->streaks.at[call->agent].launcher = call->framework + 1;
+        break;
+    case CALL_REVIVE:
+        note_hunger(&adaptive->records.at[call->framework]);
+        break;
+    case CALL_DECLINE:
+        note_decline(&adaptive->records.at[call->framework], &adaptive->streaks.at[call->agent], call->framework);
+        break;
+    default:
+        break;
+    }
+}
+
+static void on_offer(void *state, FrameworkId framework, AgentId agent, bool by_claim)
+{
+    Adaptive *adaptive = state;
+
+    adaptive->rescues += by_claim;
+    adaptive->records.at[framework].offered_at = adaptive->rescues;
+    adaptive->records.at[framework].asked = true;
+    adaptive->streaks.at[agent].offered = true;
+    adaptive->streaks.at[agent].launcher = 0;
+}
+
+static bool hears_claims(void *state, AgentId agent, SimTime pass)
+{
+    Streak *streak = &((Adaptive *)state)->streaks.at[agent];
+
+    if (streak->pass != pass) {
+        /* If nobody could be offered it, nobody was passed over. */
+        if (!streak->offered)
+            streak->declines = 0;
+        streak->pass = pass;
+        streak->offered = false;
+    }
+    /* Agents take their later rescues in different passes, so that a large cluster has some in each. */
+    return streak->declines == PATIENCE ||
+           (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
+}
+
+static double claim(void *state, FrameworkId framework)
+{
+    const Adaptive *adaptive = state;
+    const Record *record = &adaptive->records.at[framework];
+
+    if (record->hungry)
+        return HUNGRY_CLAIM;
+
+    double part = MAX((double)record->credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
+    return (double)(adaptive->rescues - record->offered_at + 1) * part;
+}
+
+const FilterPolicy adaptive_policy = {
+    .name = "adaptive",
+    .clock = CLOCK_OF_MAILBOX,
+    .state_new = state_new,
+    .state_free = state_free,
+    .filter_length = filter_length,
+    .on_call = on_call,
+    .on_offer = on_offer,
+    .hears_claims = hears_claims,
+    .claim = claim,
+};
