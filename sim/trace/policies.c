@@ -1,9 +1,10 @@
 /* Policies: named sets of overrides. The trace's own come first, then those below, then one for each filter policy. */
-#include "trace/overrides.h"
+#include "trace/policies.h"
 
 #include "allocator/policy.h"
 #include "base/error.h"
 #include "base/words.h"
+#include "trace/overrides.h"
 
 static const struct {
     const char *name, *overrides;
@@ -16,32 +17,49 @@ static const struct {
     {"random-sorter", "{allocator.role_sorter: random, allocator.framework_sorter: random}"},
 };
 
+static void add_name(GPtrArray *names, const char *name)
+{
+    for (guint i = 0; i < names->len; i++)
+        if (words_equal(names->pdata[i], name))
+            return;
+    g_ptr_array_add(names, g_strdup(name));
+}
+
+GStrv policies_dup_names(const Document *document)
+{
+    const Yaml *own = yaml_get(&document->root, "policies");
+    GPtrArray *names = g_ptr_array_new();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
+        add_name(names, built_in[i].name);
+    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
+        add_name(names, (*policy)->name);
+    if (own && own->type == NODE_MAP)
+        YAML_EACH (entry, own)
+            add_name(names, entry->key);
+    g_ptr_array_add(names, NULL);
+    return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
 bool policy_find(Reader *reader, const char *name, Yaml *overrides)
 {
     const Yaml *own = yaml_get(&reader->document->root, "policies");
     g_autofree char *option = g_strconcat("--policy ", name, NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
 
     if (yaml_get(own, name)) {
         *overrides = *yaml_get(own, name);
         return reader_expect_map(reader, overrides, "{frameworks.web.refuse: 60s}");
     }
-    if (own && own->type == NODE_MAP)
-        YAML_EACH (entry, own)
-            g_ptr_array_add(names, (char *)entry->key);
-    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
         if (words_equal(built_in[i].name, name))
             return document_parse_option(reader->document, option, built_in[i].overrides, overrides, reader->error);
-        g_ptr_array_add(names, (char *)built_in[i].name);
-    }
     for (const FilterPolicy *const *policy = filter_policies; *policy; policy++) {
         g_autofree char *text = g_strdup_printf("{allocator.filter_policy: %s}", (*policy)->name);
 
         if (words_equal((*policy)->name, name))
             return document_parse_option(reader->document, option, text, overrides, reader->error);
-        g_ptr_array_add(names, (char *)(*policy)->name);
     }
-    g_ptr_array_add(names, NULL);
-    g_autofree char *advice = words_advise((const char *const *)names->pdata, name);
+    g_auto(GStrv) names = policies_dup_names(reader->document);
+    g_autofree char *advice = words_advise((const char *const *)names, name);
     return fail_input(reader->error, "%s: unknown policy; %s", option, advice);
 }

@@ -1,0 +1,63 @@
+#include "compare/axis.h"
+
+#include "base/error.h"
+#include "base/words.h"
+
+#include <string.h>
+
+/* As in YAML, a quote counts only at the start of a value. */
+static const char *find_top_comma(const char *text)
+{
+    int depth = 0;
+    char quote = 0;
+    char last = ',';
+
+    for (; *text && (*text != ',' || quote || depth > 0); text++) {
+        if (quote == '"' && *text == '\\' && text[1])
+            text++;
+        else if (quote && *text == quote)
+            quote = 0;
+        else if (!quote && strchr("'\"", *text) && strchr(",:[{'", last))
+            quote = *text;
+        else if (!quote)
+            depth += (strchr("([{", *text) != NULL) - (strchr(")]}", *text) != NULL);
+        if (*text != ' ')
+            last = *text;
+    }
+    return text;
+}
+
+GStrv split_at_top_commas(const char *text)
+{
+    GPtrArray *parts = g_ptr_array_new();
+
+    for (const char *end = NULL; !end || *end; text = end + 1) {
+        end = find_top_comma(text);
+        g_ptr_array_add(parts, g_strstrip(g_strndup(text, (size_t)(end - text))));
+    }
+    g_ptr_array_add(parts, NULL);
+    return (GStrv)g_ptr_array_free(parts, FALSE);
+}
+
+bool axis_parse(Axis *axis, const char *text, GError **error)
+{
+    const char *equals = text + strcspn(text, "=");
+
+    axis->path = g_strstrip(g_strndup(text, (size_t)(equals - text)));
+    axis->values = split_at_top_commas(*equals ? equals + 1 : "");
+    axis->count = g_strv_length(axis->values);
+    if (!*axis->path || g_strv_contains((const char *const *)axis->values, ""))
+        return fail_input(error, "--vary %s: write PATH=V1,V2,..., such as frameworks.idle.count=2,5,10", text);
+    if (words_equal(axis->path, "seed"))
+        return fail_input(error, "--vary %s: every variant runs on the same seeds; use --seed and --seeds", text);
+    for (uint32_t i = 0; i < axis->count; i++)
+        if (g_strv_contains((const char *const *)axis->values + i + 1, axis->values[i]))
+            return fail_input(error, "--vary %s: '%s' is there twice; give each value once", text, axis->values[i]);
+    return true;
+}
+
+void axis_clear(Axis *axis)
+{
+    g_free(axis->path);
+    g_strfreev(axis->values);
+}

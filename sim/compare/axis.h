@@ -1,0 +1,19 @@
+/* One --vary: a path of the trace, and the values that it takes. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    char *path;
+    GStrv values;
+    uint32_t count;
+} Axis;
+
+/* Reads "PATH=V1,V2,...". Clear @axis afterwards, even on failure. */
+bool axis_parse(Axis *axis, const char *text, GError **error);
+void axis_clear(Axis *axis);
+
+/* Splits at the commas that are outside brackets and quotes, and trims the parts. */
+GStrv split_at_top_commas(const char *text);

@@ -1,0 +1,14 @@
+/* A comparison as JSON, as tables and as files (docs/comparing.md). */
+#pragma once
+
+#include "compare/verdict.h"
+#include "report/folder.h"
+
+/* json.c */
+char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict);
+
+/* table.c */
+void comparison_append_tables(GString *out, const Comparison *comparison, const Verdict *verdict);
+
+/* files.c: trace.yaml, the CSV files, and last comparison.json, which is @json. */
+bool comparison_write_files(const Comparison *comparison, const char *json, ResultFolder *folder, GError **error);

@@ -1,0 +1,222 @@
+#include "compare/plan.h"
+
+#include "base/error.h"
+#include "base/input.h"
+#include "base/words.h"
+#include "run/simulation.h"
+#include "trace/overrides.h"
+#include "trace/policies.h"
+
+enum { MOST_RUNS = 1000000 };
+
+static Trace *read_trace(const Plan *plan, const Overrides *overrides, GError **error)
+{
+    Document *document = document_parse(plan->source_name, plan->source->str, plan->source->len, error);
+
+    return document ? trace_take_document(document, overrides, error) : NULL;
+}
+
+/* A varied value is applied as a --set, but a message about it must name the option that the user typed. */
+static void blame_vary(GError *problem, const char *set)
+{
+    g_autoptr(GString) message = g_string_new(problem->message);
+    g_autofree char *applied = g_strconcat("--set ", set, ":", NULL);
+    g_autofree char *typed = g_strconcat("--vary ", set, ":", NULL);
+
+    g_string_replace(message, applied, typed, 1);
+    g_free(problem->message);
+    problem->message = g_strdup(message->str);
+}
+
+Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, GError **error)
+{
+    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, plan->first_seed + seed);
+
+    for (const char *const *set = plan->request.sets; set && *set; set++)
+        g_ptr_array_add(sets, g_strdup(*set));
+
+    guint first_varied = sets->len;
+    for (uint32_t i = 0; i < plan->axes.count; i++)
+        g_ptr_array_add(sets, g_strconcat(plan->axes.at[i].path, "=", variant->values[i], NULL));
+    g_ptr_array_add(sets, NULL);
+
+    Trace *trace = read_trace(plan, &(Overrides){variant->policy, (const char *const *)sets->pdata, seed_text}, error);
+    for (guint i = first_varied; !trace && error && *error && sets->pdata[i]; i++)
+        blame_vary(*error, sets->pdata[i]);
+    return trace;
+}
+
+char *plan_dup_label(const Plan *plan, const Variant *variant, uint32_t first_axis)
+{
+    bool names_policy = plan->policies[1] || first_axis >= plan->axes.count || !words_equal(variant->policy, "baseline");
+    GString *label = g_string_new(names_policy ? variant->policy : "");
+
+    for (uint32_t i = first_axis; i < plan->axes.count; i++)
+        g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->axes.at[i].path, variant->values[i]);
+    return g_string_free(label, FALSE);
+}
+
+static char *dup_resolved(const Trace *trace)
+{
+    GString *text = g_string_new(NULL);
+
+    yaml_append_text(text, &trace->document->root, false);
+    return g_string_free(text, FALSE);
+}
+
+static bool read_axes(Plan *plan, GError **error)
+{
+    for (const char *const *vary = plan->request.varies; vary && *vary; vary++) {
+        Axis *axis = vec_add(plan->axes);
+
+        if (!axis_parse(axis, *vary, error))
+            return false;
+        for (const Axis *earlier = plan->axes.at; earlier < axis; earlier++)
+            if (words_equal(earlier->path, axis->path))
+                return fail_input(error, "--vary %s: that path is varied twice; list its values in one --vary", *vary);
+    }
+    return true;
+}
+
+static bool read_named_policies(Plan *plan, GError **error)
+{
+    g_autofree char *list = g_strjoinv(",", (char **)plan->request.policies);
+
+    plan->policies = split_at_top_commas(list);
+    for (char **policy = plan->policies; *policy; policy++)
+        if (!**policy || words_find((const char *const *)policy + 1, *policy) >= 0)
+            return fail_input(error, "--policy %s: name each policy once, as in mesos,adaptive", list);
+    return true;
+}
+
+static bool read_base(Plan *plan, GError **error)
+{
+    g_autoptr(Trace) trace = read_trace(plan, &(Overrides){NULL, plan->request.sets, plan->request.first_seed}, error);
+
+    if (!trace)
+        return false;
+    plan->name = g_strdup(trace->name);
+    plan->resolved = dup_resolved(trace);
+    plan->first_seed = trace->seed;
+    if (plan->request.policies)
+        return read_named_policies(plan, error);
+    plan->policies = plan->axes.count ? split_at_top_commas("baseline") : policies_dup_names(trace->document);
+    return true;
+}
+
+static void collect_names(Plan *plan, const Trace *trace)
+{
+    for (uint32_t i = 0; i < trace->frameworks.count; i++) {
+        const FrameworkSpec *framework = &trace->frameworks.at[i];
+
+        g_hash_table_insert(plan->frameworks, g_strdup(framework_report_name(framework)),
+                            g_strdup(framework->entry.entry_name));
+        for (uint32_t r = 0; r < framework->roles.count; r++)
+            g_hash_table_add(plan->roles, g_strdup(framework->roles.at[r]->text));
+    }
+    for (uint32_t i = 0; i < trace->roles.count; i++)
+        g_hash_table_add(plan->roles, g_strdup(trace->roles.at[i].path->text));
+    for (uint32_t i = 0; i < trace->pool->vocabulary.name_count; i++)
+        g_hash_table_add(plan->resources, g_strdup(trace->pool->vocabulary.names[i]));
+}
+
+static Remedies find_remedies(const Plan *plan, const Variant *variant, Trace *trace)
+{
+    Remedies remedies = 0;
+    Yaml overrides;
+
+    if (policy_find(&trace->reader, variant->policy, &overrides))
+        YAML_EACH (entry, &overrides)
+            remedies |= remedies_of_path(entry->key, trace);
+    for (uint32_t i = 0; i < plan->axes.count; i++)
+        if (variant->values[i] != plan->axes.at[i].values[0])
+            remedies |= remedies_of_path(plan->axes.at[i].path, trace);
+    return remedies;
+}
+
+static bool suits_schedulers(const Plan *plan, const Trace *trace, GError **error)
+{
+    if (!plan->request.schedulers)
+        return true;
+
+    g_autoptr(Simulation) trial =
+        simulation_new(trace, &(SimulationOptions){.schedulers = plan->request.schedulers}, error);
+    return trial != NULL;
+}
+
+static bool add_variant(Plan *plan, GError **error)
+{
+    uint32_t number = plan->variants.count;
+    Variant *variant = vec_add(plan->variants);
+
+    *variant = (Variant){.values = g_new0(const char *, plan->axes.count + 1)};
+    for (uint32_t i = plan->axes.count; i-- > 0; number /= plan->axes.at[i].count)
+        variant->values[i] = plan->axes.at[i].values[number % plan->axes.at[i].count];
+    variant->policy = plan->policies[number];
+    variant->label = plan_dup_label(plan, variant, 0);
+
+    g_autoptr(Trace) trace = plan_new_trace(plan, variant, 0, error);
+    if (!trace)
+        return false;
+
+    g_autofree char *resolved = dup_resolved(trace);
+    variant->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
+    variant->remedies = find_remedies(plan, variant, trace);
+    collect_names(plan, trace);
+    return suits_schedulers(plan, trace, error);
+}
+
+static bool add_variants(Plan *plan, GError **error)
+{
+    double count = g_strv_length(plan->policies);
+
+    VEC_EACH (axis, plan->axes)
+        count *= axis->count;
+    if (count * plan->request.seeds > MOST_RUNS)
+        return fail_input(error, "offersim compare: that is %.0f runs, and the limit is %s; use fewer values or seeds",
+                          count * plan->request.seeds, number_grouped(MOST_RUNS).text);
+    while (plan->variants.count < count)
+        if (!add_variant(plan, error))
+            return false;
+
+    g_autoptr(Trace) on_last_seed = plan_new_trace(plan, plan->variants.at, plan->request.seeds - 1, error);
+    return on_last_seed != NULL;
+}
+
+Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
+{
+    g_autoptr(Plan) plan = g_new0(Plan, 1);
+
+    plan->request = *request;
+    plan->frameworks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    plan->source_name = input_name(path);
+    plan->source = input_read(path, error);
+    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
+               ? g_steal_pointer(&plan)
+               : NULL;
+}
+
+void plan_free(Plan *plan)
+{
+    VEC_EACH (variant, plan->variants) {
+        g_free(variant->values);
+        g_free(variant->label);
+        g_free(variant->digest);
+    }
+    VEC_EACH (axis, plan->axes)
+        axis_clear(axis);
+    vec_free(plan->variants);
+    vec_free(plan->axes);
+    if (plan->source)
+        g_string_free(plan->source, TRUE);
+    g_strfreev(plan->policies);
+    g_free(plan->name);
+    g_free(plan->resolved);
+    g_hash_table_unref(plan->frameworks);
+    g_hash_table_unref(plan->roles);
+    g_hash_table_unref(plan->resources);
+    g_free(plan);
+}

@@ -1,0 +1,55 @@
+/* What a comparison is to run: policies x values x seeds. A plan does not change, so threads may share it. */
+#pragma once
+
+#include "compare/axis.h"
+#include "compare/remedy.h"
+
+/* From the command line. The lists are NULL-terminated, and all but @seeds may be NULL. */
+typedef struct {
+    const char *const *policies; /* each "A,B,..." */
+    const char *const *sets, *const *varies, *const *schedulers;
+    const char *first_seed;
+    uint32_t seeds;
+} PlanRequest;
+
+typedef struct {
+    const char *policy;
+    const char **values; /* by axis */
+    char *label;
+    char *digest;      /* of its resolved trace */
+    Remedies remedies; /* for its policy, and the values in which it differs from the first variant */
+} Variant;
+
+typedef struct {
+    PlanRequest request;
+    const char *source_name;
+    GString *source;
+    GStrv policies;
+    VEC(Axis) axes;
+    VEC(Variant) variants; /* by policy, then by each axis in turn: the last changes fastest */
+
+    /* Of the trace with --set and --seed applied */
+    char *name, *resolved;
+    uint64_t first_seed;
+
+    /* The names in any variant. A framework's leads to that of its entry; the others are sets. */
+    GHashTable *frameworks, *roles, *resources;
+} Plan;
+
+/* Reads the trace and checks every variant. Borrows @path and what @request points to. NULL on failure. */
+Plan *plan_new(const char *path, const PlanRequest *request, GError **error);
+void plan_free(Plan *plan);
+
+/* A trace for one run. @seed counts from 0. NULL on failure. */
+Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, GError **error);
+
+/* The policy and the values from @first_axis on, for people. */
+char *plan_dup_label(const Plan *plan, const Variant *variant, uint32_t first_axis);
+
+/* Runs are numbered by variant, then by seed. */
+static inline uint32_t plan_run_count(const Plan *plan)
+{
+    return plan->variants.count * plan->request.seeds;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)

@@ -1,0 +1,45 @@
+#include "compare/requirement.h"
+
+#include "base/error.h"
+
+static bool read_bound(Requirement *requirement, const char *text, GError **error)
+{
+    const char *rest = text;
+    SimTime time;
+
+    if (requirement->metric->is_time) {
+        if (!time_parse(text, &time, error))
+            return false;
+        requirement->bound = time_seconds(time);
+        return true;
+    }
+    if (!number_scan(&rest, &requirement->bound) || (*rest && !g_str_equal(rest, "%")))
+        return fail_input(error, "'%s' is not a number; write one like 0.9 or 90%%", text);
+    requirement->bound /= *rest ? 100 : 1;
+    return true;
+}
+
+bool requirement_parse(Requirement *requirement, const Plan *plan, const char *text, GError **error)
+{
+    const char *sign = strpbrk(text, "<>");
+
+    *requirement = (Requirement){.text = text};
+    if (!sign)
+        return fail_input(error, "write a measure, one of < <= > >=, and a value, all in quotes: 'wait.p95<30s'");
+    requirement->is_upper = *sign == '<';
+    requirement->allows_equal = sign[1] == '=';
+
+    g_autofree char *path = g_strstrip(g_strndup(text, (size_t)(sign - text)));
+    g_autofree char *bound = g_strstrip(g_strdup(sign + 1 + requirement->allows_equal));
+    requirement->metric = metric_new(plan, path, error);
+    return requirement->metric && read_bound(requirement, bound, error);
+}
+
+bool requirement_is_met(const Requirement *requirement, const json_t *summary)
+{
+    double value = metric_read(requirement->metric, summary, requirement->is_upper);
+
+    if (value == requirement->bound)
+        return requirement->allows_equal;
+    return (value < requirement->bound) == requirement->is_upper;
+}

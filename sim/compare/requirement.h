@@ -1,0 +1,16 @@
+/* One --require: a bound that a metric must keep in every run. */
+#pragma once
+
+#include "compare/metric.h"
+
+typedef struct {
+    const char *text;
+    Metric *metric;
+    double bound;
+    bool is_upper, allows_equal;
+} Requirement;
+
+/* Reads "PATH<VALUE", or the same with <=, > or >=. Borrows @text. Free the metric afterwards, if there is one. */
+bool requirement_parse(Requirement *requirement, const Plan *plan, const char *text, GError **error);
+
+bool requirement_is_met(const Requirement *requirement, const json_t *summary);

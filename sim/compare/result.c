@@ -1,0 +1,77 @@
+#include "compare/result.h"
+
+#include "base/error.h"
+#include "report/summary.h"
+#include "run/simulation.h"
+
+#include <math.h>
+
+static double fairness_of(const Sample *sample)
+{
+    double fair = 0;
+    double shortfall = 0;
+
+    VEC_EACH (row, sample->frameworks) {
+        fair += row->fair_share;
+        shortfall += MAX((double)row->fair_share - row->share, 0);
+    }
+    return fair > 0 ? 1 - shortfall / fair : 1;
+}
+
+static double utilization_of(const Sample *sample, NameSet scalars)
+{
+    double most = 0;
+
+    NAMES_EACH (name, sample->names & scalars)
+        if (sample->cluster[STATE_TOTAL][name] > 0)
+            most = MAX(most, (double)sample->cluster[STATE_USED][name] / (double)sample->cluster[STATE_TOTAL][name]);
+    return most;
+}
+
+/* In whole nanoseconds and millionths, which come back from a file exactly. */
+static json_t *series_of(const Measures *measures)
+{
+    json_t *series = json_array();
+
+    VEC_EACH (sample, measures->samples)
+        json_array_append_new(series,
+                              json_pack("[III]", (json_int_t)sample->time, llround(fairness_of(sample) * 1e6),
+                                        llround(utilization_of(sample, measures->state.scalar_names) * 1e6)));
+    return series;
+}
+
+json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error)
+{
+    g_autoptr(Simulation) simulation = simulation_new(trace, &(SimulationOptions){.schedulers = schedulers}, error);
+
+    if (!simulation)
+        return NULL;
+    simulation_run(simulation);
+
+    const Measures *measures = simulation->measures;
+    const char *outcome = run_outcome_name(simulation->outcome);
+    if (simulation->outcome != RUN_FINISHED && simulation->outcome != RUN_STUCK) {
+        (void)fail_work(error, "stopped at %s: %s", time_rounded(measures->now).text,
+                        simulation->trouble ? simulation->trouble : outcome);
+        return NULL;
+    }
+    g_autofree char *summary = summary_dup_text(&(RunLabel){trace->name, trace->seed, outcome}, measures);
+    return json_pack("{so so}", "summary", json_loads(summary, 0, NULL), "series",
+                     with_series ? series_of(measures) : json_array());
+}
+
+bool result_is_stuck(const json_t *result)
+{
+    const json_t *outcome = json_object_get(result_get_summary(result), "outcome");
+
+    return g_strcmp0(json_string_value(outcome), run_outcome_name(RUN_STUCK)) == 0;
+}
+
+char *json_dup_text(const json_t *json, size_t flags)
+{
+    char *text = json_dumps(json, flags | JSON_REAL_PRECISION(15));
+    char *line = g_strconcat(text, "\n", NULL);
+
+    free(text);
+    return line;
+}

@@ -1,0 +1,22 @@
+/* What a comparison keeps of one run: {"summary": as summary.json, "series": [[time, fairness, utilization], ...]}.
+ * The series is in nanoseconds and millionths. */
+#pragma once
+
+#include "trace/trace.h"
+
+#include <jansson.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Runs @trace. NULL if the run neither finished nor got stuck. The series is empty unless @with_series. */
+json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error);
+
+static inline json_t *result_get_summary(const json_t *result)
+{
+    return json_object_get(result, "summary");
+}
+
+bool result_is_stuck(const json_t *result);
+
+/* With a final newline. @flags are jansson's. */
+char *json_dup_text(const json_t *json, size_t flags);

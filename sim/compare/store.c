@@ -1,0 +1,176 @@
+#include "compare/store.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+enum { KEY_LENGTH = 32 };
+
+struct Store {
+    const Plan *plan;
+    const char *chosen;
+    char *identity; /* what names a default folder */
+    char *path, *runs;
+    uint64_t program;
+};
+
+static uint64_t hash_file(const char *path)
+{
+    g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+
+    return file ? XXH3_64bits(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) : 0;
+}
+
+/* Of this executable, and of the files that the schedulers' commands name: an edit to any may change a run. */
+static uint64_t hash_programs(const char *const *schedulers)
+{
+    uint64_t hash = hash_combine(hash_text(OFFERSIM_VERSION), hash_file("/proc/self/exe"));
+
+    for (; schedulers && *schedulers; schedulers++) {
+        const char *command = strchr(*schedulers, '=');
+        g_auto(GStrv) words = NULL;
+
+        hash = hash_combine(hash, hash_text(*schedulers));
+        if (command && g_shell_parse_argv(command + 1, NULL, &words, NULL))
+            for (char **word = words; *word; word++)
+                hash = hash_combine(hash, hash_file(*word));
+    }
+    return hash;
+}
+
+static uint64_t hash_plan(const Plan *plan)
+{
+    uint64_t hash = 0;
+
+    VEC_EACH (variant, plan->variants)
+        hash = hash_combine(hash_combine(hash, hash_text(variant->label)), hash_text(variant->digest));
+    for (const char *const *scheduler = plan->request.schedulers; scheduler && *scheduler; scheduler++)
+        hash = hash_combine(hash, hash_text(*scheduler));
+    return hash;
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static void remove_runs(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_regex_match_simple("^[0-9a-f]{32}\\.json(\\.\\w{6})?$", name, 0, 0))
+            g_unlink(path);
+    }
+    g_rmdir(folder);
+}
+
+/* Or the comparison that was replaced would later take the folder for its own. */
+static void remove_other_comparisons(const char *folder, const char *own_runs)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+
+        if (g_regex_match_simple("^runs-[0-9a-f]{16}$", name, 0, 0) && !g_str_equal(name, own_runs))
+            remove_runs(path);
+        else if (g_str_equal(name, "comparison.json"))
+            g_unlink(path);
+    }
+}
+
+ResultFolder *store_open_folder(const Store *store, GError **error)
+{
+    return store->chosen ? folder_open_chosen(store->chosen, true, error)
+                         : folder_open_default(store->plan->name, store->identity, error);
+}
+
+static ResultFolder *claim_folder(const Store *store, const char *runs, bool force, GError **error)
+{
+    if (!store->chosen)
+        return store_open_folder(store, error);
+
+    g_autoptr(GError) refusal = NULL;
+    ResultFolder *folder = folder_open_chosen(store->chosen, force, &refusal);
+
+    if (folder && force)
+        remove_other_comparisons(folder->path, runs);
+    if (folder)
+        return folder;
+    /* Asked only now, since another shard may have begun a moment ago. */
+    if (holds(store->chosen, runs))
+        return store_open_folder(store, error);
+    g_propagate_error(error, g_steal_pointer(&refusal));
+    return NULL;
+}
+
+Store *store_open(const Plan *plan, const char *chosen, bool force, GError **error)
+{
+    g_autoptr(Store) store = g_new0(Store, 1);
+    g_autofree char *runs = g_strdup_printf("runs-%016" G_GINT64_MODIFIER "x", hash_plan(plan));
+
+    store->plan = plan;
+    store->chosen = chosen;
+    store->identity = g_strdup_printf("%s %u", runs, plan->request.seeds);
+    store->program = hash_programs(plan->request.schedulers);
+
+    g_autoptr(ResultFolder) folder = claim_folder(store, runs, force, error);
+    if (!folder)
+        return NULL;
+    store->path = g_strdup(folder->path);
+    store->runs = g_build_filename(folder->path, runs, NULL);
+    if (g_mkdir_with_parents(store->runs, 0777) == 0)
+        return g_steal_pointer(&store);
+    (void)fail_work(error, "cannot make the folder %s: %s", store->runs, g_strerror(errno));
+    return NULL;
+}
+
+void store_free(Store *store)
+{
+    g_free(store->identity);
+    g_free(store->path);
+    g_free(store->runs);
+    g_free(store);
+}
+
+const char *store_get_path(const Store *store)
+{
+    return store->path;
+}
+
+static char *dup_run_path(const Store *store, uint32_t run)
+{
+    const Plan *plan = store->plan;
+    g_autofree char *facts =
+        g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, plan->variants.at[run / plan->request.seeds].digest,
+                        plan->first_seed + run % plan->request.seeds, store->program);
+    g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts, -1);
+
+    return g_strdup_printf("%s/%.*s.json", store->runs, KEY_LENGTH, key);
+}
+
+json_t *store_load(const Store *store, uint32_t run)
+{
+    g_autofree char *path = dup_run_path(store, run);
+    g_autofree char *text = NULL;
+    g_autoptr(json_t) result = g_file_get_contents(path, &text, NULL, NULL) ? json_loads(text, 0, NULL) : NULL;
+
+    return json_is_object(result_get_summary(result)) ? g_steal_pointer(&result) : NULL;
+}
+
+bool store_save(const Store *store, uint32_t run, const json_t *result, GError **error)
+{
+    g_autofree char *path = dup_run_path(store, run);
+    g_autofree char *text = json_dup_text(result, JSON_COMPACT);
+
+    /* By a rename, but with no wait for the disk: a file that a power cut damages is only run again. */
+    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                                    0666, error);
+}
