@@ -57,9 +57,10 @@ static inline bool is_acceptable(const Turn *turn, const Client *client, const R
     return !is_filtered(turn, client, resources) && minimum_is_met(client->minimum, resources);
 }
 
-static void hear_claim(Turn *turn, Client *client)
+static void hear_claim(Turn *turn, Client *client, const Resources *grant)
 {
-    double claim = turn->allocator->config->policy->claim(turn->allocator->policy_state, client->framework_id);
+    const Allocator *allocator = turn->allocator;
+    double claim = allocator->config->policy->claim(allocator->policy_state, client->framework_id, grant);
 
     if (!turn->claimant || claim > turn->claim) {
         turn->claimant = client;
@@ -77,7 +78,7 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
     holdings_grant(allocator, turn->id, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
     if (G_UNLIKELY(policy->on_offer))
-        policy->on_offer(allocator->policy_state, client->framework_id, turn->id, client == turn->claimant);
+        policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant, client == turn->claimant);
 }
 
 static void offer_to_client(Turn *turn, Client *client)
@@ -103,7 +104,7 @@ static void offer_to_client(Turn *turn, Client *client)
             return;
     }
     if (G_UNLIKELY(turn->hears_claims))
-        hear_claim(turn, client);
+        hear_claim(turn, client, grant);
     else
         grant_to_client(turn, client, grant);
 }
@@ -234,8 +235,12 @@ static void offer_to_best_claim(Turn *turn)
     turn->hears_claims = true;
     offer_in_order(turn);
     turn->hears_claims = false;
-    if (turn->claimant)
-        offer_to_client(turn, turn->claimant);
+    if (!turn->claimant)
+        return;
+    offer_to_client(turn, turn->claimant);
+    /* Counted, the offer would cost the client its place among those with an equal share. */
+    for (Node *node = &turn->claimant->node; node->parent; node = node->parent)
+        node->count--;
     turn->claimant = NULL;
 }
 

@@ -100,7 +100,7 @@ static void append_winner(const Verdict *verdict, const Comparison *comparison)
                            metric_format(goal, estimate.value.mean, false).text,
                            metric_format(goal, estimate.value.mean - estimate.difference.mean, false).text,
                            comparison_get_label(comparison, 0));
-    if (comparison->plan->request.seeds > 1)
+    if (estimate.difference.low < estimate.difference.high)
         g_string_append_printf(verdict->text, " (95%% interval of the change: %s to %s)",
                                metric_format(goal, estimate.difference.low, true).text,
                                metric_format(goal, estimate.difference.high, true).text);
@@ -139,6 +139,25 @@ static void append_finding(const Verdict *verdict, const Comparison *comparison)
                                first, goal->name, value.text, best);
 }
 
+/* When values vary too, the best variant may only be the easiest setting. This sets like against like. */
+static void append_policy_scores(GString *text, const Comparison *comparison)
+{
+    const Plan *plan = comparison->plan;
+    uint32_t settings = plan->variants.count / g_strv_length(plan->policies);
+
+    for (uint32_t first = settings; settings > 1 && first < plan->variants.count; first += settings) {
+        uint32_t wins = 0;
+        uint32_t losses = 0;
+
+        for (uint32_t setting = 0; setting < settings; setting++) {
+            wins += clearly_beats(comparison, first + setting, setting);
+            losses += clearly_beats(comparison, setting, first + setting);
+        }
+        g_string_append_printf(text, "At equal values, %s clearly beats %s in %u of %u settings, and loses in %u.\n",
+                               plan->variants.at[first].policy, plan->policies[0], wins, settings, losses);
+    }
+}
+
 Verdict *verdict_new(const Comparison *comparison)
 {
     Verdict *verdict = g_new0(Verdict, 1);
@@ -154,6 +173,7 @@ Verdict *verdict_new(const Comparison *comparison)
     verdict->is_clear = verdict->best > 0 ? clearly_beats(comparison, verdict->best, 0)
                                           : verdict->ties.count == 0 && comparison->plan->variants.count > 1;
     append_finding(verdict, comparison);
+    append_policy_scores(verdict->text, comparison);
     if (stuck > 0)
         g_string_append_printf(verdict->text,
                                "%u of the runs got stuck. Their measures stop short, so variants with more stuck runs "

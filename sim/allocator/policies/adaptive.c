@@ -12,11 +12,17 @@ enum {
     HUNGRY_CLAIM = 4,
 };
 
+/* Counts of rescues, which are the policy's clocks. Scraps that nobody can use do not hurry the probes that matter. */
 typedef struct {
-    bool hungry; /* it has launched or revived, and declined no offer made since */
+    uint64_t all, useful;
+} Rescues;
+
+typedef struct {
+    bool hungry; /* it has launched or revived, and declined no offer of a useful size made since */
     bool asked;  /* it has had an offer since it last launched or revived */
     uint32_t credit;
-    uint64_t offered_at; /* on the clock of rescues */
+    Bounds least; /* of each resource, the least that it has launched on */
+    Rescues offered_at; /* its last offer, and its last useful one */
 } Record;
 
 typedef struct {
@@ -29,7 +35,9 @@ typedef struct {
 typedef struct {
     VEC(Record) records; /* by framework */
     VEC(Streak) streaks; /* by agent */
-    uint64_t rescues;
+    Rescues rescues;
+    Bounds least; /* likewise, of all frameworks */
+    bool has_seen_launch;
     uint32_t frameworks, credit; /* of those that are there */
 } Adaptive;
 
@@ -52,8 +60,17 @@ static SimTime filter_length(void *state G_GNUC_UNUSED, const AllocatorConfig *c
     return mesos_filter_length(config, decline->refuse);
 }
 
-static void add_credit(Adaptive *adaptive, Record *record)
+/* One that has never launched is taken to want what others have. */
+static bool is_useful(const Adaptive *adaptive, const Record *record, const Resources *offer)
 {
+    return bounds_are_met(record->credit > 0 ? &record->least : &adaptive->least, offer);
+}
+
+static void add_credit(Adaptive *adaptive, Record *record, const Resources *launched)
+{
+    bounds_lower(&record->least, launched, record->credit == 0);
+    bounds_lower(&adaptive->least, launched, !adaptive->has_seen_launch);
+    adaptive->has_seen_launch = true;
     if (record->credit < MOST_CREDIT) {
         record->credit++;
         adaptive->credit++;
@@ -66,12 +83,13 @@ static void note_hunger(Record *record)
     record->asked = false;
 }
 
-static void note_decline(Record *record, Streak *streak, FrameworkId framework)
+static void note_decline(const Adaptive *adaptive, Record *record, Streak *streak, const Call *decline)
 {
-    if (streak->launcher == framework + 1)
+    if (streak->launcher == decline->framework + 1)
         return;
     streak->declines++;
-    record->hungry &= !record->asked;
+    if (record->asked && is_useful(adaptive, record, decline->resources))
+        record->hungry = false;
 }
 
 static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
@@ -93,10 +111,10 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
         adaptive->frameworks--;
         break;
     case CALL_ADD_USED:
-        add_credit(adaptive, &adaptive->records.at[call->framework]);
+        add_credit(adaptive, &adaptive->records.at[call->framework], call->resources);
         break;
     case CALL_LAUNCH:
-        add_credit(adaptive, &adaptive->records.at[call->framework]);
+        add_credit(adaptive, &adaptive->records.at[call->framework], call->resources);
         note_hunger(&adaptive->records.at[call->framework]);
         adaptive->streaks.at[call->agent].declines = 0;
         adaptive->streaks.at[call->agent].launcher = call->framework + 1;
@@ -105,20 +123,25 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
         note_hunger(&adaptive->records.at[call->framework]);
         break;
     case CALL_DECLINE:
-        note_decline(&adaptive->records.at[call->framework], &adaptive->streaks.at[call->agent], call->framework);
+        note_decline(adaptive, &adaptive->records.at[call->framework], &adaptive->streaks.at[call->agent], call);
         break;
     default:
         break;
     }
 }
 
-static void on_offer(void *state, FrameworkId framework, AgentId agent, bool by_claim)
+static void on_offer(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim)
 {
     Adaptive *adaptive = state;
+    Record *record = &adaptive->records.at[framework];
 
-    adaptive->rescues += by_claim;
-    adaptive->records.at[framework].offered_at = adaptive->rescues;
-    adaptive->records.at[framework].asked = true;
+    adaptive->rescues.all += by_claim;
+    record->offered_at.all = adaptive->rescues.all;
+    if (is_useful(adaptive, record, offer)) {
+        adaptive->rescues.useful += by_claim;
+        record->offered_at.useful = adaptive->rescues.useful;
+    }
+    record->asked = true;
     adaptive->streaks.at[agent].offered = true;
     adaptive->streaks.at[agent].launcher = 0;
 }
@@ -139,16 +162,19 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
            (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
 }
 
-static double claim(void *state, FrameworkId framework)
+static double claim(void *state, FrameworkId framework, const Resources *offer)
 {
     const Adaptive *adaptive = state;
     const Record *record = &adaptive->records.at[framework];
+    double part = 1.0 / adaptive->frameworks;
 
+    if (!is_useful(adaptive, record, offer))
+        return (double)(adaptive->rescues.all - record->offered_at.all + 1) * part;
     if (record->hungry)
         return HUNGRY_CLAIM;
-
-    double part = MAX((double)record->credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
-    return (double)(adaptive->rescues - record->offered_at + 1) * part;
+    if (record->credit > 0)
+        part = MAX(part, (double)record->credit / adaptive->credit);
+    return (double)(adaptive->rescues.useful - record->offered_at.useful + 1) * part;
 }
 
 const FilterPolicy adaptive_policy = {

@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# The reach of the adaptive filter policy, against mesos.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+# versus TRACE OPTION...: for `holds`, an object of frameworks, each with its summary under `mesos` and `adaptive`.
+versus() {
+    rm -rf out
+    offersim compare "$@" --policy mesos,adaptive --seeds 1 --set sample=10m -o out --no-plot --json |
+        jq '[.variants[] | .policy as $policy | .runs[0].frameworks[] | {(.name): {($policy): .}}] |
+            reduce .[] as $one ({}; . * $one)' >summary.json
+    mv summary.json out/
+}
+
+cuts_tenfold() { holds "$1" "[.${2:-busy}[].wait.mean]" '.[0] > 10 * .[1]'; }
+harms_nobody() {
+    holds "$1: nobody's wait grows much" 'map([.[].wait.mean])' 'length > 0 and all(.[1] <= 1.25 * .[0] + 10)'
+}
+
+# crowd IDLE AGENTS OPTION...: `busy` runs a task on each agent, and wants three more after 100 s.
+crowd() {
+    versus "$root/workloads/idle-frameworks.yaml" --set duration=300s --set allocator.cost=mesos \
+        --set "frameworks.idle.count=$1" --set "agents.node.count=$2" --set "frameworks.busy.jobs.0.tasks=$2" \
+        --set "frameworks.busy.jobs.1.tasks=$((3 * $2))" "${@:3}"
+}
+
+simulate idle-frameworks --policy adaptive
+is "idle-frameworks: all tasks start" 'f("busy").tasks_started' 4
+
+for idle in 6 500; do
+    for agents in 1 20; do
+        for refuse in 0s 5s; do
+            for role in '*' 'team-{n}' 'org/{n}/dev'; do
+                crowd $idle $agents --set frameworks.idle.refuse=$refuse --set "frameworks.idle.role=$role"
+                cuts_tenfold "$idle idle in role $role, $agents agents, filter $refuse"
+            done
+        done
+    done
+done
+crowd 6 1000
+cuts_tenfold "6 idle, 1000 agents"
+crowd 500 1000 --set 'frameworks.idle.role=team-{n}'
+cuts_tenfold "500 idle, 1000 agents"
+crowd 500 1 --set frameworks.idle.refuse=2m
+cuts_tenfold "500 idle with long filters"
+crowd 500 1 --set duration=4h --set frameworks.busy.jobs.1.at=230m
+cuts_tenfold "work that comes after hours of none"
+crowd 10 2 --set frameworks.idle.every=30s --set frameworks.idle.stop=45s --set frameworks.idle.start=null
+cuts_tenfold "idle frameworks that come and go"
+crowd 20 2 --set 'roles=[{name: prod, guarantees: {cpus: 8, mem: 8GB}}]' --set 'frameworks.*.role=prod'
+cuts_tenfold "idle frameworks inside a guarantee"
+crowd 50 3 --set 'frameworks.idle.jobs=[{resources: {cpus: 0.01, mem: 1}, duration: 1s}]' --set duration=30m \
+    --set frameworks.busy.jobs.1.at=10m
+cuts_tenfold "idle frameworks that once had work"
+
+cat >sleeper.yaml <<'YAML'
+duration: 4h
+agents: [{name: node, count: 4, resources: {cpus: 4, mem: 4GB}}]
+frameworks:
+  - {name: a, role: x/a, jobs: [{backlog: 20, resources: {cpus: 1}, duration: {exponential: 100s}}]}
+  - {name: b, role: x/b, jobs: [{backlog: 20, resources: {cpus: 1}, duration: {exponential: 300s}}]}
+  - {name: sleeper, role: y, jobs: [{every: 2m, from: 3h, resources: {cpus: 1}, duration: 30s}]}
+  - {name: idle, count: 3, role: "z{n}"}
+YAML
+versus sleeper.yaml
+harms_nobody "a framework that wakes on a full cluster and does not revive"
+versus sleeper.yaml --set frameworks.idle.count=20
+holds "needy frameworks share a full cluster evenly" '[.a, .b | .adaptive.mean_share]' 'min > 0.8 * max and add > 0.75'
+versus sleeper.yaml --set frameworks.idle.count=20 --set frameworks.b.role=w \
+    --set 'roles=[{name: w, weight: 3}]'
+holds "or by their weights" '.b.adaptive.mean_share / .a.adaptive.mean_share' '. > 2.2 and . < 3.5'
+
+for trace in "$root"/workloads/*.yaml; do
+    # A day of 400 agents takes too long here; its first hours have every kind of framework.
+    case $trace in
+    */day-and-night.yaml) versus "$trace" --set duration=2h ;;
+    *) versus "$trace" ;;
+    esac
+    harms_nobody "${trace##*/}"
+done

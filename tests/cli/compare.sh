@@ -1,0 +1,93 @@
+#!/usr/bin/env bash
+# What `compare` reports.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+idle=$root/workloads/idle-frameworks.yaml
+
+# compare TRACE OPTION...: into out/. Its JSON stands in for a run's summary, for `is` and `holds`.
+compare() {
+    rm -rf out
+    offersim compare "$@" -o out --no-plot >stdout 2>stderr || sed 's/^/# /' stderr
+    cp out/comparison.json out/summary.json
+}
+
+cat >random.yaml <<'YAML'
+duration: 5m
+seed: 7
+agents: [{name: node, count: 2, resources: {cpus: 4, mem: 4GB}}]
+frameworks:
+  - {name: web.1, jobs: [{every: {exponential: 10s}, resources: {cpus: 1}, duration: {exponential: 30s}}]}
+  - {name: idle, count: 6}
+policies:
+  =mine: {allocator.allocation_interval: 100ms}
+YAML
+
+compare random.yaml --json
+same "--json prints comparison.json" "$(cat out/comparison.json)" "$(cat stdout)"
+holds "by default: baseline, the built-in policies and the trace's own" '[.variants[].policy]' \
+    '.[0] == "baseline" and .[-1] == "=mine" and contains(["adaptive", "mesos", "suppress"])'
+is "ten seeds from the trace's" '[.variants[1].runs[].seed]' '[7,8,9,10,11,12,13,14,15,16]'
+is "every variant gets the same work" '[.variants[] | [.runs[].cluster.tasks_submitted]] | unique | length' 1
+# shellcheck disable=SC2016
+holds "a difference is paired, with Student's interval" \
+    '.variants as $v | [range(10) | $v[3].runs[.].cluster.wait.mean - $v[0].runs[.].cluster.wait.mean] |
+     (add / 10) as $mean | $mean + 2.262157 * (map(. - $mean | . * .) | add / 90 | sqrt) -
+     $v[3].metrics["wait.mean"].difference.high' 'fabs < 1e-6'
+is "the worst-treated framework" '.variants[0].worst_framework.name' '"web.1"'
+has "a name stays text in CSV" "\"'=mine\",wait.mean," out/comparison.csv
+same "a run is that of 'run'" "$(offersim run random.yaml -o one --no-plot --json --policy suppress --seed 9 | jq -c .)" \
+    "$(measure '.variants[3].runs[2]')"
+
+compare - --policy mesos,adaptive --seeds 2 <"$idle"
+has "the verdict names the best" "Best for wait.mean: adaptive" stdout
+has "and what it takes" "It takes an allocator patch." stdout
+same "the series, starved and not" "0,600,0.25,0.25 1,600,1,1" "$(rows series.csv '^.,600,' 1-4)"
+compare "$idle" --policy baseline,random-sorter
+is "a master flag" .verdict.takes '["a master flag"]'
+compare "$idle" --policy baseline,suppress
+is "a change in frameworks" .verdict.takes '["a change in frameworks"]'
+compare "$idle" --policy baseline,mesos
+has "equal variants have no clear difference" "No clear difference" stdout
+compare "$idle" --policy mesos,adaptive --seeds 1
+is "one seed has no interval" '[.verdict.clear, .variants[1].metrics.fairness.low]' '[false,null]'
+compare "$idle" --policy mesos,adaptive --goal fairness
+is "more fairness is better" .verdict.best 1
+compare "$idle" --policy adaptive,mesos --goal frameworks.idle.offers --set frameworks.idle.count=8
+is "the first variant can win" '[.verdict.best, .verdict.clear]' '[0,true]'
+compare "$idle" --policy no-filter,baseline --goal offers --set frameworks.idle.count=2
+has "the verdict has the costs" "It makes no other measure" stdout
+compare "$root/workloads/changing-tasks.yaml" --policy baseline,long-filter --goal offers --seeds 3 --set duration=1m
+has "or names them" "It costs: wait.mean from" stdout
+
+compare "$idle" --vary frameworks.idle.count=2,4,6,8 --vary 'agents.node.resources={cpus: 4, mem: 4GB},"cpus:8;mem:8192"' \
+    --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2
+is "values cross, on baseline alone" '[.policies, (.variants | length), .variants[2].values[]]' \
+    '[["baseline"],8,"4","{cpus: 4, mem: 4GB}"]'
+is "the seeds that pass" '[.variants[2, 4].requirements[0].passed]' '[[1,2],[]]'
+is "the first value that fails" '[.requirements[].first_failures[].value]' '["6","6",null,null]'
+has "the table says so" "first fails at frameworks.idle.count=6" stdout
+compare "$idle" --vary frameworks.idle.count=2,6 --policy mesos,adaptive --seeds 2
+has "policies are set against each other value by value" "adaptive clearly beats mesos in 1 of 2" stdout
+compare random.yaml --policy baseline --seeds 1 --require 'frameworks.web.1.tasks_lost<=0' \
+    --require 'frameworks.*.tasks_started>0' --require 'frameworks.*.tasks_started<1'
+is "dotted names, equality, and * for all" '[.variants[0].requirements[].passed]' '[[7],[],[]]'
+
+compare "$idle" --policy mesos,suppress --seeds 2 --set duration=null --set frameworks.busy.jobs.1.duration=1s
+is "stuck runs are flagged, and lose" '[.variants[].stuck, .verdict.best]' '[2,0,1]'
+has "in the table too" "mesos (2 stuck)" stdout
+
+refused() { fails "$1" 2 "$2" compare "$idle" -o none "${@:3}"; }
+refused "an unknown policy" "did you mean 'adaptive'" --policy mesos,adaptiv
+refused "a policy twice" "each policy once" --policy mesos,mesos
+refused "a bad last value" "--vary frameworks.idle.refuse=x:" --vary frameworks.idle.refuse=1s,x
+refused "no values" "write PATH=V1,V2" --vary load
+refused "a path twice" "varied twice" --vary load=1,2 --vary load=3
+refused "a varied seed" "use --seed" --vary seed=1,2
+refused "an unknown goal" "did you mean 'fairness'" --goal fairnes
+refused "an unknown framework" "did you mean 'busy'" --require 'frameworks.bsy.wait<1s'
+refused "no bound" "one of < <= > >=" --require wait.p95
+refused "a bad bound" "not a number" --require 'fairness>1s'
+refused "no seeds" "from 1 to" --seeds 0
+refused "a shard past the last" "I from 1 to N" --shard 4/3
+same "bad input makes no folder" "" "$(find . -name none)"
