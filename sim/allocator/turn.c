@@ -62,7 +62,7 @@ static void hear_claim(Turn *turn, Client *client, const Resources *grant)
     const Allocator *allocator = turn->allocator;
     double claim = allocator->config->policy->claim(allocator->policy_state, client->framework_id, grant);
 
-    if (!turn->claimant || claim > turn->claim) {
+    if (claim > turn->claim) {
         turn->claimant = client;
         turn->claim = claim;
     }

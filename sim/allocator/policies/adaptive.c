@@ -12,6 +12,9 @@ enum {
     HUNGRY_CLAIM = 4,
 };
 
+/* However slow passes are, a hungry framework waits about this long for an agent that others decline. */
+#define LONGEST_HUNGER (10 * TIME_SECOND)
+
 /* Counts of rescues, which are the policy's clocks. Scraps that nobody can use do not hurry the probes that matter. */
 typedef struct {
     uint64_t all, useful;
@@ -28,6 +31,7 @@ typedef struct {
 typedef struct {
     uint64_t declines; /* since a launch here, or since a pass found nobody to offer it to */
     SimTime pass;      /* the start of the last pass that gave it a turn */
+    SimTime heard; /* likewise, that heard claims on it or found no streak */
     bool offered;      /* in that pass */
     FrameworkId launcher; /* whose leftover may follow, plus one */
 } Streak;
@@ -38,6 +42,7 @@ typedef struct {
     Rescues rescues;
     Bounds least; /* likewise, of all frameworks */
     bool has_seen_launch;
+    bool probes; /* in this turn; otherwise only the hungry have a claim */
     uint32_t frameworks, credit; /* of those that are there */
 } Adaptive;
 
@@ -148,7 +153,8 @@ static void on_offer(void *state, FrameworkId framework, AgentId agent, const Re
 
 static bool hears_claims(void *state, AgentId agent, SimTime pass)
 {
-    Streak *streak = &((Adaptive *)state)->streaks.at[agent];
+    Adaptive *adaptive = state;
+    Streak *streak = &adaptive->streaks.at[agent];
 
     if (streak->pass != pass) {
         /* If nobody could be offered it, nobody was passed over. */
@@ -158,8 +164,11 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
         streak->offered = false;
     }
     /* Agents take their later rescues in different passes, so that a large cluster has some in each. */
-    return streak->declines == PATIENCE ||
+    adaptive->probes = streak->declines == PATIENCE ||
            (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
+    if (streak->declines == 0 || adaptive->probes || pass - streak->heard >= LONGEST_HUNGER)
+        streak->heard = pass;
+    return streak->declines > 0 && streak->heard == pass;
 }
 
 static double claim(void *state, FrameworkId framework, const Resources *offer)
@@ -168,10 +177,12 @@ static double claim(void *state, FrameworkId framework, const Resources *offer)
     const Record *record = &adaptive->records.at[framework];
     double part = 1.0 / adaptive->frameworks;
 
+    if (record->hungry && is_useful(adaptive, record, offer))
+        return HUNGRY_CLAIM;
+    if (!adaptive->probes)
+        return 0;
     if (!is_useful(adaptive, record, offer))
         return (double)(adaptive->rescues.all - record->offered_at.all + 1) * part;
-    if (record->hungry)
-        return HUNGRY_CLAIM;
     if (record->credit > 0)
         part = MAX(part, (double)record->credit / adaptive->credit);
     return (double)(adaptive->rescues.useful - record->offered_at.useful + 1) * part;
