@@ -47,11 +47,13 @@ struct FilterPolicy {
 
     /* Sees every call, before it is handled. */
     void (*on_call)(void *state, const Call *call, SimTime now);
-    void (*on_offer)(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim);
+
+    /* Sees every offer. False leaves it out of the count of offers that breaks ties between equal shares. */
+    bool (*on_offer)(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim);
 
     /* Asked at each turn of an agent, with the time at which the pass began. If true, the first offer of the turn goes
-     * to the highest claim above 0 among the frameworks that may have it; the usual order breaks ties. Such an offer
-     * is left out of the count of offers that breaks ties in that order. Give both functions or neither. */
+     * to the highest claim above 0 among the frameworks that may have it; the usual order breaks ties. Give
+     * both functions or neither. */
     bool (*hears_claims)(void *state, AgentId agent, SimTime pass);
     double (*claim)(void *state, FrameworkId framework, const Resources *offer);
 

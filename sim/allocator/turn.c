@@ -77,8 +77,10 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
         quota_charge(allocator, client->node.role, grant);
     holdings_grant(allocator, turn->id, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
-    if (G_UNLIKELY(policy->on_offer))
-        policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant, client == turn->claimant);
+    if (G_UNLIKELY(policy->on_offer) &&
+        !policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant, client == turn->claimant))
+        for (Node *node = &client->node; node->parent; node = node->parent)
+            node->count--;
 }
 
 static void offer_to_client(Turn *turn, Client *client)
@@ -235,12 +237,8 @@ static void offer_to_best_claim(Turn *turn)
     turn->hears_claims = true;
     offer_in_order(turn);
     turn->hears_claims = false;
-    if (!turn->claimant)
-        return;
-    offer_to_client(turn, turn->claimant);
-    /* Counted, the offer would cost the client its place among those with an equal share. */
-    for (Node *node = &turn->claimant->node; node->parent; node = node->parent)
-        node->count--;
+    if (turn->claimant)
+        offer_to_client(turn, turn->claimant);
     turn->claimant = NULL;
 }
 

@@ -45,6 +45,10 @@ crowd 500 1 --set frameworks.idle.refuse=2m
 cuts_tenfold "500 idle with long filters"
 crowd 500 1 --set duration=4h --set frameworks.busy.jobs.1.at=230m
 cuts_tenfold "work that comes after hours of none"
+crowd 500 1 --set frameworks.busy.jobs.0.tasks=3 --set frameworks.busy.jobs.1.tasks=1
+cuts_tenfold "work that is smaller than any so far"
+crowd 20 1 --set allocator.cost.pass=6s --set duration=20m
+cuts_tenfold "slow passes"
 crowd 10 2 --set frameworks.idle.every=30s --set frameworks.idle.stop=45s --set frameworks.idle.start=null
 cuts_tenfold "idle frameworks that come and go"
 crowd 20 2 --set 'roles=[{name: prod, guarantees: {cpus: 8, mem: 8GB}}]' --set 'frameworks.*.role=prod'

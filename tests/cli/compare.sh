@@ -55,10 +55,10 @@ compare "$idle" --policy mesos,adaptive --goal fairness
 is "more fairness is better" .verdict.best 1
 compare "$idle" --policy adaptive,mesos --goal frameworks.idle.offers --set frameworks.idle.count=8
 is "the first variant can win" '[.verdict.best, .verdict.clear]' '[0,true]'
-compare "$idle" --policy no-filter,baseline --goal offers --set frameworks.idle.count=2
-has "the verdict has the costs" "It makes no other measure" stdout
+compare "$idle" --policy baseline,suppress
+has "the verdict says when nothing is lost" "It makes no other measure" stdout
 compare "$root/workloads/changing-tasks.yaml" --policy baseline,long-filter --goal offers --seeds 3 --set duration=1m
-has "or names them" "It costs: wait.mean from" stdout
+has "or what is" "It costs: wait.mean from" stdout
 
 compare "$idle" --vary frameworks.idle.count=2,4,6,8 --vary 'agents.node.resources={cpus: 4, mem: 4GB},"cpus:8;mem:8192"' \
     --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2

@@ -20,8 +20,15 @@ typedef struct {
     uint64_t all, useful;
 } Rescues;
 
+/* A launch may be of many tasks, so its size is only a guess at what the framework needs. */
+typedef enum {
+    SATED,
+    HUNGRY_FOR_OWN_SIZE, /* it has since declined only offers smaller than any launch of its own */
+    HUNGRY,              /* it has launched or revived, and since declined only offers smaller than anyone's launch */
+} Hunger;
+
 typedef struct {
-    bool hungry; /* it has launched or revived, and declined no offer of a useful size made since */
+    Hunger hunger;
     bool asked;  /* it has had an offer since it last launched or revived */
     uint32_t credit;
     Bounds least; /* of each resource, the least that it has launched on */
@@ -31,8 +38,8 @@ typedef struct {
 typedef struct {
     uint64_t declines; /* since a launch here, or since a pass found nobody to offer it to */
     SimTime pass;      /* the start of the last pass that gave it a turn */
-    SimTime heard; /* likewise, that heard claims on it or found no streak */
-    bool offered;      /* in that pass */
+    SimTime heard; /* and of the last that heard claims on it, or found no streak */
+    bool offered;      /* in its last turn */
     FrameworkId launcher; /* whose leftover may follow, plus one */
 } Streak;
 
@@ -40,7 +47,7 @@ typedef struct {
     VEC(Record) records; /* by framework */
     VEC(Streak) streaks; /* by agent */
     Rescues rescues;
-    Bounds least; /* likewise, of all frameworks */
+    Bounds least; /* of each resource, the least that any framework has launched on */
     bool has_seen_launch;
     bool probes; /* in this turn; otherwise only the hungry have a claim */
     uint32_t frameworks, credit; /* of those that are there */
@@ -71,6 +78,15 @@ static bool is_useful(const Adaptive *adaptive, const Record *record, const Reso
     return bounds_are_met(record->credit > 0 ? &record->least : &adaptive->least, offer);
 }
 
+/* Whether it has some of each resource that every launch so far has needed. */
+static bool has_all_staples(const Adaptive *adaptive, const Resources *offer)
+{
+    NAMES_EACH (name, adaptive->least.names & ~resources_names(offer))
+        if (adaptive->least.amounts.of[name] > 0)
+            return false;
+    return true;
+}
+
 static void add_credit(Adaptive *adaptive, Record *record, const Resources *launched)
 {
     bounds_lower(&record->least, launched, record->credit == 0);
@@ -84,7 +100,7 @@ static void add_credit(Adaptive *adaptive, Record *record, const Resources *laun
 
 static void note_hunger(Record *record)
 {
-    record->hungry = true;
+    record->hunger = HUNGRY;
     record->asked = false;
 }
 
@@ -93,8 +109,12 @@ static void note_decline(const Adaptive *adaptive, Record *record, Streak *strea
     if (streak->launcher == decline->framework + 1)
         return;
     streak->declines++;
-    if (record->asked && is_useful(adaptive, record, decline->resources))
-        record->hungry = false;
+    if (!record->asked)
+        return;
+    if (is_useful(adaptive, record, decline->resources))
+        record->hunger = SATED;
+    else if (bounds_are_met(&adaptive->least, decline->resources))
+        record->hunger = MIN(record->hunger, HUNGRY_FOR_OWN_SIZE);
 }
 
 static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
@@ -135,7 +155,7 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
     }
 }
 
-static void on_offer(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim)
+static bool on_offer(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim)
 {
     Adaptive *adaptive = state;
     Record *record = &adaptive->records.at[framework];
@@ -149,6 +169,7 @@ static void on_offer(void *state, FrameworkId framework, AgentId agent, const Re
     record->asked = true;
     adaptive->streaks.at[agent].offered = true;
     adaptive->streaks.at[agent].launcher = 0;
+    return !by_claim && has_all_staples(adaptive, offer);
 }
 
 static bool hears_claims(void *state, AgentId agent, SimTime pass)
@@ -171,21 +192,27 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     return streak->declines > 0 && streak->heard == pass;
 }
 
+static bool hungers_for(const Adaptive *adaptive, const Record *record, const Resources *offer)
+{
+    if (record->hunger == HUNGRY)
+        return bounds_are_met(&adaptive->least, offer);
+    return record->hunger == HUNGRY_FOR_OWN_SIZE && is_useful(adaptive, record, offer);
+}
+
 static double claim(void *state, FrameworkId framework, const Resources *offer)
 {
     const Adaptive *adaptive = state;
     const Record *record = &adaptive->records.at[framework];
-    double part = 1.0 / adaptive->frameworks;
 
-    if (record->hungry && is_useful(adaptive, record, offer))
+    if (hungers_for(adaptive, record, offer))
         return HUNGRY_CLAIM;
     if (!adaptive->probes)
         return 0;
-    if (!is_useful(adaptive, record, offer))
-        return (double)(adaptive->rescues.all - record->offered_at.all + 1) * part;
-    if (record->credit > 0)
-        part = MAX(part, (double)record->credit / adaptive->credit);
-    return (double)(adaptive->rescues.useful - record->offered_at.useful + 1) * part;
+
+    double part = MAX((double)record->credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
+    uint64_t missed = is_useful(adaptive, record, offer) ? adaptive->rescues.useful - record->offered_at.useful
+                                                         : adaptive->rescues.all - record->offered_at.all;
+    return (double)(missed + 1) * part;
 }
 
 const FilterPolicy adaptive_policy = {
