@@ -251,7 +251,8 @@ void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime re
 
     if (!is_closed && !is_spent(allocator, agent->free)) {
         chain_filters(allocator, agent, reached);
-        if (G_UNLIKELY(policy->hears_claims) && policy->hears_claims(allocator->policy_state, id, allocator->pass_start))
+        if (G_UNLIKELY(policy->hears_claims) &&
+            policy->hears_claims(allocator->policy_state, id, allocator->pass_start))
             offer_to_best_claim(&turn);
         offer_in_order(&turn);
         /* Only now: the order is that of the turn's beginning. */

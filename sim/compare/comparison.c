@@ -1,7 +1,8 @@
 #include "compare/comparison.h"
 
 static const char *const standard_metrics[] = {
-    "wait.mean", "wait.p95", "wait.max", "starved_seconds", "fairness", "jain", "utilization", "tasks_started", "offers",
+    "wait.mean", "wait.p95",    "wait.max",      "starved_seconds", "fairness",
+    "jain",      "utilization", "tasks_started", "offers",
 };
 
 const Metric *comparison_get_metric(const Comparison *comparison, const char *name)

@@ -66,7 +66,7 @@ static json_t *of_passes(const Comparison *comparison, const Requirement *requir
 
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append_new(comparison_passes(comparison, requirement, variant, seed) ? passed : failed,
-                              json_integer((json_int_t)(plan->first_seed + seed)));
+                              json_integer((json_int_t)plan->first_seed + seed));
     return json_pack("{ss so so}", "require", requirement->text, "passed", passed, "failed", failed);
 }
 
@@ -101,10 +101,10 @@ static json_t *of_requirement(const Comparison *comparison, const Requirement *r
     for (guint i = 0; i < breakpoints->len; i++) {
         Breakpoint point = g_array_index(breakpoints, Breakpoint, i);
 
-        json_array_append_new(
-            failures, json_pack("{ss so ss ss?}", "policy", plan->variants.at[point.first].policy, "values",
-                                of_values(plan, point.first, 1), "path", plan->axes.at[0].path, "value",
-                                point.failure == NO_ID ? NULL : plan->variants.at[point.failure].values[0]));
+        json_array_append_new(failures,
+                              json_pack("{ss so ss ss?}", "policy", plan->variants.at[point.first].policy, "values",
+                                        of_values(plan, point.first, 1), "path", plan->axes.at[0].path, "value",
+                                        point.failure == NO_ID ? NULL : plan->variants.at[point.failure].values[0]));
     }
     return json_pack("{ss ss sf so}", "require", requirement->text, "metric", requirement->metric->name, "bound",
                      requirement->bound, "first_failures", failures);
@@ -131,7 +131,7 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
     json_t *variants = json_array();
 
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
-        json_array_append_new(seeds, json_integer((json_int_t)(plan->first_seed + seed)));
+        json_array_append_new(seeds, json_integer((json_int_t)plan->first_seed + seed));
     VEC_EACH (axis, plan->axes)
         json_array_append_new(
             axes, json_pack("{ss so}", "path", axis->path, "values", of_words((const char *const *)axis->values)));
@@ -144,9 +144,10 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
     for (uint32_t variant = 0; variant < plan->variants.count; variant++)
         json_array_append_new(variants, of_variant(comparison, variant));
 
-    g_autoptr(json_t) whole = json_pack(
-        "{si ss ss so so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
-        comparison->goal->name, "seeds", seeds, "policies", of_words((const char *const *)plan->policies), "varied", axes,
-        "metrics", metrics, "verdict", of_verdict(comparison, verdict), "requirements", requirements, "variants", variants);
+    g_autoptr(json_t) whole =
+        json_pack("{si ss ss so so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
+                  comparison->goal->name, "seeds", seeds, "policies", of_words((const char *const *)plan->policies),
+                  "varied", axes, "metrics", metrics, "verdict", of_verdict(comparison, verdict), "requirements",
+                  requirements, "variants", variants);
     return json_dup_text(whole, JSON_INDENT(2));
 }

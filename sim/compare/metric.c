@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-static const char *const times[] = {"wait", "job_wait", "job_time", "starved_seconds", "pass_length", "call_wait", NULL};
+static const char *const times[] = {"wait",        "job_wait",  "job_time", "starved_seconds",
+                                    "pass_length", "call_wait", NULL};
 static const char *const goods[] = {"fairness",      "jain",           "utilization", "mean_share", "used_seconds",
                                     "tasks_started", "tasks_finished", "used",        NULL};
 
@@ -215,7 +216,10 @@ ShortText metric_format(const Metric *metric, double value, bool with_sign)
         digits = number_grouped((uint64_t)(size + 0.5));
     else
         g_snprintf(digits.text, sizeof digits.text, "%.3g", size);
-    g_snprintf(text.text, sizeof text.text, "%s%s%s", value < 0 ? "-" : with_sign && value > 0 ? "+" : "", digits.text,
-               metric->is_time && size * 1e9 >= (double)TIME_LIMIT ? " s" : "");
+    g_snprintf(text.text, sizeof text.text, "%s%s%s",
+               value < 0                ? "-"
+               : with_sign && value > 0 ? "+"
+                                        : "",
+               digits.text, metric->is_time && size * 1e9 >= (double)TIME_LIMIT ? " s" : "");
     return text;
 }

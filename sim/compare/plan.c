@@ -49,7 +49,8 @@ Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, G
 
 char *plan_dup_label(const Plan *plan, const Variant *variant, uint32_t first_axis)
 {
-    bool names_policy = plan->policies[1] || first_axis >= plan->axes.count || !words_equal(variant->policy, "baseline");
+    bool names_policy =
+        plan->policies[1] || first_axis >= plan->axes.count || !words_equal(variant->policy, "baseline");
     GString *label = g_string_new(names_policy ? variant->policy : "");
 
     for (uint32_t i = first_axis; i < plan->axes.count; i++)

@@ -34,9 +34,8 @@ static json_t *series_of(const Measures *measures)
     json_t *series = json_array();
 
     VEC_EACH (sample, measures->samples)
-        json_array_append_new(series,
-                              json_pack("[III]", (json_int_t)sample->time, llround(fairness_of(sample) * 1e6),
-                                        llround(utilization_of(sample, measures->state.scalar_names) * 1e6)));
+        json_array_append_new(series, json_pack("[III]", (json_int_t)sample->time, llround(fairness_of(sample) * 1e6),
+                                                llround(utilization_of(sample, measures->state.scalar_names) * 1e6)));
     return series;
 }
 

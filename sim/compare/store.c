@@ -18,7 +18,8 @@ struct Store {
 
 static uint64_t hash_file(const char *path)
 {
-    g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+    g_autoptr(GMappedFile) file =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
 
     return file ? XXH3_64bits(g_mapped_file_get_contents(file), g_mapped_file_get_length(file)) : 0;
 }
@@ -148,9 +149,9 @@ const char *store_get_path(const Store *store)
 static char *dup_run_path(const Store *store, uint32_t run)
 {
     const Plan *plan = store->plan;
-    g_autofree char *facts =
-        g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, plan->variants.at[run / plan->request.seeds].digest,
-                        plan->first_seed + run % plan->request.seeds, store->program);
+    g_autofree char *facts = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
+                                             plan->variants.at[run / plan->request.seeds].digest,
+                                             plan->first_seed + run % plan->request.seeds, store->program);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts, -1);
 
     return g_strdup_printf("%s/%.*s.json", store->runs, KEY_LENGTH, key);

@@ -1,5 +1,5 @@
-/* A comparison's folder, and the finished runs in it: runs-PLAN/KEY.json. PLAN is a hash of the variants, and KEY of one
- * run's resolved trace, its seed and the program. Any number of threads and processes may share a store. */
+/* A comparison's folder, and the finished runs in it: runs-PLAN/KEY.json. PLAN is a hash of the variants, and KEY of
+ * one run's resolved trace, its seed and the program. Any number of threads and processes may share a store. */
 #pragma once
 
 #include "compare/plan.h"
@@ -8,7 +8,8 @@
 
 typedef struct Store Store;
 
-/* In the folder @chosen, or the default if that is NULL. A chosen folder must be empty or hold the same variants, unless
+/* In the folder @chosen, or the default if that is NULL. A chosen folder must be empty or hold the same variants,
+ * unless
  * @force. Borrows @plan and @chosen. NULL on failure. */
 Store *store_open(const Plan *plan, const char *chosen, bool force, GError **error);
 void store_free(Store *store);

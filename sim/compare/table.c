@@ -9,7 +9,8 @@ typedef VEC(const Metric *) Columns;
 /* The goal, and as many others as a terminal has room for. */
 static Columns choose_columns(const Comparison *comparison)
 {
-    static const char *const shown[] = {"wait.mean", "wait.p95", "starved_seconds", "fairness", "utilization", "offers"};
+    static const char *const shown[] = {"wait.mean", "wait.p95",    "starved_seconds",
+                                        "fairness",  "utilization", "offers"};
     Columns columns = {0};
 
     *vec_add(columns) = comparison->goal;
@@ -43,8 +44,9 @@ static void append_means(GString *out, const Comparison *comparison, const Colum
         else
             grid_cell(grid, "%s", comparison_get_label(comparison, variant));
         VEC_EACH (metric, *columns)
-            grid_cell(grid, "%s",
-                      metric_format(*metric, comparison_estimate(comparison, *metric, variant, 0).value.mean, false).text);
+            grid_cell(
+                grid, "%s",
+                metric_format(*metric, comparison_estimate(comparison, *metric, variant, 0).value.mean, false).text);
         if (worst.framework)
             grid_cell(grid, "%s, %s", worst.framework,
                       metric_format(comparison->mean_wait, worst.wait.value.mean, false).text);

@@ -3,18 +3,18 @@
 # shellcheck source=../support/tap.sh
 . "$(dirname "$0")/../support/tap.sh"
 
-# versus TRACE OPTION...: for `holds`, an object of frameworks, each with its summary under `mesos` and `adaptive`.
+# versus TRACE OPTION...: for `holds`, each framework's mean wait and share, under `mesos` and then `adaptive`.
 versus() {
     rm -rf out
-    offersim compare "$@" --policy mesos,adaptive --seeds 1 --set sample=10m -o out --no-plot --json |
-        jq '[.variants[] | .policy as $policy | .runs[0].frameworks[] | {(.name): {($policy): .}}] |
-            reduce .[] as $one ({}; . * $one)' >summary.json
-    mv summary.json out/
+    offersim compare --policy mesos,adaptive --seeds 1 --set sample=10m -o out --no-plot "$@" >stdout
+    jq '[.variants[] | .policy as $policy | [.runs[].frameworks[]] | group_by(.name)[] |
+         {(.[0].name): {($policy): {wait: (map(.wait.mean) | add / length), share: (map(.mean_share) | add / length)}}}] |
+        reduce .[] as $one ({}; . * $one)' out/comparison.json >out/summary.json
 }
 
-cuts_tenfold() { holds "$1" "[.${2:-busy}[].wait.mean]" '.[0] > 10 * .[1]'; }
+cuts_tenfold() { holds "$1" "[.${2:-busy}[].wait]" '.[0] > 10 * .[1]'; }
 harms_nobody() {
-    holds "$1: nobody's wait grows much" 'map([.[].wait.mean])' 'length > 0 and all(.[1] <= 1.25 * .[0] + 10)'
+    holds "$1: nobody's wait grows much" 'map([.[].wait])' 'length > 0 and all(.[1] <= 1.25 * .[0] + 10)'
 }
 
 # crowd IDLE AGENTS OPTION...: `busy` runs a task on each agent, and wants three more after 100 s.
@@ -69,15 +69,17 @@ YAML
 versus sleeper.yaml
 harms_nobody "a framework that wakes on a full cluster and does not revive"
 versus sleeper.yaml --set frameworks.idle.count=20
-holds "needy frameworks share a full cluster evenly" '[.a, .b | .adaptive.mean_share]' 'min > 0.8 * max and add > 0.75'
+holds "needy frameworks share a full cluster evenly" '[.a, .b | .adaptive.share]' 'min > 0.8 * max and add > 0.75'
 versus sleeper.yaml --set frameworks.idle.count=20 --set frameworks.b.role=w \
     --set 'roles=[{name: w, weight: 3}]'
-holds "or by their weights" '.b.adaptive.mean_share / .a.adaptive.mean_share' '. > 2.2 and . < 3.5'
+holds "or by their weights" '.b.adaptive.share / .a.adaptive.share' '. > 2.2 and . < 3.5'
 
 for trace in "$root"/workloads/*.yaml; do
     # A day of 400 agents takes too long here; its first hours have every kind of framework.
     case $trace in
     */day-and-night.yaml) versus "$trace" --set duration=2h ;;
+    # Which of five equal frameworks gets the last free agent first is luck, under either policy.
+    */quota-and-suppress.yaml) versus "$trace" --seeds 50 ;;
     *) versus "$trace" ;;
     esac
     harms_nobody "${trace##*/}"

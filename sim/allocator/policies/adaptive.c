@@ -15,7 +15,7 @@ enum {
 /* However slow passes are, a hungry framework waits about this long for an agent that others decline. */
 #define LONGEST_HUNGER (10 * TIME_SECOND)
 
-/* Counts of rescues, which are the policy's clocks. Scraps that nobody can use do not hurry the probes that matter. */
+/* Counts of rescues, which are the policy's clocks. Offers too small to use do not hurry the probes that matter. */
 typedef struct {
     uint64_t all, useful;
 } Rescues;
@@ -29,17 +29,17 @@ typedef enum {
 
 typedef struct {
     Hunger hunger;
-    bool asked;  /* it has had an offer since it last launched or revived */
+    bool asked; /* it has had an offer since it last launched or revived */
     uint32_t credit;
-    Bounds least; /* of each resource, the least that it has launched on */
+    Bounds least;       /* of each resource, the least that it has launched on */
     Rescues offered_at; /* its last offer, and its last useful one */
 } Record;
 
 typedef struct {
-    uint64_t declines; /* since a launch here, or since a pass found nobody to offer it to */
-    SimTime pass;      /* the start of the last pass that gave it a turn */
-    SimTime heard; /* and of the last that heard claims on it, or found no streak */
-    bool offered;      /* in its last turn */
+    uint64_t declines;    /* since a launch here, or since a pass found nobody to offer it to */
+    SimTime pass;         /* the start of the last pass that gave it a turn */
+    SimTime heard;        /* and of the last that heard claims on it, or found no streak */
+    bool offered;         /* in its last turn */
     FrameworkId launcher; /* whose leftover may follow, plus one */
 } Streak;
 
@@ -49,7 +49,7 @@ typedef struct {
     Rescues rescues;
     Bounds least; /* of each resource, the least that any framework has launched on */
     bool has_seen_launch;
-    bool probes; /* in this turn; otherwise only the hungry have a claim */
+    bool probes;                 /* in this turn; otherwise only the hungry have a claim */
     uint32_t frameworks, credit; /* of those that are there */
 } Adaptive;
 
@@ -78,13 +78,13 @@ static bool is_useful(const Adaptive *adaptive, const Record *record, const Reso
     return bounds_are_met(record->credit > 0 ? &record->least : &adaptive->least, offer);
 }
 
-/* Whether it has some of each resource that every launch so far has needed. */
-static bool has_all_staples(const Adaptive *adaptive, const Resources *offer)
+/* Whether it lacks a resource that every launch so far has needed. */
+static bool is_scrap(const Adaptive *adaptive, const Resources *offer)
 {
     NAMES_EACH (name, adaptive->least.names & ~resources_names(offer))
         if (adaptive->least.amounts.of[name] > 0)
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
 static void add_credit(Adaptive *adaptive, Record *record, const Resources *launched)
@@ -169,7 +169,7 @@ static bool on_offer(void *state, FrameworkId framework, AgentId agent, const Re
     record->asked = true;
     adaptive->streaks.at[agent].offered = true;
     adaptive->streaks.at[agent].launcher = 0;
-    return !by_claim && has_all_staples(adaptive, offer);
+    return !by_claim && !is_scrap(adaptive, offer);
 }
 
 static bool hears_claims(void *state, AgentId agent, SimTime pass)
@@ -186,7 +186,7 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     }
     /* Agents take their later rescues in different passes, so that a large cluster has some in each. */
     adaptive->probes = streak->declines == PATIENCE ||
-           (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
+                       (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
     if (streak->declines == 0 || adaptive->probes || pass - streak->heard >= LONGEST_HUNGER)
         streak->heard = pass;
     return streak->declines > 0 && streak->heard == pass;
@@ -209,7 +209,8 @@ static double claim(void *state, FrameworkId framework, const Resources *offer)
     if (!adaptive->probes)
         return 0;
 
-    double part = MAX((double)record->credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
+    uint32_t credit = is_scrap(adaptive, offer) ? 0 : record->credit;
+    double part = MAX((double)credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
     uint64_t missed = is_useful(adaptive, record, offer) ? adaptive->rescues.useful - record->offered_at.useful
                                                          : adaptive->rescues.all - record->offered_at.all;
     return (double)(missed + 1) * part;

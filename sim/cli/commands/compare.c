@@ -40,7 +40,8 @@ static GStrv parse_options(const CommandHelp *help, char **arguments, Options *o
          "PATH=VALUE"},
         {"vary", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->varies, "Try each of these values; may be repeated",
          "PATH=V1,V2,..."},
-        {"goal", 0, 0, G_OPTION_ARG_STRING, &options->goal, "What the verdict judges by (default: wait.mean)", "MEASURE"},
+        {"goal", 0, 0, G_OPTION_ARG_STRING, &options->goal, "What the verdict judges by (default: wait.mean)",
+         "MEASURE"},
         {"require", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->requirements,
          "Count the seeds that keep this bound; may be repeated", "'MEASURE<VALUE'"},
         {"seeds", 0, 0, G_OPTION_ARG_STRING, &options->seeds, "The runs of each variant (default: 10)", "N"},
@@ -153,7 +154,8 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
 {
     g_auto(Options) options = {0};
     g_auto(GStrv) operands = parse_options(help, arguments, &options, error);
-    SweepOptions how = {.threads = g_get_num_processors(), .show_progress = isatty(STDERR_FILENO) ? show_progress : NULL};
+    SweepOptions how = {.threads = g_get_num_processors(),
+                        .show_progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     PlanRequest request = {
         .policies = (const char *const *)options.policies,
         .sets = (const char *const *)options.sets,
@@ -164,7 +166,8 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
     };
 
     if (!operands || !read_count("--seeds", options.seeds, MOST_SEEDS, &request.seeds, error) ||
-        !read_count("-j", options.threads, MOST_THREADS, &how.threads, error) || !read_shard(options.shard, &how, error))
+        !read_count("-j", options.threads, MOST_THREADS, &how.threads, error) ||
+        !read_shard(options.shard, &how, error))
         return false;
 
     g_autoptr(Plan) plan = plan_new(operands[0], &request, error);
