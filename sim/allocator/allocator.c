@@ -11,11 +11,15 @@ Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Rand
     allocator->log = log;
     allocator->policy_state = config->policy->state_new ? config->policy->state_new() : NULL;
     expiry_queue_init(&allocator->expiries);
+    if (log)
+        log->filters = (FilterSource){filters_describe, allocator};
     return allocator;
 }
 
 void allocator_free(Allocator *allocator)
 {
+    if (allocator->log)
+        allocator->log->filters = (FilterSource){0};
     while (allocator->maintenances.count > 0)
         maintenance_reset(allocator, allocator->maintenances.at[0]->agent, false);
     VEC_EACH (agent, allocator->agents) {
@@ -66,17 +70,24 @@ static SimTime bounded_refuse(SimTime refuse)
     return refuse < 0 ? 5 * TIME_SECOND : MIN(refuse, 365 * TIME_DAY);
 }
 
+void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now)
+{
+    Client *client = frameworks_client(allocator, call->framework, call->role);
+
+    allocator->idle_until = 0;
+    holdings_decline(allocator, client, spots);
+    filters_add(allocator, client, spots, bounded_refuse(call->refuse), now);
+}
+
 static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
+    Client *client = frameworks_client(allocator, call->framework, call->role);
 
     if (call->resources == NO_RESOURCES)
         return;
-
-    Client *client = frameworks_client(allocator, call->framework, call->role);
     if (call->type == CALL_DECLINE) {
-        holdings_release(allocator, call->agent, client, call->resources, NO_RESOURCES);
-        filters_add(allocator, client, call, bounded_refuse(call->refuse), now);
+        allocator_decline(allocator, call, (Spots){&(Spot){call->resources, call->agent}, 1}, now);
     } else if (call->type == CALL_LAUNCH) {
         holdings_launch(allocator, call->agent, client, call->resources);
         if (policy->on_launch)
@@ -93,7 +104,7 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     const FilterPolicy *policy = allocator->config->policy;
 
     allocator->idle_until = 0;
-    if (policy->on_call)
+    if (policy->on_call && call->type != CALL_DECLINE)
         policy->on_call(allocator->policy_state, call, now);
     switch (call->type) {
     case CALL_DECLINE:
@@ -153,6 +164,8 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     case CALL_SET_WEIGHT:
         tree_set_weight(allocator, call->role, call->weight);
         break;
+    case CALL_TYPES:
+        g_assert_not_reached();
     }
     return true;
 }

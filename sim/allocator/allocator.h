@@ -3,9 +3,9 @@
  * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
 #pragma once
 
-#include "allocator/call.h"
 #include "allocator/config.h"
 #include "base/random.h"
+#include "events/call.h"
 #include "events/log.h"
 
 typedef struct Allocator Allocator;
@@ -53,12 +53,18 @@ void allocator_mark(const Allocator *allocator);
 /* False if it is an operator's conversion that does not apply. */
 bool allocator_handle(Allocator *allocator, const Call *call, SimTime now);
 
+/* Handles the decline @call once for each of @spots, of which there are at most LONGEST_ROW. */
+void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now);
+
 /* Passes: request one (some calls do so), begin it, and say at once how long its work takes. Nothing may be handled
  * until that time is up. The result is valid until the next pass begins. */
 void allocator_request_full_pass(Allocator *allocator);
 bool allocator_wants_pass(const Allocator *allocator);
 const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now);
 void allocator_price_pass(Allocator *allocator, SimTime length);
+
+/* The unreserved, non-revocable scalars that nobody holds. */
+const Resources *allocator_headroom(Allocator *allocator);
 
 /* Full passes that end before this time are known to offer nothing, unless something is handled first. */
 SimTime allocator_idle_until(const Allocator *allocator);
@@ -70,8 +76,12 @@ void allocator_skip_passes(Allocator *allocator, int64_t count, SimTime length);
 /* Timers. Those due at one instant fire by their order, which is when they were set. */
 uint64_t allocator_next_timer_order(Allocator *allocator);
 SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order);
-FilterTicket allocator_fire_expiry(Allocator *allocator);
-void allocator_handle_expiry(Allocator *allocator, FilterTicket ticket);
+
+/* Fires the next, and any that follow it at that instant before @order. Returns how many. */
+uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order);
+
+/* Handles the @count that were fired first. */
+void allocator_handle_expiries(Allocator *allocator, uint32_t count);
 
 /* Questions, for scripts */
 

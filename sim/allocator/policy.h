@@ -4,9 +4,9 @@
  * are optional. A policy must be deterministic, and keep what it needs in its state. */
 #pragma once
 
-#include "allocator/call.h"
 #include "allocator/config.h"
 #include "base/ids.h"
+#include "events/call.h"
 
 typedef enum {
     /* A filter holds until its expiry has come through the allocator's mailbox. */
@@ -45,7 +45,7 @@ struct FilterPolicy {
     void (*on_launch)(void *state, FrameworkId framework, AgentId agent, SimTime now);
     void (*on_revive)(void *state, FrameworkId framework, SimTime now);
 
-    /* Sees every call, before it is handled. */
+    /* Sees each call before it is handled, but for declines: filter_length() sees those. */
     void (*on_call)(void *state, const Call *call, SimTime now);
 
     /* Sees every offer. False leaves it out of the count of offers that breaks ties between equal shares. */

@@ -35,6 +35,23 @@ static void refresh_unmet(Allocator *allocator, Role *role)
     role->node.unmet = unmet;
 }
 
+static Amount headroom_of(const Allocator *allocator, unsigned name)
+{
+    Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
+
+    return less(allocator->total.of[name],
+                allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+}
+
+const Resources *allocator_headroom(Allocator *allocator)
+{
+    Quantities headroom;
+
+    NAMES_EACH (name, allocator->names)
+        headroom.of[name] = headroom_of(allocator, name);
+    return resources_of_quantities(allocator->pool, &headroom, allocator->names);
+}
+
 void quota_begin_pass(Allocator *allocator)
 {
     allocator->required = (Quantities){0};
@@ -51,12 +68,8 @@ void quota_begin_pass(Allocator *allocator)
         role->node.unmet = false;
         refresh_unmet(allocator, role);
     }
-    NAMES_EACH (name, allocator->names) {
-        Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
-
-        allocator->headroom.of[name] = less(allocator->total.of[name], allocator->held.of[name] + idle_reserved +
-                                                                           allocator->free_revocable.of[name]);
-    }
+    NAMES_EACH (name, allocator->names)
+        allocator->headroom.of[name] = headroom_of(allocator, name);
 }
 
 /* Takes as much of @amount as is left of @budget, or nothing of an indivisible item that does not fit. */
@@ -108,6 +121,24 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
         helps |= *guaranteed > 0;
     }
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
+}
+
+/* Whether, in stage 2, so little of @free is not held back that no framework's minimum can be met. */
+bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
+{
+    const Minimum *minimum = allocator->config->minimum;
+
+    if (allocator->own_minimums || minimum->count == 0 || free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))
+        return false;
+    for (const Bounds *bounds = minimum->alternatives; bounds < minimum->alternatives + minimum->count; bounds++) {
+        bool may_be_met = true;
+
+        NAMES_EACH (name, bounds->names & allocator->names)
+            may_be_met &= MIN(resources_amount(free, (NameId)name), less(allocator->headroom.of[name], allocator->required.of[name])) >= bounds->amounts.of[name];
+        if (may_be_met)
+            return false;
+    }
+    return true;
 }
 
 /* For the grant that quota_trim() last returned. */

@@ -11,7 +11,8 @@ typedef struct {
     bool for_guarantees;
     bool trimmed;
     bool over;
-    bool hears_claims; /* the walk only looks for the best claim, and grants nothing */
+    const Resources *last_available, *last_trimmed; /* roles with no quota all get the same, until there is a grant */
+    bool hears_claims;                              /* the walk only looks for the best claim, and grants nothing */
     Client *claimant;
     double claim;
 } Turn;
@@ -75,6 +76,7 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
 
     if (client->node.role->quota || allocator->required_names)
         quota_charge(allocator, client->node.role, grant);
+    turn->last_available = NULL;
     holdings_grant(allocator, turn->id, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
     if (G_UNLIKELY(policy->on_offer) &&
@@ -100,7 +102,11 @@ static void offer_to_client(Turn *turn, Client *client)
 
     const Resources *grant = available;
     if (role->quota || allocator->required_names) {
-        grant = quota_trim(allocator, role, available, turn->for_guarantees);
+        if (role->quota || available != turn->last_available) {
+            turn->last_trimmed = quota_trim(allocator, role, available, turn->for_guarantees);
+            turn->last_available = role->quota ? NULL : available;
+        }
+        grant = turn->last_trimmed;
         turn->trimmed |= grant != available;
         if (grant != available && !is_acceptable(turn, client, grant))
             return;
@@ -242,6 +248,14 @@ static void offer_to_best_claim(Turn *turn)
     turn->claimant = NULL;
 }
 
+/* Saves the walk where no role could get a grant that is worth making. */
+static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
+{
+    if (for_guarantees)
+        return !(resources_names(free) & allocator->required_names);
+    return allocator->required_names && quota_is_exhausted(allocator, free);
+}
+
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
 {
     Agent *agent = agent_of(allocator, id);
@@ -249,7 +263,11 @@ void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime re
     Turn turn = {.allocator = allocator, .agent = agent, .id = id, .for_guarantees = for_guarantees};
     bool is_closed = agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT;
 
-    if (!is_closed && !is_spent(allocator, agent->free)) {
+    if (is_closed || is_spent(allocator, agent->free)) {
+        turn.over = true;
+    } else if (quota_leaves_nothing(allocator, agent->free, for_guarantees)) {
+        turn.trimmed = true;
+    } else {
         chain_filters(allocator, agent, reached);
         if (G_UNLIKELY(policy->hears_claims) &&
             policy->hears_claims(allocator->policy_state, id, allocator->pass_start))

@@ -7,8 +7,6 @@
 #include <glib/gstdio.h>
 #include <math.h>
 
-#define LAST_FILE "comparison.json"
-
 static void write_number(Csv *csv, double value)
 {
     if (isnan(value))
@@ -76,35 +74,28 @@ static char *dup_metrics_header(const Plan *plan)
     return g_string_free(header, FALSE);
 }
 
-static bool publish(const ResultFolder *folder, const char *name, GError **error)
-{
-    g_autofree char *from = g_build_filename(folder->staging, name, NULL);
-    g_autofree char *to = g_build_filename(folder->path, name, NULL);
-
-    return g_rename(from, to) == 0 || fail_work(error, "cannot write %s: %s", to, g_strerror(errno));
-}
-
 static bool write_table(const Comparison *comparison, const ResultFolder *folder, const char *name, const char *header,
                         void (*write)(Csv *csv, const Comparison *comparison, uint32_t variant), GError **error)
 {
-    g_autofree char *path = g_build_filename(folder->staging, name, NULL);
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
     Csv *csv = csv_create(path, header, error);
 
     for (uint32_t variant = 0; csv && variant < comparison->plan->variants.count; variant++)
         write(csv, comparison, variant);
-    return csv && csv_close(csv, error) && publish(folder, name, error);
+    return csv && csv_close(csv, error);
 }
 
 bool comparison_write_files(const Comparison *comparison, const char *json, ResultFolder *folder, GError **error)
 {
     g_autofree char *header = dup_metrics_header(comparison->plan);
-    g_autofree char *earlier = g_build_filename(folder->path, LAST_FILE, NULL);
+    g_autofree char *committed = g_build_filename(folder->path, "summary.json", NULL);
+    g_autofree char *last = g_build_filename(folder->path, "comparison.json", NULL);
 
     /* Its presence says that the others belong to it. */
-    g_unlink(earlier);
+    g_unlink(last);
     return folder_write(folder->staging, "trace.yaml", comparison->plan->resolved, error) &&
-           folder_commit(folder, error) &&
            write_table(comparison, folder, "comparison.csv", header, write_metrics, error) &&
            write_table(comparison, folder, "series.csv", "variant,time,fairness,utilization", write_series, error) &&
-           folder_write(folder->staging, LAST_FILE, json, error) && publish(folder, LAST_FILE, error);
+           folder_commit(folder, json, error) &&
+           (g_rename(committed, last) == 0 || fail_work(error, "cannot write %s: %s", last, g_strerror(errno)));
 }

@@ -93,23 +93,39 @@ ResultFolder *store_open_folder(const Store *store, GError **error)
                          : folder_open_default(store->plan->name, store->identity, error);
 }
 
-static ResultFolder *claim_folder(const Store *store, const char *runs, bool force, GError **error)
+static bool make_runs_folder(Store *store, const char *path, const char *runs, GError **error)
 {
-    if (!store->chosen)
-        return store_open_folder(store, error);
+    store->path = g_strdup(path);
+    store->runs = g_build_filename(path, runs, NULL);
+    return g_mkdir_with_parents(store->runs, 0777) == 0 ||
+           fail_work(error, "cannot make the folder %s: %s", store->runs, g_strerror(errno));
+}
 
+static bool claim_default(Store *store, const char *runs, GError **error)
+{
+    ResultFolder *folder = store_open_folder(store, error);
+
+    if (!folder)
+        return false;
+    bool made = make_runs_folder(store, folder->path, runs, error);
+    folder_free(folder);
+    /* Opening took it away, and the folder may hold a finished comparison. */
+    return made && folder_write(store->path, "trace.yaml", store->plan->resolved, error);
+}
+
+static bool claim_chosen(Store *store, const char *runs, bool force, GError **error)
+{
     g_autoptr(GError) refusal = NULL;
-    ResultFolder *folder = folder_open_chosen(store->chosen, force, &refusal);
+    g_autoptr(ResultFolder) folder =
+        holds(store->chosen, runs) ? NULL : folder_open_chosen(store->chosen, force, &refusal);
 
     if (folder && force)
         remove_other_comparisons(folder->path, runs);
-    if (folder)
-        return folder;
-    /* Asked only now, since another shard may have begun a moment ago. */
-    if (holds(store->chosen, runs))
-        return store_open_folder(store, error);
+    /* Asked again, since another shard may have begun a moment ago. */
+    if (!refusal || holds(store->chosen, runs))
+        return make_runs_folder(store, store->chosen, runs, error);
     g_propagate_error(error, g_steal_pointer(&refusal));
-    return NULL;
+    return false;
 }
 
 Store *store_open(const Plan *plan, const char *chosen, bool force, GError **error)
@@ -121,16 +137,9 @@ Store *store_open(const Plan *plan, const char *chosen, bool force, GError **err
     store->chosen = chosen;
     store->identity = g_strdup_printf("%s %u", runs, plan->request.seeds);
     store->program = hash_programs(plan->request.schedulers);
-
-    g_autoptr(ResultFolder) folder = claim_folder(store, runs, force, error);
-    if (!folder)
-        return NULL;
-    store->path = g_strdup(folder->path);
-    store->runs = g_build_filename(folder->path, runs, NULL);
-    if (g_mkdir_with_parents(store->runs, 0777) == 0)
-        return g_steal_pointer(&store);
-    (void)fail_work(error, "cannot make the folder %s: %s", store->runs, g_strerror(errno));
-    return NULL;
+    return (chosen ? claim_chosen(store, runs, force, error) : claim_default(store, runs, error))
+               ? g_steal_pointer(&store)
+               : NULL;
 }
 
 void store_free(Store *store)

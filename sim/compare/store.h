@@ -20,7 +20,7 @@ const char *store_get_path(const Store *store);
 json_t *store_load(const Store *store, uint32_t run);
 bool store_save(const Store *store, uint32_t run, const json_t *result, GError **error);
 
-/* The store's folder, with a place to stage files in. NULL on failure. */
+/* The store's folder, locked, for the gathered files. NULL on failure. */
 ResultFolder *store_open_folder(const Store *store, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)

@@ -5,15 +5,32 @@
 
 typedef void (*EventReader)(void *reader, const Event *events, size_t count);
 
-enum { EVENT_BATCH = 256 };
+enum { EVENT_BATCH = 256, SHORTEST_ROW = 4, LONGEST_ROW = 1024 };
 
+typedef struct EventLog EventLog;
+
+/* Adds an EVENT_FILTER_SET for each live filter. Snapshots ask for them, as a copy would cost as much as the filters.
+ */
 typedef struct {
+    void (*describe)(const void *source, EventLog *log);
+    const void *source;
+} FilterSource;
+
+struct EventLog {
     SimTime now; /* stamped on each event; whoever moves the clock sets it */
     size_t count;
     EventReader read;
     void *reader;
+    bool filters_in_flux; /* they are not as the events so far say */
+    FilterSource filters; /* zeroed while there is no allocator */
     Event events[EVENT_BATCH];
-} EventLog;
+};
+
+/* The log of a batch that a reader was given. */
+static inline const EventLog *event_log_of(const Event *batch)
+{
+    return (const EventLog *)((const char *)batch - offsetof(EventLog, events));
+}
 
 /* Must be called before resource sets are collected, since events do not keep theirs alive. */
 static inline void event_log_flush(EventLog *log)
@@ -52,4 +69,23 @@ static inline Event *event_log_agent(EventLog *log, EventType type, AgentId agen
 static inline Event *event_log_add(EventLog *log, EventType type)
 {
     return event_log_seat(log, type, NO_ID, NULL);
+}
+
+/* Adds @model once for each of @spots, of which there are at most LONGEST_ROW. */
+static inline void event_log_row(EventLog *log, Event model, Spots spots)
+{
+    bool is_long = spots.count >= SHORTEST_ROW;
+
+    model.time = log->now;
+    for (uint32_t i = 0; i < (is_long ? 1 : spots.count); i++) {
+        Event *event = event_log_add(log, model.type);
+
+        *event = model;
+        event->agent = spots.at[i].agent;
+        event->resources = spots.at[i].resources;
+        event->count -= model.type == EVENT_CALL ? i : 0;
+        event->spots = is_long ? &spots : NULL;
+    }
+    if (is_long) /* while the spots are still there */
+        event_log_flush(log);
 }

@@ -52,6 +52,17 @@ same "--force replaces only the product's files" "8 mine" "$(stored two) $(cat t
 offersim compare "${job[@]}" >stdout
 same "the default folder is results/latest" "$(digest one)" "$(digest results/latest)"
 
+offersim compare "${job[@]}" --shard 1/2 >stdout
+same "a late shard harms nothing" "$(digest one)" "$(digest results/latest)"
+offersim run "${job[0]}" -o was-run --no-plot >stdout
+offersim compare "${job[@]}" -o was-run --force >stdout
+same "--force leaves nothing of a run" "$(ls one)" "$(ls was-run)"
+
+fails "a scheduler that fails shows its trouble" 1 "mesos, seed 1: stopped at" \
+    compare "${job[@]}" -o failed --scheduler job-1=false
+same "and its runs are not stored" 0 "$(stored failed)"
+fails "a scheduler needs a framework" 2 "nobody" compare "${job[@]}" --scheduler nobody=false
+
 cat >runaway.yaml <<'YAML'
 duration: 10s
 allocator: {cost: none}

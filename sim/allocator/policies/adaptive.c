@@ -67,11 +67,6 @@ static void state_free(void *state)
     g_free(adaptive);
 }
 
-static SimTime filter_length(void *state G_GNUC_UNUSED, const AllocatorConfig *config, const Decline *decline)
-{
-    return mesos_filter_length(config, decline->refuse);
-}
-
 /* One that has never launched is taken to want what others have. */
 static bool is_useful(const Adaptive *adaptive, const Record *record, const Resources *offer)
 {
@@ -104,8 +99,11 @@ static void note_hunger(Record *record)
     record->asked = false;
 }
 
-static void note_decline(const Adaptive *adaptive, Record *record, Streak *streak, const Call *decline)
+static void note_decline(Adaptive *adaptive, const Decline *decline)
 {
+    Record *record = &adaptive->records.at[decline->framework];
+    Streak *streak = &adaptive->streaks.at[decline->agent];
+
     if (streak->launcher == decline->framework + 1)
         return;
     streak->declines++;
@@ -115,6 +113,12 @@ static void note_decline(const Adaptive *adaptive, Record *record, Streak *strea
         record->hunger = SATED;
     else if (bounds_are_met(&adaptive->least, decline->resources))
         record->hunger = MIN(record->hunger, HUNGRY_FOR_OWN_SIZE);
+}
+
+static SimTime filter_length(void *state, const AllocatorConfig *config, const Decline *decline)
+{
+    note_decline(state, decline);
+    return mesos_filter_length(config, decline->refuse);
 }
 
 static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
@@ -146,9 +150,6 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
         break;
     case CALL_REVIVE:
         note_hunger(&adaptive->records.at[call->framework]);
-        break;
-    case CALL_DECLINE:
-        note_decline(adaptive, &adaptive->records.at[call->framework], &adaptive->streaks.at[call->agent], call);
         break;
     default:
         break;
