@@ -81,7 +81,6 @@ void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimT
 
 static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
 {
-    const FilterPolicy *policy = allocator->config->policy;
     Client *client = frameworks_client(allocator, call->framework, call->role);
 
     if (call->resources == NO_RESOURCES)
@@ -90,8 +89,6 @@ static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
         allocator_decline(allocator, call, (Spots){&(Spot){call->resources, call->agent}, 1}, now);
     } else if (call->type == CALL_LAUNCH) {
         holdings_launch(allocator, call->agent, client, call->resources);
-        if (policy->on_launch)
-            policy->on_launch(allocator->policy_state, call->framework, call->agent, now);
     } else if (call->type == CALL_FINISH) {
         holdings_release(allocator, call->agent, client, NO_RESOURCES, call->resources);
     } else {
@@ -104,6 +101,8 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     const FilterPolicy *policy = allocator->config->policy;
 
     allocator->idle_until = 0;
+    if (policy->on_call && call->type != CALL_DECLINE)
+        policy->on_call(allocator->policy_state, call, now);
     switch (call->type) {
     case CALL_DECLINE:
     case CALL_LAUNCH:
@@ -119,8 +118,6 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     case CALL_SUPPRESS:
     case CALL_REVIVE:
         frameworks_set_suppressed(allocator, call->framework, call->role, call->type == CALL_SUPPRESS);
-        if (call->type == CALL_REVIVE && policy->on_revive)
-            policy->on_revive(allocator->policy_state, call->framework, now);
         break;
     case CALL_ANSWER_INVERSE_OFFER:
         maintenance_answer(allocator, call->agent, call->framework, now + bounded_refuse(call->refuse));

@@ -18,6 +18,9 @@ typedef struct {
     bool trimmed;
     bool over;
     const Resources *last_available, *last_trimmed; /* roles with no quota all get the same, until there is a grant */
+    bool hears_claims;                              /* the walk only looks for the best claim, and grants nothing */
+    Client *claimant;
+    double claim;
 } Turn;
 
 static inline bool is_spent(const Allocator *allocator, const Resources *free)
@@ -61,6 +64,40 @@ static inline bool is_acceptable(const Turn *turn, const Client *client, const R
     return !is_filtered(turn, client, resources) && minimum_is_met(client->minimum, resources);
 }
 
+static void hear_claim(Turn *turn, Client *client, const Resources *grant)
+{
+    const Allocator *allocator = turn->allocator;
+    double claim = allocator->config->policy->claim(allocator->policy_state, client->framework_id, grant);
+
+    if (claim > turn->claim) {
+        turn->claimant = client;
+        turn->claim = claim;
+    }
+}
+
+static inline __attribute__((always_inline)) void grant_to_client(Turn *turn, Client *client, const Resources *grant)
+{
+    Allocator *allocator = turn->allocator;
+    const FilterPolicy *policy = allocator->config->policy;
+
+    if (G_UNLIKELY(client->node.role->quota || allocator->required_names)) {
+        quota_charge(allocator, client->node.role, grant);
+        turn->last_available = NULL;
+    }
+    holdings_grant(allocator, turn->id, client, grant);
+    if (turn->sole_client && is_simple(grant)) {
+        turn->uncharged += grant->scalars;
+        turn->uncounted++;
+    } else {
+        ledger_charge(allocator, client, grant, CHARGE_GRANT);
+    }
+    turn->over = is_spent(allocator, turn->agent->free);
+    if (G_UNLIKELY(policy->on_offer) &&
+        !policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant, client == turn->claimant))
+        for (Node *node = &client->node; node->parent; node = node->parent)
+            node->count--;
+}
+
 /* What is free and open to @client; nothing if the agent is not for it. */
 static const Resources *narrow_down(const Turn *turn, const Client *client)
 {
@@ -93,17 +130,11 @@ static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Cl
         turn->trimmed |= grant != available;
         if (grant != available && !is_acceptable(turn, client, grant))
             return;
-        quota_charge(allocator, role, grant);
-        turn->last_available = NULL;
     }
-    holdings_grant(allocator, turn->id, client, grant);
-    if (turn->sole_client && is_simple(grant)) {
-        turn->uncharged += grant->scalars;
-        turn->uncounted++;
-    } else {
-        ledger_charge(allocator, client, grant, CHARGE_GRANT);
-    }
-    turn->over = is_spent(allocator, agent->free);
+    if (G_UNLIKELY(turn->hears_claims))
+        hear_claim(turn, client, grant);
+    else
+        grant_to_client(turn, client, grant);
 }
 
 static inline bool role_goes_on(const Turn *turn, const Role *role)
@@ -217,6 +248,27 @@ static void offer_to_shuffled_roles(Turn *turn)
     lottery_restart(&allocator->lottery);
 }
 
+static inline void offer_in_order(Turn *turn)
+{
+    if (turn->allocator->config->role_sorter == SORTER_RANDOM)
+        offer_to_shuffled_roles(turn);
+    else if (turn->for_guarantees)
+        offer_to_unmet_roles(turn);
+    else
+        offer_to_all_roles(turn);
+}
+
+static void offer_to_best_claim(Turn *turn)
+{
+    turn->hears_claims = true;
+    turn->claim = 0;
+    offer_in_order(turn);
+    turn->hears_claims = false;
+    if (turn->claimant)
+        offer_to_client(turn, turn->claimant);
+    turn->claimant = NULL;
+}
+
 /* Saves the walk where no role could get a grant that is worth making. */
 static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
 {
@@ -227,14 +279,14 @@ static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bo
 
 static void walk(Turn *turn)
 {
-    if (turn->allocator->config->role_sorter == SORTER_RANDOM)
-        offer_to_shuffled_roles(turn);
-    else if (turn->for_guarantees)
-        offer_to_unmet_roles(turn);
-    else
-        offer_to_all_roles(turn);
+    Allocator *allocator = turn->allocator;
+    const FilterPolicy *policy = allocator->config->policy;
+
+    if (G_UNLIKELY(policy->hears_claims) && policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
+        offer_to_best_claim(turn);
+    offer_in_order(turn);
     /* Only now: the order is that of the turn's beginning. */
-    tree_mend(turn->allocator);
+    tree_mend(allocator);
 }
 
 static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
@@ -264,7 +316,7 @@ static Client *find_sole_client(const Allocator *allocator)
 
     while (node->order.count == 1)
         node = node_of(node->order.at[0]);
-    return node->type == NODE_CLIENT && node != &allocator->root ? (Client *)node : NULL;
+    return node->type == NODE_CLIENT && !allocator->config->policy->hears_claims ? (Client *)node : NULL;
 }
 
 void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees)
