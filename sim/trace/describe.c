@@ -59,7 +59,7 @@ static bool fits_somewhere(const Trace *trace, const JobSpec *job)
     for (uint32_t i = 0; i < trace->agents.count; i++)
         if ((i == 0 || trace->agents.at[i].entry.copy == 1 ||
              trace->agents.at[i].attributes != trace->agents.at[i - 1].attributes) &&
-            demand_fits(job->demand.fixed, trace->agents.at[i].resources) &&
+            demand_fits(job->demand->fixed, trace->agents.at[i].resources) &&
             constraints_admit(job->constraints, trace->agents.at[i].attributes))
             return true;
     return false;
@@ -68,7 +68,7 @@ static bool fits_somewhere(const Trace *trace, const JobSpec *job)
 static void append_warnings(GString *out, const Trace *trace, const FrameworkSpec *framework)
 {
     for (const JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++)
-        if ((job == framework->jobs.at || job->constraints || job->demand.fixed != job[-1].demand.fixed) &&
+        if ((job == framework->jobs.at || job->constraints || job->demand->fixed != job[-1].demand->fixed) &&
             !fits_somewhere(trace, job)) {
             g_autofree char *place = document_dup_place(trace->document, job->source, false);
 

@@ -28,6 +28,12 @@ static bool read_one_role(Reader *reader, const Yaml *node, const Field *field G
     return reader_text(reader, node) && reader_read(reader, node, &type_roles, out);
 }
 
+/* They are read last, by finish_jobs(), since they depend on the framework's other keys. */
+static bool expect_jobs(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out G_GNUC_UNUSED)
+{
+    return reader_expect_list(reader, node);
+}
+
 static unsigned capabilities_needed(const Reader *reader, const DemandSpec *demand)
 {
     NameSet names = resources_names(demand->fixed);
@@ -41,25 +47,6 @@ static unsigned capabilities_needed(const Reader *reader, const DemandSpec *dema
            (traits & TRAIT_REVOCABLE ? CAPABLE_OF_REVOCABLE : 0U);
 }
 
-static bool finish_job(Reader *reader, const FrameworkSpec *framework, JobSpec *job)
-{
-    const Yaml *node = job->source;
-    bool can_reserve = false;
-
-    if (!yaml_get(node, "from"))
-        job->arrivals.from = yaml_get(node, "every") || job->backlog ? framework->start : 0;
-    if (!yaml_get(node, "at"))
-        job->at = job->backlog ? job->arrivals.from : framework->start;
-    if (job->role && !role_list_has(&framework->roles, job->role))
-        return reader_fail(reader, yaml_get(node, "role"),
-                           "its framework does not have the role %s; add it to the framework's roles", job->role->text);
-    for (uint32_t i = 0; i < framework->roles.count; i++)
-        can_reserve |= !role_is_default(framework->roles.at[i]) && (!job->role || job->role == framework->roles.at[i]);
-    if (job->reserve && !can_reserve)
-        return reader_fail(reader, node, "nothing can be reserved for the role *; give the framework a role");
-    return arrivals_finish(reader, node, &job->arrivals);
-}
-
 static int compare_times(const void *a, const void *b)
 {
     const JobSpec *left = *(const JobSpec *const *)a;
@@ -71,16 +58,19 @@ static int compare_times(const void *a, const void *b)
 static bool finish_jobs(Reader *reader, const Yaml *node, FrameworkSpec *framework)
 {
     bool infers_capabilities = !yaml_get(node, "capabilities");
+    const Yaml *jobs = yaml_get(node, "jobs");
 
+    framework->jobs.count = jobs ? jobs->count : 0;
+    framework->jobs.at = arena_array(reader->pool->arena, JobSpec, framework->jobs.count);
     framework->listed.at = arena_array(reader->pool->arena, const JobSpec *, framework->jobs.count);
-    for (uint32_t i = 0; i < framework->jobs.count; i++) {
+    for (uint32_t i = 0; jobs && i < jobs->count; i++) {
         JobSpec *job = &framework->jobs.at[i];
 
-        if (!finish_job(reader, framework, job))
+        if (!job_read(reader, &jobs->children[i], framework, job))
             return false;
         if (infers_capabilities)
-            framework->capabilities |= capabilities_needed(reader, &job->demand);
-        if (!job->arrivals.repeats)
+            framework->capabilities |= capabilities_needed(reader, job->demand);
+        if (!job->arrivals->repeats)
             framework->listed.at[framework->listed.count++] = job;
     }
     qsort(framework->listed.at, framework->listed.count, sizeof(JobSpec *), compare_times);
@@ -154,7 +144,7 @@ static const FieldType type_stop = {.name = "duration, `done` or `never`", .read
 static const FieldType type_placement = ENUMERATION("pack", "spread");
 static const FieldType type_think = {.name = "mapping", .read = field_mapping, .schema = &think_schema};
 static const FieldType type_release = {.name = "mapping", .read = field_mapping, .schema = &release_schema};
-static const FieldType type_jobs = {.name = "list", .read = field_list, .schema = &job_schema};
+static const FieldType type_jobs = {.name = "list", .read = expect_jobs, .schema = &job_schema};
 
 #define KEY(key, member, type, fallback, help)                                                                         \
     {                                                                                                                  \

@@ -32,6 +32,9 @@ bool entries_read(Reader *reader, const Yaml *node, const Schema *schema, EntryP
             "Makes numbered copies; `{n}` in any text becomes the number"                                              \
     }
 
+/* job_keys.c: reads a job of @framework, whose own keys have been read. */
+bool job_read(Reader *reader, const Yaml *source, const FrameworkSpec *framework, JobSpec *job);
+
 /* presets.c */
 extern const char *const preset_names[];
 const Yaml *preset_apply(Reader *reader, const Yaml *framework);

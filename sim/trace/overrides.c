@@ -56,7 +56,8 @@ static bool apply_in_map(const Change *change, Yaml *map, const char *path)
 /* The length of the part of @path that picks @entry, by name or by index, or 0. A name may hold dots. */
 static size_t picks(const char *path, const Yaml *entry, uint32_t index)
 {
-    const Yaml *name = yaml_get(entry, "name");
+    YamlRoom room;
+    const Yaml *name = yaml_get(yaml_open(entry, &room), "name");
     ShortText number = number_fixed(index, 0);
     const char *const words[] = {"*", name && name->type == NODE_TEXT ? name->text : number.text};
 
@@ -75,7 +76,8 @@ static bool fail_no_entry(const Change *change, const Yaml *list, const char *pa
     g_autofree char *word = g_strndup(path, strcspn(path, "."));
 
     for (uint32_t i = 0; i < list->count; i++) {
-        const Yaml *name = yaml_get(&list->children[i], "name");
+        YamlRoom room;
+        const Yaml *name = yaml_get(yaml_open(&list->children[i], &room), "name");
 
         g_ptr_array_add(names, g_strdup(name && name->type == NODE_TEXT ? name->text : number_fixed(i, 0).text));
     }

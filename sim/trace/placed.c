@@ -5,16 +5,17 @@
 
 static bool check_form(Reader *reader, const FrameworkSpec *framework, const JobSpec *job, const AgentSpec *agent)
 {
-    const Yaml *place = yaml_get(job->source, "running_on");
+    YamlRoom room;
+    const Yaml *place = yaml_get(yaml_open(job->source, &room), "running_on");
 
     if (!agent)
         return reader_fail(reader, place, "there is no agent '%s'; name one, with its number if it has a count",
-                           job->running_on);
+                           job->placed->agent_name);
     if (agent->start > 0 || job->at > 0 || framework->start > 0 || framework->arrivals.repeats ||
         framework->entry.count > 1)
         return reader_fail(reader, place,
                            "tasks can be running only at time 0; the agent and a single framework must start then");
-    if (job->arrivals.repeats || job->backlog || job->reserve || job->tasks.law || job->demand.drawn.count > 0)
+    if (job->arrivals->repeats || job->backlog || job->reserve || job->tasks.law || job->demand->drawn.count > 0)
         return reader_fail(
             reader, place,
             "running tasks need a fixed number and size, and no 'every', 'backlog', 'reserve' or 'volume'");
@@ -26,18 +27,19 @@ static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec 
 {
     ResourcePool *pool = reader->pool;
     const RolePath *role = job->role ? job->role : framework->roles.at[0];
-    Placed *placed = arena_alloc(pool->arena, sizeof *placed + (size_t)job->tasks.constant * sizeof(Resources *));
+    Placed *placed = job->placed;
+    YamlRoom room;
 
+    placed->resources = arena_array(pool->arena, const Resources *, (size_t)job->tasks.constant);
     for (int64_t i = 0; i < job->tasks.constant; i++) {
-        placed->resources[i] = demand_take(pool, job->demand.fixed, resources_for_role(pool, *unused, role));
+        placed->resources[i] = demand_take(pool, job->demand->fixed, resources_for_role(pool, *unused, role));
         if (!placed->resources[i])
-            return reader_fail(reader, yaml_get(job->source, "running_on"),
+            return reader_fail(reader, yaml_get(yaml_open(job->source, &room), "running_on"),
                                "%s has no room for all these tasks in the role %s; make it larger, or move some",
-                               job->running_on, role->text);
+                               job->placed->agent_name, role->text);
         *unused = resources_subtract(pool, *unused, placed->resources[i]);
     }
     placed->role = role;
-    job->placed = placed;
     return true;
 }
 
@@ -53,9 +55,9 @@ bool placed_resolve(Trace *trace)
     for (const FrameworkSpec *framework = trace->frameworks.at;
          framework < trace->frameworks.at + trace->frameworks.count; framework++)
         for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
-            const AgentSpec *agent = job->running_on ? g_hash_table_lookup(agents, job->running_on) : NULL;
+            const AgentSpec *agent = job->placed ? g_hash_table_lookup(agents, job->placed->agent_name) : NULL;
 
-            if (!job->running_on)
+            if (!job->placed)
                 continue;
             if (!check_form(&trace->reader, framework, job, agent) ||
                 !place_tasks(&trace->reader, framework, job, &unused[agent - trace->agents.at]))

@@ -147,7 +147,7 @@ const Field *schema_field(const Schema *schema, const char *key)
 {
     const Field *field = schema->fields;
 
-    while (field->key && !words_equal(field->key, key))
+    while (field->key && !yaml_key_is(key, field->key))
         field++;
     return field->key ? field : NULL;
 }

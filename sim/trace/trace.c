@@ -10,6 +10,7 @@ Trace *trace_take_document(Document *document, const Overrides *overrides, GErro
 
     trace->document = document;
     trace->pool = pool_new();
+    trace->fixed_demands = g_hash_table_new(NULL, NULL);
     reader_init(reader, document, trace->pool, error);
     reader->context = trace;
     if (!overrides_apply(reader, overrides) || !schema_read(reader, &document->root, &trace_schema, trace) ||
@@ -31,6 +32,7 @@ Trace *trace_load(const char *path, const Overrides *overrides, GError **error)
 void trace_free(Trace *trace)
 {
     reader_clear(&trace->reader);
+    g_hash_table_unref(trace->fixed_demands);
     pool_free(trace->pool);
     document_free(trace->document);
     g_free(trace);

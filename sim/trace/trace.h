@@ -49,20 +49,20 @@ typedef struct {
 
 /* Where the tasks of a job are running at time 0, and on what. */
 typedef struct {
+    const char *agent_name;
     AgentId agent;
     const RolePath *role;
-    const Resources *resources[]; /* one for each task */
+    const Resources **resources; /* one for each task */
 } Placed;
 
+/* A trace may list millions, so what is large or rare is behind a pointer, and shared. */
 typedef struct {
-    const Yaml *source;
-    const char *name;
-    const char *running_on; /* or NULL */
+    const Yaml *source; /* perhaps packed */
     Placed *placed;         /* if it is running on an agent */
     SimTime at;             /* for a backlog, its `from` */
-    Arrivals arrivals;
+    const Arrivals *arrivals;
     Distribution tasks, duration;
-    DemandSpec demand;
+    const DemandSpec *demand;
     const RolePath *role; /* NULL: any of its framework's */
     Constraints *constraints;
     SimTime give_up;
@@ -156,6 +156,7 @@ typedef struct {
     Document *document;
     ResourcePool *pool;
     Reader reader;
+    GHashTable *fixed_demands; /* from Resources to the DemandSpec that jobs share */
 } Trace;
 
 typedef struct {

@@ -113,29 +113,31 @@ static bool count_arrivals(const Survey *survey, const Arrivals *arrivals, const
 static bool check_job(Survey *survey, const FrameworkSpec *framework, const JobSpec *job, double instances)
 {
     Trace *trace = survey->trace;
-    NameSet names = resources_names(job->demand.fixed);
+    NameSet names = resources_names(job->demand->fixed);
+    YamlRoom room;
+    const Yaml *source = yaml_open(job->source, &room);
     double jobs;
 
-    for (uint32_t i = 0; i < job->demand.drawn.count; i++)
-        names |= NAME_BIT(job->demand.drawn.at[i].kind->name);
-    if (!check_names(survey, names, job->source, "resources") ||
-        (job->volume && !check_names(survey, resources_names(job->volume), job->source, "volume")) ||
-        !count_arrivals(survey, &job->arrivals, job->source,
+    for (uint32_t i = 0; i < job->demand->drawn.count; i++)
+        names |= NAME_BIT(job->demand->drawn.at[i].kind->name);
+    if (!check_names(survey, names, source, "resources") ||
+        (job->volume && !check_names(survey, resources_names(job->volume), source, "volume")) ||
+        !count_arrivals(survey, job->arrivals, source,
                         framework->stop == STOP_WHEN_DONE ? trace->duration : MIN(framework->stop, trace->duration),
                         &jobs))
         return false;
-    ITEMS_EACH (item, job->demand.fixed)
+    ITEMS_EACH (item, job->demand->fixed)
         if (item->kind->type != VALUE_SCALAR && !(survey->of_type[item->kind->type] & NAME_BIT(item->name)))
-            return reader_fail(survey->reader, yaml_place(job->source, "resources"),
+            return reader_fail(survey->reader, yaml_place(source, "resources"),
                                "the agents give %s another type of value; ask for a number",
                                resource_name(survey, item->name));
     survey->has_finite_work |= job_is_finite(job);
     if (job_is_finite(job) && framework->stop == TIME_FOREVER)
-        trace->last_arrival = MAX(trace->last_arrival, job->arrivals.repeats ? job->arrivals.from : job->at);
+        trace->last_arrival = MAX(trace->last_arrival, job->arrivals->repeats ? job->arrivals->from : job->at);
     trace->expected_jobs += jobs * instances;
     trace->expected_tasks += jobs * instances * distribution_mean(&job->tasks);
     return MAX(trace->expected_jobs, trace->expected_tasks) <= MAX_TASKS ||
-           reader_fail(survey->reader, job->source,
+           reader_fail(survey->reader, source,
                        "with this the run would have %.3g tasks, past the limit of %d; make them "
                        "fewer, or the run shorter",
                        MAX(trace->expected_jobs, trace->expected_tasks), MAX_TASKS);

@@ -1,7 +1,6 @@
 #include "yaml/document.h"
 
 #include "base/input.h"
-#include "base/words.h"
 
 Document *document_load(const char *path, GError **error)
 {
@@ -14,6 +13,8 @@ void document_free(Document *document)
 {
     arena_free(document->arena);
     g_hash_table_unref(document->keys);
+    g_hash_table_unref(document->shapes);
+    g_string_chunk_free(document->packed);
     vec_free(document->options);
     g_free(document);
 }
@@ -31,13 +32,30 @@ const Yaml *yaml_get(const Yaml *map, const char *key)
 {
     if (map && map->type == NODE_MAP)
         YAML_EACH (entry, map)
-            if (words_equal(entry->key, key))
+            if (yaml_key_is(entry->key, key))
                 return entry;
     return NULL;
 }
 
+void document_keep(Document *document, Yaml *node)
+{
+    if (node->type == NODE_TEXT)
+        node->text = arena_strdup(document->arena, node->text);
+    if (node->count > 0)
+        document_unshare(document, node, 0);
+    for (uint32_t i = 0; i < node->count; i++)
+        document_keep(document, &node->children[i]);
+}
+
 void document_unshare(Document *document, Yaml *node, uint32_t extra)
 {
+    YamlRoom room;
+
+    if (node->packed) {
+        *node = *yaml_open(node, &room);
+        document_keep(document, node);
+    }
+
     Yaml *children = arena_array(document->arena, Yaml, node->count + extra);
 
     if (node->count > 0)

@@ -1,9 +1,11 @@
 /* A YAML file as a compact tree that remembers where each value came from. Aliases and `<<` are already resolved;
- * an alias shares its anchor's children, so a branch must be copied before it is changed. */
+ * an alias shares its anchor's children, so a branch must be copied before it is changed.
+ * The entries of a list under the key `jobs`, which may number millions, are packed: see yaml_open(). */
 #pragma once
 
 #include "base/arena.h"
 #include "base/vec.h"
+#include "base/words.h"
 
 #include <stdbool.h>
 
@@ -24,13 +26,22 @@ struct Yaml {
     uint8_t type : 2;
     bool quoted : 1, flow : 1, from_option : 1;
     bool was_added : 1; /* by an override */
+    bool packed : 1;    /* a mapping that looks empty until it is opened */
 };
+
+enum { YAML_MOST_PACKED = 48 };
+
+typedef struct {
+    Yaml map;
+    Yaml nodes[YAML_MOST_PACKED];
+} YamlRoom;
 
 typedef struct {
     const char *name;
     Yaml root;
     Arena *arena;
-    GHashTable *keys;
+    GHashTable *keys, *shapes;
+    GStringChunk *packed;
     VEC(const char *) options;
 } Document;
 
@@ -52,7 +63,22 @@ char *document_dup_place(const Document *document, const Yaml *node, bool of_key
 /* The entry of @map for @key, in any letter case. NULL if there is none, or if @map is NULL or not a map. */
 const Yaml *yaml_get(const Yaml *map, const char *key);
 
-/* Gives @node children of its own, with room for @extra more. */
+/* Packs @map, unless it is empty or too large. It then needs none of its children's memory. */
+bool document_pack(Document *document, Yaml *map, GString *scratch);
+
+/* @node itself, or, if it is packed, its whole tree in @room. The texts last as long as the document. */
+const Yaml *yaml_open(const Yaml *node, YamlRoom *room);
+
+/* words_equal(), with a shortcut for the many keys that differ in their first letter. */
+static inline bool yaml_key_is(const char *key, const char *word)
+{
+    return (*word < 'a' || (*key | 0x20) == *word) && words_equal(key, word);
+}
+
+/* Copies the tree below @node, with its texts, into the document. */
+void document_keep(Document *document, Yaml *node);
+
+/* Gives @node children of its own, unpacked, with room for @extra more. */
 void document_unshare(Document *document, Yaml *node, uint32_t extra);
 
 void yaml_append_text(GString *out, const Yaml *node, bool on_one_line);

@@ -2,6 +2,7 @@
 #include "yaml/document.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/limits.h"
 #include "base/words.h"
 
@@ -28,7 +29,22 @@ typedef struct {
     GHashTable *anchors;
     uint64_t aliased_values;
     VEC(Yaml) stack; /* the children of all open lists and maps */
+    const char *key; /* of the value that is about to be read */
+    bool is_packing; /* what is read now is about to be packed, so it may live in @passing */
+    size_t passing_used;
+    uint64_t passing[512];
+    GString *scratch;
 } Parser;
+
+static void *copy_bytes(Parser *parser, const void *bytes, size_t size)
+{
+    size_t words = size / sizeof *parser->passing + 1;
+
+    if (!parser->is_packing || parser->passing_used + words > G_N_ELEMENTS(parser->passing))
+        return memcpy(arena_alloc(parser->document->arena, size), bytes, size);
+    parser->passing_used += words;
+    return memcpy(parser->passing + parser->passing_used - words, bytes, size);
+}
 
 G_GNUC_PRINTF(3, 4) static bool fail_at(Parser *parser, const Yaml *node, const char *format, ...)
 {
@@ -115,7 +131,7 @@ static bool read_scalar(Parser *parser, Yaml *node)
     if (!node->quoted && (length == 0 || strcmp(text, "~") == 0 || (length == 4 && words_equal(text, "null"))))
         return true;
     node->type = NODE_TEXT;
-    node->text = arena_strndup(parser->document->arena, text, length);
+    node->text = copy_bytes(parser, text, length + 1);
     return true;
 }
 
@@ -148,8 +164,10 @@ static bool read_entry(Parser *parser, unsigned depth, Yaml *node, Extent *exten
     if (parser->event.type != YAML_SCALAR_EVENT)
         return fail_at(parser, node, "a key must be text; put quotes round a value that starts with { or [");
     const char *key = intern_key(parser->document, (const char *)parser->event.data.scalar.value);
+    parser->key = key;
     if (!advance(parser) || !read_value(parser, depth, node, extent))
         return false;
+    parser->key = NULL;
     node->key = key;
     node->key_column = (uint16_t)MIN(mark.column + 1, UINT16_MAX);
     node->key_lines_above = node->from_option ? 0 : (uint8_t)MIN(node->line - 1 - mark.line, UINT8_MAX);
@@ -204,11 +222,26 @@ static bool settle_keys(Parser *parser, uint32_t first)
     return merge(parser, keys, &source, &source);
 }
 
+static bool read_packed(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+{
+    parser->is_packing = true;
+    if (!read_value(parser, depth, node, extent))
+        return false;
+    parser->is_packing = false;
+    if (node->type != NODE_MAP || !document_pack(parser->document, node, parser->scratch))
+        document_keep(parser->document, node);
+    parser->passing_used = 0;
+    return true;
+}
+
 static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
 {
     bool is_map = parser->event.type == YAML_MAPPING_START_EVENT;
     uint32_t first = parser->stack.count;
+    bool packs = !is_map && parser->key && words_equal(parser->key, "jobs") &&
+                 !parser->is_packing && parser->option == UINT32_MAX;
 
+    parser->key = NULL;
     if (depth == MAX_YAML_DEPTH)
         return fail_at(parser, node, "nested past the limit of %d levels; flatten it", MAX_YAML_DEPTH);
     node->type = is_map ? NODE_MAP : NODE_LIST;
@@ -222,7 +255,7 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
             return false;
         if (parser->event.type == YAML_MAPPING_END_EVENT || parser->event.type == YAML_SEQUENCE_END_EVENT)
             break;
-        if (!(is_map ? read_entry : read_value)(parser, depth + 1, &child, &of_child))
+        if (!(is_map ? read_entry : packs ? read_packed : read_value)(parser, depth + 1, &child, &of_child))
             return false;
         *vec_add(parser->stack) = child;
         *extent = (Extent){extent->values + of_child.values, MAX(extent->depth, of_child.depth + 1)};
@@ -230,8 +263,7 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
     if (is_map && !settle_keys(parser, first))
         return false;
     node->count = parser->stack.count - first;
-    node->children = node->count ? parser->stack.at + first : NULL;
-    document_unshare(parser->document, node, 0);
+    node->children = node->count ? copy_bytes(parser, parser->stack.at + first, node->count * sizeof(Yaml)) : NULL;
     parser->stack.count = first;
     return true;
 }
@@ -253,6 +285,8 @@ static bool read_value(Parser *parser, unsigned depth, Yaml *node, Extent *exten
     char *name = arena_strdup(parser->document->arena, (const char *)anchor);
     if (!(is_scalar ? read_scalar(parser, node) : read_children(parser, depth, node, extent)))
         return false;
+    if (name && parser->is_packing)
+        document_keep(parser->document, node);
     if (name)
         g_hash_table_insert(parser->anchors, name, g_memdup2(&(Anchor){*node, *extent}, sizeof(Anchor)));
     return true;
@@ -282,7 +316,8 @@ static bool read_stream(Parser *parser, Yaml *root)
 static bool parse(Document *document, const char *text, size_t length, uint32_t option, Yaml *root, GError **error)
 {
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    Parser parser = {.document = document, .text = text, .option = option, .error = error, .anchors = anchors};
+    g_autoptr(GString) scratch = g_string_new(NULL);
+    Parser parser = {.scratch = scratch, .document = document, .text = text, .option = option, .error = error, .anchors = anchors};
 
     yaml_parser_initialize(&parser.parser);
     yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text, length);
@@ -293,12 +328,19 @@ static bool parse(Document *document, const char *text, size_t length, uint32_t 
     return done;
 }
 
+static guint hash_bytes(const void *bytes)
+{
+    return (guint)XXH3_64bits(g_bytes_get_data((GBytes *)bytes, NULL), g_bytes_get_size((GBytes *)bytes));
+}
+
 Document *document_parse(const char *name, const char *text, size_t length, GError **error)
 {
     g_autoptr(Document) document = g_new0(Document, 1);
 
     document->arena = arena_new();
     document->keys = g_hash_table_new(g_str_hash, g_str_equal);
+    document->shapes = g_hash_table_new_full(hash_bytes, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    document->packed = g_string_chunk_new(1 << 16);
     document->name = arena_strdup(document->arena, name);
     return parse(document, text, length, UINT32_MAX, &document->root, error) ? g_steal_pointer(&document) : NULL;
 }

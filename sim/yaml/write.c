@@ -1,69 +1,107 @@
-/* From a tree back to YAML text. */
+/* From a tree back to YAML text. libyaml's emitter would double the time that a run takes to load a long trace. */
 #include "yaml/document.h"
 
-#include <yaml.h>
-
-static int append(void *out, unsigned char *bytes, size_t length)
+static bool is_printable(gunichar c)
 {
-    g_string_append_len(out, (const char *)bytes, (gssize)length);
-    return 1;
+    return c < 0x80 ? c >= ' ' && c != 0x7f : g_unichar_isprint(c) && c != 0x2028 && c != 0x2029;
 }
 
-/* The emitter fails only on events that are out of order or not UTF-8, and a tree has neither. */
-static void emit(yaml_emitter_t *emitter, yaml_event_t *event, int initialized)
+static bool can_be_plain(const char *text, bool in_flow)
 {
-    if (!initialized || !yaml_emitter_emit(emitter, event))
-        g_error("cannot write YAML");
+    if (!g_ascii_isalnum(*text) && (strchr(" ?:,[]{}#&*!|>'\"%@`", *text) || g_str_has_prefix(text, "...") ||
+                                    (*text == '-' && strchr(" -", text[1]))))
+        return false;
+    for (const char *c = text; *c; c = g_utf8_next_char(c))
+        if (!g_ascii_isalnum(*c) && (!is_printable(g_utf8_get_char(c)) || (in_flow && strchr(",:?[]{}", *c)) ||
+                                     (*c == ':' && strchr(" ", c[1])) || (*c == ' ' && strchr("#", c[1]))))
+            return false;
+    return true;
 }
 
-static void emit_text(yaml_emitter_t *emitter, const char *text, bool quoted)
+static void append_scalar(GString *out, const char *text, bool quoted, bool in_flow)
 {
-    yaml_event_t event;
-
-    emit(emitter, &event,
-         yaml_scalar_event_initialize(&event, NULL, NULL, (const yaml_char_t *)text, -1, 1, 1,
-                                      quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_PLAIN_SCALAR_STYLE));
-}
-
-static void emit_node(yaml_emitter_t *emitter, const Yaml *node, bool flow)
-{
-    bool is_map = node->type == NODE_MAP;
-    yaml_event_t event;
-
-    if (node->type == NODE_NULL || node->type == NODE_TEXT) {
-        emit_text(emitter, node->type == NODE_TEXT ? node->text : "null", node->quoted);
+    if (!quoted && can_be_plain(text, in_flow)) {
+        g_string_append(out, text);
         return;
     }
-    flow |= node->flow;
-    emit(emitter, &event,
-         is_map ? yaml_mapping_start_event_initialize(&event, NULL, NULL, 1,
-                                                      flow ? YAML_FLOW_MAPPING_STYLE : YAML_BLOCK_MAPPING_STYLE)
-                : yaml_sequence_start_event_initialize(&event, NULL, NULL, 1,
-                                                       flow ? YAML_FLOW_SEQUENCE_STYLE : YAML_BLOCK_SEQUENCE_STYLE));
-    YAML_EACH (child, node) {
-        if (is_map)
-            emit_text(emitter, child->key, false);
-        emit_node(emitter, child, flow);
+    g_string_append_c(out, '"');
+    for (const char *c = text; *c; c = g_utf8_next_char(c)) {
+        gunichar letter = (guchar)*c < 0x80 ? (gunichar)*c : g_utf8_get_char(c);
+
+        if (letter == '"' || letter == '\\')
+            g_string_append_c(out, '\\');
+        if (is_printable(letter))
+            g_string_append_len(out, c, g_utf8_next_char(c) - c);
+        else
+            g_string_append_printf(out, letter > 0xffff ? "\\U%08X" : "\\u%04X", letter);
     }
-    emit(emitter, &event,
-         is_map ? yaml_mapping_end_event_initialize(&event) : yaml_sequence_end_event_initialize(&event));
+    g_string_append_c(out, '"');
+}
+
+static void append_inline(GString *out, const Yaml *node, bool in_flow)
+{
+    YamlRoom room;
+
+    if (node->type == NODE_NULL || node->type == NODE_TEXT) {
+        append_scalar(out, node->type == NODE_TEXT ? node->text : "null", node->type == NODE_TEXT && node->quoted,
+                      in_flow);
+        return;
+    }
+    node = yaml_open(node, &room);
+    g_string_append_c(out, node->type == NODE_MAP ? '{' : '[');
+    YAML_EACH (child, node) {
+        if (child != node->children)
+            g_string_append(out, ", ");
+        if (node->type == NODE_MAP) {
+            append_scalar(out, child->key, false, true);
+            g_string_append(out, ": ");
+        }
+        append_inline(out, child, true);
+    }
+    g_string_append_c(out, node->type == NODE_MAP ? '}' : ']');
+}
+
+/* Packed entries are many, so each gets one line however it was written. */
+static bool is_block(const Yaml *node)
+{
+    return node->count > 0 && !node->flow;
+}
+
+static void start_line(GString *out, unsigned indent)
+{
+    g_string_append_c(out, '\n');
+    for (; indent > 0; indent--)
+        g_string_append_c(out, ' ');
+}
+
+static void append_node(GString *out, const Yaml *node, unsigned indent)
+{
+    if (!is_block(node)) {
+        append_inline(out, node, false);
+        return;
+    }
+    YAML_EACH (child, node) {
+        unsigned inner = node->type == NODE_MAP && child->type == NODE_LIST ? indent : indent + 2;
+
+        if (child != node->children)
+            start_line(out, indent);
+        if (node->type == NODE_MAP)
+            append_scalar(out, child->key, false, false);
+        g_string_append_c(out, node->type == NODE_MAP ? ':' : '-');
+        if (node->type == NODE_MAP && is_block(child))
+            start_line(out, inner);
+        else
+            g_string_append_c(out, ' ');
+        append_node(out, child, inner);
+    }
 }
 
 void yaml_append_text(GString *out, const Yaml *node, bool on_one_line)
 {
-    yaml_emitter_t emitter;
-    yaml_event_t event;
-
-    yaml_emitter_initialize(&emitter);
-    yaml_emitter_set_output(&emitter, append, out);
-    yaml_emitter_set_unicode(&emitter, 1);
-    yaml_emitter_set_width(&emitter, -1);
-    emit(&emitter, &event, yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING));
-    emit(&emitter, &event, yaml_document_start_event_initialize(&event, NULL, NULL, NULL, 1));
-    emit_node(&emitter, node, on_one_line);
-    emit(&emitter, &event, yaml_document_end_event_initialize(&event, 1));
-    yaml_emitter_flush(&emitter);
-    yaml_emitter_delete(&emitter);
-    if (on_one_line)
-        g_string_truncate(out, out->len - 1);
+    if (on_one_line) {
+        append_inline(out, node, false);
+        return;
+    }
+    append_node(out, node, 0);
+    g_string_append_c(out, '\n');
 }
