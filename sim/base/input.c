@@ -18,7 +18,7 @@ const char *input_name(const char *path)
 
 char *input_dup_stem(const char *name)
 {
-    static const char *const endings[] = {".gz", ".yaml", ".yml", ".swf"};
+    static const char *const endings[] = {".gz", ".yaml", ".yml", ".swf", ".csv", ".tsv", ".txt", ".json"};
     g_autofree char *file = g_path_get_basename(strcmp(name, input_name("-")) == 0 ? "stdin" : name);
     size_t length = strlen(file);
 
@@ -64,4 +64,19 @@ GString *input_read(const char *path, GError **error)
     bool done = read_all(file, input_name(path), text, error);
     gzclose(file);
     return done ? g_steal_pointer(&text) : NULL;
+}
+
+GString *input_read_text(const char *path, GError **error)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    g_autoptr(GString) text = input_read(path, error);
+
+    if (text && strlen(text->str) != text->len) {
+        (void)fail_input(error, "%s:1:1: this is not UTF-8 or ASCII text (perhaps UTF-16, or binary); save it as UTF-8",
+                         input_name(path));
+        return NULL;
+    }
+    if (text && g_str_has_prefix(text->str, mark))
+        g_string_erase(text, 0, sizeof mark - 1);
+    return g_steal_pointer(&text);
 }

@@ -6,6 +6,9 @@
 /* The whole of @path, or of standard input for "-", unpacked if it is gzipped. NULL on failure. */
 GString *input_read(const char *path, GError **error);
 
+/* The same, less a byte order mark, for a file that must be text. */
+GString *input_read_text(const char *path, GError **error);
+
 /* What messages call @path. */
 const char *input_name(const char *path);
 

@@ -1,6 +1,7 @@
 #include "import/swf.h"
 
 #include "base/error.h"
+#include "base/input.h"
 #include "base/words.h"
 
 #include <math.h>
@@ -9,24 +10,23 @@ enum {
     FIELD_SUBMITTED = 1,
     FIELD_RUN_TIME = 3,
     FIELD_PROCESSORS = 4,
+    FIELD_USED_MEMORY = 6,
     FIELD_REQUESTED_PROCESSORS = 7,
+    FIELD_REQUESTED_MEMORY = 9,
     FIELD_USER = 11,
     FIELD_GROUP = 12,
     FIELDS_NEEDED = 13,
     FIELDS_STANDARD = 18,
 };
 
-typedef enum { SKIP_NO_RUN_TIME, SKIP_NO_PROCESSORS, SKIP_NO_SUBMIT_TIME, SKIP_COUNT } Skip;
-
 typedef struct {
     const char *name;
+    SwfLog *log;
     Workload *workload;
     GError **error;
     size_t line;
     const char *line_start;
-    uint64_t records, by_request, titles, max_nodes;
-    uint64_t skipped[SKIP_COUNT];
-    size_t first_skipped[SKIP_COUNT];
+    uint64_t records;
 } SwfReader;
 
 #define fail_at(reader, at, format, ...)                                                                               \
@@ -45,10 +45,13 @@ static void read_header(SwfReader *reader, char *comment)
     const char *number = g_strchug(colon + 1);
     if (!number_scan(&number, &value) || value < 1 || value > MAX_AMOUNT)
         return;
-    if (words_equal(g_strstrip(comment), "MaxProcs"))
-        reader->workload->processors = MAX(reader->workload->processors, (uint64_t)value);
-    else if (words_equal(comment, "MaxNodes"))
-        reader->max_nodes = (uint64_t)value;
+    g_strstrip(comment);
+    uint64_t *known = words_equal(comment, "MaxProcs")    ? &reader->log->processors
+                      : words_equal(comment, "MaxNodes")  ? &reader->log->nodes
+                      : words_equal(comment, "MaxMemory") ? &reader->log->node_memory_kb
+                                                          : NULL;
+    if (known)
+        *known = MAX(*known, (uint64_t)value);
 }
 
 /* A line with no blanks between its fields has been through a spreadsheet. */
@@ -88,10 +91,9 @@ static bool read_fields(SwfReader *reader, char *line, double *fields, const cha
     return true;
 }
 
-static bool skip(SwfReader *reader, Skip reason)
+static bool skip(SwfReader *reader, const char *why)
 {
-    if (reader->skipped[reason]++ == 0)
-        reader->first_skipped[reason] = reader->line;
+    workload_tally(reader->workload, why, reader->line);
     return true;
 }
 
@@ -106,11 +108,11 @@ static bool read_job(SwfReader *reader, char *line)
 
     int processors = fields[FIELD_PROCESSORS] >= 1 ? FIELD_PROCESSORS : FIELD_REQUESTED_PROCESSORS;
     if (fields[FIELD_RUN_TIME] < 0)
-        return skip(reader, SKIP_NO_RUN_TIME);
+        return skip(reader, "Skipped # with no run time");
     if (fields[processors] < 1)
-        return skip(reader, SKIP_NO_PROCESSORS);
+        return skip(reader, "Skipped # with no processors");
     if (fields[FIELD_SUBMITTED] < 0)
-        return skip(reader, SKIP_NO_SUBMIT_TIME);
+        return skip(reader, "Skipped # with no submit time");
     if (fields[processors] > MAX_TASKS_PER_JOB || fields[processors] != floor(fields[processors]))
         return fail_at(reader, places[processors], "%g is not a number of processors; write a whole one, up to %d",
                        fields[processors], MAX_TASKS_PER_JOB);
@@ -119,15 +121,15 @@ static bool read_job(SwfReader *reader, char *line)
             return fail_at(reader, places[*field], "%g is too large for field %d; times are in seconds", fields[*field],
                            *field + 1);
 
-    reader->by_request += processors != FIELD_PROCESSORS;
-    uint32_t order = reader->workload->jobs.count;
-    *vec_add(reader->workload->jobs) = (LoggedJob){
+    if (processors != FIELD_PROCESSORS)
+        workload_tally(reader->workload, "Assumed the requested processors for # with no allocated ones", 0);
+    *vec_add(reader->log->jobs) = (LoggedJob){
         .user = (int64_t)MAX(fields[FIELD_USER], -1),
         .group = (int64_t)MAX(fields[FIELD_GROUP], -1),
         .submitted = llround(fields[FIELD_SUBMITTED] * 1e6) * 1000,
         .duration = llround(fields[FIELD_RUN_TIME] * 1e6) * 1000,
         .processors = (uint32_t)fields[processors],
-        .order = order,
+        .memory_kb = MAX(0, fields[fields[FIELD_REQUESTED_MEMORY] > 0 ? FIELD_REQUESTED_MEMORY : FIELD_USED_MEMORY]),
     };
     return true;
 }
@@ -151,43 +153,21 @@ static bool read_line(SwfReader *reader, char *line)
     if (*line == ';' || *line == '#')
         read_header(reader, line + strspn(line, ";# \t"));
     else if (is_title(reader, line))
-        reader->titles++;
+        skip(reader, "Skipped # line(s) of text above the first job");
     else
         return read_job(reader, line);
     return true;
 }
 
-static void write_notes(const SwfReader *reader, uint32_t kept)
+bool swf_read(const char *path, SwfLog *log, Workload *workload, GError **error)
 {
-    static const char *const reasons[SKIP_COUNT] = {"no run time", "no processors", "no submit time"};
-    g_autofree char *name = g_filename_display_basename(reader->name);
-    GString *notes = reader->workload->notes;
+    SwfReader reader = {.name = input_name(path), .log = log, .workload = workload, .error = error};
+    uint32_t before = log->jobs.count;
+    g_autoptr(GString) text = input_read_text(path, error);
 
-    g_string_append_printf(notes, "Read %s job%s from %s and kept %s, whatever their status.\n",
-                           number_grouped(reader->records).text, words_plural((double)reader->records),
-                           g_strdelimit(name, "\r\n", ' '), number_grouped(kept).text);
-    for (size_t i = 0; i < SKIP_COUNT; i++)
-        if (reader->skipped[i])
-            g_string_append_printf(notes, "Skipped %s with %s; the first is on line %zu.\n",
-                                   number_grouped(reader->skipped[i]).text, reasons[i], reader->first_skipped[i]);
-    if (reader->titles)
-        g_string_append_printf(notes, "Skipped %s line%s of text above the first job.\n",
-                               number_grouped(reader->titles).text, words_plural((double)reader->titles));
-    if (reader->by_request)
-        g_string_append_printf(notes, "Assumed the requested processors for %s with no allocated ones.\n",
-                               number_grouped(reader->by_request).text);
-}
-
-bool swf_read(const char *name, GString *text, Workload *workload, GError **error)
-{
-    SwfReader reader = {.name = name, .workload = workload, .error = error};
-    uint32_t before = workload->jobs.count;
-    char *line = text->str + (g_str_has_prefix(text->str, "\xef\xbb\xbf") ? 3 : 0);
-
-    if (strlen(text->str) != text->len)
-        return fail_input(
-            error, "%s:1:1: this is not UTF-8 or ASCII text (perhaps UTF-16, or binary); save the log as UTF-8", name);
-    while (*line) {
+    if (!text)
+        return false;
+    for (char *line = text->str; *line;) {
         char *end = line + strcspn(line, "\r\n");
         char *next = end + (*end == '\r' && end[1] == '\n') + (*end != '\0');
 
@@ -197,14 +177,10 @@ bool swf_read(const char *name, GString *text, Workload *workload, GError **erro
             return false;
         line = next;
     }
-    if (workload->jobs.count == before)
+    if (log->jobs.count == before)
         return fail_input(
             error, "%s:1:1: %s; a job is a line of %d numbers, with a run time of 0 or more and at least one processor",
-            name, reader.records ? "no job can be used" : "there are no jobs", FIELDS_STANDARD);
-    write_notes(&reader, workload->jobs.count - before);
-    if (!workload->processors && reader.max_nodes) {
-        workload->processors = reader.max_nodes;
-        g_string_append(workload->notes, "Assumed one processor a node, as the header has MaxNodes but no MaxProcs.\n");
-    }
+            reader.name, reader.records ? "no job can be used" : "there are no jobs", FIELDS_STANDARD);
+    workload_note_read(workload, reader.name, "job", reader.records, log->jobs.count - before);
     return true;
 }

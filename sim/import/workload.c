@@ -1,149 +1,221 @@
-/* From logged jobs to a trace: a framework for each user, a role for each group, a task for each processor. */
 #include "import/workload.h"
 
 #include "base/error.h"
 #include "base/words.h"
-#include "yaml/document.h"
 
-#include <stdlib.h>
+enum { LONGEST_NAME = 200 };
 
-enum { MOST_DEFAULT_AGENTS = 32 };
-
-void workload_clear(Workload *workload)
+Workload *workload_new(const char *name)
 {
-    vec_free(workload->jobs);
+    Workload *workload = g_new(Workload, 1);
+
+    *workload = (Workload){
+        .notes = g_string_new(NULL),
+        .settings = g_string_new(NULL),
+        .agents = g_ptr_array_new(),
+        .frameworks = g_ptr_array_new(),
+        .agents_by_look = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .frameworks_by_name = g_hash_table_new(NULL, NULL),
+        .texts = g_string_chunk_new(4096),
+        .arena = arena_new(),
+    };
+    workload->name = workload_intern(workload, name);
+    return workload;
+}
+
+void workload_free(Workload *workload)
+{
     g_string_free(workload->notes, TRUE);
+    g_string_free(workload->settings, TRUE);
+    g_ptr_array_unref(workload->agents);
+    g_ptr_array_unref(workload->frameworks);
+    vec_free(workload->jobs);
+    vec_free(workload->tallies);
+    g_hash_table_unref(workload->agents_by_look);
+    g_hash_table_unref(workload->frameworks_by_name);
+    g_string_chunk_free(workload->texts);
+    arena_free(workload->arena);
+    g_free(workload);
 }
 
-static int compare_jobs(const void *a, const void *b)
+const char *workload_intern(Workload *workload, const char *text)
 {
-    const LoggedJob *left = a;
-    const LoggedJob *right = b;
-
-    if (left->user != right->user)
-        return COMPARE(left->user, right->user);
-    return left->submitted != right->submitted ? COMPARE(left->submitted, right->submitted)
-                                               : COMPARE(left->order, right->order);
+    return text ? g_string_chunk_insert_const(workload->texts, text) : NULL;
 }
 
-static ShortText name_of(const char *kind, int64_t number)
+static GString *printable(const char *text)
 {
-    ShortText name;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *out = g_string_new(NULL);
 
-    g_snprintf(name.text, sizeof name.text, "%s-%s", kind, number < 0 ? "unknown" : number_fixed(number, 0).text);
-    return name;
+    for (const char *c = valid; *c; c = g_utf8_next_char(c))
+        g_string_append_unichar(out, g_unichar_isgraph(g_utf8_get_char(c)) ? g_utf8_get_char(c) : ' ');
+    return out;
 }
 
-/* Appends the framework of the user of @first, and returns the next user's first job. */
-static const LoggedJob *append_framework(GString *out, const LoggedJob *first, const LoggedJob *end, SimTime origin)
+const char *workload_name(Workload *workload, const char *text)
 {
-    g_autoptr(GHashTable) groups = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autoptr(GString) roles = g_string_new(NULL);
-    const LoggedJob *last = first;
+    g_autoptr(GString) name = printable(text);
 
-    for (; last < end && last->user == first->user; last++)
-        if (g_hash_table_add(groups, (int64_t *)&last->group))
-            g_string_append_printf(roles, "%s%s", roles->len ? ", " : "", name_of("group", last->group).text);
+    /* In a trace, {n} stands for a copy's number. */
+    g_string_replace(name, "{n}", "(n)", 0);
+    if (name->len > LONGEST_NAME) {
+        guint hash = g_str_hash(name->str);
 
-    bool has_several = g_hash_table_size(groups) > 1;
-    g_string_append_printf(out, has_several ? "  - name: %s\n    roles: [%s]\n" : "  - name: %s\n    role: %s\n",
-                           name_of("user", first->user).text, roles->str);
-    g_string_append(out, "    suppress: true\n    jobs:\n");
-    for (const LoggedJob *job = first; job < last; job++) {
-        g_string_append(g_string_append(out, "      - {at: "), time_exact(job->submitted - origin).text);
-        g_string_append(g_string_append(out, ", tasks: "), number_fixed(job->processors, 0).text);
-        g_string_append(g_string_append(out, ", resources: \"cpus:1\", duration: "), time_exact(job->duration).text);
-        if (has_several)
-            g_string_append(g_string_append(out, ", role: "), name_of("group", job->group).text);
-        g_string_append(out, "}\n");
+        g_string_truncate(name, (size_t)(g_utf8_prev_char(name->str + LONGEST_NAME) - name->str));
+        g_string_append_printf(name, "-%08x", hash);
     }
-    return last;
+    return workload_intern(workload, *g_strstrip(name->str) ? name->str : "unknown");
 }
 
-static void append_agents(GString *out, uint64_t processors, uint32_t agents)
+const char *workload_role(Workload *workload, const char *text)
 {
-    const uint64_t counts[] = {agents - processors % agents, processors % agents};
+    g_auto(GStrv) parts = g_strsplit(workload_name(workload, text), "/", MAX_ROLE_DEPTH);
+    g_autoptr(GString) role = g_string_new(NULL);
 
-    g_string_append(out, "agents:\n");
-    for (uint64_t extra = 0; extra < 2 && counts[extra] > 0; extra++)
-        g_string_append_printf(
-            out, "  - {name: %s, count: %" G_GUINT64_FORMAT ", resources: {cpus: %" G_GUINT64_FORMAT "}}\n",
-            extra ? "large-node" : "node", counts[extra], processors / agents + extra);
+    if (strcmp(text, "*") == 0)
+        return workload_intern(workload, text);
+    for (char **part = parts; *part; part++) {
+        bool is_reserved = **part == '-' || g_strv_contains((const char *const[]){"", ".", "..", "*", NULL}, *part);
+
+        g_string_append(g_string_append(role, part == parts ? "" : "/"), is_reserved ? "_" : "");
+        g_string_append(role, g_strdelimit(*part, " /,;()[]", '_'));
+    }
+    return workload_intern(workload, role->str);
 }
 
-static void append_head(GString *out, const Workload *workload, const char *name)
+AgentPlace workload_add_agents(Workload *workload, const AgentGroup *like)
 {
-    g_auto(GStrv) lines = g_strsplit(workload->notes->str, "\n", -1);
+    char *look = g_strdup_printf("%d %s %s", like->is_inactive, like->resources, like->more ? like->more : "");
+    AgentGroup *group = g_hash_table_lookup(workload->agents_by_look, look);
 
-    for (char **line = lines; **line; line++)
-        g_string_append_printf(out, "# %s\n", *line);
-    g_string_append(out, "name: ");
-    yaml_append_text(out, &(Yaml){.type = NODE_TEXT, .quoted = true, .text = name}, true);
-    g_string_append(out, "\ndescription: Imported from a Standard Workload Format log.\n");
+    if (!group) {
+        group = arena_array(workload->arena, AgentGroup, 1);
+        *group = (AgentGroup){
+            .resources = workload_intern(workload, like->resources),
+            .more = workload_intern(workload, like->more),
+            .name = workload_intern(workload, like->name),
+            .first_host = like->first_host ? workload_name(workload, like->first_host) : NULL,
+            .is_inactive = like->is_inactive,
+        };
+        g_ptr_array_add(workload->agents, group);
+    }
+    g_hash_table_insert(workload->agents_by_look, look, group);
+    group->count += like->count;
+    return (AgentPlace){group, group->count};
 }
 
-/* Where the trace's clock starts in the log's. Times this late are dates, not offsets. */
-static SimTime find_origin(Workload *workload)
+ImportedFramework *workload_get_framework(Workload *workload, const char *name)
+{
+    ImportedFramework *framework = g_hash_table_lookup(workload->frameworks_by_name, name);
+
+    if (framework)
+        return framework;
+    framework = arena_array(workload->arena, ImportedFramework, 1);
+    *framework = (ImportedFramework){
+        .name = name, .index = workload->frameworks->len, .roles = g_ptr_array_new(), .settings = ""};
+    arena_adopt(workload->arena, framework->roles, (GDestroyNotify)g_ptr_array_unref);
+    g_hash_table_insert(workload->frameworks_by_name, (char *)name, framework);
+    g_ptr_array_add(workload->frameworks, framework);
+    return framework;
+}
+
+void framework_add_role(ImportedFramework *framework, const char *role)
+{
+    if (!g_ptr_array_find(framework->roles, role, NULL))
+        g_ptr_array_add(framework->roles, (char *)role);
+}
+
+void workload_add_job(Workload *workload, ImportedJob job)
+{
+    job.order = workload->jobs.count;
+    *vec_add(workload->jobs) = job;
+}
+
+void workload_note(Workload *workload, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    /* A line break in a user's text would end the comment that it goes into. */
+    g_autoptr(GString) line = printable(text);
+    g_string_append_c(g_string_append(workload->notes, line->str), '\n');
+}
+
+void workload_tally(Workload *workload, const char *why, size_t line)
+{
+    VEC_EACH (tally, workload->tallies)
+        if (strcmp(tally->why, why) == 0) {
+            tally->count++;
+            return;
+        }
+    *vec_add(workload->tallies) =
+        (Tally){why, 1, line ? arena_printf(workload->arena, "; the first is on line %zu", line) : ""};
+}
+
+void workload_note_tallies(Workload *workload)
+{
+    VEC_EACH (tally, workload->tallies) {
+        g_autoptr(GString) text = g_string_new(tally->why);
+
+        g_string_replace(text, "#", number_grouped(tally->count).text, 1);
+        g_string_replace(text, "(s)", words_plural((double)tally->count), 0);
+        workload_note(workload, "%s%s.", text->str, tally->first);
+    }
+    workload->tallies.count = 0;
+}
+
+void workload_note_read(Workload *workload, const char *file, const char *thing, uint64_t read, uint64_t kept)
+{
+    g_autofree char *name = g_filename_display_basename(file);
+
+    workload_note(workload, "Read %s %s%s from %s and kept %s, whatever their status.", number_grouped(read).text,
+                  thing, words_plural((double)read), name, number_grouped(kept).text);
+    workload_note_tallies(workload);
+}
+
+SimTime workload_first_submission(const Workload *workload)
 {
     SimTime first = TIME_FOREVER;
 
     VEC_EACH (job, workload->jobs)
-        first = MIN(first, job->submitted);
-    if (first < 10 * 365 * TIME_DAY)
-        return 0;
-    g_string_append_printf(workload->notes, "Assumed that submit times are dates: time 0 is the first, %s.\n",
-                           time_exact(first).text);
+        if (!job->running_on.group)
+            first = MIN(first, job->submitted);
     return first;
 }
 
-static uint64_t choose_processors(Workload *workload, const ImportOptions *options)
+bool workload_apply_window(Workload *workload, SimTime origin, const Window *window, GError **error)
 {
-    uint64_t widest = 0;
+    uint32_t kept = 0;
+    SimTime last = 0;
 
-    if (options->processors || workload->processors)
-        return options->processors ? options->processors : workload->processors;
-    VEC_EACH (job, workload->jobs)
-        widest = MAX(widest, job->processors);
-    g_string_append(
-        workload->notes,
-        "Assumed a machine as wide as the widest job, as the header has no MaxProcs; --processors changes that.\n");
-    return widest;
-}
-
-bool workload_write_trace(Workload *workload, const ImportOptions *options, GString *out, GError **error)
-{
-    uint64_t processors = choose_processors(workload, options);
-    uint32_t agents = options->agents ? options->agents : (uint32_t)MIN(processors, MOST_DEFAULT_AGENTS);
-    SimTime origin = find_origin(workload);
-    const LoggedJob *end = workload->jobs.at + workload->jobs.count;
-    g_autoptr(GString) frameworks = g_string_new("frameworks:\n");
-    uint32_t users = 0;
-    uint64_t tasks = 0;
-
-    if (agents == 0 || agents > processors)
-        return fail_input(error, "--agents %u: there are only %s processors; ask for no more agents than that", agents,
-                          number_grouped(processors).text);
     VEC_EACH (job, workload->jobs) {
-        tasks += job->processors;
-        if (job->submitted - origin > TIME_LIMIT || tasks > MAX_TASKS)
-            return fail_input(error, "%s: the log is past the limit of %d years or %d tasks; import a part of it",
-                              options->name, MAX_YEARS, MAX_TASKS);
-    }
-    vec_sort(workload->jobs, compare_jobs);
-    for (const LoggedJob *job = workload->jobs.at; job < end; users++)
-        job = append_framework(frameworks, job, end, origin);
+        if (!job->running_on.group) {
+            SimTime at = job->submitted - origin;
 
-    g_string_append_printf(workload->notes,
-                           "Made %s framework%s (one a user, suppressing when idle, with a role for each group) and %s "
-                           "task%s (one a processor).\n"
-                           "Assumed %s processor%s in %s agent%s, and no need for memory.\n"
-                           "Assumed that a job's tasks start independently, and that a job is ready when submitted; "
-                           "logged waits are not used.\n",
-                           number_grouped(users).text, words_plural(users), number_grouped(tasks).text,
-                           words_plural((double)tasks), number_grouped(processors).text,
-                           words_plural((double)processors), number_grouped(agents).text, words_plural(agents));
-    append_head(out, workload, options->name);
-    append_agents(out, processors, agents);
-    g_string_append_len(out, frameworks->str, (gssize)frameworks->len);
+            last = MAX(last, at);
+            if (at < window->from || at >= window->until)
+                continue;
+            at -= window->from;
+            job->submitted = window->load == 1 ? at : time_round((double)at / window->load) / 1000 * 1000;
+            if (job->submitted >= TIME_LIMIT)
+                return fail_input(error, "%s: the jobs span more than the limit of %d years; pick a part with --until",
+                                  workload->name, MAX_YEARS);
+        }
+        workload->jobs.at[kept++] = *job;
+    }
+    if (kept == 0 && workload->jobs.count > 0)
+        return fail_input(error, "%s: no job is submitted between --from and --until; the last comes at %s",
+                          workload->name, time_rounded(last).text);
+    if (window->from > 0 || window->until != TIME_FOREVER)
+        workload_note(workload, "Skipped %s submitted outside the window from %s until %s, whose start is time 0.",
+                      number_grouped(workload->jobs.count - kept).text, time_rounded(window->from).text,
+                      time_rounded(window->until).text);
+    if (window->load != 1)
+        workload_note(workload, "Scaled the load: jobs come %g times as fast, and run as long.", window->load);
+    workload->jobs.count = kept;
     return true;
 }

@@ -2,19 +2,99 @@
 
 #include "base/input.h"
 #include "base/words.h"
-#include "import/swf.h"
+#include "import/importer.h"
+#include "trace/trace.h"
 
 #include <stdio.h>
 
-static bool read_logs(char **paths, Workload *workload, GError **error)
-{
-    for (; *paths; paths++) {
-        g_autoptr(GString) text = input_read(*paths, error);
+typedef struct {
+    const char *name;
+    bool (*read)(char **paths, const ImportOptions *options, Workload *workload, GError **error);
+    const char *const *options; /* those that not every format takes */
+    bool copies_settings;       /* which only reading the trace can check */
+} Format;
 
-        if (!text || !swf_read(input_name(*paths), text, workload, error))
-            return false;
-    }
-    return true;
+static const Format formats[] = {
+    {"swf", import_swf, (const char *const[]){"agents", "processors", "memory", "framework", NULL}, false},
+    {"csv", import_csv, (const char *const[]){"agents", "column", "agent-column", "decimal", "dates", NULL}, false},
+    {"mesos", import_mesos, (const char *const[]){NULL}, true},
+};
+
+typedef struct {
+    ImportOptions import;
+    char *output, *from, *until, *load;
+    gboolean force;
+} Options;
+
+static void options_clear(Options *options)
+{
+    ImportOptions *import = &options->import;
+    char *texts[] = {options->output,    options->from,  options->until,    options->load,   import->agents,
+                     import->processors, import->memory, import->framework, import->decimal, import->dates};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(import->columns);
+    g_strfreev(import->agent_columns);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+
+/* @particular are the options that not every format takes. NULL on failure. */
+static const Format *find_format(const char *name, const GOptionEntry *particular, GError **error)
+{
+    const Format *format = formats;
+
+    while (!words_equal(format->name, name))
+        if (++format == formats + G_N_ELEMENTS(formats)) {
+            (void)fail_input(error, "offersim import: unknown format '%s'; use swf, mesos or csv", name);
+            return NULL;
+        }
+    for (; particular->long_name; particular++)
+        if (*(void **)particular->arg_data && words_find(format->options, particular->long_name) < 0) {
+            (void)fail_input(error, "--%s: this is not an option of 'import %s'; see 'offersim import --help'",
+                             particular->long_name, format->name);
+            return NULL;
+        }
+    return format;
+}
+
+static bool read_time(const char *option, const char *text, SimTime *time, GError **error)
+{
+    return !text || (time_parse(text, time, NULL) && *time >= 0) ||
+           fail_input(error, "%s %s: write a time since the start of the log, such as 12h or 7d", option, text);
+}
+
+static bool read_window(Options *options, GError **error)
+{
+    Window *window = &options->import.window;
+
+    *window = (Window){0, TIME_FOREVER, 1};
+    if (options->load && (!number_parse(options->load, &window->load) || window->load <= 0))
+        return fail_input(error, "--load %s: write a factor above 0, such as 1.5", options->load);
+    return read_time("--from", options->from, &window->from, error) &&
+           read_time("--until", options->until, &window->until, error) &&
+           (window->from < window->until || fail_input(error, "--until: write a time later than --from"));
+}
+
+static bool check_output(const char *output, bool force, GError **error)
+{
+    if (!output || strcmp(output, "-") == 0 || !g_file_test(output, G_FILE_TEST_EXISTS))
+        return true;
+    if (!g_file_test(output, G_FILE_TEST_IS_REGULAR))
+        return fail_input(error, "-o %s: this is not an ordinary file; name one, or leave -o out for standard output",
+                          output);
+    return force ||
+           fail_input(error, "-o %s: the file is there already; name another, or add --force to replace it", output);
+}
+
+static bool check_trace(const char *source, const GString *text, GError **error)
+{
+    Document *document = document_parse("its trace", text->str, text->len, error);
+    g_autoptr(Trace) trace = document ? trace_take_document(document, &(Overrides){0}, error) : NULL;
+
+    if (!trace)
+        g_prefix_error(error, "%s: this cannot be simulated: ", source);
+    return trace;
 }
 
 static bool write_trace(const char *path, const GString *trace, GError **error)
@@ -26,56 +106,59 @@ static bool write_trace(const char *path, const GString *trace, GError **error)
     return true;
 }
 
-static bool check_options(const char *format, const char *output, bool force, gint64 processors, int agents,
-                          GError **error)
+static bool import(const Format *format, char **paths, const Options *options, GError **error)
 {
-    if (!words_equal(format, "swf"))
-        return fail_input(error, "offersim import: unknown format '%s'; use swf", format);
-    if (processors < 0 || (double)processors > MAX_AMOUNT || agents < 0 || agents > MAX_AGENTS)
-        return fail_input(error, "offersim import: --processors takes 1 to %g, and --agents 1 to %d", MAX_AMOUNT,
-                          MAX_AGENTS);
-    if (!output || strcmp(output, "-") == 0 || !g_file_test(output, G_FILE_TEST_EXISTS))
-        return true;
-    if (!g_file_test(output, G_FILE_TEST_IS_REGULAR))
-        return fail_input(error, "-o %s: this is not an ordinary file; name one, or leave -o out for standard output",
-                          output);
-    return force ||
-           fail_input(error, "-o %s: the file is there already; name another, or add --force to replace it", output);
-}
-
-static bool run(const CommandHelp *help, char **arguments, GError **error)
-{
-    g_autofree char *output = NULL;
-    gboolean force = FALSE;
-    gint64 processors = 0;
-    int agents = 0;
-    const GOptionEntry options[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The trace to write (default: standard output)", "TRACE"},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace that file if it is there", NULL},
-        {"processors", 0, 0, G_OPTION_ARG_INT64, &processors, "The machine's size (default: the header's)", "N"},
-        {"agents", 0, 0, G_OPTION_ARG_INT, &agents, "Fold the processors into so many agents (default: at most 32)",
-         "N"},
-        {0},
-    };
-    g_auto(GStrv) operands = command_parse(help, arguments, options, 2, G_MAXUINT, error);
-    g_auto(Workload) workload = {.notes = g_string_new(NULL)};
+    g_autofree char *name = input_dup_stem(input_name(*paths));
+    g_autoptr(Workload) workload = workload_new(name);
     g_autoptr(GString) trace = g_string_new(NULL);
 
-    if (!operands || !check_options(operands[0], output, force, processors, agents, error) ||
-        !read_logs(operands + 1, &workload, error))
+    if (!format->read(paths, &options->import, workload, error) || !workload_write_trace(workload, trace, error) ||
+        (format->copies_settings && !check_trace(input_name(*paths), trace, error)) ||
+        !write_trace(options->output, trace, error))
         return false;
-
-    g_autofree char *name = input_dup_stem(input_name(operands[1]));
-    if (!workload_write_trace(&workload, &(ImportOptions){name, (uint64_t)processors, (uint32_t)agents}, trace,
-                              error) ||
-        !write_trace(output, trace, error))
-        return false;
-    fputs(workload.notes->str, stderr);
+    fputs(workload->notes->str, stderr);
     return true;
 }
 
+#define TEXT(name, member, help, value)                                                                                \
+    {                                                                                                                  \
+        name, 0, 0, G_OPTION_ARG_FILENAME, &options.member, help, value                                                \
+    }
+#define MAPPINGS(name, member, help)                                                                                   \
+    {                                                                                                                  \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.member, help, "KEY=NAME[:UNIT]"                              \
+    }
+
+static bool run(const CommandHelp *help, char **arguments, GError **error)
+{
+    enum { COMMON_OPTIONS = 5 };
+    g_auto(Options) options = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, "The trace to write (default: standard output)",
+         "TRACE"},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &options.force, "Replace that file if it is there", NULL},
+        TEXT("from", from, "Keep the jobs submitted from this time of the log", "T"),
+        TEXT("until", until, "And before this one", "T"),
+        TEXT("load", load, "Make jobs come so many times as fast", "FACTOR"),
+        TEXT("agents", import.agents, "swf: so many agents (default: at most 32). csv: a table of nodes", "N|FILE"),
+        TEXT("processors", import.processors, "swf: the machine's size (default: the header's)", "N"),
+        TEXT("memory", import.memory, "swf: the memory for each processor, or none (default: the header's)", "SIZE"),
+        TEXT("framework", import.framework, "swf: what becomes a framework (default: user)", "user|group"),
+        MAPPINGS("column", import.columns, "csv: the column of the jobs that holds KEY"),
+        MAPPINGS("agent-column", import.agent_columns, "csv: the same for the nodes"),
+        TEXT("decimal", import.decimal, "csv: the decimal mark, if the table does not show it", "point|comma"),
+        TEXT("dates", import.dates, "csv: the order in 01/02/2024, if the table does not show it", "dmy|mdy"),
+        {0},
+    };
+    g_auto(GStrv) operands = command_parse(help, arguments, entries, 2, G_MAXUINT, error);
+    const Format *format = operands ? find_format(operands[0], entries + COMMON_OPTIONS, error) : NULL;
+
+    return format && read_window(&options, error) && check_output(options.output, options.force, error) &&
+           import(format, operands + 1, &options, error);
+}
+
 const Command command_import = {
-    {"import", "swf FILE...", "Make a trace from a log in the Standard Workload Format, plain or gzipped",
-     "offersim import swf NASA-iPSC-1993-3.1-cln.swf.gz -o nasa.yaml"},
+    {"import", "swf|mesos|csv FILE...", "Make a trace from a workload log, a Mesos master's state or a table of jobs",
+     "offersim import mesos state.json roles.json -o cluster.yaml"},
     run,
 };

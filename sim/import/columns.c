@@ -1,0 +1,209 @@
+/* Finding a table's columns, by their usual names or by the user's word. */
+#include "import/table.h"
+
+#include "base/error.h"
+#include "base/words.h"
+#include "resources/text.h"
+
+double unit_factor(Content content, const char *unit)
+{
+    static const char *const millis[] = {"m", "milli", "millis", "millicore", "millicores", "millicpus", NULL};
+    static const char *const wholes[] = {"core", "cores", "cpu", "cpus", "gpu", "gpus", "count", NULL};
+    g_autofree char *amount = g_strconcat(content == HOLDS_SIZE ? "1024" : "1", unit, NULL);
+    int64_t value;
+
+    if (!*unit || strpbrk(unit, "0123456789"))
+        return 0;
+    if (content == HOLDS_CORES)
+        return words_find(millis, unit) >= 0 ? 0.001 : words_find(wholes, unit) >= 0;
+    if (content == HOLDS_SIZE && words_find((const char *const[]){"b", "byte", "bytes", NULL}, unit) >= 0)
+        return 1.0 / (1 << 20);
+    if (content == HOLDS_SIZE)
+        return amount_parse("mem", amount, &value, NULL) ? amount_to_double(value) / 1024 : 0;
+    if (content == HOLDS_INSTANT && words_equal(unit, "utc"))
+        return 1;
+    return content >= HOLDS_INSTANT && time_parse(amount, &value, NULL) ? time_seconds(value) : 0;
+}
+
+static char *dup_letters(const char *text, size_t length)
+{
+    GString *letters = g_string_new(NULL);
+
+    for (size_t i = 0; i < length; i++)
+        if (g_ascii_isalnum(text[i]) || text[i] == '%' || (guchar)text[i] >= 0x80)
+            g_string_append_c(letters, g_ascii_tolower(text[i]));
+    g_string_replace(letters, "\u00a0", "", 0);
+    return g_string_free(letters, FALSE);
+}
+
+int column_rank(const char *header, const Wanted *wanted, double *factor)
+{
+    g_autofree char *letters = dup_letters(header, strlen(header));
+    /* The m of "time (m)" is a unit, and the s of "times" is not. */
+    bool may_have_letter = strpbrk(header, " _-([/") != NULL;
+    int rank = 0;
+
+    for (const char *name = wanted->names; *name; name += strspn(name, " "), rank++) {
+        size_t length = strcspn(name, " ");
+
+        if (strncmp(letters, name, length) == 0) {
+            const char *unit = letters + length;
+
+            *factor = unit_factor(wanted->content, g_str_has_prefix(unit, "in") ? unit + 2 : unit);
+            if (!*unit || (*factor > 0 && (unit[1] || may_have_letter)))
+                return rank;
+        }
+        name += length;
+    }
+    return -1;
+}
+
+/* Whether @mapping, "NAME" or "NAME:UNIT", names @header. If so, the unit or "". */
+static const char *unit_of_mapping(const char *mapping, const char *header)
+{
+    const char *colon = strrchr(mapping, ':');
+    g_autofree char *name = g_strndup(mapping, colon ? (size_t)(colon - mapping) : 0);
+
+    if (!*header)
+        return NULL;
+    return words_equal(mapping, header) ? "" : colon && words_equal(name, header) ? colon + 1 : NULL;
+}
+
+bool column_is_mapped(const char *header, char **mappings)
+{
+    for (; mappings && *mappings; mappings++)
+        if (strchr(*mappings, '=') && unit_of_mapping(strchr(*mappings, '=') + 1, header))
+            return true;
+    return false;
+}
+
+/* A unit that ends the name of a mapped column, as in "held_for_ms". */
+static double factor_of_ending(const char *header, Content content)
+{
+    g_auto(GStrv) words = g_strsplit_set(header, " _-()[]/", -1);
+    const char *last = "";
+
+    for (char **word = words + 1; *word; word++)
+        last = **word ? *word : last;
+    return unit_factor(content, last);
+}
+
+static bool map_column(Table *table, Column *column, const char *option, const char *mapping)
+{
+    const char *name = strchr(mapping, '=') + 1;
+    g_autofree const char **headers = g_new0(const char *, table->width + 1);
+
+    column->index = -1;
+    for (uint32_t i = 0; *name && i < table->width; i++) {
+        const char *unit = unit_of_mapping(name, headers[i] = table->cells.at[i].text);
+
+        if (!unit)
+            continue;
+        column->index = (int)i;
+        column->factor = *unit ? unit_factor(column->content, unit) : factor_of_ending(headers[i], column->content);
+        return !*unit || column->factor > 0 ||
+               fail_input(table->error,
+                          "%s %s: '%s' is not a unit for this column; times take s, ms, min or h, sizes B, KB, MB or "
+                          "GB, and cpus and gpus milli or cores",
+                          option, mapping, unit);
+    }
+    g_autofree char *advice = *name ? words_advise(headers, name) : NULL;
+    return !*name || table_fail(table, table->cells.at[0], "%s %s: there is no such column; %s", option, mapping, advice);
+}
+
+static bool apply_mapping(Table *table, const Wanted *wanted, const char *option, const char *mapping, bool *is_mapped)
+{
+    const char *keys[MOST_WANTED + 1] = {0};
+    g_autofree char *key = g_strndup(mapping, strcspn(mapping, "="));
+
+    for (size_t i = 0; wanted[i].key; i++)
+        keys[i] = wanted[i].key;
+
+    int which = words_find(keys, key);
+    if (which < 0 || !strchr(mapping, '=')) {
+        g_autofree char *advice = words_advise(keys, which < 0 ? key : "");
+
+        return fail_input(table->error, "%s %s: write KEY=NAME or KEY=NAME:UNIT; for KEY, %s", option, mapping, advice);
+    }
+    is_mapped[which] = true;
+    return map_column(table, &table->columns[which], option, mapping);
+}
+
+static bool is_blank(const Table *table, uint32_t index)
+{
+    for (size_t i = table->width + index; i < table->cells.count; i += table->width)
+        if (*table->cells.at[i].text)
+            return false;
+    return true;
+}
+
+static bool find_by_name(Table *table, Column *column, const Wanted *wanted, const char *option, char **mappings)
+{
+    const Cell *rival = NULL;
+    int best = G_MAXINT;
+
+    for (uint32_t i = 0; i < table->width; i++) {
+        const Cell *header = &table->cells.at[i];
+        double factor = 0;
+        int rank = column_is_mapped(header->text, mappings) ? -1 : column_rank(header->text, wanted, &factor);
+
+        /* A column with nothing in it gives way to any other. */
+        if (rank >= 0 && is_blank(table, i))
+            rank += G_MAXINT / 2;
+        if (rank == best)
+            rival = header;
+        if (rank >= 0 && rank < best) {
+            *column = (Column){(int)i, factor, wanted->content};
+            best = rank;
+            rival = NULL;
+        }
+    }
+    return !rival || table_fail(table, *rival, "both '%s' and '%s' could hold %s; rename one, or choose with %s %s=NAME",
+                                table->cells.at[column->index].text, rival->text, wanted->key, option, wanted->key);
+}
+
+static void note_columns(const Table *table, const Wanted *wanted, Workload *workload)
+{
+    static const char *const assumed_units[HOLDS_SPAN + 1] = {
+        [HOLDS_SIZE] = " (bare numbers are MB)",
+        [HOLDS_INSTANT] = " (bare numbers are seconds)",
+        [HOLDS_SPAN] = " (bare numbers are seconds)",
+    };
+    g_autoptr(GString) used = g_string_new(NULL);
+    g_autoptr(GString) unused = g_string_new(NULL);
+
+    for (uint32_t i = 0; i < table->width; i++) {
+        size_t before = used->len;
+
+        for (size_t w = 0; wanted[w].key; w++) {
+            const char *unit = table->columns[w].factor > 0 ? NULL : assumed_units[wanted[w].content];
+
+            if (table->columns[w].index == (int)i)
+                g_string_append_printf(used, ", %s=%s%s", wanted[w].key, table->cells.at[i].text, unit ? unit : "");
+        }
+        if (used->len == before && *table->cells.at[i].text)
+            g_string_append_printf(unused, ", %s", table->cells.at[i].text);
+    }
+    if (used->len > 0)
+        workload_note(workload, "Read the columns %s.", used->str + 2);
+    if (unused->len > 0)
+        workload_note(workload, "Skipped the columns %s.", unused->str + 2);
+}
+
+bool table_find_columns(Table *table, const Wanted *wanted, const char *option, char **mappings, Workload *workload)
+{
+    bool is_mapped[MOST_WANTED] = {0};
+
+    for (size_t i = 0; i < MOST_WANTED; i++)
+        table->columns[i].index = -1;
+    for (size_t i = 0; wanted[i].key; i++)
+        table->columns[i].content = wanted[i].content;
+    for (char **mapping = mappings; mapping && *mapping; mapping++)
+        if (!apply_mapping(table, wanted, option, *mapping, is_mapped))
+            return false;
+    for (size_t i = 0; wanted[i].key; i++)
+        if (!is_mapped[i] && !find_by_name(table, &table->columns[i], &wanted[i], option, mappings))
+            return false;
+    note_columns(table, wanted, workload);
+    return true;
+}

@@ -1,0 +1,126 @@
+#include "import/dump.h"
+
+#include "base/error.h"
+#include "base/input.h"
+#include "resources/algebra.h"
+#include "resources/text.h"
+
+#define HOW_TO_DUMP "save one with 'curl -L MASTER:5050/state', or /state.json before Mesos 0.25"
+
+static bool keep_answer(Dump *dump, const char *name, json_t *answer)
+{
+    bool has_agents = json_is_array(json_object_get(answer, "slaves"));
+    json_t **slot = has_agents && json_is_array(json_object_get(answer, "frameworks")) ? &dump->state
+                    : has_agents                                                       ? &dump->slaves
+                    : json_is_array(json_object_get(answer, "roles"))                  ? &dump->roles
+                                                                                       : NULL;
+
+    if (!slot)
+        return fail_input(dump->error, "%s:1:1: this is not a master's /state, /roles or /slaves; " HOW_TO_DUMP, name);
+    if (*slot)
+        return fail_input(dump->error, "%s:1:1: this is a second dump of its kind; give one each of /state, /roles "
+                                       "and /slaves", name);
+    *slot = json_incref(answer);
+    if (slot == &dump->state)
+        dump->state_name = name;
+    return true;
+}
+
+static bool fail_syntax(const Dump *dump, const char *name, const char *text, const char *answer,
+                        const json_error_t *problem)
+{
+    int line = problem->line;
+    g_autofree char *what = g_utf8_make_valid(problem->text, -1);
+
+    for (; text < answer; text++)
+        line += *text == '\n';
+    return fail_input(dump->error, "%s:%d:%d: not JSON: %s; " HOW_TO_DUMP, name, MAX(line, 1), MAX(problem->column, 1),
+                      what);
+}
+
+static bool read_file(Dump *dump, const char *path)
+{
+    g_autoptr(GString) text = input_read_text(path, dump->error);
+
+    if (!text)
+        return false;
+
+    const char *rest = text->str;
+    do {
+        json_error_t problem;
+        json_auto_t *answer =
+            json_loads(rest, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
+
+        if (!answer)
+            return fail_syntax(dump, input_name(path), text->str, rest, &problem);
+        if (!keep_answer(dump, input_name(path), answer))
+            return false;
+        rest += problem.position;
+    } while (rest[strspn(rest, " \t\r\n")]);
+    return true;
+}
+
+bool dump_read(Dump *dump, char **paths)
+{
+    for (char **path = paths; *path; path++)
+        if (!read_file(dump, *path))
+            return false;
+    return dump->state ||
+           fail_input(dump->error, "%s:1:1: the master's /state is missing; " HOW_TO_DUMP, input_name(*paths));
+}
+
+const char *dump_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text ? text : "";
+}
+
+bool dump_add_resource(const Dump *dump, const Resources **sum, const char *name, const char *reservation,
+                       const json_t *value)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    bool is_revocable = g_str_has_suffix(name, "_revocable");
+    g_autofree char *stem = g_strndup(name, strlen(name) - (is_revocable ? strlen("_revocable") : 0));
+    g_autofree char *kind_text = g_strconcat(stem, reservation, is_revocable ? "{REV}" : "", NULL);
+    const Kind *kind;
+
+    if (!json_is_string(value) && !json_is_number(value))
+        return fail_input(dump->error, "%s is neither a number nor text; " HOW_TO_DUMP, name);
+    /* Old masters add up doubles, and may be left with a trace below zero. */
+    if (json_is_number(value) && ABS(json_number_value(value)) < 0.0005)
+        return true;
+
+    const Resources *item = item_parse(
+        dump->pool, kind_text,
+        json_is_string(value) ? json_string_value(value) : g_ascii_dtostr(number, sizeof number, json_number_value(value)),
+        &kind, dump->error);
+    if (item)
+        *sum = resources_add(dump->pool, *sum, item);
+    return item;
+}
+
+bool dump_add_summary(const Dump *dump, const Resources **sum, json_t *summary, const char *reservation)
+{
+    const char *name;
+    json_t *value;
+
+    json_object_foreach (summary, name, value) {
+        if (!dump_add_resource(dump, sum, name, reservation, value))
+            return false;
+    }
+    return true;
+}
+
+bool dump_fail_in(const Dump *dump, const char *what, const char *owner)
+{
+    g_prefix_error(dump->error, "%s: in the %s '%s': ", dump->state_name, what, owner);
+    return false;
+}
+
+const char *dump_resources_text(const Dump *dump, const Resources *resources)
+{
+    g_autofree char *text = resources_dup_text(dump->pool, resources);
+
+    return workload_intern(dump->workload, text);
+}

@@ -1,0 +1,62 @@
+/* What a Mesos master says of itself at /state, /roles and /slaves, and the parts of the importer that reads it. */
+#pragma once
+
+#include "import/workload.h"
+#include "resources/pool.h"
+
+#include <jansson.h>
+
+typedef struct {
+    AgentGroup look;
+    AgentPlace place;
+    const Resources *total, *unused;
+} DumpAgent;
+
+typedef struct {
+    const DumpAgent *agent;
+    ImportedJob job;
+} RunningTasks;
+
+typedef struct {
+    json_t *state, *roles, *slaves; /* the last two may be NULL */
+    const char *state_name;
+    Workload *workload;
+    ResourcePool *pool;
+    GPtrArray *agents;
+    GHashTable *agents_by_id;
+    NameSet names;      /* of the resources that agents have */
+    VEC(RunningTasks) running;
+    GError **error;
+} Dump;
+
+/* A file may hold several answers, one after another. */
+bool dump_read(Dump *dump, char **paths);
+
+/* "" if @object has no such text. */
+const char *dump_text(const json_t *object, const char *key);
+
+/* Adds an amount, or ranges or a set as text, of the kind @name followed by @reservation. */
+bool dump_add_resource(const Dump *dump, const Resources **sum, const char *name, const char *reservation,
+                       const json_t *value);
+
+/* Adds all of a mapping from names to such values. */
+bool dump_add_summary(const Dump *dump, const Resources **sum, json_t *summary, const char *reservation);
+
+/* Puts the file, and what @owner of it was being read, before the error. Yields false. */
+bool dump_fail_in(const Dump *dump, const char *what, const char *owner);
+
+/* The workload's copy of the text of @resources. */
+const char *dump_resources_text(const Dump *dump, const Resources *resources);
+
+/* dump_agents.c: reads the agents; and, once tasks are placed on them, adds them to the workload. */
+bool dump_read_agents(Dump *dump);
+void dump_add_agents(const Dump *dump);
+
+/* dump_agents.c: of a master or an agent; NULL if it has none. */
+const char *dump_region(const json_t *owner);
+
+/* dump_frameworks.c: adds the frameworks and their completed tasks, and places the running ones. */
+bool dump_read_frameworks(Dump *dump);
+
+/* dump_settings.c: the flags, weights and quota. */
+void dump_add_settings(const Dump *dump);

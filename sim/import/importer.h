@@ -1,0 +1,18 @@
+/* The importers. Each reads files into a workload, and notes there what it read, skipped and assumed. */
+#pragma once
+
+#include "import/workload.h"
+
+/* As they were typed; NULL if they were not. */
+typedef struct {
+    char *agents; /* a number for swf, and a file for csv */
+    char *processors, *memory, *framework;
+    char **columns, **agent_columns;
+    char *decimal, *dates;
+    Window window;
+} ImportOptions;
+
+/* @paths is NULL-terminated. */
+bool import_swf(char **paths, const ImportOptions *options, Workload *workload, GError **error);
+bool import_csv(char **paths, const ImportOptions *options, Workload *workload, GError **error);
+bool import_mesos(char **paths, const ImportOptions *options, Workload *workload, GError **error);

@@ -1,0 +1,45 @@
+/* Reading tables of jobs and of nodes. */
+#pragma once
+
+#include "import/importer.h"
+#include "import/table.h"
+#include "resources/quantities.h"
+
+typedef enum { SIZE_CPUS, SIZE_MEM, SIZE_GPUS, SIZE_DISK, SIZE_COUNT } SizePart;
+
+typedef struct {
+    Amount of[SIZE_COUNT];
+} Size;
+
+typedef struct {
+    const char *framework, *role; /* the workload's */
+    const char *models;           /* of GPU that it accepts, joined by '|'; or NULL */
+    SimTime submitted, started, duration;
+    Size size;             /* of each of its tasks */
+    uint32_t tasks, nodes; /* each task is spread over @nodes */
+    const char *file;
+    uint32_t line;
+} TableJob;
+
+typedef struct {
+    Size size;
+    const char *model; /* or NULL */
+    const char *name;  /* or NULL */
+    uint32_t count;
+} TableNode;
+
+typedef struct {
+    VEC(TableJob) jobs;
+    VEC(TableNode) nodes;
+} Tables;
+
+/* Each adds the rows of a file to @tables, and its notes to @workload. */
+bool job_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error);
+bool node_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload,
+                     GError **error);
+
+/* node_table.c: the number of GPUs in Slurm's "gpu:a100:4(S:0-1),mps:100". */
+double gres_count_gpus(const char *gres);
+
+/* node_table.c: from amounts in the order of SizePart, of which the blank ones are 0. */
+Size size_of_amounts(const double *amounts);
