@@ -38,3 +38,11 @@ fails "a short line" 2 "<stdin>:9:6: this line has 3 fields" import swf - < <(ca
 fails "a cut gzip file" 2 "damaged or cut short" import swf - < <(gzip -c log.swf | head -c 100)
 fails "no jobs" 2 "there are no jobs" import swf - < <(head -n 2 log.swf)
 fails "an existing trace is kept" 2 "--force" import swf log.swf -o log.yaml
+
+offersim import swf log.swf --framework group --from 10s --until 31s --load 2 -o part.yaml 2>notes
+has "a window, at twice the load" "{at: 10, tasks: 8," part.yaml
+simulate part.yaml
+is "groups as frameworks" '[.frameworks[] | [.name, .tasks_finished]]' '[["group-unknown",80],["group-1",2],["group-2",8]]'
+printf '; MaxNodes: 1\n; MaxProcs: 2\n; MaxMemory: 4096\n1 1700000000 0 5 1 -1 512 1 -1 1024 1 1 1 0 0 0 0 0 0\n' | body >memory.yaml
+has "a node's memory is shared among its processors" 'count: 2, resources: "cpus:1;mem:2"' memory.yaml
+has "requested memory, and epoch times" '{at: 0, tasks: 1, resources: "cpus:1;mem:1"' memory.yaml
