@@ -12,8 +12,8 @@
 
 bool cell_is_blank(Cell cell)
 {
-    static const char *const words[] = {"",    "-",    "-1",   "-1.0",    "na",  "n/a",     "#n/a",
-                                        "nan", "null", "none", "unknown", "nat", "invalid", "\\n", NULL};
+    static const char *const words[] = {"",     "-",    "-1",      "-1.0", "na",      "n/a", "#n/a", "nan",
+                                        "null", "none", "unknown", "nat",  "invalid", "\\n", NULL};
 
     return !g_ascii_isdigit(*cell.text) && words_find(words, cell.text) >= 0;
 }

@@ -108,7 +108,8 @@ static bool map_column(Table *table, Column *column, const char *option, const c
                           option, mapping, unit);
     }
     g_autofree char *advice = *name ? words_advise(headers, name) : NULL;
-    return !*name || table_fail(table, table->cells.at[0], "%s %s: there is no such column; %s", option, mapping, advice);
+    return !*name ||
+           table_fail(table, table->cells.at[0], "%s %s: there is no such column; %s", option, mapping, advice);
 }
 
 static bool apply_mapping(Table *table, const Wanted *wanted, const char *option, const char *mapping, bool *is_mapped)
@@ -158,8 +159,9 @@ static bool find_by_name(Table *table, Column *column, const Wanted *wanted, con
             rival = NULL;
         }
     }
-    return !rival || table_fail(table, *rival, "both '%s' and '%s' could hold %s; rename one, or choose with %s %s=NAME",
-                                table->cells.at[column->index].text, rival->text, wanted->key, option, wanted->key);
+    return !rival ||
+           table_fail(table, *rival, "both '%s' and '%s' could hold %s; rename one, or choose with %s %s=NAME",
+                      table->cells.at[column->index].text, rival->text, wanted->key, option, wanted->key);
 }
 
 static void note_columns(const Table *table, const Wanted *wanted, Workload *workload)

@@ -14,12 +14,11 @@ static GStrv dup_parts(const char *text)
     static GRegex *pattern;
 
     if (g_once_init_enter(&pattern))
-        g_once_init_leave(&pattern,
-                          g_regex_new("^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
-                                      "(\\d{1,4}|[a-z]{3,9})([-/. ]) *(\\d{1,2}|[a-z]{3,9})[-/., ]+(\\d{1,4})"
-                                      "(?:(?:T|,? +)(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:[.,]\\d+)?))? *([ap]m)?"
-                                      " *(?:Z|UTC|GMT)?([-+]\\d\\d(?::?\\d\\d)?)?(?: UTC)?)?()$",
-                                      G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
+        g_once_init_leave(&pattern, g_regex_new("^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?"
+                                                "(\\d{1,4}|[a-z]{3,9})([-/. ]) *(\\d{1,2}|[a-z]{3,9})[-/., ]+(\\d{1,4})"
+                                                "(?:(?:T|,? +)(\\d{1,2}):(\\d\\d)(?::(\\d\\d(?:[.,]\\d+)?))? *([ap]m)?"
+                                                " *(?:Z|UTC|GMT)?([-+]\\d\\d(?::?\\d\\d)?)?(?: UTC)?)?()$",
+                                                G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL));
     return g_regex_match(pattern, text, 0, &match) ? g_match_info_fetch_all(match) : NULL;
 }
 

@@ -18,8 +18,10 @@ static bool keep_answer(Dump *dump, const char *name, json_t *answer)
     if (!slot)
         return fail_input(dump->error, "%s:1:1: this is not a master's /state, /roles or /slaves; " HOW_TO_DUMP, name);
     if (*slot)
-        return fail_input(dump->error, "%s:1:1: this is a second dump of its kind; give one each of /state, /roles "
-                                       "and /slaves", name);
+        return fail_input(dump->error,
+                          "%s:1:1: this is a second dump of its kind; give one each of /state, /roles "
+                          "and /slaves",
+                          name);
     *slot = json_incref(answer);
     if (slot == &dump->state)
         dump->state_name = name;
@@ -91,10 +93,11 @@ bool dump_add_resource(const Dump *dump, const Resources **sum, const char *name
     if (json_is_number(value) && ABS(json_number_value(value)) < 0.0005)
         return true;
 
-    const Resources *item = item_parse(
-        dump->pool, kind_text,
-        json_is_string(value) ? json_string_value(value) : g_ascii_dtostr(number, sizeof number, json_number_value(value)),
-        &kind, dump->error);
+    const Resources *item =
+        item_parse(dump->pool, kind_text,
+                   json_is_string(value) ? json_string_value(value)
+                                         : g_ascii_dtostr(number, sizeof number, json_number_value(value)),
+                   &kind, dump->error);
     if (item)
         *sum = resources_add(dump->pool, *sum, item);
     return item;
@@ -105,7 +108,8 @@ bool dump_add_summary(const Dump *dump, const Resources **sum, json_t *summary, 
     const char *name;
     json_t *value;
 
-    json_object_foreach (summary, name, value) {
+    json_object_foreach(summary, name, value)
+    {
         if (!dump_add_resource(dump, sum, name, reservation, value))
             return false;
     }

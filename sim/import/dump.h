@@ -24,7 +24,7 @@ typedef struct {
     ResourcePool *pool;
     GPtrArray *agents;
     GHashTable *agents_by_id;
-    NameSet names;      /* of the resources that agents have */
+    NameSet names; /* of the resources that agents have */
     VEC(RunningTasks) running;
     GError **error;
 } Dump;

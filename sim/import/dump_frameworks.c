@@ -44,7 +44,8 @@ static const char *settings_of(const Dump *dump, const json_t *source)
         int index = name ? words_find(type_capabilities.words, name) : -1;
 
         if (index >= 0)
-            g_string_append_printf(out, "%s%s", listed++ ? ", " : "    capabilities: [", type_capabilities.words[index]);
+            g_string_append_printf(out, "%s%s", listed++ ? ", " : "    capabilities: [",
+                                   type_capabilities.words[index]);
     }
     g_string_append(out, listed ? "]\n" : "");
     if (json_number_value(timeout) >= time_seconds(TIME_LIMIT))
@@ -117,7 +118,8 @@ static const Resources *place(const Dump *dump, DumpAgent *agent, const RolePath
         ITEMS_EACH (have, agent->total)
             has_members |= have->name == want->name && have->traits & TRAIT_MEMBERS;
         ITEMS_EACH (have, open)
-            missing -= have->name == want->name && !((have->traits ^ want->traits) & TRAIT_REVOCABLE) ? have->amount : 0;
+            missing -=
+                have->name == want->name && !((have->traits ^ want->traits) & TRAIT_REVOCABLE) ? have->amount : 0;
         if (has_members || words_equal(pool->vocabulary.names[want->name], "ports")) {
             asked = resources_subtract(pool, asked, part);
             workload_tally(dump->workload, "Skipped the ports of # running task(s) whose agent lacks them", 0);
@@ -125,10 +127,11 @@ static const Resources *place(const Dump *dump, DumpAgent *agent, const RolePath
         }
         agent->total = resources_add(pool, agent->total, resources_of_scalar(pool, want->kind, missing));
         agent->unused = resources_add(pool, agent->unused, resources_of_scalar(pool, want->kind, missing));
-        workload_tally(dump->workload, "Assumed a larger agent # time(s), where running tasks hold more than it has", 0);
+        workload_tally(dump->workload, "Assumed a larger agent # time(s), where running tasks hold more than it has",
+                       0);
     }
-    agent->unused =
-        resources_subtract(pool, agent->unused, demand_take(pool, asked, resources_for_role(pool, agent->unused, role)));
+    agent->unused = resources_subtract(pool, agent->unused,
+                                       demand_take(pool, asked, resources_for_role(pool, agent->unused, role)));
     return asked;
 }
 

@@ -55,7 +55,8 @@ static void append_bounds(const Dump *dump, GString *out, const char *key, json_
     const char *name;
     json_t *value;
 
-    json_object_foreach (amounts, name, value) {
+    json_object_foreach(amounts, name, value)
+    {
         char number[G_ASCII_DTOSTR_BUF_SIZE];
 
         if (json_number_value(value) <= 0 && !keeps_zeros)

@@ -211,8 +211,8 @@ static bool add_job(const Fleet *fleet, TableJob *job, GError **error)
     if (job->models && !models)
         workload_tally(workload, "Skipped the GPU model of # job(s), as the nodes have none", job->line);
     /* Or Mesos would keep the agents with GPUs from those who ask for none. */
-    framework->settings =
-        fleet->largest.of[SIZE_GPUS] ? "    suppress: true\n    capabilities: [gpu_resources]\n" : "    suppress: true\n";
+    framework->settings = fleet->largest.of[SIZE_GPUS] ? "    suppress: true\n    capabilities: [gpu_resources]\n"
+                                                       : "    suppress: true\n";
     add_shares(workload, job, parts,
                (ImportedJob){.framework = framework,
                              .role = job->role,

@@ -5,13 +5,32 @@
 
 #include <math.h>
 
-enum { CPUS, MEM, GPUS, DISK, GPU_MILLI, TRES, GRES, MODEL, TASKS, NODES, SUBMIT, START, END, DURATION, USER, ROLE, ID };
+enum {
+    CPUS,
+    MEM,
+    GPUS,
+    DISK,
+    GPU_MILLI,
+    TRES,
+    GRES,
+    MODEL,
+    TASKS,
+    NODES,
+    SUBMIT,
+    START,
+    END,
+    DURATION,
+    USER,
+    ROLE,
+    ID
+};
 
 static const Wanted wanted[] = {
     [CPUS] = {"cpus", HOLDS_CORES,
               "alloccpus ncpus cpus cpu cores numcpus numcpu cpunum numcores ncores vcpus vcpu processors procs nprocs "
               "reqcpus requestedcpus cpusrequested cpurequest cpureq cpusreq slots"},
-    [MEM] = {"mem", HOLDS_SIZE, "mem memory ram reqmem requestedmemory memoryrequest memoryrequested memrequest memreq"},
+    [MEM] = {"mem", HOLDS_SIZE,
+             "mem memory ram reqmem requestedmemory memoryrequest memoryrequested memrequest memreq"},
     [GPUS] = {"gpus", HOLDS_CORES, "gpus numgpu numgpus gpunum ngpus reqgpus requestedgpus gpurequest gpu"},
     [DISK] = {"disk", HOLDS_SIZE, "disk diskrequest storage"},
     [GPU_MILLI] = {"gpu_milli", HOLDS_COUNT, "gpumilli"},
@@ -165,8 +184,9 @@ static bool read_names(const JobReader *reader, TableJob *job)
 
     if (!models)
         return false;
-    job->framework = workload_name(reader->workload,
-                                   table_has(table, USER) ? user : table_has(table, ROLE) ? role : "jobs");
+    job->framework = workload_name(reader->workload, table_has(table, USER)   ? user
+                                                     : table_has(table, ROLE) ? role
+                                                                              : "jobs");
     job->role = workload_role(reader->workload, *role ? role : "*");
     job->models = cell_is_blank((Cell){.text = models}) ? NULL : workload_intern(reader->workload, models);
     return true;

@@ -79,8 +79,7 @@ static bool read_node(const Table *table, uint32_t row, GHashTable *seen, Tables
     return true;
 }
 
-bool node_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload,
-                     GError **error)
+bool node_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error)
 {
     g_autoptr(Table) table = table_read(path, wanted, "--agent-column", options->agent_columns, workload, error);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

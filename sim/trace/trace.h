@@ -58,8 +58,8 @@ typedef struct {
 /* A trace may list millions, so what is large or rare is behind a pointer, and shared. */
 typedef struct {
     const Yaml *source; /* perhaps packed */
-    Placed *placed;         /* if it is running on an agent */
-    SimTime at;             /* for a backlog, its `from` */
+    Placed *placed;     /* if it is running on an agent */
+    SimTime at;         /* for a backlog, its `from` */
     const Arrivals *arrivals;
     Distribution tasks, duration;
     const DemandSpec *demand;

@@ -238,8 +238,8 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
 {
     bool is_map = parser->event.type == YAML_MAPPING_START_EVENT;
     uint32_t first = parser->stack.count;
-    bool packs = !is_map && parser->key && words_equal(parser->key, "jobs") &&
-                 !parser->is_packing && parser->option == UINT32_MAX;
+    bool packs = !is_map && parser->key && words_equal(parser->key, "jobs") && !parser->is_packing &&
+                 parser->option == UINT32_MAX;
 
     parser->key = NULL;
     if (depth == MAX_YAML_DEPTH)
@@ -317,7 +317,8 @@ static bool parse(Document *document, const char *text, size_t length, uint32_t 
 {
     g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GString) scratch = g_string_new(NULL);
-    Parser parser = {.scratch = scratch, .document = document, .text = text, .option = option, .error = error, .anchors = anchors};
+    Parser parser = {
+        .scratch = scratch, .document = document, .text = text, .option = option, .error = error, .anchors = anchors};
 
     yaml_parser_initialize(&parser.parser);
     yaml_parser_set_input_string(&parser.parser, (const unsigned char *)text, length);

@@ -8,3 +8,33 @@ User,Queue,Submit Time,Duration (min),CPUs,Memory_GB
 ann,prod,2024-03-14 10:00:00,1.5,2,4
 null,dev team,2024-03-14 10:01:00,2,12,0.5
 bob,prod,2024-03-14 10:02:00,,1,1
+EOF
+printf 'host,cores,ram\na,8,16GB\nb,8,16GB\n' >nodes.csv
+offersim import csv jobs.csv --agents nodes.csv -o jobs.yaml 2>notes
+has "it says what it skipped" "Skipped 1 with no run time; the first is on line 4." notes
+simulate jobs.yaml
+is "a job too large for a node is split, and keeps its total" '.cluster | [.tasks_finished, .used_seconds.cpus]' '[3,1620]'
+is "names stay text" '[.frameworks[] | [.name] + .roles]' '[["ann","prod"],["null","dev_team"]]'
+
+body() { offersim import csv - "$@" 2>notes | grep -v '^#'; }
+clean=$(body <jobs.csv)
+same "a BOM, a title, CRLF and empty rows" "$clean" "$({ printf '\357\273\277Jobs\n' && sed 's/$/\r\n,,,\r/' jobs.csv; } | body)"
+same "semicolons and decimal commas" "$clean" "$(tr ',.' ';,' <jobs.csv | body)"
+same "tabs, and the day first" "$clean" "$(tr , '\t' <jobs.csv | sed 's|2024-03-14|14/03/2024|' | body)"
+same "a mapped column" "$clean" "$(sed '1s/Duration (min)/held/' jobs.csv | body --column duration=held:min)"
+fails "an ambiguous date" 2 "<stdin>:2:10: '01/03/2024" import csv - < <(sed 's|2024-03-14|01/03/2024|' jobs.csv)
+fails "an ambiguous number" 2 "<stdin>:2:3: '1,234' may have" import csv - <<<$'submit;duration\n0;1,234'
+fails "a short row" 2 "<stdin>:5:3: this row has 2 cells" import csv - < <(cat jobs.csv - <<<"a,b")
+fails "another format's option" 2 "not an option of 'import csv'" import csv jobs.csv --processors 3
+
+cat >sacct.txt <<'EOF'
+JobID|User|Account|Submit|Start|Elapsed|NNodes|AllocCPUS|ReqMem|AllocTRES
+7|ann|lab|2024-03-01T10:00:00|2024-03-01T10:00:05|1-00:00:10|2|5|2Gn|cpu=5,gres/gpu=2,node=2
+7.batch||lab|2024-03-01T10:00:05|2024-03-01T10:00:05|1-00:00:10|1|3||cpu=3,node=1
+8|bob|lab|2024-03-01T10:00:00|None|00:00:00|1|1|1Gc|
+EOF
+offersim import csv sacct.txt -o sacct.yaml 2>notes
+simulate sacct.yaml
+is "sacct: a task for each node, and no steps" '.cluster | [.tasks_finished, .used_seconds.cpus, .used_seconds.gpus]' \
+    '[2,432050,172820]'
+has "memory for each node" 'cpus:3;mem:2048;gpus:1' sacct.yaml

@@ -17,3 +17,24 @@ cat >state.json <<'EOF'
   {"name": "batch", "completed_tasks": [
    {"resources": {"cpus": 1}, "statuses": [{"state": "TASK_RUNNING", "timestamp": 1e9}, {"state": "TASK_FINISHED", "timestamp": 1000000060}]},
    {"resources": {"cpus": 1}, "statuses": []}]}]}
+EOF
+echo '{"roles": [{"name": "web", "weight": 2, "quota": {"guarantee": {"cpus": 2, "gpus": 0}}}]}' >roles.json
+cat >slaves.json <<'EOF'
+{"slaves": [{"id": "S3", "reserved_resources": {"db": {"cpus": 1}}, "reserved_resources_full":
+ {"db": [{"name": "cpus", "scalar": {"value": 1}, "reservation": {"principal": "secret"}}]}}]}
+EOF
+cat roles.json state.json slaves.json | offersim import mesos - -o state.yaml 2>notes
+has "like agents fold" 'name: node-a, count: 2' state.yaml
+has "like tasks fold, on their agent" 'running_on: node-a-2, tasks: 2' state.yaml
+has "a dynamic reservation" 'cpus(db, operator):1' state.yaml
+has "a preset" 'like: marathon' state.yaml
+has "a flag" 'allocation_interval: 500ms' state.yaml
+has "weight and quota" 'weight: 2, guarantees: "cpus:2", limits: "cpus:2"' state.yaml
+has "it says what it skipped" "Skipped 1 completed task with no status" notes
+same "no secret is copied" 0 "$(grep -c secret state.yaml)"
+simulate state.yaml
+is "running tasks stay, and completed ones come again" '.cluster | [.tasks_started, .tasks_finished, .used_seconds.cpus]' \
+    "[4,1,$((7 * 3600 + 60))]"
+
+fails "no state" 2 "/state is missing" import mesos roles.json
+fails "a cut dump" 2 "<stdin>:2:" import mesos - < <(head -c 100 state.json)
