@@ -240,6 +240,20 @@ static bool check_columns(const Table *table, Workload *workload)
     return true;
 }
 
+/* A spreadsheet's dates for the years 2000 to 2050, in days, would pass for seconds. */
+static bool check_not_days(const Table *table, const Tables *tables, uint32_t first)
+{
+    int which = table_has(table, SUBMIT) ? SUBMIT : START;
+
+    for (uint32_t i = first; i < tables->jobs.count; i++)
+        if (tables->jobs.at[i].submitted < 36526 * TIME_SECOND || tables->jobs.at[i].submitted > 55000 * TIME_SECOND)
+            return true;
+    return first == tables->jobs.count || table->columns[which].factor > 0 ||
+           table_fail(table, table_cell(table, 1, which),
+                      "these times may be seconds, or a spreadsheet's dates in days; give each column of times its "
+                      "unit, as in --column submit=NAME:s or submit=NAME:d");
+}
+
 bool job_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error)
 {
     g_autoptr(Table) table = table_read(path, wanted, "--column", options->columns, workload, error);
@@ -251,6 +265,8 @@ bool job_table_read(const char *path, const ImportOptions *options, Tables *tabl
     for (reader.row = 1; reader.row <= table_rows(table); reader.row++)
         if (!read_job(&reader, tables))
             return false;
+    if (!check_not_days(table, tables, before))
+        return false;
     workload_note_read(workload, table->name, "row", table_rows(table), tables->jobs.count - before);
     if (reader.has_dates)
         workload_note(workload, "Assumed UTC for dates with no zone.");

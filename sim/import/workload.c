@@ -43,13 +43,19 @@ const char *workload_intern(Workload *workload, const char *text)
     return text ? g_string_chunk_insert_const(workload->texts, text) : NULL;
 }
 
+/* The two joiners are parts of words and emoji. */
+static bool is_visible(gunichar c)
+{
+    return c == 0x200c || c == 0x200d || (g_unichar_isprint(c) && !g_unichar_isspace(c));
+}
+
 static GString *printable(const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *out = g_string_new(NULL);
 
     for (const char *c = valid; *c; c = g_utf8_next_char(c))
-        g_string_append_unichar(out, g_unichar_isgraph(g_utf8_get_char(c)) ? g_utf8_get_char(c) : ' ');
+        g_string_append_unichar(out, is_visible(g_utf8_get_char(c)) ? g_utf8_get_char(c) : ' ');
     return out;
 }
 

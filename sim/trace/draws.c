@@ -161,6 +161,22 @@ static bool is_distribution(const Yaml *node)
     return node->type == NODE_MAP && node->count > 0 && node->children[0].type != NODE_NULL;
 }
 
+/* Listed jobs repeat a few amounts a great many times. */
+static const Resources *read_known_entry(Reader *reader, const Yaml *entry)
+{
+    GHashTable *known = ((Trace *)reader->context)->known_items;
+    char key[64];
+
+    if (entry->type != NODE_TEXT || strlen(entry->key) + strlen(entry->text) + 2 > sizeof key)
+        return read_resource_entry(reader, entry);
+    g_stpcpy(g_stpcpy(g_stpcpy(key, entry->key), "\n"), entry->text);
+
+    const Resources *item = g_hash_table_lookup(known, key);
+    if (!item && (item = read_resource_entry(reader, entry)) && !strchr(key, '{'))
+        g_hash_table_insert(known, g_strdup(key), (Resources *)item);
+    return item;
+}
+
 static bool read_demand(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
     DemandSpec *demand = out;
@@ -176,7 +192,7 @@ static bool read_demand(Reader *reader, const Yaml *node, const Field *field G_G
                 return false;
             continue;
         }
-        const Resources *item = read_resource_entry(reader, entry);
+        const Resources *item = read_known_entry(reader, entry);
         if (!item)
             return false;
         demand->fixed = resources_add(reader->pool, demand->fixed, item);

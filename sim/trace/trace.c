@@ -11,6 +11,7 @@ Trace *trace_take_document(Document *document, const Overrides *overrides, GErro
     trace->document = document;
     trace->pool = pool_new();
     trace->fixed_demands = g_hash_table_new(NULL, NULL);
+    trace->known_items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     reader_init(reader, document, trace->pool, error);
     reader->context = trace;
     if (!overrides_apply(reader, overrides) || !schema_read(reader, &document->root, &trace_schema, trace) ||
@@ -33,6 +34,7 @@ void trace_free(Trace *trace)
 {
     reader_clear(&trace->reader);
     g_hash_table_unref(trace->fixed_demands);
+    g_hash_table_unref(trace->known_items);
     pool_free(trace->pool);
     document_free(trace->document);
     g_free(trace);

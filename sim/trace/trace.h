@@ -157,6 +157,7 @@ typedef struct {
     ResourcePool *pool;
     Reader reader;
     GHashTable *fixed_demands; /* from Resources to the DemandSpec that jobs share */
+    GHashTable *known_items;   /* from the text of an amount to its Resources */
 } Trace;
 
 typedef struct {

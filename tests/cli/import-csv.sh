@@ -24,6 +24,7 @@ same "tabs, and the day first" "$clean" "$(tr , '\t' <jobs.csv | sed 's|2024-03-
 same "a mapped column" "$clean" "$(sed '1s/Duration (min)/held/' jobs.csv | body --column duration=held:min)"
 fails "an ambiguous date" 2 "<stdin>:2:10: '01/03/2024" import csv - < <(sed 's|2024-03-14|01/03/2024|' jobs.csv)
 fails "an ambiguous number" 2 "<stdin>:2:3: '1,234' may have" import csv - <<<$'submit;duration\n0;1,234'
+fails "a spreadsheet's days" 2 "<stdin>:2:1: these times may be" import csv - <<<$'submit,duration\n45365.5,10'
 fails "a short row" 2 "<stdin>:5:3: this row has 2 cells" import csv - < <(cat jobs.csv - <<<"a,b")
 fails "another format's option" 2 "not an option of 'import csv'" import csv jobs.csv --processors 3
 
