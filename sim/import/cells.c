@@ -118,16 +118,16 @@ bool cell_read_amount(const Table *table, Cell cell, const Column *column, doubl
     const char *unit = plain;
     if (!plain)
         return false;
-    if (!number_scan(&unit, amount))
-        *amount = -1;
-    else if (!*unit)
-        *amount *= column->factor > 0 ? column->factor : 1;
-    else if (column->content >= HOLDS_INSTANT)
-        *amount = time_parse(plain, &span, NULL) ? time_seconds(span) : -1;
-    else if (unit_factor(column->content, unit += strspn(unit, " ")) > 0)
-        *amount *= unit_factor(column->content, unit);
-    else
-        *amount = -1;
+
+    double number = 0;
+    bool is_number = number_scan(&unit, &number);
+    unit += strspn(unit, " ");
+    if (is_number && !*unit)
+        *amount = number * (column->factor > 0 ? column->factor : 1);
+    else if (column->content >= HOLDS_INSTANT && time_parse(plain, &span, NULL))
+        *amount = time_seconds(span);
+    else if (is_number && unit_factor(column->content, unit) > 0)
+        *amount = number * unit_factor(column->content, unit);
     return (*amount >= 0 && (column->content != HOLDS_COUNT || *amount == floor(*amount))) ||
            table_fail(table, cell, "'%s' is not %s", cell.text, examples[column->content]);
 }

@@ -78,6 +78,13 @@ const char *dump_text(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+double dump_number(const json_t *value)
+{
+    double number;
+
+    return json_is_string(value) && number_parse(json_string_value(value), &number) ? number : json_number_value(value);
+}
+
 bool dump_add_resource(const Dump *dump, const Resources **sum, const char *name, const char *reservation,
                        const json_t *value)
 {

@@ -35,6 +35,9 @@ bool dump_read(Dump *dump, char **paths);
 /* "" if @object has no such text. */
 const char *dump_text(const json_t *object, const char *key);
 
+/* A number, even if it is in quotes; 0 if @value is none. */
+double dump_number(const json_t *value);
+
 /* Adds an amount, or ranges or a set as text, of the kind @name followed by @reservation. */
 bool dump_add_resource(const Dump *dump, const Resources **sum, const char *name, const char *reservation,
                        const json_t *value);

@@ -48,10 +48,10 @@ static const char *settings_of(const Dump *dump, const json_t *source)
                                    type_capabilities.words[index]);
     }
     g_string_append(out, listed ? "]\n" : "");
-    if (json_number_value(timeout) >= time_seconds(TIME_LIMIT))
+    if (dump_number(timeout) >= time_seconds(TIME_LIMIT))
         g_string_append(out, "    failover_timeout: forever\n");
-    else if (json_is_number(timeout))
-        g_string_append_printf(out, "    failover_timeout: %.0fs\n", MAX(json_number_value(timeout), 0));
+    else if (timeout)
+        g_string_append_printf(out, "    failover_timeout: %.0fs\n", MAX(dump_number(timeout), 0));
     return workload_intern(dump->workload, out->str);
 }
 
@@ -165,7 +165,7 @@ static void add_completed(const Dump *dump, const json_t *task, const Resources 
 
     for (size_t i = 0; i < json_array_size(statuses); i++) {
         const json_t *status = json_array_get(statuses, i);
-        double time = json_number_value(json_object_get(status, "timestamp"));
+        double time = dump_number(json_object_get(status, "timestamp"));
 
         if (time > 0 && is_live(dump_text(status, "state")))
             first = MIN(first, time);

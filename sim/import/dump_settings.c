@@ -59,11 +59,11 @@ static void append_bounds(const Dump *dump, GString *out, const char *key, json_
     {
         char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-        if (json_number_value(value) <= 0 && !keeps_zeros)
+        if (dump_number(value) <= 0 && !keeps_zeros)
             continue;
         if (dump->names & vocabulary_find_name(&dump->pool->vocabulary, name))
             g_string_append_printf(text, "%s%s:%s", text->len ? ";" : "", name,
-                                   g_ascii_formatd(number, sizeof number, "%.15g", json_number_value(value)));
+                                   g_ascii_formatd(number, sizeof number, "%.15g", dump_number(value)));
         else
             workload_tally(dump->workload, "Skipped # quota(s) on a resource that no agent has", 0);
     }
@@ -124,7 +124,7 @@ void dump_add_settings(const Dump *dump)
         const json_t *role = json_array_get(roles, i);
 
         workload_tally(dump->workload, "Read the weight and quota of # role(s)", 0);
-        append_role(dump, entries, dump_text(role, "name"), json_number_value(json_object_get(role, "weight")),
+        append_role(dump, entries, dump_text(role, "name"), dump_number(json_object_get(role, "weight")),
                     json_object_get(role, "quota"));
     }
     if (!roles) {
