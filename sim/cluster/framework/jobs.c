@@ -73,7 +73,7 @@ void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Ran
     *job = (Job){.framework = framework,
                  .spec = spec,
                  .backlog = backlog,
-                 .demand = draw_demand(cluster->pool, &spec->demand, &draws),
+                 .demand = draw_demand(cluster->pool, spec->demand, &draws),
                  .random = random,
                  .id = cluster->next_job++,
                  .task_count = tasks,

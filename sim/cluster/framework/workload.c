@@ -21,7 +21,7 @@ static void set_open(Cluster *cluster, Stream *stream, bool open)
 
 static void schedule_arrival(Cluster *cluster, Stream *stream, bool is_first)
 {
-    const Arrivals *arrivals = stream->job_spec ? &stream->job_spec->arrivals : &stream->framework_spec->arrivals;
+    const Arrivals *arrivals = stream->job_spec ? stream->job_spec->arrivals : &stream->framework_spec->arrivals;
     SimTime origin = stream->framework ? stream->framework->origin : 0;
     SimTime next =
         arrivals_next(arrivals, cluster->trace->load, is_first ? origin + arrivals->from : cluster->now, &stream->gaps);
@@ -76,7 +76,7 @@ void workload_open(Cluster *cluster, Framework *framework)
     const FrameworkSpec *spec = framework->spec;
 
     for (const JobSpec *job = spec->jobs.at; job < spec->jobs.at + spec->jobs.count; job++)
-        if (job->arrivals.repeats)
+        if (job->arrivals->repeats)
             schedule_arrival(cluster, stream_new(cluster, framework, job), true);
         else
             cluster->finite_work += job_is_finite(job);
@@ -113,7 +113,7 @@ static void begin_backlog(Cluster *cluster, Framework *framework, const JobSpec 
 
     set_open(cluster, stream, true);
     submit_next(cluster, stream);
-    agenda_add(cluster, time_add(framework->origin, spec->arrivals.until), DUE_BACKLOG_ENDS, stream);
+    agenda_add(cluster, time_add(framework->origin, spec->arrivals->until), DUE_BACKLOG_ENDS, stream);
 }
 
 void workload_submit_listed(Cluster *cluster, Framework *framework)
