@@ -186,7 +186,7 @@ const Schema framework_schema = {
         KEY("min_allocatable_resources", minimum, type_minimum, NULL, "Replaces the allocator's, for all its roles"),
         KEY("offer_constraints", constraints, type_constraint_groups, NULL,
             "The allocator offers it only agents that meet all of one group"),
-        KEY("jobs", jobs, type_jobs, NULL, "Its work"),
+        KEY("jobs", jobs, type_jobs, "{}", "Its work"),
         {0},
     },
     finish_framework,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "base/words.h"
+#include "trace/keys.h"
 
 typedef struct {
     Reader *reader;
@@ -41,9 +42,11 @@ static bool apply_in_map(const Change *change, Yaml *map, const char *path)
     const char *key = arena_strndup(change->reader->document->arena, path, length);
     Yaml *entry = (Yaml *)yaml_get(map, key);
 
-    if (!path[length] && change->value->type == NODE_NULL && entry) {
-        memmove(entry, entry + 1, (size_t)(map->children + --map->count - entry) * sizeof *entry);
-        return true;
+    if (!path[length] && change->value->type == NODE_NULL) {
+        if (entry)
+            memmove(entry, entry + 1, (size_t)(map->children + --map->count - entry) * sizeof *entry);
+        return entry || schema_knows_key(&trace_schema, key) ||
+               reader_fail_key(change->reader, change->value, "there is no '%s' to remove; mend the path", key);
     }
     if (!entry)
         entry = add_child(change, map, key, NODE_NULL);
@@ -180,6 +183,15 @@ static bool apply_set(Reader *reader, const char *set)
     return apply_option(reader, option, g_strstrip(parts[0]), parts[1]);
 }
 
+/* Those that define policies come before the policy is chosen, and the rest after. */
+static bool apply_sets(Reader *reader, const char *const *sets, bool of_policies)
+{
+    for (; sets && *sets; sets++)
+        if (g_str_has_prefix(*sets, "policies") == of_policies && !apply_set(reader, *sets))
+            return false;
+    return true;
+}
+
 static bool apply_policy(Reader *reader, const char *name)
 {
     Yaml overrides;
@@ -215,11 +227,9 @@ bool overrides_apply(Reader *reader, const Overrides *overrides)
     if (yaml_get(root, "steps"))
         return reader_fail_key(reader, yaml_get(root, "steps"),
                                "this is a script, not a trace; play it with 'offersim script'");
-    if (overrides->policy && !apply_policy(reader, overrides->policy))
+    if (!apply_sets(reader, overrides->sets, true) || (overrides->policy && !apply_policy(reader, overrides->policy)) ||
+        !apply_sets(reader, overrides->sets, false))
         return false;
-    for (const char *const *set = overrides->sets; set && *set; set++)
-        if (!apply_set(reader, *set))
-            return false;
     if (!yaml_get(root, "name"))
         name_after_file(reader);
     return (!overrides->seed && yaml_get(root, "seed")) ||

@@ -152,6 +152,14 @@ const Field *schema_field(const Schema *schema, const char *key)
     return field->key ? field : NULL;
 }
 
+bool schema_knows_key(const Schema *schema, const char *key)
+{
+    for (const Field *field = schema->fields; field->key; field++)
+        if (words_equal(field->key, key) || (field->type->schema && schema_knows_key(field->type->schema, key)))
+            return true;
+    return false;
+}
+
 static bool match_keys(Reader *reader, const Yaml *node, const Schema *schema, const Yaml **given)
 {
     YAML_EACH (entry, node) {

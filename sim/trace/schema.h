@@ -71,6 +71,9 @@ void list_store(void *out, void *items, uint32_t count);
 /* NULL if it has no such key. */
 const Field *schema_field(const Schema *schema, const char *key);
 
+/* Whether it, or any schema inside it, has that key. */
+bool schema_knows_key(const Schema *schema, const char *key);
+
 bool schema_read(Reader *reader, const Yaml *node, const Schema *schema, void *out);
 
 /* Readers for field types with a schema: one mapping, and a list of them. */

@@ -62,6 +62,7 @@ bad "deep nesting" "1i x: $(printf '[%.0s' {1..100})" "nested past the limit"
 fails "a missing file" 2 "none.yaml: No such file" run none.yaml
 fails "--set of no entry" 2 "--set frameworks.c.refuse=1s: 'c' matches no entry of frameworks" run clean.yaml --set frameworks.c.refuse=1s
 fails "--set of no key" 2 "--set master.latancy=1s: unknown key 'latancy' in master; did you mean 'latency'?" run clean.yaml --set master.latancy=1s
+fails "--set removes only what could be there" 2 "no 'holt' to remove" run clean.yaml --set frameworks.a.holt=null
 fails "--set of no role" 2 "no framework has the role 'dev'" run clean.yaml --set roles.dev.weight=2
 fails "an unknown policy" 2 "did you mean 'backoff'?" run clean.yaml --policy backof
 fails "an unknown command" 2 "did you mean 'check'?" chek

@@ -76,6 +76,15 @@ static void take_script(const uint8_t *data, size_t size)
         script_play(document, false, nowhere(), &error);
 }
 
+static char *dup_temporary_file(const uint8_t *data, size_t size)
+{
+    char *path = NULL;
+
+    close(g_file_open_tmp("offersim-fuzz-XXXXXX", &path, NULL));
+    g_file_set_contents_full(path, (const char *)data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+    return path;
+}
+
 static void replay_every_way(const char *path, unsigned way)
 {
     g_autoptr(Recording) recording = recording_open(path, NULL);
@@ -104,11 +113,11 @@ static void replay_every_way(const char *path, unsigned way)
 static void take_recording(const uint8_t *data, size_t size)
 {
     const uint8_t *zero = size > 1 && data[1] == '{' ? memchr(data + 1, 0, size - 1) : NULL;
-    g_autofree char *path = NULL;
 
     if (size == 0)
         return;
-    close(g_file_open_tmp("offersim-fuzz-XXXXXX", &path, NULL));
+
+    g_autofree char *path = dup_temporary_file(data + 1, size - 1);
     if (zero) {
         BlockWriter *writer = block_writer_new(path, NULL);
 
@@ -116,8 +125,6 @@ static void take_recording(const uint8_t *data, size_t size)
         block_write(writer, BLOCK_EVENTS, TIME_HOUR, &(Bytes){(uint8_t *)zero + 1, (uint32_t)(data + size - zero - 1), 0}, NULL);
         block_writer_finish(writer, "finished", NULL);
         block_writer_free(writer);
-    } else {
-        g_file_set_contents_full(path, (const char *)data + 1, (gssize)size - 1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
     }
     replay_every_way(path, data[0] % 6);
     g_unlink(path);
