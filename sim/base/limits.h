@@ -9,12 +9,14 @@ enum {
     MAX_TASKS_PER_JOB = 10000000,
     MAX_TASKS = 1000000000,
     MAX_SAMPLES = 1000000,
+    MAX_SAMPLE_ROWS = 100000000, /* samples times frameworks */
     MAX_YEARS = 50,
     MAX_YAML_DEPTH = 64,
     MAX_YAML_ALIASED_VALUES = 20000000,
     MAX_SCRIPT_STEPS = 100000000,
-    MAX_INPUT_MB = 1024,
+    MAX_INPUT_MB = 512,
 };
 
+#define MAX_INTERVALS 1e10 /* in a run */
 #define MAX_AMOUNT 1e12         /* of one resource, in one place */
 #define MAX_CLUSTER_AMOUNT 1e15 /* of one resource, over all agents: its thousandths must fit in 63 bits */

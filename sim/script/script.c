@@ -36,13 +36,34 @@ static void run_until(Player *player, SimTime horizon)
 
 static bool play_steps(Player *player, const Yaml *steps, bool together);
 
+/* How many steps @steps comes to. What is not valid is left for the playing to report. */
+static double count_steps(const Yaml *steps)
+{
+    double count = 0;
+
+    if (!steps || steps->type != NODE_LIST)
+        return 0;
+    YAML_EACH (entry, steps) {
+        YamlRoom room;
+        const Yaml *step = yaml_open(entry, &room);
+        const Yaml *repeat = yaml_get(step, "repeat");
+        const Yaml *given = yaml_get(repeat, "times");
+        double times = 1;
+
+        if (given && given->type == NODE_TEXT && !number_parse(given->text, &times))
+            times = 1;
+        count += 1 + count_steps(yaml_get(step, "together")) + MAX(times, 0) * count_steps(yaml_get(repeat, "steps"));
+    }
+    return count;
+}
+
 static bool play_repeat(Player *player, const Step *step, bool together)
 {
     g_autofree char *name = g_strdup(step->variable);
     Variable variable = {.name = name, .outer = player->reader.variables};
     bool done = true;
 
-    if (player->steps_played + (uint64_t)step->times * step->steps->count > MAX_SCRIPT_STEPS)
+    if ((double)player->steps_played + step->times * count_steps(step->steps) > MAX_SCRIPT_STEPS)
         return reader_fail(&player->reader, step->source, "this is past the limit of %d steps; repeat fewer times",
                            MAX_SCRIPT_STEPS);
     player->reader.variables = &variable;

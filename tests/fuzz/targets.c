@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "explain/answer.h"
+#include "import/importer.h"
 #include "replay/replay.h"
 #include "resources/text.h"
 #include "script/script.h"
@@ -85,6 +86,33 @@ static char *dup_temporary_file(const uint8_t *data, size_t size)
     return path;
 }
 
+/* The first byte is s, c or m, for the format. A form feed parts the first file from a second. */
+static void take_import(const uint8_t *data, size_t size)
+{
+    if (size == 0)
+        return;
+
+    const uint8_t *feed = memchr(data + 1, '\f', size - 1);
+    g_autofree char *first = dup_temporary_file(data + 1, feed ? (size_t)(feed - data - 1) : size - 1);
+    g_autofree char *second = feed ? dup_temporary_file(feed + 1, (size_t)(data + size - feed - 1)) : NULL;
+    g_autoptr(Workload) workload = workload_new("fuzz");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    ImportOptions options = {.agents = *data == 'c' ? second : NULL, .window = {0, TIME_FOREVER, 1}};
+    char *paths[] = {first, *data == 'c' ? NULL : second, NULL};
+
+    if ((*data == 's' ? import_swf : *data == 'c' ? import_csv : import_mesos)(paths, &options, workload, &error) &&
+        workload_write_trace(workload, text, &error)) {
+        g_autoptr(Document) document = document_parse("imported", text->str, text->len, &error);
+
+        g_assert_no_error(error);
+        g_assert_nonnull(document);
+    }
+    g_unlink(first);
+    if (second)
+        g_unlink(second);
+}
+
 static void replay_every_way(const char *path, unsigned way)
 {
     g_autoptr(Recording) recording = recording_open(path, NULL);
@@ -132,5 +160,5 @@ static void take_recording(const uint8_t *data, size_t size)
 
 const FuzzTarget fuzz_targets[] = {
     {"resources", take_resources}, {"duration", take_duration}, {"trace", take_trace},
-    {"script", take_script},       {"recording", take_recording}, {0},
+    {"script", take_script},       {"import", take_import}, {"recording", take_recording}, {0},
 };

@@ -26,6 +26,11 @@ static bool check(const char *path, Overrides overrides, GError **error)
 {
     g_autoptr(GString) text = input_read(path, error);
     Document *document = text ? document_parse(input_name(path), text->str, text->len, error) : NULL;
+
+    /* Only policies need the text again, and it can be large. */
+    if (document && !overrides.sets && !yaml_get(&document->root, "policies"))
+        g_string_free(g_steal_pointer(&text), TRUE);
+
     g_autoptr(Trace) trace = document ? trace_take_document(document, &overrides, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
 

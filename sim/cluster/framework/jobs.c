@@ -29,7 +29,8 @@ static const Resources *draw_demand(ResourcePool *pool, const DemandSpec *spec, 
 {
     const Resources *demand = spec->fixed;
 
-    for (const DrawnAmount *drawn = spec->drawn.at; drawn < spec->drawn.at + spec->drawn.count; drawn++) {
+    for (uint32_t i = 0; i < spec->drawn.count; i++) {
+        const DrawnAmount *drawn = &spec->drawn.at[i];
         Amount amount = distribution_draw(&drawn->amount, random) * drawn->unit;
 
         demand = resources_add(pool, demand, resources_of_scalar(pool, drawn->kind, amount));

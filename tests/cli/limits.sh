@@ -1,0 +1,54 @@
+#!/usr/bin/env bash
+# Input past a stated limit is refused in under a second, within 2 GB; no trace hangs.
+# shellcheck source=../support/tap.sh
+. "$(dirname "$0")/../support/tap.sh"
+
+base='agents: [{name: n, resources: {cpus: 4}}]'
+job='resources: {cpus: 1}, duration: 1s'
+
+# refused NAME MESSAGE ARGUMENT...: the limits are on processor time and memory, so a busy machine does not trip them.
+refused() {
+    local name=$1 message=$2
+    shift 2
+    (
+        # A sanitizer reserves far more address space than it uses, and is slower.
+        [ -n "${ASAN_OPTIONS-}" ] || ulimit -t 1 -v 2000000
+        offersim "$@" >stdout 2>stderr
+        [ $? -eq 2 ] && grep -qF -- "$message" stderr
+    )
+    report "$name" $? "$(head -c 300 stderr)"
+}
+trace() { refused "$1" "$2" run - <<<"$3"; }
+
+trace "agents" "limit of 1000000 agents" "{agents: [{name: n, count: 1000001, resources: {cpus: 1}}], frameworks: []}"
+trace "frameworks" "limit of 1000000 frameworks" "{$base, frameworks: [{name: f, count: 999999}, {name: g, count: 2}]}"
+trace "frameworks that come and go" "past the limit" "{duration: 1h, $base, frameworks: [{name: f, every: 1ms}]}"
+trace "tasks in a job" "past the limit" "{$base, frameworks: [{name: f, jobs: [{tasks: 10000001, $job}]}]}"
+trace "tasks in a run" "past the limit" "{$base, frameworks: [{name: f, count: 200, jobs: [{tasks: 10000000, $job}]}]}"
+trace "runaway arrivals" "past the limit" "{duration: 1h, load: 1e9, $base, frameworks: [{name: f, jobs: [{every: 1s, $job}]}]}"
+trace "time" "limit of 50 years" "{duration: 20000d, $base, frameworks: []}"
+trace "a zero interval" "above 0" "{duration: 1s, allocator: {allocation_interval: 0s}, $base, frameworks: []}"
+trace "a tiny interval" "passes" "{duration: 1d, allocator: {allocation_interval: 1ns}, $base, frameworks: [{name: f}]}"
+trace "samples" "limit of 1000000 samples" "{duration: 1d, sample: 1ms, $base, frameworks: []}"
+trace "rows of samples" "rows" "{duration: 1d, sample: 100ms, $base, frameworks: [{name: f, count: 5000}]}"
+trace "an amount" "out of range" "{agents: [{name: n, resources: {cpus: 1e13}}], frameworks: []}"
+trace "the cluster's amount" "add up past the limit" "{agents: [{name: n, count: 2000, resources: {cpus: 1e12}}], frameworks: []}"
+trace "resource names" "limit of 32 resource names" "{agents: [{name: n, resources: \"$(printf 'r%d:1;' {1..40})\"}], frameworks: []}"
+trace "nesting" "nested past the limit" "$(printf '[%.0s' {1..100000})"
+trace "aliases" "aliases expand past the limit" "$(echo 'a0: &a0 [x, x, x, x, x, x, x, x, x]' &&
+    for i in {1..12}; do echo "a$i: &a$i [$(printf "*a$((i - 1)), %.0s" {1..9})]"; done)"
+head -c 64M /dev/zero | tr '\0' '\n' | gzip -1 >part.gz
+for _ in {1..20}; do cat part.gz; done >bomb.gz
+refused "unpacked size" "larger than the limit" run bomb.gz
+refused "unpacked size, of a log" "larger than the limit" import swf bomb.gz
+refused "steps of a script" "limit of 100000000 steps" script - <<<"steps: [{repeat: {times: 100000, steps: [{repeat: {times: 100000, steps: [{finish_all: {}}]}}]}}]"
+
+fails "a loop of work that takes no time is stopped" 1 "time stood still" run - --no-plot --no-record <<<"{duration: 1s, allocator: {cost: none},
+    master: {latency: 0s}, $base, frameworks: [{name: f, revive_on_finish: true, jobs: [{backlog: 1, resources: {cpus: 4}, duration: 0s}]}]}"
+fails "work that can never fit is named" 1 "fits on no active agent" run - --no-plot <<<"{$base, frameworks: [{name: f, jobs: [{resources: {cpus: 5}, duration: 1s}]}]}"
+
+simulate idle-frameworks
+offersim replay out 2>stderr | head -n 1 >/dev/null
+same "a closed pipe ends a replay in silence" "" "$(cat stderr)"
+offersim replay out >/dev/full 2>stderr
+same "a full disk under the output is an error" "1 offersim: cannot write the output" "$? $(cut -d: -f1,2 stderr)"
