@@ -20,7 +20,7 @@ static inline void log_filter(Allocator *allocator, EventType type, AgentId id, 
         allocator->log->filters_in_flux = true;
         log_row(allocator);
         allocator->row_client = client;
-        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->node.role->path, .length = length};
+        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->path, .length = length};
     }
     allocator->row[allocator->row_count++] = (Spot){filter->resources, id};
 }
@@ -44,7 +44,7 @@ uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
 void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
-    Decline decline = {now, client->framework_id, client->node.role->path, NO_ID, NULL, refuse};
+    Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
 
     for (const Spot *spot = spots.at; spot < spots.at + spots.count; spot++) {
         decline.agent = spot->agent;
@@ -75,7 +75,7 @@ void filters_describe(const void *object, EventLog *log)
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
         VEC_EACH (filter, agent_of(allocator, id)->filters)
-            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->node.role->path, id, filter->resources)->length =
+            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->path, id, filter->resources)->length =
                 filter->deadline - log->now;
 }
 
@@ -130,7 +130,7 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
 
 uint64_t allocator_next_timer_order(Allocator *allocator)
 {
-    return allocator->expiries.next_order++;
+    return expiry_queue_next_order(&allocator->expiries);
 }
 
 SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
@@ -139,9 +139,9 @@ SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
     return expiry_queue_first_time(&allocator->expiries);
 }
 
-uint32_t allocator_fire_expiries(Allocator *allocator, uint64_t order)
+uint32_t allocator_fire_expiries(Allocator *allocator)
 {
-    return expiry_queue_fire(&allocator->expiries, order);
+    return expiry_queue_fire(&allocator->expiries);
 }
 
 static inline void expire(Allocator *allocator, FilterTicket ticket)
@@ -160,15 +160,13 @@ static inline void expire(Allocator *allocator, FilterTicket ticket)
 
 void allocator_handle_expiries(Allocator *allocator, uint32_t count)
 {
-    ExpiryQueue *queue = &allocator->expiries;
+    const __typeof__(allocator->expiries.fired) fired = allocator->expiries.fired;
 
-    for (; count > 0; count--) {
-        FilterTicket ticket = *ring_first(queue->fired);
-
-        if (queue->fired.count > 12)
-            agents_prefetch(allocator, ring_at(queue->fired, 12)->agent, ring_at(queue->fired, 6)->agent);
-        ring_drop_first(queue->fired);
-        expire(allocator, ticket);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + 12 < fired.count)
+            agents_prefetch(allocator, ring_at(fired, i + 12)->agent, ring_at(fired, i + 6)->agent);
+        expire(allocator, *ring_at(fired, i));
     }
+    ring_drop(allocator->expiries.fired, count);
     end_changes(allocator);
 }
