@@ -1,4 +1,5 @@
-/* One stage of a pass. Each agent has a turn: down the roles and their frameworks, until nothing worth offering is left.
+/* One stage of a pass. Each agent has a turn: down the roles and their frameworks, until nothing worth offering is
+ * left.
  *
  * An agent falls asleep after a turn in stage 2 in which quota trimmed nothing. Every client has then either taken all
  * that it may, or been refused the whole of it and so any part; that stays true until something wakes the agent. */
@@ -75,13 +76,23 @@ static void hear_claim(Turn *turn, Client *client, const Resources *grant)
     }
 }
 
+static void tell_policy(const Turn *turn, Client *client, const Resources *grant)
+{
+    const Allocator *allocator = turn->allocator;
+
+    if (!allocator->config->policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant,
+                                             client == turn->claimant))
+        for (Node *node = &client->node; node->parent; node = node->parent)
+            node->count--;
+}
+
 static inline __attribute__((always_inline)) void grant_to_client(Turn *turn, Client *client, const Resources *grant)
 {
     Allocator *allocator = turn->allocator;
-    const FilterPolicy *policy = allocator->config->policy;
+    Role *role = client->node.role;
 
-    if (G_UNLIKELY(client->node.role->quota || allocator->required_names)) {
-        quota_charge(allocator, client->node.role, grant);
+    if (G_UNLIKELY(role->quota || allocator->required_names)) {
+        quota_charge(allocator, role, grant);
         turn->last_available = NULL;
     }
     holdings_grant(allocator, turn->id, client, grant);
@@ -90,12 +101,10 @@ static inline __attribute__((always_inline)) void grant_to_client(Turn *turn, Cl
         turn->uncounted++;
     } else {
         ledger_charge(allocator, client, grant, CHARGE_GRANT);
+        if (G_UNLIKELY(allocator->config->policy->on_offer))
+            tell_policy(turn, client, grant);
     }
     turn->over = is_spent(allocator, turn->agent->free);
-    if (G_UNLIKELY(policy->on_offer) &&
-        !policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant, client == turn->claimant))
-        for (Node *node = &client->node; node->parent; node = node->parent)
-            node->count--;
 }
 
 /* What is free and open to @client; nothing if the agent is not for it. */
@@ -104,9 +113,11 @@ static const Resources *narrow_down(const Turn *turn, const Client *client)
     const Agent *agent = turn->agent;
     ResourcePool *pool = turn->allocator->pool;
 
-    if (agent->needs & ~client->capabilities || (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
+    if (agent->needs & ~client->capabilities ||
+        (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
         return NO_RESOURCES;
-    return resources_without(pool, resources_for_role(pool, agent->free, client->path), traits_hidden_from(client->capabilities));
+    return resources_without(pool, resources_for_role(pool, agent->free, client->path),
+                             traits_hidden_from(client->capabilities));
 }
 
 static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Client *client)
@@ -114,7 +125,8 @@ static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Cl
     Allocator *allocator = turn->allocator;
     Agent *agent = turn->agent;
     Role *role = client->node.role;
-    bool all_is_open = !(agent->needs | (agent->free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))) && !client->constraints;
+    bool all_is_open =
+        !(agent->needs | (agent->free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))) && !client->constraints;
     const Resources *available = all_is_open ? agent->free : narrow_down(turn, client);
 
     if (!is_acceptable(turn, client, available))
@@ -248,6 +260,14 @@ static void offer_to_shuffled_roles(Turn *turn)
     lottery_restart(&allocator->lottery);
 }
 
+/* Saves the walk where no role could get a grant that is worth making. */
+static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
+{
+    if (for_guarantees)
+        return !(resources_names(free) & allocator->required_names);
+    return quota_is_exhausted(allocator, free);
+}
+
 static inline void offer_in_order(Turn *turn)
 {
     if (turn->allocator->config->role_sorter == SORTER_RANDOM)
@@ -269,20 +289,13 @@ static void offer_to_best_claim(Turn *turn)
     turn->claimant = NULL;
 }
 
-/* Saves the walk where no role could get a grant that is worth making. */
-static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
-{
-    if (for_guarantees)
-        return !(resources_names(free) & allocator->required_names);
-    return quota_is_exhausted(allocator, free);
-}
-
 static void walk(Turn *turn)
 {
-    Allocator *allocator = turn->allocator;
+    const Allocator *allocator = turn->allocator;
     const FilterPolicy *policy = allocator->config->policy;
 
-    if (G_UNLIKELY(policy->hears_claims) && policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
+    if (G_UNLIKELY(policy->hears_claims) &&
+        policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
         offer_to_best_claim(turn);
     offer_in_order(turn);
     /* Only now: the order is that of the turn's beginning. */
@@ -296,8 +309,10 @@ static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
 
     turn->agent = agent;
     turn->id = id;
-    turn->over = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) || is_spent(allocator, agent->free);
-    turn->trimmed = !turn->over && allocator->required_names && quota_leaves_nothing(allocator, agent->free, turn->for_guarantees);
+    turn->over = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) ||
+                 is_spent(allocator, agent->free);
+    turn->trimmed =
+        !turn->over && allocator->required_names && quota_leaves_nothing(allocator, agent->free, turn->for_guarantees);
     turn->last_available = NULL;
     if (!turn->over && !turn->trimmed) {
         chain_filters(allocator, agent, reached);
@@ -314,9 +329,12 @@ static Client *find_sole_client(const Allocator *allocator)
 {
     const Node *node = &allocator->root;
 
+    /* The short cut would hide turns and offers from the policy. */
+    if (allocator->config->policy->on_offer || allocator->config->policy->hears_claims)
+        return NULL;
     while (node->order.count == 1)
         node = node_of(node->order.at[0]);
-    return node->type == NODE_CLIENT && !allocator->config->policy->hears_claims ? (Client *)node : NULL;
+    return node->type == NODE_CLIENT && node != &allocator->root ? (Client *)node : NULL;
 }
 
 void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees)

@@ -131,7 +131,5 @@ bool dump_fail_in(const Dump *dump, const char *what, const char *owner)
 
 const char *dump_resources_text(const Dump *dump, const Resources *resources)
 {
-    g_autofree char *text = resources_dup_text(dump->pool, resources);
-
-    return workload_intern(dump->workload, text);
+    return workload_intern(dump->workload, resources_get_text(dump->pool, resources));
 }

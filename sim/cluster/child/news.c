@@ -127,11 +127,13 @@ void news_job(Child *child, const Job *job, JobChange change)
     static const char *const changes[] = {
         [JOB_SUBMITTED] = "submitted", [JOB_RESTARTED] = "restarted", [JOB_ABANDONED] = "abandoned"};
     const JobSpec *spec = job->spec;
+    YamlRoom room;
+    const Yaml *name = yaml_get(yaml_open(spec->source, &room), "name");
     GString *out = begin_line(child, "job");
 
     put_number(out, ",\"job\":", job->number, 0);
     put_string(out, ",\"change\":", changes[change]);
-    put_string(out, ",\"name\":", spec->name);
+    put_string(out, ",\"name\":", name ? name->text : NULL);
     put_number(out, ",\"tasks\":", job->task_count, 0);
     put_number(out, ",\"waiting\":", job_waiting_tasks(job), 0);
     put_set(child, ",\"resources\":", job_whole_demand(child->cluster->pool, job));
