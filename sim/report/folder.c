@@ -14,24 +14,49 @@
 
 enum { LONGEST_NAME = 64 };
 
-/* Nothing else in a folder is ever replaced or removed. The first are worth having even if the run does not finish. */
+/* Nothing but these and the figures is ever replaced or removed. The first are worth having even if the run does not
+ * finish. */
 enum { KEPT_IF_UNFINISHED = 2 };
 static const char *const own_files[] = {
     "trace.yaml", "recording", "shares.csv",  "role_shares.csv", "activity.csv", "cluster.csv",  "roles.csv",
-    "usage.csv",  "tasks.csv", "fairness.gp", "fairness.dat",    "fairness.svg", "summary.json",
+    "usage.csv",  "tasks.csv", FINDINGS_FILE, PAGE_FILE, "summary.json",
 };
+const char *const folder_figures[] = {
+    "fairness", "offers", "role-fairness", "usage", "resources", "waits", "activity", "allocator",
+    "measures", "differences", "curve", "heat-map", NULL,
+};
+const char *const folder_formats[] = {"svg", "png", "pdf", NULL};
 
 static bool fail_on(const char *action, const char *path, GError **error)
 {
     return fail_work(error, "cannot %s %s: %s", action, path, g_strerror(errno));
 }
 
+static void remove_file(const char *folder, const char *name, const char *ending)
+{
+    g_autofree char *path = g_strconcat(folder, "/", name, ending ? "." : NULL, ending, NULL);
+
+    g_unlink(path);
+}
+
+void folder_remove_figure(const char *folder, const char *name)
+{
+    remove_file(folder, name, "gp");
+    remove_file(folder, name, "dat");
+    for (const char *const *format = folder_formats; *format; format++)
+        remove_file(folder, name, *format);
+}
+
 static void remove_own_files(const char *folder, size_t first)
 {
-    for (size_t i = first; i < G_N_ELEMENTS(own_files); i++) {
-        g_autofree char *path = g_build_filename(folder, own_files[i], NULL);
+    for (size_t i = first; i < G_N_ELEMENTS(own_files); i++)
+        remove_file(folder, own_files[i], NULL);
+    /* A picture with no script beside it is the user's. */
+    for (const char *const *name = folder_figures; *name; name++) {
+        g_autofree char *script = g_strconcat(folder, "/", *name, ".gp", NULL);
 
-        g_unlink(path);
+        if (g_file_test(script, G_FILE_TEST_EXISTS))
+            folder_remove_figure(folder, *name);
     }
 }
 

@@ -1,10 +1,17 @@
-/* A result folder. summary.json is written last, so a folder that has one is finished. Where there already is a
+/* A result folder. summary.json is written last but for the figures, so a folder that has one is finished. Where there already is a
  * finished result, the new files are written in a folder inside it and moved into place at the end, so that a run that
  * fails harms no earlier one. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+
+#define FINDINGS_FILE "findings.txt"
+#define PAGE_FILE "report.html"
+
+/* A figure's files are NAME.gp, NAME.dat and NAME.FORMAT. Both lists end with NULL. */
+extern const char *const folder_figures[];
+extern const char *const folder_formats[];
 
 typedef struct {
     char *path;
@@ -24,6 +31,8 @@ bool folder_commit(ResultFolder *folder, const char *summary, GError **error);
 
 /* Of a run that was not committed, only the trace and the recording stay. */
 void folder_free(ResultFolder *folder);
+
+void folder_remove_figure(const char *folder, const char *name);
 
 bool folder_write(const char *folder, const char *name, const char *text, GError **error);
 

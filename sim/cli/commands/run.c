@@ -1,10 +1,9 @@
 #include "cli/command.h"
 
 #include "cli/overrides.h"
+#include "figures/figures.h"
 #include "record/recorder.h"
-#include "report/fairness_figure.h"
 #include "report/folder.h"
-#include "report/gnuplot.h"
 #include "report/overview.h"
 #include "report/tables.h"
 #include "run/simulation.h"
@@ -101,31 +100,22 @@ static bool simulate(Run *run, Simulation *simulation, GError **error)
     return !recorder || recorder_close(recorder, run_outcome_name(simulation->outcome), error);
 }
 
-/* A run is still worth having without its figure. */
-static bool draw(const Run *run, const RunLabel *label, GError **error)
-{
-    g_autoptr(GError) problem = NULL;
-
-    if (!fairness_figure_write(run->folder->staging, label, run->measures, error))
-        return false;
-    if (!gnuplot_draw(run->folder->staging, "fairness.gp", &problem))
-        fprintf(stderr, "No figure: %s. To draw it later, run 'gnuplot fairness.gp' in %s\n", problem->message,
-                run->folder->path);
-    return true;
-}
-
 static bool report(const Run *run, RunOutcome outcome, GError **error)
 {
     RunLabel label = {run->trace->name, run->trace->seed, run_outcome_name(outcome)};
     g_autofree char *summary = summary_dup_text(&label, run->measures);
     g_autoptr(GString) overview = g_string_new(NULL);
+    g_autoptr(GString) findings = g_string_new(NULL);
 
+    findings_append(findings, run->measures);
     if (!tables_write_series(run->folder->staging, run->measures, error) ||
-        (!run->no_plot && !draw(run, &label, error)) || !folder_commit(run->folder, summary, error))
+        !folder_write(run->folder->staging, FINDINGS_FILE, findings->str, error) ||
+        !folder_commit(run->folder, summary, error))
         return false;
+    if (!run->no_plot)
+        figures_draw_or_advise(run->folder->path);
     overview_append(overview, &label, run->measures);
-    findings_append(g_string_append_c(overview, '\n'), run->measures);
-    g_string_append_printf(overview, "\nResults are in %s\n", run->folder->path);
+    g_string_append_printf(overview, "\n%s\nResults are in %s\n", findings->str, run->folder->path);
     fputs(run->json ? summary : overview->str, stdout);
     return true;
 }
@@ -181,7 +171,7 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
         OVERRIDE_OPTIONS(changes),
         SCHEDULER_OPTION(schedulers),
         {"no-record", 0, 0, G_OPTION_ARG_NONE, &run.no_record, "Write no recording", NULL},
-        {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figure", NULL},
+        {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figures and no report.html", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &run.json, "Print summary.json in place of the tables", NULL},
         {0},
     };

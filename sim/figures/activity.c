@@ -1,0 +1,104 @@
+/* The figures of activity.csv: the offer cycle's counts, and how busy the allocator is. */
+#include "figures/run.h"
+
+#include <math.h>
+
+#define COLUMNS                                                                                                        \
+    "time,offers,declines,rescinds,filters_set,filters_expired,live_filters,longest_pass,longest_call_wait,"           \
+    "longest_mailbox"
+
+typedef struct {
+    const char *panel; /* the title of the panel that it begins; NULL to join the last */
+    enum { RATE, LEVEL, LONGEST_TIME, LARGEST_COUNT } kind;
+    Pen pen;
+} Curve;
+
+/* One for each column after the time. The last three are the allocator's. */
+static const Curve curves[] = {
+    {"offers (a second)", RATE, {MARK_AREA, "blue", "offers made, or filters set"}},
+    {NULL, RATE, {MARK_LINE, "orange", "offers declined, or filters expired"}},
+    {NULL, RATE, {MARK_THIN_LINE, "ink", "offers rescinded"}},
+    {"filters (a second)", RATE, {MARK_AREA, "blue", "offers made, or filters set"}},
+    {NULL, RATE, {MARK_LINE, "orange", "offers declined, or filters expired"}},
+    {"live filters (count)", LEVEL, {MARK_AREA, "purple", "live filters"}},
+    {"longest pass", LONGEST_TIME, {MARK_AREA, "blue", "pass"}},
+    {"longest wait of a call", LONGEST_TIME, {MARK_AREA, "blue", "call"}},
+    {"longest backlog (calls and expiries in the mailbox)", LARGEST_COUNT, {MARK_AREA, "blue", "mailbox"}},
+};
+enum { CURVES = G_N_ELEMENTS(curves), CYCLE_CURVES = CURVES - 3, OFFERS = 1 };
+
+typedef struct {
+    Timeline *timeline;
+    double *series[CURVES];
+    double most_offers, busiest_time;
+} Activities;
+
+static void add_row(Sheet *row, void *object)
+{
+    Activities *activities = object;
+    Timeline *timeline = activities->timeline;
+
+    if (!timeline_seek_row(timeline, row))
+        return;
+    for (unsigned i = 0; i < CURVES; i++) {
+        double value = sheet_number(row, i + 1);
+        double *series = activities->series[i];
+
+        if (curves[i].kind >= LONGEST_TIME)
+            series[timeline->point] = fmax(series[timeline->point], value);
+        else
+            timeline_add(timeline, series, curves[i].kind == RATE ? value / timeline_sample_length(timeline) : value);
+    }
+    if (sheet_number(row, OFFERS) > activities->most_offers) {
+        activities->most_offers = sheet_number(row, OFFERS);
+        activities->busiest_time = timeline->times[timeline->sample - 1];
+    }
+}
+
+static void finish_panel(Panel *panel, const Curve *curve)
+{
+    panel_fit_y(panel);
+    panel->y.is_whole = curve->kind == LARGEST_COUNT;
+    if (curve->kind == LONGEST_TIME) {
+        panel->y.unit = panel->y.high < 1 ? 1e-3 : 1;
+        panel->title = arena_printf(panel->arena, "%s (%s)", panel->title, panel->y.high < 1 ? "ms" : "seconds");
+    }
+}
+
+static void draw(Figure *figure, const Activities *activities, unsigned first, unsigned end)
+{
+    while (first < end) {
+        const Curve *leader = &curves[first];
+        Panel *panel = figure_add_panel(figure, leader->panel);
+
+        do {
+            timeline_draw(activities->timeline, panel, curves[first].pen, activities->series[first]);
+            if (first < CYCLE_CURVES)
+                figure_explain(figure, curves[first].pen);
+        } while (++first < end && !curves[first].panel);
+        finish_panel(panel, leader);
+    }
+}
+
+bool run_add_activity(RunSource *run, GError **error)
+{
+    Figure *cycle = album_add_figure(run->album, "activity", "offers, declines and filters", 3);
+    Figure *allocator = album_add_figure(run->album, "allocator", "the allocator's passes and backlog", 3);
+    Activities activities = {.timeline = timeline_new(cycle, run->times, run->window)};
+
+    /* Counts that come once a pass are a comb unless a point spans several passes. */
+    timeline_coarsen(activities.timeline, 125);
+    for (unsigned i = 0; i < CURVES; i++)
+        activities.series[i] = timeline_new_series(activities.timeline);
+    if (!sheet_read(run->folder, "activity.csv", COLUMNS, add_row, &activities, error))
+        return false;
+    draw(cycle, &activities, 0, CYCLE_CURVES);
+    figure_note(cycle, "Over the whole cluster. A filter is set by a decline, or for what a launch leaves over.");
+    timeline_note(activities.timeline, cycle, "Means");
+    draw(allocator, &activities, CYCLE_CURVES, CURVES);
+    figure_note(allocator, "In simulated time, by the trace's cost model; with 'cost: none' nothing takes any.");
+    timeline_note(activities.timeline, allocator, "Maxima");
+    if (run->lively_time < 0)
+        run->lively_time = activities.busiest_time;
+    return true;
+}

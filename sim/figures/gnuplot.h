@@ -1,0 +1,10 @@
+/* Drawing with gnuplot. A figure NAME is a script NAME.gp, with its data in NAME.dat, that makes NAME.FORMAT. */
+#pragma once
+
+#include "figures/figure.h"
+
+/* script.c */
+void gnuplot_write_figure(const Figure *figure, GString *script, GString *data);
+
+/* Runs the scripts of @album's figures in @folder. @format is one of folder_formats. */
+bool gnuplot_draw(const char *folder, const Album *album, const char *format, GError **error);

@@ -1,0 +1,213 @@
+/* The offer cycle: a panel for each of a few agents, with a lane for each framework. */
+#include "figures/run.h"
+
+#include "figures/spells.h"
+#include "record/recorder.h"
+
+#include <math.h>
+
+enum { MOST_AGENTS = 4, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 22, NAME_CHARACTERS = 22 };
+enum { USUAL_PASSES = 30, MOST_PASSES = 120 }; /* in the window */
+
+typedef struct {
+    const Cast *cast;
+    Spells spells;
+    Window window;
+    AgentId agents[MOST_AGENTS];
+    unsigned agent_count;
+    Member lanes[MOST_LANES];
+    unsigned lane_count;
+    uint8_t *lane_of; /* by actor */
+} Cycle;
+
+#define SPELLS_EACH(spell, cycle)                                                                                      \
+    for (const Spell *spell = (const Spell *)(void *)(cycle)->spells.spells->data,                                     \
+                     *spell##_end = spell ? spell + (cycle)->spells.spells->len : NULL;                                \
+         spell != spell##_end; spell++)
+
+/* The user's window if single offers can be told apart in it, and otherwise a part of it around the lively time. */
+static Window choose_window(const RunSource *run, const Recording *recording)
+{
+    double pass = time_seconds(MAX(recording->facts.allocator.interval, TIME_MILLISECOND));
+    Window whole = run->window;
+
+    if (whole.until - whole.from <= MOST_PASSES * pass)
+        return whole;
+
+    double from = floor(run->lively_time / pass - USUAL_PASSES / 6.0) * pass;
+    from = fmax(fmin(from, whole.until - USUAL_PASSES * pass), whole.from);
+    return (Window){from, from + USUAL_PASSES * pass};
+}
+
+/* Those with the most offers; failing that, with the most filters. */
+static void choose_agents(Cycle *cycle, const Recording *recording)
+{
+    uint32_t count = recording->state.agents.count;
+    g_autofree double *scores = g_new0(double, count + 1);
+
+    SPELLS_EACH(spell, cycle)
+    {
+        if (spell->agent < count)
+            scores[spell->agent] += spell->kind == SPELL_OFFER ? 1 : 1e-6;
+    }
+    while (cycle->agent_count < MOST_AGENTS) {
+        AgentId best = 0;
+
+        for (AgentId agent = 0; agent < count; agent++)
+            best = scores[agent] > scores[best] ? agent : best;
+        if (scores[best] == 0)
+            break;
+        scores[best] = 0;
+        cycle->agents[cycle->agent_count++] = best;
+    }
+}
+
+static bool is_on_shown_agent(const Cycle *cycle, const Spell *spell)
+{
+    for (unsigned i = 0; i < cycle->agent_count; i++)
+        if (cycle->agents[i] == spell->agent)
+            return true;
+    return false;
+}
+
+/* The named frameworks, then others as they first get an offer, and then as they have a filter. */
+static void choose_lanes(Cycle *cycle, Arena *arena)
+{
+    const GPtrArray *names = cycle->spells.names;
+    unsigned pooled = 0;
+
+    for (; cycle->lane_count < cycle->cast->count && cycle->cast->members[cycle->lane_count].account; cycle->lane_count++)
+        cycle->lanes[cycle->lane_count] = cycle->cast->members[cycle->lane_count];
+    cycle->lane_of = arena_array(arena, uint8_t, names->len + 1);
+    for (guint i = 0; i < names->len; i++) {
+        unsigned rank = cast_rank(cycle->cast, names->pdata[i]);
+
+        cycle->lane_of[i] = (uint8_t)(rank < cycle->lane_count ? rank : NO_LANE);
+    }
+    for (SpellKind kind = SPELL_OFFER; kind >= SPELL_FILTER; kind--)
+        SPELLS_EACH(spell, cycle)
+        {
+            if (spell->kind != kind || cycle->lane_of[spell->actor] != NO_LANE || !is_on_shown_agent(cycle, spell))
+                continue;
+            if (cycle->lane_count < MOST_LANES)
+                cycle->lanes[cycle->lane_count++] =
+                    (Member){.name = names->pdata[spell->actor], .colour = member_colour(MEMBER_COLOURS)};
+            cycle->lane_of[spell->actor] = (uint8_t)(cycle->lane_count - 1);
+            pooled += cycle->lane_count == MOST_LANES;
+        }
+    if (pooled > 1)
+        cycle->lanes[MOST_LANES - 1].name = arena_printf(arena, "%u others", pooled);
+}
+
+static const struct {
+    Pen pen;
+    double top, bottom; /* from the middle of the lane */
+} looks[SPELL_KINDS] = {
+    [SPELL_WAITING] = {{MARK_BAR, "warning", "has tasks waiting"}, 0.3, 0.42},
+    [SPELL_FILTER] = {{MARK_PALE_BAR, NULL, "filters the agent"}, -0.2, 0.2},
+    [SPELL_OFFER] = {{MARK_BAR, NULL, "holds its offer"}, -0.38, 0.38},
+    [SPELL_LAUNCH] = {{MARK_TRIANGLE, "ink", "launches on it"}, -0.2, -0.2},
+};
+
+static Pen pen_of(SpellKind kind, const char *colour)
+{
+    Pen pen = looks[kind].pen;
+
+    pen.colour = pen.colour ? pen.colour : colour;
+    return pen;
+}
+
+/* A mark that would overlap the last one becomes part of it. */
+static void add_mark(Layer *layer, const Spell *spell, unsigned lane, double least_width)
+{
+    unsigned length = mark_row_length(layer->pen.mark);
+    double *last = layer->numbers->len ? &g_array_index(layer->numbers, double, layer->numbers->len - length) : NULL;
+    double until = fmax(spell->until, spell->from + least_width);
+
+    if (spell->kind == SPELL_LAUNCH) {
+        if (!last || spell->from > last[0] + least_width)
+            layer_add(layer, spell->from, lane + looks[spell->kind].top);
+    } else if (last && spell->from <= last[1]) {
+        last[1] = fmax(last[1], until);
+    } else {
+        layer_add(layer, spell->from, until, lane + looks[spell->kind].bottom, lane + looks[spell->kind].top);
+    }
+}
+
+static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const char *name)
+{
+    Panel *panel = figure_add_panel(figure, name);
+    bool has_names = (figure->panels->len - 1) % figure->columns == 0;
+    double least_width = (cycle->window.until - cycle->window.from) * 4 * figure->columns / FIGURE_WIDTH;
+    Layer *layers[MOST_LANES][SPELL_KINDS];
+
+    panel->x = window_axis(cycle->window);
+    panel->x.has_grid = true;
+    panel->y = (Axis){.low = cycle->lane_count - 0.4, .high = -0.6};
+    for (unsigned lane = 0; lane < cycle->lane_count; lane++) {
+        const char *label = text_shortened(figure->arena, cycle->lanes[lane].name, NAME_CHARACTERS);
+
+        figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(label, -1));
+        panel_add_tick(panel, &panel->y, lane, has_names ? label : "");
+        for (SpellKind kind = 0; kind < SPELL_KINDS; kind++) {
+            layers[lane][kind] = panel_add_layer(panel, pen_of(kind, cycle->lanes[lane].colour));
+            layers[lane][kind]->pen.name = arena_printf(figure->arena, "%s %s", label, looks[kind].pen.name);
+        }
+    }
+    SPELLS_EACH(spell, cycle)
+    {
+        unsigned lane = cycle->lane_of[spell->actor];
+
+        if (lane != NO_LANE && (spell->agent == agent || spell->agent == NO_ID))
+            add_mark(layers[lane][spell->kind], spell, lane, least_width);
+    }
+}
+
+static void draw(const RunSource *run, const Cycle *cycle, const Recording *recording)
+{
+    Figure *figure = album_add_figure(run->album, "offers", "who held each agent's offer", cycle->agent_count);
+
+    figure->panel_height = 56 + LANE_HEIGHT * MAX(cycle->lane_count, 3);
+    figure->gutter = 20;
+    for (unsigned i = 0; i < cycle->agent_count; i++)
+        add_panel(figure, cycle, cycle->agents[i], recording_agent_name(recording, cycle->agents[i]));
+    for (const SpellKind *kind = (const SpellKind[]){SPELL_OFFER, SPELL_FILTER, SPELL_LAUNCH, SPELL_WAITING, SPELL_KINDS};
+         *kind < SPELL_KINDS; kind++)
+        figure_explain(figure, pen_of(*kind, "others"));
+    figure_note(figure, "From %.10g s to %.10g s; 'offersim plot --from T --until T' shows another time. Short offers "
+                        "are drawn wider than they were.",
+                cycle->window.from, cycle->window.until);
+    if (cycle->agent_count < recording->state.known_agents)
+        figure_note(figure, "%u of the %s agents, chosen for having many offers.", cycle->agent_count,
+                    number_grouped(recording->state.known_agents).text);
+
+    /* It explains the first figure, so it comes next. */
+    g_ptr_array_insert(run->album->figures, 1, g_ptr_array_steal_index(run->album->figures, run->album->figures->len - 1));
+}
+
+bool run_add_offers(RunSource *run, GError **error)
+{
+    g_autofree char *path = g_build_filename(run->folder, RECORDING_FILE, NULL);
+
+    if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+        g_string_append(run->album->omissions, "The figure of who held each agent's offer is left out: it needs the "
+                                             "recording. Run without --no-record to get it.\n");
+        return true;
+    }
+
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Recording) recording = recording_open(run->folder, &problem);
+    Cycle cycle = {.cast = run->frameworks, .window = recording ? choose_window(run, recording) : run->window};
+    if (!recording || !spells_read(&cycle.spells, run->album->arena, recording, cycle.window, &problem))
+        return sheet_fail(run->folder, RECORDING_FILE, "it is damaged; 'offersim replay --verify' says where", error);
+    choose_agents(&cycle, recording);
+    choose_lanes(&cycle, run->album->arena);
+    if (cycle.agent_count && cycle.lane_count)
+        draw(run, &cycle, recording);
+    else
+        g_string_append_printf(run->album->omissions,
+                               "The figure of who held each agent's offer is left out: the agents looked at had no "
+                               "offer or filter from %.10g s to %.10g s.\n",
+                               cycle.window.from, cycle.window.until);
+    return true;
+}

@@ -1,0 +1,144 @@
+/* Each resource as a stack: of the frameworks that use it, and of its four states. */
+#include "figures/run.h"
+
+enum { MOST_RESOURCES = 12, STATES = 4 };
+enum { TIME, RESOURCE, TOTAL, FIRST_STATE };
+enum { FRAMEWORK = RESOURCE + 1, USED };
+
+typedef struct {
+    const char *name;
+    double *total, *states[STATES], *used[MEMBER_COLOURS + 1];
+} Resource;
+
+typedef struct {
+    const Cast *cast;
+    Timeline *timeline;
+    Resource resources[MOST_RESOURCES];
+    unsigned count;
+} Stacks;
+
+static Resource *resource_of(Stacks *stacks, const Sheet *row)
+{
+    for (unsigned i = 0; i < stacks->count; i++)
+        if (strcmp(stacks->resources[i].name, sheet_text(row, RESOURCE)) == 0)
+            return &stacks->resources[i];
+    return NULL;
+}
+
+static void add_states(Sheet *row, void *object)
+{
+    Stacks *stacks = object;
+    Resource *resource = resource_of(stacks, row);
+
+    if (!resource || !timeline_seek_row(stacks->timeline, row))
+        return;
+    timeline_add(stacks->timeline, resource->total, sheet_number(row, TOTAL));
+    for (unsigned i = 0; i < STATES; i++)
+        timeline_add(stacks->timeline, resource->states[i], sheet_number(row, FIRST_STATE + i));
+}
+
+static void add_use(Sheet *row, void *object)
+{
+    Stacks *stacks = object;
+    double used = sheet_number(row, USED);
+    Resource *resource = used > 0 && timeline_seek_row(stacks->timeline, row) ? resource_of(stacks, row) : NULL;
+
+    if (resource)
+        timeline_add(stacks->timeline, resource->used[cast_rank(stacks->cast, sheet_text(row, FRAMEWORK))], used);
+}
+
+static void begin_resource(Stacks *stacks, const char *name)
+{
+    Resource *resource = &stacks->resources[stacks->count++];
+
+    resource->name = name;
+    resource->total = timeline_new_series(stacks->timeline);
+    for (unsigned i = 0; i < STATES; i++)
+        resource->states[i] = timeline_new_series(stacks->timeline);
+    for (unsigned i = 0; i <= MEMBER_COLOURS; i++)
+        resource->used[i] = timeline_new_series(stacks->timeline);
+}
+
+static void label_amounts(Panel *panel, const char *resource)
+{
+    static const char *const sizes[] = {"MB", "GB", "TB", "PB"};
+    size_t size = 0;
+
+    panel_fit_y(panel);
+    if (!g_str_equal(resource, "mem") && !g_str_equal(resource, "disk")) {
+        panel->title = arena_printf(panel->arena, "%s (count)", panel->title);
+        return;
+    }
+    for (panel->y.unit = 1; size + 1 < G_N_ELEMENTS(sizes) && panel->y.high >= 4096 * panel->y.unit; size++)
+        panel->y.unit *= 1024;
+    panel->title = arena_printf(panel->arena, "%s (%s)", resource, sizes[size]);
+}
+
+/* Turns @series into running sums, and paints the highest first. */
+static void add_stack(Figure *figure, const Timeline *timeline, const Resource *resource, const Pen *pens,
+                      double *const *series, unsigned count)
+{
+    const Pen total = {MARK_THIN_LINE, "ink", "the cluster's total"};
+    Panel *panel = figure_add_panel(figure, resource->name);
+
+    for (unsigned i = 0; i < count; i++) {
+        figure_explain(figure, pens[i]);
+        for (uint32_t point = 0; i > 0 && point < timeline->points; point++)
+            series[i][point] += series[i - 1][point];
+    }
+    while (count-- > 0)
+        timeline_draw(timeline, panel, pens[count], series[count]);
+    timeline_draw(timeline, panel, total, resource->total);
+    figure_explain(figure, total);
+    label_amounts(panel, resource->name);
+}
+
+static void draw(const Stacks *stacks, Figure *usage, Figure *states)
+{
+    static const Pen state_pens[STATES] = {
+        {MARK_AREA, "blue", "used"},
+        {MARK_AREA, "orange", "offered"},
+        {MARK_AREA, "purple", "reserved and idle"},
+        {MARK_AREA, "faint", "free"},
+    };
+    const Cast *cast = stacks->cast;
+    Pen pens[MEMBER_COLOURS];
+    unsigned users = 0;
+
+    for (; users < cast->count && cast->members[users].has_work; users++)
+        pens[users] = (Pen){MARK_AREA, cast->members[users].colour, cast->members[users].name};
+    for (const Resource *resource = stacks->resources; resource < stacks->resources + stacks->count; resource++) {
+        add_stack(usage, stacks->timeline, resource, pens, resource->used, users);
+        add_stack(states, stacks->timeline, resource, state_pens, resource->states, STATES);
+    }
+    figure_note(usage, "What their tasks use, stacked.");
+    timeline_note(stacks->timeline, usage, "Means");
+    cast_note(cast, usage);
+    figure_note(states, "Stacked. An offer that is made and answered between two samples does not show.");
+    timeline_note(stacks->timeline, states, "Means");
+}
+
+bool run_add_resources(RunSource *run, GError **error)
+{
+    json_t *names = json_object_get(json_object_get(run->summary, "cluster"), "resources");
+    unsigned count = (unsigned)MIN(json_object_size(names), MOST_RESOURCES);
+
+    if (count == 0) {
+        g_string_append(run->album->omissions, "There are no figures of resources: the cluster never had any.\n");
+        return true;
+    }
+    if (count < json_object_size(names))
+        g_string_append_printf(run->album->omissions, "Only the first %u resources are drawn.\n", count);
+
+    Figure *usage = album_add_figure(run->album, "usage", "each framework's use of each resource", count);
+    Figure *states = album_add_figure(run->album, "resources", "the four states of each resource", count);
+    Stacks stacks = {.cast = run->frameworks, .timeline = timeline_new(usage, run->times, run->window)};
+    for (void *entry = json_object_iter(names); stacks.count < count; entry = json_object_iter_next(names, entry))
+        begin_resource(&stacks, json_object_iter_key(entry));
+    if (!sheet_read(run->folder, "cluster.csv", "time,resource,total,used,offered,reserved_idle,free", add_states,
+                    &stacks, error) ||
+        !sheet_read(run->folder, "usage.csv", "time,resource,framework,used", add_use, &stacks, error))
+        return false;
+    draw(&stacks, usage, states);
+    return true;
+}

@@ -1,0 +1,45 @@
+/* Reads back the files of a result folder. A CSV file is read row by row, since it may have millions. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+typedef struct Sheet Sheet;
+
+/* Calls @visit for each row of @folder/@name. The other functions number the columns as in @columns, which are names
+ * from the header with commas between. */
+bool sheet_read(const char *folder, const char *name, const char *columns, void (*visit)(Sheet *row, void *context),
+                void *context, GError **error);
+
+/* Without the apostrophe that guards it in a spreadsheet. */
+const char *sheet_text(const Sheet *row, unsigned column);
+
+/* Anything but a number gives 0, and fails the reading. */
+double sheet_number(Sheet *row, unsigned column);
+
+/* Fails the reading. */
+void sheet_reject(Sheet *row);
+
+/* A JSON file of format 1, which lasts as long as @arena. NULL on failure. */
+json_t *sheet_read_json(Arena *arena, const char *folder, const char *name, GError **error);
+
+/* Says that the file is damaged, and how to mend it. */
+bool sheet_fail(const char *folder, const char *name, const char *what, GError **error);
+
+/* What is not there reads as 0 or "". */
+static inline double json_number_at(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static inline const char *json_text(const json_t *value)
+{
+    return json_is_string(value) ? json_string_value(value) : "";
+}
+
+static inline const char *json_text_at(const json_t *object, const char *key)
+{
+    return json_text(json_object_get(object, key));
+}

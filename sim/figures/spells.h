@@ -1,0 +1,22 @@
+/* Who held offers and filters on a few agents, and who had tasks waiting, within a window of a recording. */
+#pragma once
+
+#include "figures/timeline.h"
+#include "record/recording.h"
+
+typedef enum { SPELL_WAITING, SPELL_FILTER, SPELL_OFFER, SPELL_LAUNCH, SPELL_KINDS } SpellKind;
+
+typedef struct {
+    SpellKind kind;
+    AgentId agent;  /* NO_ID for waiting */
+    uint32_t actor; /* an index into the names */
+    double from, until;
+} Spell;
+
+typedef struct {
+    GPtrArray *names; /* of the frameworks, as they are reported */
+    GArray *spells;   /* by when they begin */
+} Spells;
+
+/* Watches at most a few hundred agents, spread evenly over the cluster. The result lasts as long as @arena. */
+bool spells_read(Spells *spells, Arena *arena, Recording *recording, Window window, GError **error);

@@ -1,0 +1,60 @@
+/* The samples within a window of time, gathered into as many points as a panel has room for. A sample stands for the
+ * time since the one before. */
+#pragma once
+
+#include "figures/figure.h"
+#include "figures/sheet.h"
+
+typedef struct {
+    double from, until; /* in seconds */
+} Window;
+
+typedef struct {
+    Arena *arena;
+    const double *times; /* of all samples */
+    Window window;
+    uint32_t first, end; /* the samples in the window */
+    uint32_t per_point, points;
+
+    /* Where the last sample that was sought falls */
+    ShortText sought;
+    uint32_t sample, point;
+    double weight;
+} Timeline;
+
+/* Adds the time in @column of @row to @times, an array of double, where it must be the latest. */
+void times_add(GArray *times, Sheet *row, unsigned column);
+
+/* Cuts @window to a run that ends at @end. Fails if nothing is left. */
+bool window_fit(Window *window, double end, GError **error);
+
+/* For the panels of @figure. It has no points if @times end before @window. */
+Timeline *timeline_new(const Figure *figure, const GArray *times, Window window);
+
+/* Before any series is made. */
+void timeline_coarsen(Timeline *timeline, uint32_t most_points);
+
+/* Says so in the note if points are of several samples; @what is "Means" or the like. */
+void timeline_note(const Timeline *timeline, Figure *figure, const char *what);
+
+/* A value for each point, all 0. */
+double *timeline_new_series(const Timeline *timeline);
+
+/* Moves to the sample at @time, or to that in the first column of @row. False if it is outside the window. */
+bool timeline_seek(Timeline *timeline, double time);
+bool timeline_seek_row(Timeline *timeline, Sheet *row);
+
+/* Counts that sample's @value towards the mean of its point. */
+static inline void timeline_add(const Timeline *timeline, double *series, double value)
+{
+    series[timeline->point] += timeline->weight * value;
+}
+
+/* For how long that sample stands. */
+double timeline_sample_length(const Timeline *timeline);
+
+/* An axis of time, in a unit that suits it. */
+Axis window_axis(Window window);
+
+/* Adds @series to @panel as steps. */
+void timeline_draw(const Timeline *timeline, Panel *panel, Pen pen, const double *series);

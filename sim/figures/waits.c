@@ -1,0 +1,95 @@
+/* The distribution of each framework's waits, from tasks.csv. */
+#include "figures/run.h"
+
+#include <math.h>
+
+#define SHORTEST 1e-3
+
+enum { FRAMEWORK, SUBMITTED, STARTED, ENDED };
+enum { BINS_PER_DECADE = 50, BINS = 13 * BINS_PER_DECADE };
+
+typedef struct {
+    uint64_t counts[BINS], total;
+    double longest[BINS];
+} Spread;
+
+typedef struct {
+    const RunSource *run;
+    double end;
+    Spread spreads[MEMBER_COLOURS + 1];
+} Waits;
+
+static void add_row(Sheet *row, void *object)
+{
+    Waits *waits = object;
+    double submitted = sheet_number(row, SUBMITTED);
+    unsigned until = *sheet_text(row, STARTED) ? STARTED : ENDED;
+
+    if (submitted < waits->run->window.from || submitted > waits->run->window.until)
+        return;
+
+    double wait = fmax((*sheet_text(row, until) ? sheet_number(row, until) : waits->end) - submitted, SHORTEST);
+    unsigned bin = (unsigned)fmin(log10(wait / SHORTEST) * BINS_PER_DECADE, BINS - 1);
+    Spread *spread = &waits->spreads[cast_rank(waits->run->frameworks, sheet_text(row, FRAMEWORK))];
+    spread->total++;
+    spread->counts[bin]++;
+    spread->longest[bin] = fmax(spread->longest[bin], wait);
+}
+
+static void draw_spread(Layer *layer, const Spread *spread)
+{
+    uint64_t seen = 0;
+
+    for (unsigned bin = 0; bin < BINS; bin++)
+        if (spread->counts[bin]) {
+            layer_add(layer, spread->longest[bin], 100 * (double)seen / (double)spread->total);
+            seen += spread->counts[bin];
+            layer_add(layer, spread->longest[bin], 100 * (double)seen / (double)spread->total);
+        }
+}
+
+static void set_axes(Panel *panel)
+{
+    static const double ticks[] = {1e-3, 0.01, 0.1, 1, 10, 100, 600, 7200, 43200, 259200, 2592000, 31536000};
+    double least;
+    double most;
+
+    panel_measure(panel, false, &least, &most);
+    if (least > most) {
+        panel->remark = "no task was submitted";
+        least = most = 1;
+    }
+    panel->x = (Axis){"wait (logarithmic)", least / 4, most * 4, .is_log = true, .has_grid = true};
+    panel->y = (Axis){.high = 103, .is_percent = true, .has_grid = true};
+    for (size_t i = 0; i < G_N_ELEMENTS(ticks); i++)
+        panel_add_tick(panel, &panel->x, ticks[i], arena_strdup(panel->arena, seconds_text(ticks[i]).text));
+}
+
+bool run_add_waits(RunSource *run, GError **error)
+{
+    g_autofree Waits *waits = g_new0(Waits, 1);
+    const Cast *cast = run->frameworks;
+
+    waits->run = run;
+    waits->end = json_number_at(run->summary, "duration");
+    if (!sheet_read(run->folder, "tasks.csv", "framework,submitted,started,ended", add_row, waits, error))
+        return false;
+
+    Figure *figure = album_add_figure(run->album, "waits", "how long tasks waited", 1);
+    Panel *panel = figure_add_panel(figure, "tasks that waited no longer than this");
+    figure->panel_height = 380;
+    for (unsigned i = 0; i < cast->count; i++) {
+        uint64_t total = waits->spreads[i].total;
+        Pen pen = {MARK_LINE, cast->members[i].colour,
+                   arena_printf(figure->arena, "%s (%s)", cast->members[i].name, number_grouped(total).text)};
+
+        draw_spread(panel_add_layer(panel, pen), &waits->spreads[i]);
+        if (total)
+            figure_explain(figure, pen);
+    }
+    set_axes(panel);
+    figure_note(figure, "From submission to launch, with the number of attempts in brackets. One that never started "
+                        "counts until it was given up or the run ended. Waits under 1 ms are drawn at 1 ms.");
+    cast_note(cast, figure);
+    return true;
+}
