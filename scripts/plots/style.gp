@@ -9,12 +9,14 @@ set output name.".".format
 
 # Frameworks, roles and policies have Paul Tol's muted scheme; the rest is mostly from Okabe and Ito's.
 # Both are safe for colour-blind readers.
-array member[9] = ["#88CCEE", "#44AA99", "#332288", "#CC6677", "#DDCC77", "#117733", "#AA4499", "#999933", "#882255"]
+array member[9] = ["#88CCEE", "#CC6677", "#117733", "#332288", "#44AA99", "#AA4499", "#999933", "#882255", "#DDCC77"]
 others = "#999999"
 ink = "#222222"
 paper = "#FFFFFF"
 faint = "#E4E4E4"
 warning = "#EE7733"
+shortfall = "#FFD9A8"
+sky = "#56B4E9"
 blue = "#0072B2"
 orange = "#E69F00"
 purple = "#CC79A7"
@@ -23,6 +25,7 @@ set cbrange [0:1]
 unset colorbox
 
 area = "with filledcurves y=0 fillstyle solid 1 noborder"
+pale_area = "with filledcurves y=0 fillstyle transparent solid 0.35 noborder"
 line = "with lines linewidth 1.8"
 thin_line = "with lines linewidth 1"
 bar = "with boxxyerror fillstyle solid 1 noborder"

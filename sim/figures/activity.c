@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define COLUMNS                                                                                                        \
-    "time,offers,declines,rescinds,filters_set,filters_expired,live_filters,longest_pass,longest_call_wait,"           \
+    "time,offers,declines,rescinds,filters_set,filters_expired,live_filters,passes,longest_pass,longest_call_wait,"           \
     "longest_mailbox"
 
 typedef struct {
@@ -13,19 +13,20 @@ typedef struct {
     Pen pen;
 } Curve;
 
-/* One for each column after the time. The last three are the allocator's. */
+/* One for each column after the time. The last four are the allocator's. */
 static const Curve curves[] = {
-    {"offers (a second)", RATE, {MARK_AREA, "blue", "offers made, or filters set"}},
-    {NULL, RATE, {MARK_LINE, "orange", "offers declined, or filters expired"}},
+    {"offers (a second)", RATE, {MARK_AREA, "sky", "offers made, or filters set"}},
+    {NULL, RATE, {MARK_LINE, "blue", "offers declined, or filters expired"}},
     {NULL, RATE, {MARK_THIN_LINE, "ink", "offers rescinded"}},
-    {"filters (a second)", RATE, {MARK_AREA, "blue", "offers made, or filters set"}},
-    {NULL, RATE, {MARK_LINE, "orange", "offers declined, or filters expired"}},
+    {"filters (a second)", RATE, {MARK_AREA, "sky", "offers made, or filters set"}},
+    {NULL, RATE, {MARK_LINE, "blue", "offers declined, or filters expired"}},
     {"live filters (count)", LEVEL, {MARK_AREA, "purple", "live filters"}},
-    {"longest pass", LONGEST_TIME, {MARK_AREA, "blue", "pass"}},
-    {"longest wait of a call", LONGEST_TIME, {MARK_AREA, "blue", "call"}},
-    {"longest backlog (calls and expiries in the mailbox)", LARGEST_COUNT, {MARK_AREA, "blue", "mailbox"}},
+    {"passes (a second)", RATE, {MARK_AREA, "sky", "passes"}},
+    {"longest pass", LONGEST_TIME, {MARK_AREA, "sky", "pass"}},
+    {"longest wait of a call", LONGEST_TIME, {MARK_AREA, "sky", "wait of a call"}},
+    {"longest backlog (calls and expiries in the mailbox)", LARGEST_COUNT, {MARK_AREA, "sky", "backlog"}},
 };
-enum { CURVES = G_N_ELEMENTS(curves), CYCLE_CURVES = CURVES - 3, OFFERS = 1 };
+enum { CURVES = G_N_ELEMENTS(curves), CYCLE_CURVES = CURVES - 4, OFFERS = 1 };
 
 typedef struct {
     Timeline *timeline;
@@ -77,6 +78,10 @@ static void draw(Figure *figure, const Activities *activities, unsigned first, u
                 figure_explain(figure, curves[first].pen);
         } while (++first < end && !curves[first].panel);
         finish_panel(panel, leader);
+        if (panel->remark && leader > &curves[CYCLE_CURVES]) {
+            figure_note(figure, "The longest %s is 0 throughout.", leader->pen.name);
+            g_ptr_array_remove(figure->panels, panel);
+        }
     }
 }
 
@@ -86,8 +91,8 @@ bool run_add_activity(RunSource *run, GError **error)
     Figure *allocator = album_add_figure(run->album, "allocator", "the allocator's passes and backlog", 3);
     Activities activities = {.timeline = timeline_new(cycle, run->times, run->window)};
 
-    /* Counts that come once a pass are a comb unless a point spans several passes. */
-    timeline_coarsen(activities.timeline, 125);
+    /* Counts that come once a pass are a comb unless a point spans whole passes, which are usually a second apart. */
+    timeline_coarsen(activities.timeline, 125, run->window.until - run->window.from >= 20 ? 1 : 0);
     for (unsigned i = 0; i < CURVES; i++)
         activities.series[i] = timeline_new_series(activities.timeline);
     if (!sheet_read(run->folder, "activity.csv", COLUMNS, add_row, &activities, error))
@@ -95,9 +100,9 @@ bool run_add_activity(RunSource *run, GError **error)
     draw(cycle, &activities, 0, CYCLE_CURVES);
     figure_note(cycle, "Over the whole cluster. A filter is set by a decline, or for what a launch leaves over.");
     timeline_note(activities.timeline, cycle, "Means");
-    draw(allocator, &activities, CYCLE_CURVES, CURVES);
     figure_note(allocator, "In simulated time, by the trace's cost model; with 'cost: none' nothing takes any.");
-    timeline_note(activities.timeline, allocator, "Maxima");
+    timeline_note(activities.timeline, allocator, "Rates and maxima");
+    draw(allocator, &activities, CYCLE_CURVES, CURVES);
     if (run->lively_time < 0)
         run->lively_time = activities.busiest_time;
     return true;

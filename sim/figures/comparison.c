@@ -61,6 +61,8 @@ GArray *comparison_choose_variants(const ComparisonSource *source, unsigned most
     for (unsigned i = 1; i < json_array_size(source->variants); i++)
         g_array_append_val(chosen, i);
     g_array_sort_with_data(chosen, compare_merits, (void *)source);
+    for (size_t i = 0; chosen->len >= most && i < most - 1; i++)
+        g_array_index(chosen, unsigned, i) = g_array_index(chosen, unsigned, i * (chosen->len - 1) / (most - 2));
     g_array_set_size(chosen, MIN(chosen->len, most - 1));
     g_array_append_val(chosen, first);
     g_array_sort(chosen, compare_indices);
@@ -83,7 +85,7 @@ void comparison_note_variants(const ComparisonSource *source, Figure *figure, un
     if (json_array_size(source->varied))
         figure_note(figure, "Labels give: %s.", label_key(source));
     if (shown < json_array_size(source->variants))
-        figure_note(figure, "Of %zu variants, the first and the %u best for the goal.", json_array_size(source->variants),
+        figure_note(figure, "Of %zu variants, the first and %u more, spread from the best for the goal to the worst.", json_array_size(source->variants),
                     shown - 1);
 }
 
@@ -128,7 +130,7 @@ static void add_table(const ComparisonSource *source)
         }
     }
     if (chosen->len < json_array_size(source->variants))
-        g_string_append(album->remarks, "The table has the first variant and the best; comparison.csv has all.\n");
+        g_string_append(album->remarks, "The table has only some of the variants; comparison.csv has all.\n");
 }
 
 bool album_add_comparison(Album *album, const char *folder, Window window, GError **error)

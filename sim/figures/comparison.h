@@ -27,8 +27,8 @@ const char *variant_label(const ComparisonSource *source, const json_t *variant)
 /* The colour of its policy. */
 const char *variant_colour(const ComparisonSource *source, const json_t *variant);
 
-/* All the variants' indices if there are at most @most, and otherwise the first's and those of the best for the goal.
- * They keep their order. */
+/* All the variants' indices if there are at most @most, and otherwise the first's and those of an even spread from the
+ * best for the goal to the worst. They keep their order. */
 GArray *comparison_choose_variants(const ComparisonSource *source, unsigned most);
 
 /* Says in the note how the @shown were chosen, and what stands in their labels. */

@@ -32,7 +32,7 @@ static void add_panel(const ComparisonSource *source, Figure *figure, const Cour
 {
     const json_t *variant = json_array_get(source->variants, g_array_index(courses->chosen, unsigned, index));
     const Pen pens[CURVES] = {
-        {MARK_AREA, variant_colour(source, variant), "fairness, in each policy's colour"},
+        {MARK_PALE_AREA, variant_colour(source, variant), "fairness, in each policy's colour"},
         {MARK_THIN_LINE, "ink", "utilization"},
     };
     const GArray *times = courses->times[index];

@@ -9,6 +9,7 @@ enum { FIGURE_WIDTH = 1100, MEMBER_COLOURS = 9 };
 /* Beside each, the numbers in a row of its data. */
 typedef enum {
     MARK_AREA,       /* x, y */
+    MARK_PALE_AREA,  /* x, y */
     MARK_LINE,       /* x, y */
     MARK_THIN_LINE,  /* x, y */
     MARK_TRIANGLE,   /* x, y */

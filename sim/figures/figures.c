@@ -59,11 +59,10 @@ static bool write_all_sources(const char *folder, const Album *album, GError **e
         for (guint i = 0; i < album->figures->len; i++)
             if (g_str_equal(((const Figure *)album->figures->pdata[i])->name, *name))
                 figure = album->figures->pdata[i];
-        if (figure && !write_sources(folder, figure, error))
-            return false;
-        /* The one figure that a window can lose; the others that are missing were never this folder's. */
-        if (!figure && g_str_equal(*name, "offers") && holds(folder, "offers.gp"))
+        if (!figure)
             folder_remove_figure(folder, *name);
+        else if (!write_sources(folder, figure, error))
+            return false;
     }
     return true;
 }

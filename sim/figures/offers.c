@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_AGENTS = 4, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 22, NAME_CHARACTERS = 22 };
+enum { MOST_AGENTS = 3, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 22, NAME_CHARACTERS = 22 };
 enum { USUAL_PASSES = 30, MOST_PASSES = 120 }; /* in the window */
 
 typedef struct {
@@ -137,8 +137,7 @@ static void add_mark(Layer *layer, const Spell *spell, unsigned lane, double lea
 static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const char *name)
 {
     Panel *panel = figure_add_panel(figure, name);
-    bool has_names = (figure->panels->len - 1) % figure->columns == 0;
-    double least_width = (cycle->window.until - cycle->window.from) * 4 * figure->columns / FIGURE_WIDTH;
+    double least_width = (cycle->window.until - cycle->window.from) * 4 / FIGURE_WIDTH;
     Layer *layers[MOST_LANES][SPELL_KINDS];
 
     panel->x = window_axis(cycle->window);
@@ -148,7 +147,7 @@ static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const c
         const char *label = text_shortened(figure->arena, cycle->lanes[lane].name, NAME_CHARACTERS);
 
         figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(label, -1));
-        panel_add_tick(panel, &panel->y, lane, has_names ? label : "");
+        panel_add_tick(panel, &panel->y, lane, label);
         for (SpellKind kind = 0; kind < SPELL_KINDS; kind++) {
             layers[lane][kind] = panel_add_layer(panel, pen_of(kind, cycle->lanes[lane].colour));
             layers[lane][kind]->pen.name = arena_printf(figure->arena, "%s %s", label, looks[kind].pen.name);
@@ -175,7 +174,7 @@ static void draw(const RunSource *run, const Cycle *cycle, const Recording *reco
          *kind < SPELL_KINDS; kind++)
         figure_explain(figure, pen_of(*kind, "others"));
     figure_note(figure, "From %.10g s to %.10g s; 'offersim plot --from T --until T' shows another time. Short offers "
-                        "are drawn wider than they were.",
+                        "are widened.",
                 cycle->window.from, cycle->window.until);
     if (cycle->agent_count < recording->state.known_agents)
         figure_note(figure, "%u of the %s agents, chosen for having many offers.", cycle->agent_count,

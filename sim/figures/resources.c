@@ -64,7 +64,6 @@ static void label_amounts(Panel *panel, const char *resource)
     static const char *const sizes[] = {"MB", "GB", "TB", "PB"};
     size_t size = 0;
 
-    panel_fit_y(panel);
     if (!g_str_equal(resource, "mem") && !g_str_equal(resource, "disk")) {
         panel->title = arena_printf(panel->arena, "%s (count)", panel->title);
         return;
@@ -88,9 +87,36 @@ static void add_stack(Figure *figure, const Timeline *timeline, const Resource *
     }
     while (count-- > 0)
         timeline_draw(timeline, panel, pens[count], series[count]);
-    timeline_draw(timeline, panel, total, resource->total);
-    figure_explain(figure, total);
+    panel_fit_y(panel);
+
+    /* A total far above the stack would flatten it. */
+    bool shows_total = panel->remark || panel->y.high > resource->total[MAX(timeline->points, 1) - 1] / 10;
+    if (shows_total) {
+        timeline_draw(timeline, panel, total, resource->total);
+        figure_explain(figure, total);
+        panel_fit_y(panel);
+    }
     label_amounts(panel, resource->name);
+    if (!shows_total)
+        panel->title = arena_printf(panel->arena, "%s; the total is off the scale", panel->title);
+}
+
+/* Whether the frameworks before @rank are lost to sight beside that one, in every resource that is used. */
+static bool dwarfs_the_rest(const Stacks *stacks, unsigned rank)
+{
+    for (unsigned i = 0; i < stacks->count; i++) {
+        double own = 0;
+        double rest = 0;
+
+        for (uint32_t point = 0; point < stacks->timeline->points; point++) {
+            own += stacks->resources[i].used[rank][point];
+            for (unsigned other = 0; other < rank; other++)
+                rest += stacks->resources[i].used[other][point];
+        }
+        if (rest > own / 10)
+            return false;
+    }
+    return true;
 }
 
 static void draw(const Stacks *stacks, Figure *usage, Figure *states)
@@ -107,11 +133,13 @@ static void draw(const Stacks *stacks, Figure *usage, Figure *states)
 
     for (; users < cast->count && cast->members[users].has_work; users++)
         pens[users] = (Pen){MARK_AREA, cast->members[users].colour, cast->members[users].name};
+    figure_note(usage, "What their tasks use, stacked.");
+    if (cast->pooled && dwarfs_the_rest(stacks, users - 1))
+        figure_note(usage, "Left out, since their sum would flatten these: %s.", cast->members[--users].name);
     for (const Resource *resource = stacks->resources; resource < stacks->resources + stacks->count; resource++) {
         add_stack(usage, stacks->timeline, resource, pens, resource->used, users);
         add_stack(states, stacks->timeline, resource, state_pens, resource->states, STATES);
     }
-    figure_note(usage, "What their tasks use, stacked.");
     timeline_note(stacks->timeline, usage, "Means");
     cast_note(cast, usage);
     figure_note(states, "Stacked. An offer that is made and answered between two samples does not show.");

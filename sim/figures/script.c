@@ -2,6 +2,7 @@
 #include "figures/gnuplot.h"
 
 #include "base/embedded.h"
+#include "report/folder.h"
 
 #include <math.h>
 
@@ -12,6 +13,7 @@ static const struct {
     const char *style, *columns, *using;
 } marks[] = {
     [MARK_AREA] = {"area", "x y", "($1X):($2Y)"},
+    [MARK_PALE_AREA] = {"pale_area", "x y", "($1X):($2Y)"},
     [MARK_LINE] = {"line", "x y", "($1X):($2Y)"},
     [MARK_THIN_LINE] = {"thin_line", "x y", "($1X):($2Y)"},
     [MARK_TRIANGLE] = {"triangle", "x y", "($1X):($2Y)"},
@@ -68,8 +70,8 @@ static unsigned write_note(const Writer *writer, unsigned y)
 
 static void write_swatch(const Writer *writer, Pen pen, unsigned x, unsigned y)
 {
-    bool is_filled = pen.mark == MARK_AREA || pen.mark == MARK_BAR || pen.mark == MARK_PALE_BAR;
-    unsigned half = is_filled ? 6 : 1;
+    bool is_pale = pen.mark == MARK_PALE_AREA || pen.mark == MARK_PALE_BAR;
+    unsigned half = pen.mark == MARK_LINE || pen.mark == MARK_THIN_LINE ? 1 : 6;
 
     if (pen.mark == MARK_TRIANGLE)
         g_string_append_printf(
@@ -79,7 +81,7 @@ static void write_swatch(const Writer *writer, Pen pen, unsigned x, unsigned y)
         g_string_append_printf(writer->script,
                                "set object rectangle from screen across(%u), down(%u) to screen across(%u), down(%u) "
                                "noclip fillcolor rgb %s fillstyle solid %s noborder\n",
-                               x, y - half, x + 18, y + half, pen.colour, pen.mark == MARK_PALE_BAR ? "0.35" : "1");
+                               x, y - half, x + 18, y + half, pen.colour, is_pale ? "0.35" : "1");
 }
 
 /* gnuplot's own key belongs to one panel, and does not wrap. Returns where the legend ends. */
@@ -123,15 +125,18 @@ static void write_axis(const Writer *writer, const Axis *axis, char letter, unsi
     GString *script = writer->script;
     double low = axis->low / unit_of(axis);
     double high = axis->high / unit_of(axis);
-    const char *format = axis->is_percent ? "%g%%" : letter == 'x' && !axis->is_log ? "%.10g" : "%g";
+    const char *format = axis->is_percent ? "%g%%" : "%.10g";
+    /* From where whole numbers would not fit beside or below a panel. */
+    double large = letter == 'y' ? 1e7 : writer->figure->columns > 1 && !axis->label ? 1e4 : INFINITY;
 
-    if (!axis->ticks && fmax(-low, high) >= 1e5 && high - low > high / 10)
-        format = axis->is_log ? "%.0s%c" : "%.1s%c";
+    if (!axis->ticks && fmax(-low, high) >= large)
+        format = axis->is_log || letter == 'x' ? "%.0s%c" : "%.1s%c";
     g_string_append_printf(script, "unset logscale %c; set %crange [%.12g:%.12g]; ", letter, letter, low, high);
     if (axis->is_log)
         g_string_append_printf(script, "set logscale %c; ", letter);
-    g_string_append_printf(script, "set grid %s%ctics back linestyle 1; set format %c \"%s\"\n",
-                           axis->has_grid ? "" : "no", letter, letter, format);
+    if (axis->has_grid)
+        g_string_append_printf(script, "set grid %ctics back linestyle 1; ", letter);
+    g_string_append_printf(script, "set format %c \"%s\"\n", letter, format);
     if (axis->ticks)
         write_named_ticks(writer, axis, letter);
     else if (axis->is_log)
@@ -196,12 +201,12 @@ static void write_panel(Writer *writer, unsigned index)
     g_string_append_printf(writer->script, "\neval place(%u)\n", index);
     write_labels(writer, panel, index + figure->columns >= figure->panels->len);
     write_axis(writer, &panel->x, 'x', figure->indent ? 12 / figure->columns : 14 / figure->columns + 1);
-    write_axis(writer, &panel->y, 'y', 5);
+    write_axis(writer, &panel->y, 'y', 6);
     g_string_append(writer->script, "plot NaN");
     for (guint i = 0; i < panel->layers->len; i++)
         if (((const Layer *)panel->layers->pdata[i])->numbers->len)
             write_layer(writer, panel, panel->layers->pdata[i]);
-    g_string_append(writer->script, "\nunset label; unset object\n");
+    g_string_append(writer->script, "\nunset label; unset object; unset grid\n");
 }
 
 void gnuplot_write_figure(const Figure *figure, GString *script, GString *data)
@@ -218,7 +223,7 @@ void gnuplot_write_figure(const Figure *figure, GString *script, GString *data)
     for (guint i = 0; i < figure->panels->len; i++)
         write_panel(&writer, i);
     g_string_append_printf(script,
-                           "# To restyle the figure, edit this file and run: gnuplot %s.gp\n"
+                           FIGURE_SIGNATURE ", edit this file and run: gnuplot %s.gp\n"
                            "# For another format: gnuplot -e \"format = 'pdf'\" %s.gp\n"
                            "reset\nset encoding utf8\nname = \"%s\"\n",
                            figure->name, figure->name, figure->name);

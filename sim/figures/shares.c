@@ -46,7 +46,7 @@ static void add_panel(Figure *figure, const Shares *shares, unsigned rank, const
 {
     Panel *panel = figure_add_panel(figure, title);
     /* Fair share is filled first, so it shows wherever the share falls short of it. */
-    const Pen shortfall = {MARK_AREA, "warning", "shortfall"};
+    const Pen shortfall = {MARK_AREA, "shortfall", "shortfall"};
     const Pen share = {MARK_AREA, colour, "share, in each one's colour"};
     const Pen fair = {MARK_THIN_LINE, "ink", "fair share"};
 
@@ -91,9 +91,9 @@ static bool add_figure(RunSource *run, const Cast *cast, GError **error)
         return false;
     /* The members' colours mean frameworks. */
     for (unsigned i = 0; i < panels; i++)
-        add_panel(figure, &shares, i, title_of(figure, &cast->members[i]), of_roles ? "blue" : cast->members[i].colour);
+        add_panel(figure, &shares, i, title_of(figure, &cast->members[i]), of_roles ? "sky" : cast->members[i].colour);
     if (panels == 0)
-        add_panel(figure, &shares, MEMBER_COLOURS, "none had any work", "blue");
+        add_panel(figure, &shares, MEMBER_COLOURS, "none had any work", "sky");
     if (of_roles)
         g_array_index(figure->legend, Pen, 0).name = "share";
     else if (cast->members[0].starved > 0 && shares.longest_length)

@@ -126,7 +126,9 @@ static double shade_of(Scale scale, double value)
     if (scale.least == scale.most)
         return 0;
 
-    double part = scale.is_log ? log(value / scale.least) / log(scale.most / scale.least)
+    /* One tiny value must not squeeze all the others into the same shade. */
+    double lowest = fmax(scale.least, scale.most / 1000);
+    double part = scale.is_log ? log(fmax(value / lowest, 1)) / log(scale.most / lowest)
                                : (value - scale.least) / (scale.most - scale.least);
     return scale.higher_is_better ? 1 - part : part;
 }

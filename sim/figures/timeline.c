@@ -25,17 +25,19 @@ bool window_fit(Window *window, double end, GError **error)
            fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time", end);
 }
 
-void timeline_coarsen(Timeline *timeline, uint32_t most_points)
+void timeline_coarsen(Timeline *timeline, uint32_t most_points, double grain)
 {
     uint32_t samples = timeline->end - timeline->first;
+    double length = samples ? timeline_sample_length(timeline) : 1;
+    uint32_t per_grain = (uint32_t)fmax(fmin(round(grain / length), samples), 1);
 
-    timeline->per_point = MAX((samples + most_points - 1) / most_points, 1);
+    timeline->per_point = per_grain * MAX((samples + most_points * per_grain - 1) / (most_points * per_grain), 1);
     timeline->points = (samples + timeline->per_point - 1) / timeline->per_point;
 }
 
 Timeline *timeline_new(const Figure *figure, const GArray *times, Window window)
 {
-    static const uint32_t room[] = {[1] = 625, [2] = 250, [3] = 125};
+    static const uint32_t room[] = {[1] = 750, [2] = 250, [3] = 125};
     Timeline *timeline = arena_array(figure->arena, Timeline, 1);
     const double *at = (const double *)(void *)times->data;
     uint32_t first = 1;
@@ -49,7 +51,7 @@ Timeline *timeline_new(const Figure *figure, const GArray *times, Window window)
 
     *timeline =
         (Timeline){.arena = figure->arena, .times = at, .window = window, .first = first, .end = end, .sample = first};
-    timeline_coarsen(timeline, room[figure->columns]);
+    timeline_coarsen(timeline, room[figure->columns], 0);
     return timeline;
 }
 

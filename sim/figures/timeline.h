@@ -31,8 +31,8 @@ bool window_fit(Window *window, double end, GError **error);
 /* For the panels of @figure. It has no points if @times end before @window. */
 Timeline *timeline_new(const Figure *figure, const GArray *times, Window window);
 
-/* Before any series is made. */
-void timeline_coarsen(Timeline *timeline, uint32_t most_points);
+/* Before any series is made. A point then spans a multiple of @grain seconds, if the samples are closer than that. */
+void timeline_coarsen(Timeline *timeline, uint32_t most_points, double grain);
 
 /* Says so in the note if points are of several samples; @what is "Means" or the like. */
 void timeline_note(const Timeline *timeline, Figure *figure, const char *what);

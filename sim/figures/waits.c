@@ -88,8 +88,8 @@ bool run_add_waits(RunSource *run, GError **error)
             figure_explain(figure, pen);
     }
     set_axes(panel);
-    figure_note(figure, "From submission to launch, with the number of attempts in brackets. One that never started "
-                        "counts until it was given up or the run ended. Waits under 1 ms are drawn at 1 ms.");
+    figure_note(figure, "From submission to launch, or to the end of the wait if it never started. In brackets, the "
+                        "attempts. Waits under 1 ms are drawn at 1 ms.");
     cast_note(cast, figure);
     return true;
 }

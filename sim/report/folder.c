@@ -41,6 +41,11 @@ static void remove_file(const char *folder, const char *name, const char *ending
 
 void folder_remove_figure(const char *folder, const char *name)
 {
+    g_autofree char *path = g_strconcat(folder, "/", name, ".gp", NULL);
+    g_autofree char *script = NULL;
+
+    if (!g_file_get_contents(path, &script, NULL, NULL) || !g_str_has_prefix(script, FIGURE_SIGNATURE))
+        return;
     remove_file(folder, name, "gp");
     remove_file(folder, name, "dat");
     for (const char *const *format = folder_formats; *format; format++)
@@ -51,13 +56,8 @@ static void remove_own_files(const char *folder, size_t first)
 {
     for (size_t i = first; i < G_N_ELEMENTS(own_files); i++)
         remove_file(folder, own_files[i], NULL);
-    /* A picture with no script beside it is the user's. */
-    for (const char *const *name = folder_figures; *name; name++) {
-        g_autofree char *script = g_strconcat(folder, "/", *name, ".gp", NULL);
-
-        if (g_file_test(script, G_FILE_TEST_EXISTS))
-            folder_remove_figure(folder, *name);
-    }
+    for (const char *const *name = folder_figures; *name; name++)
+        folder_remove_figure(folder, *name);
 }
 
 static ResultFolder *folder_new(const char *path, bool is_default, GError **error)

@@ -8,6 +8,7 @@
 
 #define FINDINGS_FILE "findings.txt"
 #define PAGE_FILE "report.html"
+#define FIGURE_SIGNATURE "# To restyle the figure" /* how a figure's script begins */
 
 /* A figure's files are NAME.gp, NAME.dat and NAME.FORMAT. Both lists end with NULL. */
 extern const char *const folder_figures[];
@@ -32,6 +33,7 @@ bool folder_commit(ResultFolder *folder, const char *summary, GError **error);
 /* Of a run that was not committed, only the trace and the recording stay. */
 void folder_free(ResultFolder *folder);
 
+/* Removes nothing unless the figure's script is there and is the product's. */
 void folder_remove_figure(const char *folder, const char *name);
 
 bool folder_write(const char *folder, const char *name, const char *text, GError **error);
