@@ -4,7 +4,7 @@ height = head + rows * panel_height + 26.0
 if (!exists("format")) { format = "svg" }
 if (format eq "svg") { set terminal svg size width, height font "sans-serif,13" noenhanced background "white" }
 if (format eq "png") { set terminal pngcairo size 2 * width, 2 * height font "sans-serif,13" fontscale 1.45 linewidth 2 pointscale 2 noenhanced background "white" }
-if (format eq "pdf") { set terminal pdfcairo size width / 96.0, height / 96.0 font "sans-serif,13" fontscale 0.545 linewidth 0.75 pointscale 0.75 noenhanced background "white" }
+if (format eq "pdf") { set terminal pdfcairo size width / 96.0, height / 96.0 font "sans-serif,13" fontscale 0.545 linewidth 1.4 noenhanced background "white" }
 set output name.".".format
 
 # Frameworks, roles and policies have Paul Tol's muted scheme; the rest is mostly from Okabe and Ito's.

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define COLUMNS                                                                                                        \
-    "time,offers,declines,rescinds,filters_set,filters_expired,live_filters,passes,longest_pass,longest_call_wait,"           \
+    "time,offers,declines,rescinds,filters_set,filters_expired,live_filters,passes,longest_pass,longest_call_wait,"    \
     "longest_mailbox"
 
 typedef struct {

@@ -34,7 +34,8 @@ const char *variant_colour(const ComparisonSource *source, const json_t *variant
 {
     unsigned rank = 0;
 
-    while (rank < MEMBER_COLOURS && !json_equal(json_array_get(source->policies, rank), json_object_get(variant, "policy")))
+    while (rank < MEMBER_COLOURS &&
+           !json_equal(json_array_get(source->policies, rank), json_object_get(variant, "policy")))
         rank++;
     return member_colour(rank);
 }
@@ -62,7 +63,7 @@ GArray *comparison_choose_variants(const ComparisonSource *source, unsigned most
         g_array_append_val(chosen, i);
     g_array_sort_with_data(chosen, compare_merits, (void *)source);
     for (size_t i = 0; chosen->len >= most && i < most - 1; i++)
-        g_array_index(chosen, unsigned, i) = g_array_index(chosen, unsigned, i * (chosen->len - 1) / (most - 2));
+        g_array_index(chosen, unsigned, i) = g_array_index(chosen, unsigned, i *(chosen->len - 1) / (most - 2));
     g_array_set_size(chosen, MIN(chosen->len, most - 1));
     g_array_append_val(chosen, first);
     g_array_sort(chosen, compare_indices);
@@ -75,8 +76,9 @@ static const char *label_key(const ComparisonSource *source)
     const char *key = "policy";
 
     for (size_t i = 0; i < json_array_size(source->varied); i++)
-        key = arena_printf(source->album->arena, "%s, %s", key,
-                           text_shortened(source->album->arena, json_text_at(json_array_get(source->varied, i), "path"), 60));
+        key = arena_printf(
+            source->album->arena, "%s, %s", key,
+            text_shortened(source->album->arena, json_text_at(json_array_get(source->varied, i), "path"), 60));
     return key;
 }
 
@@ -85,8 +87,8 @@ void comparison_note_variants(const ComparisonSource *source, Figure *figure, un
     if (json_array_size(source->varied))
         figure_note(figure, "Labels give: %s.", label_key(source));
     if (shown < json_array_size(source->variants))
-        figure_note(figure, "Of %zu variants, the first and %u more, spread from the best for the goal to the worst.", json_array_size(source->variants),
-                    shown - 1);
+        figure_note(figure, "Of %zu variants, the first and %u more, spread from the best for the goal to the worst.",
+                    json_array_size(source->variants), shown - 1);
 }
 
 const char *metric_title(Arena *arena, const json_t *metric)
@@ -126,7 +128,8 @@ static void add_table(const ComparisonSource *source)
         for (size_t j = 0; j < json_array_size(source->metrics); j++) {
             const json_t *metric = json_array_get(source->metrics, j);
 
-            g_ptr_array_add(row, arena_strdup(album->arena, metric_text(metric, variant_range(variant, metric, false).mean).text));
+            g_ptr_array_add(
+                row, arena_strdup(album->arena, metric_text(metric, variant_range(variant, metric, false).mean).text));
         }
     }
     if (chosen->len < json_array_size(source->variants))

@@ -28,7 +28,8 @@ static void add_row(Sheet *row, void *object)
         }
 }
 
-static void add_panel(const ComparisonSource *source, Figure *figure, const Courses *courses, guint index, Window window)
+static void add_panel(const ComparisonSource *source, Figure *figure, const Courses *courses, guint index,
+                      Window window)
 {
     const json_t *variant = json_array_get(source->variants, g_array_index(courses->chosen, unsigned, index));
     const Pen pens[CURVES] = {

@@ -68,7 +68,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *title, *subtitle, *finding;
-    GPtrArray *table; /* rows, each a GPtrArray of texts; the first is the header */
+    GPtrArray *table;   /* rows, each a GPtrArray of texts; the first is the header */
     GString *remarks;   /* on the table, a line each */
     GString *omissions; /* of figures, likewise */
     GPtrArray *figures;
@@ -107,7 +107,8 @@ unsigned mark_row_length(Mark mark);
 /* The colour of the framework, role or policy of that rank; grey once the colours have run out. */
 const char *member_colour(unsigned rank);
 
-/* @text as one line of valid UTF-8 of at most @most characters. Its middle goes, since names often differ at the end. */
+/* @text as one line of valid UTF-8 of at most @most characters. Its middle goes, since names often differ at the end.
+ */
 const char *text_shortened(Arena *arena, const char *text, unsigned most);
 
 /* Seconds, for people. */

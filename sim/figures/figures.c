@@ -67,7 +67,8 @@ static bool write_all_sources(const char *folder, const Album *album, GError **e
     return true;
 }
 
-bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks, GError **error)
+bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
+                  GError **error)
 {
     g_autoptr(Album) album = album_new();
     g_autoptr(GError) problem = NULL;

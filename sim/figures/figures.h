@@ -5,7 +5,8 @@
 
 /* Draws the time from @from to @until as SVG, which the page needs, and as @format, one of folder_formats. Appends to
  * @drawn the paths of what it drew, and to @remarks what it left out. */
-bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks, GError **error);
+bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
+                  GError **error);
 
 /* For a result that has just been made, and is worth having without figures: trouble is only told on standard error. */
 void figures_draw_or_advise(const char *folder);

@@ -54,12 +54,12 @@ static void add_figure(const ComparisonSource *source, bool of_difference)
 {
     size_t metrics = json_array_size(source->metrics);
     GArray *rows = comparison_choose_variants(source, MOST_ROWS);
-    const char *first = text_shortened(source->album->arena, variant_label(source, json_array_get(source->variants, 0)), 40);
+    const char *first =
+        text_shortened(source->album->arena, variant_label(source, json_array_get(source->variants, 0)), 40);
     Figure *figure =
-        of_difference
-            ? album_add_figure(source->album, "differences",
-                               arena_printf(source->album->arena, "change from %s", first), (unsigned)metrics)
-            : album_add_figure(source->album, "measures", "each measure, by variant", (unsigned)metrics);
+        of_difference ? album_add_figure(source->album, "differences",
+                                         arena_printf(source->album->arena, "change from %s", first), (unsigned)metrics)
+                      : album_add_figure(source->album, "measures", "each measure, by variant", (unsigned)metrics);
 
     figure_note(figure, "%s %s. The arrow shows which way is better.",
                 of_difference ? "Differences, seed by seed," : "Means",

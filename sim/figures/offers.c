@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_AGENTS = 3, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 22, NAME_CHARACTERS = 22 };
+enum { MOST_AGENTS = 3, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 24, NAME_CHARACTERS = 22 };
 enum { USUAL_PASSES = 30, MOST_PASSES = 120 }; /* in the window */
 
 typedef struct {
@@ -19,11 +19,6 @@ typedef struct {
     unsigned lane_count;
     uint8_t *lane_of; /* by actor */
 } Cycle;
-
-#define SPELLS_EACH(spell, cycle)                                                                                      \
-    for (const Spell *spell = (const Spell *)(void *)(cycle)->spells.spells->data,                                     \
-                     *spell##_end = spell ? spell + (cycle)->spells.spells->len : NULL;                                \
-         spell != spell##_end; spell++)
 
 /* The user's window if single offers can be told apart in it, and otherwise a part of it around the lively time. */
 static Window choose_window(const RunSource *run, const Recording *recording)
@@ -45,8 +40,7 @@ static void choose_agents(Cycle *cycle, const Recording *recording)
     uint32_t count = recording->state.agents.count;
     g_autofree double *scores = g_new0(double, count + 1);
 
-    SPELLS_EACH(spell, cycle)
-    {
+    VEC_EACH (spell, cycle->spells.list) {
         if (spell->agent < count)
             scores[spell->agent] += spell->kind == SPELL_OFFER ? 1 : 1e-6;
     }
@@ -76,7 +70,8 @@ static void choose_lanes(Cycle *cycle, Arena *arena)
     const GPtrArray *names = cycle->spells.names;
     unsigned pooled = 0;
 
-    for (; cycle->lane_count < cycle->cast->count && cycle->cast->members[cycle->lane_count].account; cycle->lane_count++)
+    for (; cycle->lane_count < cycle->cast->count && cycle->cast->members[cycle->lane_count].account;
+         cycle->lane_count++)
         cycle->lanes[cycle->lane_count] = cycle->cast->members[cycle->lane_count];
     cycle->lane_of = arena_array(arena, uint8_t, names->len + 1);
     for (guint i = 0; i < names->len; i++) {
@@ -85,8 +80,7 @@ static void choose_lanes(Cycle *cycle, Arena *arena)
         cycle->lane_of[i] = (uint8_t)(rank < cycle->lane_count ? rank : NO_LANE);
     }
     for (SpellKind kind = SPELL_OFFER; kind >= SPELL_FILTER; kind--)
-        SPELLS_EACH(spell, cycle)
-        {
+        VEC_EACH (spell, cycle->spells.list) {
             if (spell->kind != kind || cycle->lane_of[spell->actor] != NO_LANE || !is_on_shown_agent(cycle, spell))
                 continue;
             if (cycle->lane_count < MOST_LANES)
@@ -153,8 +147,7 @@ static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const c
             layers[lane][kind]->pen.name = arena_printf(figure->arena, "%s %s", label, looks[kind].pen.name);
         }
     }
-    SPELLS_EACH(spell, cycle)
-    {
+    VEC_EACH (spell, cycle->spells.list) {
         unsigned lane = cycle->lane_of[spell->actor];
 
         if (lane != NO_LANE && (spell->agent == agent || spell->agent == NO_ID))
@@ -170,18 +163,21 @@ static void draw(const RunSource *run, const Cycle *cycle, const Recording *reco
     figure->gutter = 20;
     for (unsigned i = 0; i < cycle->agent_count; i++)
         add_panel(figure, cycle, cycle->agents[i], recording_agent_name(recording, cycle->agents[i]));
-    for (const SpellKind *kind = (const SpellKind[]){SPELL_OFFER, SPELL_FILTER, SPELL_LAUNCH, SPELL_WAITING, SPELL_KINDS};
+    for (const SpellKind *kind =
+             (const SpellKind[]){SPELL_OFFER, SPELL_FILTER, SPELL_LAUNCH, SPELL_WAITING, SPELL_KINDS};
          *kind < SPELL_KINDS; kind++)
         figure_explain(figure, pen_of(*kind, "others"));
-    figure_note(figure, "From %.10g s to %.10g s; 'offersim plot --from T --until T' shows another time. Short offers "
-                        "are widened.",
+    figure_note(figure,
+                "From %.10g s to %.10g s; 'offersim plot --from T --until T' shows another time. Short offers "
+                "are widened.",
                 cycle->window.from, cycle->window.until);
     if (cycle->agent_count < recording->state.known_agents)
         figure_note(figure, "%u of the %s agents, chosen for having many offers.", cycle->agent_count,
                     number_grouped(recording->state.known_agents).text);
 
     /* It explains the first figure, so it comes next. */
-    g_ptr_array_insert(run->album->figures, 1, g_ptr_array_steal_index(run->album->figures, run->album->figures->len - 1));
+    g_ptr_array_insert(run->album->figures, 1,
+                       g_ptr_array_steal_index(run->album->figures, run->album->figures->len - 1));
 }
 
 bool run_add_offers(RunSource *run, GError **error)
@@ -190,7 +186,7 @@ bool run_add_offers(RunSource *run, GError **error)
 
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         g_string_append(run->album->omissions, "The figure of who held each agent's offer is left out: it needs the "
-                                             "recording. Run without --no-record to get it.\n");
+                                               "recording. Run without --no-record to get it.\n");
         return true;
     }
 

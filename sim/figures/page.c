@@ -6,7 +6,8 @@ static const char style[] =
     "body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 1100px; margin: 2em auto;"
     " padding: 0 1em; overflow-wrap: anywhere }\n"
     "h1 { font-size: 1.1em; color: #555; margin: 0 }\n"
-    ".finding { font-size: 1.4em; line-height: 1.35; border-left: 5px solid #0072B2; padding-left: .7em; margin: .7em 0 }\n"
+    ".finding { font-size: 1.4em; line-height: 1.35; border-left: 5px solid #0072B2; padding-left: .7em; margin: .7em "
+    "0 }\n"
     ".finding p { margin: .3em 0 }\n"
     ".finding p + p { font-size: .8em }\n"
     ".aside, figcaption { color: #555; font-size: .9em }\n"
@@ -70,8 +71,9 @@ static void append_figure(GString *page, const char *folder, const Figure *figur
 
 bool page_write(const char *folder, const Album *album, GError **error)
 {
-    g_autoptr(GString) page = g_string_new("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-                                           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
+    g_autoptr(GString) page =
+        g_string_new("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
 
     append_text(page, "<title>", album->title, " - offersim</title>\n");
     g_string_append_printf(page, "<style>\n%s</style>\n</head>\n<body>\n", style);

@@ -35,14 +35,15 @@ typedef struct {
 static const char *quoted(const Writer *writer, const char *text)
 {
     g_autoptr(GString) out = g_string_new("\"");
+    bool is_plain = true;
 
-    for (const char *c = text; *c; c++)
-        if (g_ascii_isalnum(*c) || strchr(" -_.,:;=()/%", *c))
-            g_string_append_c(out, *c);
-        else if (*c == '>' && g_str_has_suffix(out->str, "\\135\\135"))
-            g_string_append(out, " >"); /* gnuplot would put "]]>" into the SVG, where it is not allowed */
-        else
-            g_string_append_printf(out, "\\%03o", (unsigned char)*c);
+    for (const char *c = text; *c; c++) {
+        /* gnuplot would read a digit as part of the escape before it. */
+        is_plain = g_ascii_isdigit(*c) ? is_plain : g_ascii_isalpha(*c) || strchr(" -_.,:;=()/%", *c);
+        if (*c == '>' && g_str_has_suffix(out->str, "\\135\\135"))
+            g_string_append_c(out, ' '); /* or it would put "]]>" into the SVG, where that is not allowed */
+        g_string_append_printf(out, is_plain ? "%c" : "\\%03o", (unsigned char)*c);
+    }
     return arena_strdup(writer->figure->arena, g_string_append_c(out, '"')->str);
 }
 
@@ -74,9 +75,9 @@ static void write_swatch(const Writer *writer, Pen pen, unsigned x, unsigned y)
     unsigned half = pen.mark == MARK_LINE || pen.mark == MARK_THIN_LINE ? 1 : 6;
 
     if (pen.mark == MARK_TRIANGLE)
-        g_string_append_printf(
-            writer->script, "set label \"\" at screen across(%u), down(%u) point pointtype 11 linecolor rgb %s\n", x + 9, y,
-            pen.colour);
+        g_string_append_printf(writer->script,
+                               "set label \"\" at screen across(%u), down(%u) point pointtype 11 linecolor rgb %s\n",
+                               x + 9, y, pen.colour);
     else
         g_string_append_printf(writer->script,
                                "set object rectangle from screen across(%u), down(%u) to screen across(%u), down(%u) "
@@ -224,8 +225,8 @@ void gnuplot_write_figure(const Figure *figure, GString *script, GString *data)
         write_panel(&writer, i);
     g_string_append_printf(script,
                            FIGURE_SIGNATURE ", edit this file and run: gnuplot %s.gp\n"
-                           "# For another format: gnuplot -e \"format = 'pdf'\" %s.gp\n"
-                           "reset\nset encoding utf8\nname = \"%s\"\n",
+                                            "# For another format: gnuplot -e \"format = 'pdf'\" %s.gp\n"
+                                            "reset\nset encoding utf8\nname = \"%s\"\n",
                            figure->name, figure->name, figure->name);
     g_string_append_printf(script,
                            "panels = %u; columns = %u\n"

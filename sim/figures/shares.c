@@ -78,16 +78,17 @@ static bool add_figure(RunSource *run, const Cast *cast, GError **error)
     while (panels < cast->count && cast->members[panels].has_work)
         panels++;
 
-    Figure *figure = album_add_figure(run->album, of_roles ? "role-fairness" : "fairness",
-                                      of_roles ? "share against fair share, by role" : "share against fair share", panels);
+    Figure *figure =
+        album_add_figure(run->album, of_roles ? "role-fairness" : "fairness",
+                         of_roles ? "share against fair share, by role" : "share against fair share", panels);
     Shares shares = {.cast = cast, .timeline = timeline_new(figure, run->times, run->window)};
     for (unsigned i = 0; i <= MEMBER_COLOURS; i++) {
         shares.share[i] = timeline_new_series(shares.timeline);
         shares.fair[i] = timeline_new_series(shares.timeline);
     }
     if (!sheet_read(run->folder, of_roles ? "role_shares.csv" : "shares.csv",
-                    of_roles ? "time,role,share,fair_share,waiting" : "time,framework,share,fair_share,waiting", add_row,
-                    &shares, error))
+                    of_roles ? "time,role,share,fair_share,waiting" : "time,framework,share,fair_share,waiting",
+                    add_row, &shares, error))
         return false;
     /* The members' colours mean frameworks. */
     for (unsigned i = 0; i < panels; i++)

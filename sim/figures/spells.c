@@ -56,7 +56,7 @@ static void set_count(Watch *watch, Track *track, int64_t count)
         track->spell.from = fmax(watch->now, watch->window.from);
     if (track->count > 0 && count <= 0 && watch->now >= watch->window.from) {
         track->spell.until = watch->now;
-        g_array_append_val(watch->spells->spells, track->spell);
+        *vec_add(watch->spells->list) = track->spell;
     }
     track->count = MAX(count, 0);
 }
@@ -139,17 +139,18 @@ bool spells_read(Spells *spells, Arena *arena, Recording *recording, Window wind
 {
     g_autoptr(GHashTable) actors = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) tracks = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Watch watch = {spells, arena,  recording,  window, recording->facts.agent_count / (MOST_WATCHED_AGENTS + 1) + 1,
+    Watch watch = {spells, arena,  recording, window, recording->facts.agent_count / (MOST_WATCHED_AGENTS + 1) + 1,
                    actors, tracks, .now = 0};
 
-    *spells = (Spells){arena_list(arena), arena_items(arena, sizeof(Spell))};
+    *spells = (Spells){.names = arena_list(arena)};
 
     bool done = recording_play(recording, time_round(window.from * 1e9), time_round(window.until * 1e9),
                                &(Listener){see, NULL, &watch}, error);
     settle(&watch);
     watch.now = window.until;
     end_all(&watch, false);
-    g_array_sort(spells->spells, compare_spells);
+    vec_sort(spells->list, compare_spells);
+    arena_adopt(arena, spells->list.at, g_free);
     vec_free(watch.actors);
     return done;
 }

@@ -35,7 +35,8 @@ static unsigned set_axis(const ComparisonSource *source, Panel *panel, size_t in
     size_t count = json_array_size(values);
     size_t widest = 0;
 
-    *axis = (Axis){text_shortened(panel->arena, path_of(source, index), 44), -0.5, (double)MAX(count, 1) - 0.5, .unit = 1};
+    *axis =
+        (Axis){text_shortened(panel->arena, path_of(source, index), 44), -0.5, (double)MAX(count, 1) - 0.5, .unit = 1};
     for (size_t i = 0; i < count; i++)
         widest = MAX(widest, CHARACTER_WIDTH * MIN(strlen(json_text(json_array_get(values, i))), VALUE_CHARACTERS));
     for (size_t i = 0; i < count; i += count * (index ? 14 : widest + 8) / room + 1)

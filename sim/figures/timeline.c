@@ -22,7 +22,8 @@ bool window_fit(Window *window, double end, GError **error)
         return fail_input(error, "the run ended at 0 s, so there is nothing to draw; give its trace a 'duration'");
     window->until = fmin(window->until, end);
     return window->from < end ||
-           fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time", end);
+           fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time",
+                      end);
 }
 
 void timeline_coarsen(Timeline *timeline, uint32_t most_points, double grain)
@@ -119,7 +120,8 @@ Axis window_axis(Window window)
 
     while (window.until - window.from <= time_seconds(scales[i].above))
         i++;
-    return (Axis){.label = scales[i].label, .low = window.from, .high = window.until, .unit = time_seconds(scales[i].unit)};
+    return (Axis){
+        .label = scales[i].label, .low = window.from, .high = window.until, .unit = time_seconds(scales[i].unit)};
 }
 
 /* Six digits are more than can be seen, and hide the noise of sums. */

@@ -18,12 +18,12 @@ enum { LONGEST_NAME = 64 };
  * finish. */
 enum { KEPT_IF_UNFINISHED = 2 };
 static const char *const own_files[] = {
-    "trace.yaml", "recording", "shares.csv",  "role_shares.csv", "activity.csv", "cluster.csv",  "roles.csv",
-    "usage.csv",  "tasks.csv", FINDINGS_FILE, PAGE_FILE, "summary.json",
+    "trace.yaml", "recording", "shares.csv", "role_shares.csv", "activity.csv", "cluster.csv",
+    "roles.csv",  "usage.csv", "tasks.csv",  FINDINGS_FILE,     PAGE_FILE,      "summary.json",
 };
 const char *const folder_figures[] = {
-    "fairness", "offers", "role-fairness", "usage", "resources", "waits", "activity", "allocator",
-    "measures", "differences", "curve", "heat-map", NULL,
+    "fairness",  "offers",   "role-fairness", "usage", "resources", "waits", "activity",
+    "allocator", "measures", "differences",   "curve", "heat-map",  NULL,
 };
 const char *const folder_formats[] = {"svg", "png", "pdf", NULL};
 

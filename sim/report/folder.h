@@ -1,6 +1,6 @@
-/* A result folder. summary.json is written last but for the figures, so a folder that has one is finished. Where there already is a
- * finished result, the new files are written in a folder inside it and moved into place at the end, so that a run that
- * fails harms no earlier one. */
+/* A result folder. summary.json is written last but for the figures, so a folder that has one is finished. Where there
+ * already is a finished result, the new files are written in a folder inside it and moved into place at the end, so
+ * that a run that fails harms no earlier one. */
 #pragma once
 
 #include <glib.h>

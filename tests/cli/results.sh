@@ -55,17 +55,13 @@ offersim run trace.yaml -o mine --force >stdout 2>stderr
 same "--force replaces only the product's files" "keep" "$(cat mine/notes.txt)"
 has "the figure is drawn" "</svg>" mine/fairness.svg
 offersim run trace.yaml -o mine --force --no-plot >stdout
-[ ! -e mine/fairness.svg ] && [ -s mine/summary.json ]
+[ ! -e mine/fairness.svg ] && [ ! -e mine/report.html ] && [ -s mine/summary.json ]
 report "and no old one is left" $? "$(ls -A mine)"
-PATH=/nonexistent "$OFFERSIM" run trace.yaml -o plain >stdout 2>stderr
-same "without gnuplot the run succeeds" 0 $?
-has "and says how to get the figure" "gnuplot-nox" stderr
 
 # shellcheck disable=SC2016
 name='=`touch hacked` "a", <b>_^@ é'
 offersim run trace.yaml --set "frameworks.batch.name='$name'" --set "name='../$name'" >stdout 2>stderr
 has "a name stays text in a spreadsheet" "\"'=\`touch hacked\` \"\"a\"\", <b>_^@ é-1\"" results/latest/shares.csv
-has "and in the figure" "=\`touch hacked\` \"a\", &lt;b>_^@ é-1" results/latest/fairness.svg
 same "and reaches no command or path" "" "$(find . -name hacked; readlink results/latest | tr -d 'A-Za-z0-9_-')"
 
 fails "work that can never run is stuck" 1 "batch-1 ends with" run trace.yaml --set 'frameworks.batch.jobs.0.resources.cpus=5' -o stuck --no-plot

@@ -40,7 +40,8 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
     };
     g_auto(GStrv) operands = command_parse(help, arguments, options, 1, 1, error);
 
-    return operands && option_time("from", from_text, &from, error) && option_time("until", until_text, &until, error) &&
+    return operands && option_time("from", from_text, &from, error) &&
+           option_time("until", until_text, &until, error) &&
            plot(operands[0], format ? format : "svg", from, until, error);
 }
 
