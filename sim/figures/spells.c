@@ -145,7 +145,7 @@ bool spells_read(Spells *spells, Arena *arena, Recording *recording, Window wind
     *spells = (Spells){.names = arena_list(arena)};
 
     bool done = recording_play(recording, time_round(window.from * 1e9), time_round(window.until * 1e9),
-                               &(Listener){see, NULL, &watch}, error);
+                               &(Listener){.see = see, .listener = &watch}, error);
     settle(&watch);
     watch.now = window.until;
     end_all(&watch, false);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *names; /* of the frameworks, as they are reported */
-    VEC(Spell) list; /* by when they begin */
+    VEC(Spell) list;  /* by when they begin */
 } Spells;
 
 /* Watches at most a few hundred agents, spread evenly over the cluster. The result lasts as long as @arena. */
