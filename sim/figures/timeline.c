@@ -20,10 +20,13 @@ bool window_fit(Window *window, double end, GError **error)
         return fail_input(error, "--until must be later than --from, which is %.10g s", window->from);
     if (end <= 0)
         return fail_input(error, "the run ended at 0 s, so there is nothing to draw; give its trace a 'duration'");
+    if (window->from >= end)
+        return fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time",
+                          end);
     window->until = fmin(window->until, end);
-    return window->from < end ||
-           fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time",
-                      end);
+    /* The data has ten digits. */
+    return window->until - window->from > window->until * 1e-8 ||
+           fail_input(error, "--from and --until are too close together to draw; give a longer window");
 }
 
 void timeline_coarsen(Timeline *timeline, uint32_t most_points, double grain)

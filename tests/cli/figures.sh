@@ -51,6 +51,7 @@ same "leaves no picture of another window" "" "$(drawn out png)"
 
 fails "a window after the end" 2 "give an earlier time" plot out --from 1h
 fails "a window that ends before it begins" 2 "must be later" plot out --from 9s --until 9s
+fails "a window too short to draw" 2 "give a longer window" plot out --from 500s --until 500.000000001s
 fails "an unknown format" 2 "did you mean 'png'" plot out --format pnf
 fails "a folder of something else" 2 "name the folder of a finished run" plot .
 # damaged FILE SED: plot refuses a folder in which the file has been edited so.
