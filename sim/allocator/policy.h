@@ -6,6 +6,7 @@
 
 #include "allocator/config.h"
 #include "base/ids.h"
+#include "events/call.h"
 
 typedef enum {
     /* A filter holds until its expiry has come through the allocator's mailbox. */
@@ -41,8 +42,17 @@ struct FilterPolicy {
     /* The length of the filter, or 0 for none. Without this function it is what the framework asked for. */
     SimTime (*filter_length)(void *state, const AllocatorConfig *config, const Decline *decline);
 
-    void (*on_launch)(void *state, FrameworkId framework, AgentId agent, SimTime now);
-    void (*on_revive)(void *state, FrameworkId framework, SimTime now);
+    /* Sees each call before it is handled, but for declines: filter_length() sees those. */
+    void (*on_call)(void *state, const Call *call, SimTime now);
+
+    /* Sees every offer. False leaves it out of the count of offers that breaks ties between equal shares. */
+    bool (*on_offer)(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim);
+
+    /* Asked at each turn of an agent, with the time at which the pass began. If true, the first offer of the turn goes
+     * to the highest claim above 0 among the frameworks that may have it; the usual order breaks ties. Give
+     * both functions or neither. */
+    bool (*hears_claims)(void *state, AgentId agent, SimTime pass);
+    double (*claim)(void *state, FrameworkId framework, const Resources *offer);
 
     /* What to sort by in place of the share, lowest first. Asked again when holdings change. */
     double (*sort_key)(void *state, const Standing *standing);

@@ -45,21 +45,16 @@ static SimTime filter_length(void *state, const AllocatorConfig *config, const D
     return first << (*doublings)++;
 }
 
-static void on_revive(void *state, FrameworkId framework, SimTime now G_GNUC_UNUSED)
+static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
 {
     Histories *histories = state;
 
-    if (framework >= histories->count)
+    if ((call->type != CALL_LAUNCH && call->type != CALL_REVIVE && call->type != CALL_ADD_FRAMEWORK) || call->framework >= histories->count)
         return;
-    History *history = &histories->at[framework];
+    History *history = &histories->at[call->framework];
     VEC_EACH (agent, history->declined)
         history->doublings.at[*agent] = 0;
     history->declined.count = 0;
-}
-
-static void on_launch(void *state, FrameworkId framework, AgentId agent G_GNUC_UNUSED, SimTime now)
-{
-    on_revive(state, framework, now);
 }
 
 const FilterPolicy backoff_policy = {
@@ -68,6 +63,5 @@ const FilterPolicy backoff_policy = {
     .state_new = state_new,
     .state_free = state_free,
     .filter_length = filter_length,
-    .on_launch = on_launch,
-    .on_revive = on_revive,
+    .on_call = on_call,
 };
