@@ -4,6 +4,7 @@
 #include "cli/overrides.h"
 #include "compare/outputs.h"
 #include "compare/sweep.h"
+#include "figures/figures.h"
 
 #include <unistd.h>
 
@@ -119,9 +120,8 @@ static bool report(const Options *options, const Comparison *comparison, const S
 
     if (!folder || !comparison_write_files(comparison, json, folder, error))
         return false;
-
-    /* The folder is complete here: figures are drawn from folder->path, unless options->no_plot. */
-
+    if (!options->no_plot)
+        figures_draw_or_advise(folder->path);
     if (!options->json) {
         comparison_append_tables(tables, comparison, verdict);
         append_tally(g_string_append_c(tables, '\n'), sweep);
