@@ -1,10 +1,18 @@
-/* A result folder. summary.json is written last, so a folder that has one is finished. Where there already is a
- * finished result, the new files are written in a folder inside it and moved into place at the end, so that a run that
- * fails harms no earlier one. */
+/* A result folder. summary.json is written last but for the figures, so a folder that has one is finished. Where there
+ * already is a finished result, the new files are written in a folder inside it and moved into place at the end, so
+ * that a run that fails harms no earlier one. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
+
+#define FINDINGS_FILE "findings.txt"
+#define PAGE_FILE "report.html"
+#define FIGURE_SIGNATURE "# To restyle the figure" /* how a figure's script begins */
+
+/* A figure's files are NAME.gp, NAME.dat and NAME.FORMAT. Both lists end with NULL. */
+extern const char *const folder_figures[];
+extern const char *const folder_formats[];
 
 typedef struct {
     char *path;
@@ -24,6 +32,9 @@ bool folder_commit(ResultFolder *folder, const char *summary, GError **error);
 
 /* Of a run that was not committed, only the trace and the recording stay. */
 void folder_free(ResultFolder *folder);
+
+/* Removes nothing unless the figure's script is there and is the product's. */
+void folder_remove_figure(const char *folder, const char *name);
 
 bool folder_write(const char *folder, const char *name, const char *text, GError **error);
 
