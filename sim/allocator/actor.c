@@ -132,8 +132,14 @@ static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
 {
     const Call *call = &posted->call;
     /* The length is whatever the call has in that place. */
-    Event model = {.type = EVENT_CALL, .detail = (uint8_t)call->type, .framework = call->framework, .job = call->conversion, .role = call->role,
-                   .count = actor->letters + spots.count - 1, .length = call->refuse, .sent = posted->sent};
+    Event model = {.type = EVENT_CALL,
+                   .detail = (uint8_t)call->type,
+                   .framework = call->framework,
+                   .job = call->conversion,
+                   .role = call->role,
+                   .count = actor->letters + spots.count - 1,
+                   .length = call->refuse,
+                   .sent = posted->sent};
 
     if (actor->log)
         event_log_row(actor->log, model, spots);
@@ -214,7 +220,9 @@ static inline bool open_letter(Actor *actor, ActorNews *news)
     Letter *first = ring_first(actor->mailbox);
     LetterType type = first->type;
     /* Those that take time are opened one by one. */
-    uint32_t count = (type == LETTER_DECLINES && actor->call_cost) || (type == LETTER_EXPIRY && actor->expiry_cost) ? 1 : first->count;
+    uint32_t count = (type == LETTER_DECLINES && actor->call_cost) || (type == LETTER_EXPIRY && actor->expiry_cost)
+                         ? 1
+                         : first->count;
     bool are_last = (first->count -= count) == 0;
 
     actor->letters -= count;

@@ -96,10 +96,10 @@ typedef struct {
     const Resources *free;
     VEC(Holding) holdings;
     VEC(Filter) filters;
-    bool active;         /* false too when it is not there */
-    bool awake;          /* a pass might find something to offer here */
-    bool listed_awake;   /* in the allocator's list of those, perhaps from before it fell asleep */
-    bool candidate;      /* of the next partial pass */
+    bool active;       /* false too when it is not there */
+    bool awake;        /* a pass might find something to offer here */
+    bool listed_awake; /* in the allocator's list of those, perhaps from before it fell asleep */
+    bool candidate;    /* of the next partial pass */
     bool overcommitted;
     uint8_t needs;         /* the capabilities that a framework must have */
     uint32_t covered_pass; /* the last pass that covered it, apart from full passes since it became active */

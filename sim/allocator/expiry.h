@@ -32,7 +32,7 @@ typedef struct {
     Heap heads;
     uint64_t next_order;
     RING(FilterTicket) fired; /* and not yet handled */
-    SimTime stood_still; /* how far the timers' clock is behind */
+    SimTime stood_still;      /* how far the timers' clock is behind */
     VEC(UnstartedTimer) unstarted;
 } ExpiryQueue;
 

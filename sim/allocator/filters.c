@@ -9,18 +9,24 @@ static void log_row(Allocator *allocator)
 }
 
 /* Like events in a row are logged together, at the latest by end_changes(). */
-static inline void log_filter(Allocator *allocator, EventType type, AgentId id, const Filter *filter, SimTime length, Reason reason)
+static inline void log_filter(Allocator *allocator, EventType type, AgentId id, const Filter *filter, SimTime length,
+                              Reason reason)
 {
     Event *model = &allocator->row_model;
     const Client *client = filter->client;
 
     if (!allocator->log)
         return;
-    if (allocator->row_count == 0 || allocator->row_count == LONGEST_ROW || allocator->row_client != client || model->length != length || model->reason != reason) {
+    if (allocator->row_count == 0 || allocator->row_count == LONGEST_ROW || allocator->row_client != client ||
+        model->length != length || model->reason != reason) {
         allocator->log->filters_in_flux = true;
         log_row(allocator);
         allocator->row_client = client;
-        *model = (Event){.type = (uint8_t)type, .reason = (uint8_t)reason, .framework = client->framework_id, .role = client->path, .length = length};
+        *model = (Event){.type = (uint8_t)type,
+                         .reason = (uint8_t)reason,
+                         .framework = client->framework_id,
+                         .role = client->path,
+                         .length = length};
     }
     allocator->row[allocator->row_count++] = (Spot){filter->resources, id};
 }
@@ -50,7 +56,9 @@ void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refu
         decline.agent = spot->agent;
         decline.resources = spot->resources;
 
-        SimTime length = policy->filter_length ? policy->filter_length(allocator->policy_state, allocator->config, &decline) : refuse;
+        SimTime length = policy->filter_length
+                             ? policy->filter_length(allocator->policy_state, allocator->config, &decline)
+                             : refuse;
         if (length <= 0)
             continue;
 
@@ -75,8 +83,9 @@ void filters_describe(const void *object, EventLog *log)
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
         VEC_EACH (filter, agent_of(allocator, id)->filters)
-            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->path, id, filter->resources)->length =
-                filter->deadline - log->now;
+            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->path, id,
+                            filter->resources)
+                ->length = filter->deadline - log->now;
 }
 
 static inline void end_filter(Allocator *allocator, AgentId id, Filter *filter, EventType type, Reason reason)

@@ -37,7 +37,8 @@ void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Res
 }
 
 /* All but the ledger. */
-static inline void release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
+static inline void release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
+                           const Resources *used)
 {
     ResourcePool *pool = allocator->pool;
     Agent *agent = agent_of(allocator, id);
@@ -128,6 +129,5 @@ HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_
 {
     const Holding *holding = &agent_of(allocator, agent)->holdings.at[index];
 
-    return (HoldingView){holding->client->framework_id, holding->client->path, holding->offered,
-                         holding->used};
+    return (HoldingView){holding->client->framework_id, holding->client->path, holding->offered, holding->used};
 }

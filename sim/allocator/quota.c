@@ -117,7 +117,8 @@ static inline bool is_within_bounds(const Allocator *allocator, const Role *role
         is_within &= available->scalars[name] <= less(allocator->headroom.of[name], allocator->required.of[name]);
     if (role->quota)
         NAMES_EACH (name, role->quota->limits.names & (NAME_BIT(NARROW_NAMES) - 1))
-            is_within &= available->scalars[name] <= less(role->quota->limits.amounts.of[name], role->consumed.of[name]);
+            is_within &=
+                available->scalars[name] <= less(role->quota->limits.amounts.of[name], role->consumed.of[name]);
     return is_within;
 }
 
@@ -151,7 +152,9 @@ bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
         bool may_be_met = true;
 
         NAMES_EACH (name, bounds->names & allocator->names)
-            may_be_met &= MIN(resources_amount(free, (NameId)name), less(allocator->headroom.of[name], allocator->required.of[name])) >= bounds->amounts.of[name];
+            may_be_met &=
+                MIN(resources_amount(free, (NameId)name),
+                    less(allocator->headroom.of[name], allocator->required.of[name])) >= bounds->amounts.of[name];
         if (may_be_met)
             return false;
     }

@@ -291,7 +291,7 @@ static void offer_to_best_claim(Turn *turn)
 
 static void walk(Turn *turn)
 {
-    const Allocator *allocator = turn->allocator;
+    Allocator *allocator = turn->allocator;
     const FilterPolicy *policy = allocator->config->policy;
 
     if (G_UNLIKELY(policy->hears_claims) &&

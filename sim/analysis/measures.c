@@ -67,7 +67,8 @@ static inline void count(Measures *measures, const Event *event, TallyIndex what
     if (event->time < measures->settings.warmup)
         return;
     if (G_LIKELY(framework->seats)) {
-        account_of_seat(state_seat(&measures->state, event->framework, event->role))->tenancy->tally.counts[what] += event_times(event);
+        account_of_seat(state_seat(&measures->state, event->framework, event->role))->tenancy->tally.counts[what] +=
+            event_times(event);
         return;
     }
     const FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, framework->info->report_name);
@@ -170,7 +171,8 @@ static void see_rare(Measures *measures, const Event *event)
         break;
     case EVENT_FILTER_CLEARED:
     case EVENT_MASTER_FAILED:
-        measures->activity.live_filters = event->type == EVENT_FILTER_CLEARED ? measures->activity.live_filters - event_times(event) : 0;
+        measures->activity.live_filters =
+            event->type == EVENT_FILTER_CLEARED ? measures->activity.live_filters - event_times(event) : 0;
         break;
     case EVENT_INVERSE_OFFER:
         count(measures, event, TALLY_INVERSE_OFFERS);

@@ -17,6 +17,6 @@ enum {
     MAX_INPUT_MB = 512,
 };
 
-#define MAX_INTERVALS 1e10 /* in a run */
+#define MAX_INTERVALS 1e10      /* in a run */
 #define MAX_AMOUNT 1e12         /* of one resource, in one place */
 #define MAX_CLUSTER_AMOUNT 1e15 /* of one resource, over all agents: its thousandths must fit in 63 bits */

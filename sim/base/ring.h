@@ -25,7 +25,8 @@ void *ring_grow(void *items, uint32_t head, uint32_t *capacity, size_t item_size
 #define ring_first(ring) (&(ring).at[(ring).head])
 
 /* An emptied ring starts again at the front, which is still in the cache. */
-#define ring_drop(ring, number) ((ring).head = ((ring).count -= (number)) ? ((ring).head + (number)) & ((ring).capacity - 1) : 0)
+#define ring_drop(ring, number)                                                                                        \
+    ((ring).head = ((ring).count -= (number)) ? ((ring).head + (number)) & ((ring).capacity - 1) : 0)
 #define ring_drop_first(ring) ring_drop(ring, 1)
 
 #define ring_free(ring) (g_free((ring).at), (ring).at = NULL, (ring).head = (ring).count = (ring).capacity = 0)

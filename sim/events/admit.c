@@ -90,12 +90,14 @@ static inline bool knows_agent(const ClusterState *state, AgentId agent)
 
 static inline bool admits_agent(const ClusterState *state, const Event *event)
 {
-    return event->type == EVENT_AGENT_ADDED ? event->agent < MAX_AGENTS : event->agent == NO_ID || knows_agent(state, event->agent);
+    return event->type == EVENT_AGENT_ADDED ? event->agent < MAX_AGENTS
+                                            : event->agent == NO_ID || knows_agent(state, event->agent);
 }
 
 static bool admits_row(const ClusterState *state, const Event *event)
 {
-    bool valid = event->type <= EVENT_DECLINE || (event->type >= EVENT_FILTER_SET && event->type <= EVENT_FILTER_CLEARED) ||
+    bool valid = event->type <= EVENT_DECLINE ||
+                 (event->type >= EVENT_FILTER_SET && event->type <= EVENT_FILTER_CLEARED) ||
                  (event->type == EVENT_CALL && event->detail == CALL_DECLINE);
 
     for (uint32_t i = 1; i < event->spots->count; i++)
@@ -154,5 +156,6 @@ bool state_admits(ClusterState *state, const Event *event)
                    (event->agent != NO_ID ? AGENT : 0) | (event->resources ? RESOURCES : 0);
     unsigned needs = event->type == EVENT_CALL ? call_needs[event->detail] : event_needs[event->type];
 
-    return !(needs & ~has) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event) && (!event->spots || admits_row(state, event));
+    return !(needs & ~has) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event) &&
+           (!event->spots || admits_row(state, event));
 }

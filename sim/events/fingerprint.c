@@ -44,7 +44,8 @@ static inline uint64_t head_hash(const Event *event)
     uint64_t kind = (uint64_t)event->framework << 32 | (uint64_t)event->detail << 8 | event->type;
     uint64_t numbers = (uint64_t)event->job << 32 ^ (event->type == EVENT_CALL ? 0 : event->count);
 
-    return fold((uint64_t)event->time, kind + (event->role ? event->role->hash : 0)) + fold(attachment_hash(event) + (uint64_t)event->sent * HASH_GOLDEN, numbers);
+    return fold((uint64_t)event->time, kind + (event->role ? event->role->hash : 0)) +
+           fold(attachment_hash(event) + (uint64_t)event->sent * HASH_GOLDEN, numbers);
 }
 
 /* The second lane sums the states of the first, so a difference that the first loses again still shows. */
@@ -71,7 +72,8 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         local.passes = 0;
         absorb(&local, head + event->agent + (event->resources ? event->resources->hash : 0));
         if (event->spots)
-            for (const Spot *spot = event->spots->at + 1, *end = event->spots->at + event->spots->count; spot < end; spot++)
+            for (const Spot *spot = event->spots->at + 1, *end = event->spots->at + event->spots->count; spot < end;
+                 spot++)
                 absorb(&local, head + spot->agent + spot->resources->hash);
     }
     *fingerprint = local;
@@ -81,7 +83,7 @@ ShortText fingerprint_text(const Fingerprint *fingerprint)
 {
     ShortText result;
 
-    g_snprintf(result.text, sizeof result.text, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", hash_mix(fingerprint->lanes[0]),
-               hash_mix(fingerprint->lanes[1]));
+    g_snprintf(result.text, sizeof result.text, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x",
+               hash_mix(fingerprint->lanes[0]), hash_mix(fingerprint->lanes[1]));
     return result;
 }

@@ -159,7 +159,7 @@ void workload_tally(Workload *workload, const char *why, size_t line)
             return;
         }
     *vec_add(workload->tallies) =
-        (Tally){why, 1, line ? arena_printf(workload->arena, "; the first is on line %zu", line) : ""};
+        (ImportTally){why, 1, line ? arena_printf(workload->arena, "; the first is on line %zu", line) : ""};
 }
 
 void workload_note_tallies(Workload *workload)

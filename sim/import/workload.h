@@ -46,7 +46,7 @@ typedef struct {
     const char *why;
     uint64_t count;
     const char *first; /* a place, or NULL */
-} Tally;
+} ImportTally;
 
 typedef struct {
     const char *name, *description;
@@ -55,7 +55,7 @@ typedef struct {
     GPtrArray *agents, *frameworks;
     VEC(ImportedJob) jobs;
 
-    VEC(Tally) tallies;
+    VEC(ImportTally) tallies;
     GHashTable *agents_by_look, *frameworks_by_name;
     GStringChunk *texts;
     Arena *arena;

@@ -14,7 +14,8 @@ void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
     const uint8_t *middle = content.failed ? content.next : content.next + length;
     *decoder = (Decoder){.pool = pool,
                          .constraints_seen = decoder->constraints_seen,
-                         .sets = decoder->sets, .row = decoder->row,
+                         .sets = decoder->sets,
+                         .row = decoder->row,
                          .main = {content.next, middle, content.failed},
                          .places = {middle, content.end, false}};
     if (!decoder->constraints_seen)
@@ -124,7 +125,8 @@ const Event *decoder_next(Decoder *decoder)
     if (!(head & HEAD_SAME_PLACE))
         decoder->place = get_place(decoder);
     event->spots = NULL;
-    if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW && event_attachment(event) == HAS_NUMBER)
+    if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW &&
+        event_attachment(event) == HAS_NUMBER)
         get_row(decoder, event);
     if (G_UNLIKELY(decoder_failed(decoder)))
         return NULL;

@@ -7,8 +7,12 @@ enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
 
 void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block)
 {
-    *encoder = (Encoder){
-        .pool = pool, .block = block, .main = encoder->main, .places = encoder->places, .row = encoder->row, .next_set = FIRST_SET};
+    *encoder = (Encoder){.pool = pool,
+                         .block = block,
+                         .main = encoder->main,
+                         .places = encoder->places,
+                         .row = encoder->row,
+                         .next_set = FIRST_SET};
     encoder->main.count = encoder->places.count = encoder->row.count = 0;
     put_bytes(&encoder->main, (uint8_t[LENGTH_BYTES]){0}, LENGTH_BYTES);
 }

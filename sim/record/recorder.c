@@ -91,7 +91,9 @@ bool recorder_add(Recorder *recorder, const Event *events, size_t count, GError 
 
     encoder_add(&recorder->encoder, events, count);
     recorder->events_to_snapshot -= MIN(recorder->encoder.count - before, recorder->events_to_snapshot);
-    if (log->filters_in_flux || (recorder->encoder.main.count + recorder->encoder.places.count < recorder->block_bytes && recorder->encoder.count < MOST_BLOCK_EVENTS))
+    if (log->filters_in_flux ||
+        (recorder->encoder.main.count + recorder->encoder.places.count < recorder->block_bytes &&
+         recorder->encoder.count < MOST_BLOCK_EVENTS))
         return true;
     recorder->block_bytes = MIN(2 * recorder->block_bytes, LARGEST_BLOCK_BYTES);
     return end_block(recorder, BLOCK_EVENTS, error) &&

@@ -142,7 +142,9 @@ static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event
     }
     convert(audit, &agent->total, event->detail, event->resources);
     convert(audit, &agent->held, event->detail, event->resources);
-    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources) ? NULL : "it converts what is not on offer";
+    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources)
+               ? NULL
+               : "it converts what is not on offer";
 }
 
 static void see_framework_call(Audit *audit, const Event *call)

@@ -155,7 +155,8 @@ static bool is_selected(const Listing *listing, const Event *event)
     const Selection *selection = listing->selection;
 
     return !listing->recording->in_snapshot && selection->types >> event->type & 1 &&
-           (!selection->framework || (event->framework != NO_ID && framework_answers_to(framework_of(listing, event), selection->framework)));
+           (!selection->framework ||
+            (event->framework != NO_ID && framework_answers_to(framework_of(listing, event), selection->framework)));
 }
 
 static void see(void *object, const Event *event)
@@ -163,7 +164,8 @@ static void see(void *object, const Event *event)
     const Listing *listing = object;
     const Selection *selection = listing->selection;
 
-    if (!is_selected(listing, event) || (selection->agent && g_strcmp0(agent_of(listing, event), selection->agent) != 0))
+    if (!is_selected(listing, event) ||
+        (selection->agent && g_strcmp0(agent_of(listing, event), selection->agent) != 0))
         return;
     if (event->type != EVENT_PASS) {
         if (event->time >= selection->from)
@@ -189,7 +191,8 @@ bool replay_list(Recording *recording, const Selection *selection, bool as_json,
 {
     g_autoptr(GString) lines = g_string_new(NULL);
     Listing listing = {recording, selection, as_json, out, lines};
-    bool done = recording_play(recording, selection->from, selection->until, &(Listener){see, NULL, &listing, takes_row}, error);
+    bool done = recording_play(recording, selection->from, selection->until,
+                               &(Listener){see, NULL, &listing, takes_row}, error);
 
     flush(&listing);
     return done && recording_check_selection(recording, selection->framework, selection->agent, error);

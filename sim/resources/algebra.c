@@ -4,7 +4,8 @@
 static inline int compare_items(const Item *a, const Item *b)
 {
     if (a->kind != b->kind)
-        return a->kind->sort_prefix != b->kind->sort_prefix ? COMPARE(a->kind->sort_prefix, b->kind->sort_prefix) : strcmp(a->kind->sort_key, b->kind->sort_key);
+        return a->kind->sort_prefix != b->kind->sort_prefix ? COMPARE(a->kind->sort_prefix, b->kind->sort_prefix)
+                                                            : strcmp(a->kind->sort_key, b->kind->sort_key);
     return a->traits & TRAITS_INDIVISIBLE ? COMPARE(a->amount, b->amount) : 0;
 }
 

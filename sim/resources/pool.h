@@ -35,11 +35,11 @@ typedef struct {
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
     uint8_t traits;                    /* of any item */
     bool marked, pinned;
-    bool is_wide;                 /* it has a name that is not narrow */
-    bool meets_minimum;           /* a note of the last minimum that it was held against, and the outcome */
+    bool is_wide;       /* it has a name that is not narrow */
+    bool meets_minimum; /* a note of the last minimum that it was held against, and the outcome */
     const struct Minimum *minimum;
     Narrow amounts, scalars; /* with and without ranges and sets */
-    Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
+    Item items[];            /* by kind, indivisible ones of a kind by size; none is empty */
 } Resources;
 
 #define ITEMS_EACH(item, set)                                                                                          \

@@ -256,6 +256,7 @@ void player_call_everywhere(Player *player, const Step *step)
             if (type == STEP_LAUNCH_ALL)
                 call.resources = resources_contain(holding.offered, step->resources) ? step->resources : NO_RESOURCES;
             if (call.resources != NO_RESOURCES)
-                allocator_handle(player->allocator, &call, actor_now(player->actor)); /* none of these asks for a pass */
+                allocator_handle(player->allocator, &call,
+                                 actor_now(player->actor)); /* none of these asks for a pass */
         }
 }

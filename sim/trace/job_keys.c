@@ -80,7 +80,9 @@ static bool fit_to_framework(Reader *reader, const Yaml *node, const FrameworkSp
     for (uint32_t i = 0; job->spec.reserve && i < framework->roles.count; i++) {
         can_reserve |= !role_is_default(framework->roles.at[i]) && (!role || role == framework->roles.at[i]);
         if (strpbrk(framework->roles.at[i]->text, ",;()[]"))
-            return reader_fail(reader, node, "the role %s cannot be written in a reservation; leave , ; and brackets out of its name", framework->roles.at[i]->text);
+            return reader_fail(reader, node,
+                               "the role %s cannot be written in a reservation; leave , ; and brackets out of its name",
+                               framework->roles.at[i]->text);
     }
     if (job->spec.reserve && !can_reserve)
         return reader_fail(reader, node, "nothing can be reserved for the role *; give the framework a role");

@@ -256,10 +256,15 @@ static bool check_length(const Survey *survey)
                            "this is past the limit of %d samples; write %s or more", MAX_SAMPLES,
                            time_rounded(length / MAX_SAMPLES * 101 / 100 + 1).text);
     if ((double)(trace->sample ? length / trace->sample : 0) * trace->frameworks.count > MAX_SAMPLE_ROWS)
-        return reader_fail(survey->reader, yaml_place(root, "sample"), "with so many frameworks, this is past the limit of %d rows in a series; write a longer time", MAX_SAMPLE_ROWS);
+        return reader_fail(
+            survey->reader, yaml_place(root, "sample"),
+            "with so many frameworks, this is past the limit of %d rows in a series; write a longer time",
+            MAX_SAMPLE_ROWS);
     if ((double)length / (double)trace->allocator.interval > MAX_INTERVALS)
-        return reader_fail(survey->reader, yaml_place(yaml_place(root, "allocator"), "allocation_interval"),
-                           "the run would have more than the limit of %g periodic passes; write a longer interval, or a shorter run", MAX_INTERVALS);
+        return reader_fail(
+            survey->reader, yaml_place(yaml_place(root, "allocator"), "allocation_interval"),
+            "the run would have more than the limit of %g periodic passes; write a longer interval, or a shorter run",
+            MAX_INTERVALS);
     return true;
 }
 

@@ -55,7 +55,8 @@ static void take_trace(const uint8_t *data, size_t size)
     g_auto(GStrv) parts = g_strsplit(text ? text : "", "\n--\n", 3);
     g_autoptr(GError) error = NULL;
     Document *document = parts[0] ? document_parse("fuzz", parts[0], strlen(parts[0]), &error) : NULL;
-    g_autoptr(Trace) trace = document ? trace_take_document(document, &(Overrides){.sets = (const char *const *)parts + 1}, &error) : NULL;
+    g_autoptr(Trace) trace =
+        document ? trace_take_document(document, &(Overrides){.sets = (const char *const *)parts + 1}, &error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
 
     if (!trace)
@@ -101,7 +102,9 @@ static void take_import(const uint8_t *data, size_t size)
     ImportOptions options = {.agents = *data == 'c' ? second : NULL, .window = {0, TIME_FOREVER, 1}};
     char *paths[] = {first, *data == 'c' ? NULL : second, NULL};
 
-    if ((*data == 's' ? import_swf : *data == 'c' ? import_csv : import_mesos)(paths, &options, workload, &error) &&
+    if ((*data == 's'   ? import_swf
+         : *data == 'c' ? import_csv
+                        : import_mesos)(paths, &options, workload, &error) &&
         workload_write_trace(workload, text, &error)) {
         g_autoptr(Document) document = document_parse("imported", text->str, text->len, &error);
 
@@ -150,7 +153,8 @@ static void take_recording(const uint8_t *data, size_t size)
         BlockWriter *writer = block_writer_new(path, NULL);
 
         block_write(writer, BLOCK_FACTS, 0, &(Bytes){(uint8_t *)data + 1, (uint32_t)(zero - data - 1), 0}, NULL);
-        block_write(writer, BLOCK_EVENTS, TIME_HOUR, &(Bytes){(uint8_t *)zero + 1, (uint32_t)(data + size - zero - 1), 0}, NULL);
+        block_write(writer, BLOCK_EVENTS, TIME_HOUR,
+                    &(Bytes){(uint8_t *)zero + 1, (uint32_t)(data + size - zero - 1), 0}, NULL);
         block_writer_finish(writer, "finished", NULL);
         block_writer_free(writer);
     }
@@ -159,6 +163,11 @@ static void take_recording(const uint8_t *data, size_t size)
 }
 
 const FuzzTarget fuzz_targets[] = {
-    {"resources", take_resources}, {"duration", take_duration}, {"trace", take_trace},
-    {"script", take_script},       {"import", take_import}, {"recording", take_recording}, {0},
+    {"resources", take_resources},
+    {"duration", take_duration},
+    {"trace", take_trace},
+    {"script", take_script},
+    {"import", take_import},
+    {"recording", take_recording},
+    {0},
 };

@@ -29,7 +29,8 @@ const Resources *reference_free_on(const Reference *reference, AgentId agent)
 
     VEC_EACH (holding, reference->holdings)
         if (holding->agent == agent)
-            free = resources_subtract(reference->pool, resources_subtract(reference->pool, free, holding->offered), holding->used);
+            free = resources_subtract(reference->pool, resources_subtract(reference->pool, free, holding->offered),
+                                      holding->used);
     return free;
 }
 
@@ -86,8 +87,8 @@ static void drop_what_is_gone(Reference *reference)
     for (uint32_t i = reference->holdings.count; i-- > 0;) {
         const RefHolding *holding = &reference->holdings.at[i];
 
-        if ((holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) || !reference->agents[holding->agent].info ||
-            !reference->frameworks[holding->framework].info)
+        if ((holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) ||
+            !reference->agents[holding->agent].info || !reference->frameworks[holding->framework].info)
             vec_remove(reference->holdings, i);
     }
     for (const RefRole *role = reference->roles; role->path; role++)
@@ -109,7 +110,8 @@ static void clear_filters(Reference *reference, FrameworkId framework, const Rol
     for (uint32_t i = reference->filters.count; i-- > 0;) {
         const Grant *place = &reference->filters.at[i].place;
 
-        if ((framework == NO_ID || place->framework == framework) && (!role || place->role == role) && (agent == NO_ID || place->agent == agent))
+        if ((framework == NO_ID || place->framework == framework) && (!role || place->role == role) &&
+            (agent == NO_ID || place->agent == agent))
             vec_remove(reference->filters, i);
     }
 }
@@ -154,7 +156,8 @@ static void handle_for_framework(Reference *reference, const Call *call)
     if (type == CALL_ADD_FRAMEWORK || type == CALL_UPDATE_FRAMEWORK)
         describe_framework(reference, call->framework, call->framework_info);
     for (const RefRole *role = reference->roles; (type == CALL_SUPPRESS || type == CALL_REVIVE) && role->path; role++)
-        if (reference_subscription(reference, call->framework, role->path) && (!call->role || call->role == role->path)) {
+        if (reference_subscription(reference, call->framework, role->path) &&
+            (!call->role || call->role == role->path)) {
             framework->suppressed[role->path->id] = type == CALL_SUPPRESS;
             if (type == CALL_REVIVE)
                 clear_filters(reference, call->framework, role->path, NO_ID);
@@ -191,7 +194,10 @@ static void handle_for_agent(Reference *reference, const Call *call)
     } else if (call->type == CALL_ACTIVATE_AGENT || call->type == CALL_DEACTIVATE_AGENT) {
         agent->active = call->type == CALL_ACTIVATE_AGENT;
     } else {
-        *agent = (RefAgent){.info = agent->info, .total = agent->total, .active = agent->active, .candidate = true,
+        *agent = (RefAgent){.info = agent->info,
+                            .total = agent->total,
+                            .active = agent->active,
+                            .candidate = true,
                             .under_maintenance = call->type == CALL_START_MAINTENANCE};
     }
 }
@@ -217,8 +223,10 @@ static void handle_at_place(Reference *reference, const Call *call)
     if (call->type == CALL_FINISH)
         holding->used = resources_subtract(pool, holding->used, call->resources);
     if (call->type == CALL_DECLINE && call->refuse != 0)
-        *vec_add(reference->filters) = (RefFilter){{call->framework, call->agent, call->role, call->resources},
-                                                   reference->now + MAX(bounded(call->refuse), reference->config->interval), reference->order++};
+        *vec_add(reference->filters) =
+            (RefFilter){{call->framework, call->agent, call->role, call->resources},
+                        reference->now + MAX(bounded(call->refuse), reference->config->interval),
+                        reference->order++};
 }
 
 static bool convert(Reference *reference, const Call *call)
@@ -232,7 +240,8 @@ static bool convert(Reference *reference, const Call *call)
     } else if (!resources_contain(reference_free_on(reference, call->agent), conversion.consumed)) {
         return false;
     }
-    reference->agents[call->agent].total = conversion_apply(reference->pool, conversion, reference->agents[call->agent].total);
+    reference->agents[call->agent].total =
+        conversion_apply(reference->pool, conversion, reference->agents[call->agent].total);
     return true;
 }
 

@@ -59,7 +59,8 @@ static double share_of(const Pass *pass, const RolePath *role, bool with_subtree
     double share = 0;
 
     VEC_EACH (holding, pass->reference->holdings)
-        if ((with_subtree ? role_is_within(holding->role, role) : holding->role == role) && (framework == NO_ID || holding->framework == framework))
+        if ((with_subtree ? role_is_within(holding->role, role) : holding->role == role) &&
+            (framework == NO_ID || holding->framework == framework))
             add_holding(&held, holding, TRAIT_MEMBERS);
     for (size_t n = 0; n < MAX_RESOURCE_NAMES; n++)
         if (pass->total.of[n] > 0 && !(pass->reference->config->unshared_names & NAME_BIT(n)))
@@ -74,10 +75,16 @@ static void list_roles(const Pass *pass, const RolePath *parent, GPtrArray *orde
     size_t count = 0;
 
     if (parent && reference_has_tracked(reference, parent, true, false))
-        children[count++] = (Contender){share_of(pass, parent, false, NO_ID), reference->roles[parent->id].own_count, "", parent, true, NO_ID};
+        children[count++] = (Contender){
+            share_of(pass, parent, false, NO_ID), reference->roles[parent->id].own_count, "", parent, true, NO_ID};
     for (const RefRole *role = reference->roles; role->path; role++)
         if (role->path->parent == parent && reference_has_tracked(reference, role->path, true, true))
-            children[count++] = (Contender){share_of(pass, role->path, true, NO_ID) / role->weight, role->count, role->path->text, role->path, false, NO_ID};
+            children[count++] = (Contender){share_of(pass, role->path, true, NO_ID) / role->weight,
+                                            role->count,
+                                            role->path->text,
+                                            role->path,
+                                            false,
+                                            NO_ID};
     qsort(children, count, sizeof *children, compare_contenders);
     for (size_t i = 0; i < count; i++)
         if (children[i].is_own)
@@ -93,7 +100,9 @@ static const Resources *shrink(ResourcePool *pool, const Resources *plain, Bound
 
     ITEMS_EACH (item, plain) {
         Amount *left = &budget.amounts.of[item->name];
-        Amount amount = !(budget.names & NAME_BIT(item->name)) || item->amount <= *left ? item->amount : item->kind->mount ? 0 : *left;
+        Amount amount = !(budget.names & NAME_BIT(item->name)) || item->amount <= *left ? item->amount
+                        : item->kind->mount                                             ? 0
+                                                                                        : *left;
 
         *left -= amount;
         kept = resources_add(pool, kept, resources_of_scalar(pool, item->kind, amount));
@@ -109,7 +118,8 @@ static Quantities quantities_of(const Resources *set)
     return sum;
 }
 
-static const Resources *available_to(const Pass *pass, AgentId id, FrameworkId framework, const Subscription *subscription)
+static const Resources *available_to(const Pass *pass, AgentId id, FrameworkId framework,
+                                     const Subscription *subscription)
 {
     const Reference *reference = pass->reference;
     const RefAgent *agent = &reference->agents[id];
@@ -118,15 +128,16 @@ static const Resources *available_to(const Pass *pass, AgentId id, FrameworkId f
     if (!constraints_admit(subscription->constraints, agent->info->attributes) ||
         config_capabilities_needed(reference->config, reference->pool, agent->info, agent->total) & ~capabilities)
         return NO_RESOURCES;
-    return resources_without(reference->pool, resources_for_role(reference->pool, reference_free_on(reference, id), subscription->role),
+    return resources_without(reference->pool,
+                             resources_for_role(reference->pool, reference_free_on(reference, id), subscription->role),
                              traits_hidden_from(capabilities));
 }
 
 static bool is_filtered(const Reference *reference, const Grant *grant)
 {
     VEC_EACH (filter, reference->filters)
-        if (filter->place.framework == grant->framework && filter->place.role == grant->role && filter->place.agent == grant->agent &&
-            resources_contain(filter->place.resources, grant->resources))
+        if (filter->place.framework == grant->framework && filter->place.role == grant->role &&
+            filter->place.agent == grant->agent && resources_contain(filter->place.resources, grant->resources))
             return true;
     return false;
 }
@@ -155,10 +166,13 @@ static void try_framework(Pass *pass, int stage, AgentId id, const RolePath *rol
     Quantities *consumed = &pass->consumed[role->id];
     const Resources *available = available_to(pass, id, framework, subscription);
     const Resources *plain = resources_without(pool, available, TRAITS_NOT_PLAIN);
-    const Resources *guaranteed = stage == 1 ? shrink(pool, plain, (Bounds){UINT32_MAX, less(quota->guarantees.amounts, consumed)}) : NO_RESOURCES;
+    const Resources *guaranteed =
+        stage == 1 ? shrink(pool, plain, (Bounds){UINT32_MAX, less(quota->guarantees.amounts, consumed)})
+                   : NO_RESOURCES;
     Quantities of_guarantee = quantities_of(guaranteed);
-    const Resources *extra = shrink(pool, resources_subtract(pool, plain, guaranteed),
-                                    (Bounds){quota->limits.names, less(less(quota->limits.amounts, consumed), &of_guarantee)});
+    const Resources *extra =
+        shrink(pool, resources_subtract(pool, plain, guaranteed),
+               (Bounds){quota->limits.names, less(less(quota->limits.amounts, consumed), &of_guarantee)});
 
     if (!is_empty(&pass->required))
         extra = shrink(pool, extra, (Bounds){UINT32_MAX, less(pass->headroom, &pass->required)});
@@ -185,7 +199,8 @@ static void try_role(Pass *pass, int stage, AgentId id, const RolePath *role)
         const RefFramework *framework = &reference->frameworks[f];
 
         if (reference_subscription(reference, f, role) && framework->active && !framework->suppressed[role->id])
-            frameworks[count++] = (Contender){share_of(pass, role, false, f), framework->count[role->id], framework->info->name, role, false, f};
+            frameworks[count++] = (Contender){
+                share_of(pass, role, false, f), framework->count[role->id], framework->info->name, role, false, f};
     }
     qsort(frameworks, count, sizeof *frameworks, compare_contenders);
     for (size_t i = 0; i < count; i++)
@@ -234,8 +249,8 @@ static void make_inverse_offers(Pass *pass)
         RefAgent *agent = &reference->agents[holding->agent];
         FrameworkId f = holding->framework;
 
-        if (agent->candidate && agent->under_maintenance && reference->frameworks[f].active && !agent->inverse_outstanding[f] &&
-            agent->inverse_filtered_until[f] <= reference->now) {
+        if (agent->candidate && agent->under_maintenance && reference->frameworks[f].active &&
+            !agent->inverse_outstanding[f] && agent->inverse_filtered_until[f] <= reference->now) {
             agent->inverse_outstanding[f] = true;
             *vec_add(pass->result.inverse_offers) = (InverseOffer){f, holding->agent};
         }
@@ -271,11 +286,12 @@ void reference_log_offers(GString *log, ResourcePool *pool, SimTime time, const 
     bool inverse[REFERENCE_MOST][REFERENCE_MOST] = {{0}};
 
     VEC_EACH (grant, pass->grants)
-        g_string_append_printf(log, "%s f%u %s a%u %s\n", time_exact(time).text, grant->framework, grant->role->text, grant->agent,
-                               resources_get_text(pool, grant->resources));
+        g_string_append_printf(log, "%s f%u %s a%u %s\n", time_exact(time).text, grant->framework, grant->role->text,
+                               grant->agent, resources_get_text(pool, grant->resources));
     VEC_EACH (offer, pass->inverse_offers)
         inverse[offer->framework][offer->agent] = true;
     for (unsigned i = 0; pass->inverse_offers.count > 0 && i < REFERENCE_MOST * REFERENCE_MOST; i++)
         if (inverse[i / REFERENCE_MOST][i % REFERENCE_MOST])
-            g_string_append_printf(log, "%s f%u inverse a%u\n", time_exact(time).text, i / REFERENCE_MOST, i % REFERENCE_MOST);
+            g_string_append_printf(log, "%s f%u inverse a%u\n", time_exact(time).text, i / REFERENCE_MOST,
+                                   i % REFERENCE_MOST);
 }

@@ -50,20 +50,25 @@ static const char *check_laws(uint64_t seed)
         const Resources *demand = resources_without(pool, b, TRAIT_RESERVED | TRAIT_MOUNT);
         const Resources *taken = demand_take(pool, demand, a);
         const Resources *plain = resources_without(pool, a, TRAIT_RESERVED);
-        const Resources *reserved = resources_reserved_for(pool, plain, vocabulary_role(&pool->vocabulary, "r", NULL), "p");
+        const Resources *reserved =
+            resources_reserved_for(pool, plain, vocabulary_role(&pool->vocabulary, "r", NULL), "p");
         const struct {
             bool holds;
             const char *law;
         } laws[] = {
             {sum == resources_add(pool, b, a), "a + b = b + a"},
-            {resources_add(pool, sum, c) == resources_add(pool, a, resources_add(pool, b, c)), "addition is associative"},
+            {resources_add(pool, sum, c) == resources_add(pool, a, resources_add(pool, b, c)),
+             "addition is associative"},
             {resources_contain(sum, a) && resources_contain(a, rest), "a + b contains a, which contains a - b"},
-            {resources_subtract(pool, rest, c) == resources_subtract(pool, a, resources_add(pool, b, c)), "a - b - c = a - (b + c)"},
-            {resources_contain(a, b) == (resources_subtract(pool, b, a) == NO_RESOURCES), "a contains b just when b - a is empty"},
+            {resources_subtract(pool, rest, c) == resources_subtract(pool, a, resources_add(pool, b, c)),
+             "a - b - c = a - (b + c)"},
+            {resources_contain(a, b) == (resources_subtract(pool, b, a) == NO_RESOURCES),
+             "a contains b just when b - a is empty"},
             {resources_contain(a, b) == contains_by_bag(a, b), "the auditor agrees on what contains what"},
             {resources_add(pool, rest, resources_subtract(pool, a, rest)) == a, "a part and the rest make the whole"},
             {resources_parse(pool, resources_get_text(pool, a), NULL) == a, "text reads back"},
-            {!taken || (resources_contain(a, taken) && demand_fits(demand, taken)), "a task takes a part that is enough"},
+            {!taken || (resources_contain(a, taken) && demand_fits(demand, taken)),
+             "a task takes a part that is enough"},
             {conversion_of(pool, CONVERT_UNRESERVE, reserved).produced == plain, "unreserving undoes reserving"},
         };
 

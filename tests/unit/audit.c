@@ -23,8 +23,7 @@ static const char *objection_to(const Line *lines)
     FrameworkInfo info = {"f", "f", 0, 1, &(Subscription){.role = role}};
     const char *objection = NULL;
 
-    audit_see(audit,
-              &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)});
+    audit_see(audit, &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)});
     audit_see(audit, &(Event){.type = EVENT_CALL, .detail = CALL_ADD_FRAMEWORK, .framework_info = &info});
     for (; lines->resources || lines->call; lines++) {
         g_assert_null(objection);

@@ -38,10 +38,11 @@ static void play(Game *game, Call call)
 
 static const Resources *random_total(Game *game)
 {
-    g_autofree char *text = g_strjoin(";", TEXT(game, "cpus:2", "cpus:3.5", "cpus:8"), TEXT(game, "mem:1000", "mem:4096", ""),
-                                      TEXT(game, "", "", "disk:100", "disk:50;disk[MOUNT:/m]:80"), TEXT(game, "", "ports:[1-9]"),
-                                      TEXT(game, "", "", "", "cpus(a):1;mem(a):100", "cpus(a/x):2", "cpus(b):1;cpus(c):1"),
-                                      TEXT(game, "", "", "", "", "gpus:2", "cpus{REV}:2"), NULL);
+    g_autofree char *text =
+        g_strjoin(";", TEXT(game, "cpus:2", "cpus:3.5", "cpus:8"), TEXT(game, "mem:1000", "mem:4096", ""),
+                  TEXT(game, "", "", "disk:100", "disk:50;disk[MOUNT:/m]:80"), TEXT(game, "", "ports:[1-9]"),
+                  TEXT(game, "", "", "", "cpus(a):1;mem(a):100", "cpus(a/x):2", "cpus(b):1;cpus(c):1"),
+                  TEXT(game, "", "", "", "", "gpus:2", "cpus{REV}:2"), NULL);
 
     return resources_parse(game->pool, text, NULL);
 }
@@ -63,7 +64,8 @@ static const FrameworkInfo *random_framework(Game *game, FrameworkId id)
     uint32_t role = below(game, ROLES);
 
     /* Names are not in the order of the numbers. */
-    *info = (FrameworkInfo){arena_printf(arena, "f%02u", id * 37 % 64), "", below(game, 16), 1 + (below(game, 4) == 0), subscriptions};
+    *info = (FrameworkInfo){arena_printf(arena, "f%02u", id * 37 % 64), "", below(game, 16), 1 + (below(game, 4) == 0),
+                            subscriptions};
     for (uint32_t i = 0; i < 2; i++, role = (role + 1 + below(game, ROLES - 1)) % ROLES) {
         subscriptions[i] = (Subscription){game->roles[role], below(game, 8) == 0, NULL, NULL};
         if (below(game, 8) == 0)
@@ -104,9 +106,11 @@ static void convert(Game *game, Call call, const Resources *from)
 
     call.type = CALL_CONVERT;
     call.conversion = below(game, 2) ? CONVERT_RESERVE : CONVERT_UNRESERVE;
-    call.resources = call.conversion == CONVERT_RESERVE ? resources_reserved_for(pool, unreserved, game->roles[below(game, ROLES - 1)], "p")
-                                                        : resources_subtract(pool, part, unreserved);
-    if (!conversion_objection(call.conversion, call.resources) && resources_contain(game->reference->agents[call.agent].total, part))
+    call.resources = call.conversion == CONVERT_RESERVE
+                         ? resources_reserved_for(pool, unreserved, game->roles[below(game, ROLES - 1)], "p")
+                         : resources_subtract(pool, part, unreserved);
+    if (!conversion_objection(call.conversion, call.resources) &&
+        resources_contain(game->reference->agents[call.agent].total, part))
         play(game, call);
 }
 
@@ -117,7 +121,8 @@ static void use_holding(Game *game, uint32_t how)
 
     RefHolding holding = game->reference->holdings.at[below(game, game->reference->holdings.count)];
     const Resources *from = how == CALL_FINISH ? holding.used : holding.offered;
-    Call call = call_at_place(how, holding.framework, holding.role, holding.agent, below(game, 2) ? from : random_part(game, from));
+    Call call = call_at_place(how, holding.framework, holding.role, holding.agent,
+                              below(game, 2) ? from : random_part(game, from));
 
     call.refuse = random_refuse(game);
     if (how == CALL_CONVERT)
@@ -129,7 +134,8 @@ static void use_holding(Game *game, uint32_t how)
 static void add_member(Game *game, bool is_agent)
 {
     uint32_t id = is_agent ? game->agents++ : game->frameworks++;
-    Call call = is_agent ? call_at_place(CALL_ADD_AGENT, NO_ID, NULL, id, random_total(game)) : call_for_seat(CALL_ADD_FRAMEWORK, id, NULL);
+    Call call = is_agent ? call_at_place(CALL_ADD_AGENT, NO_ID, NULL, id, random_total(game))
+                         : call_for_seat(CALL_ADD_FRAMEWORK, id, NULL);
 
     if (!is_agent) {
         call.framework_info = random_framework(game, id);
@@ -139,7 +145,8 @@ static void add_member(Game *game, bool is_agent)
     call.agent_info = random_agent(game, id, below(game, 8) ? NULL : "far");
     play(game, call);
     if (game->reference->frameworks[0].info && below(game, 4) == 0)
-        play(game, call_at_place(CALL_ADD_USED, 0, game->roles[below(game, ROLES)], id, resources_parse(game->pool, "cpus:1", NULL)));
+        play(game, call_at_place(CALL_ADD_USED, 0, game->roles[below(game, ROLES)], id,
+                                 resources_parse(game->pool, "cpus:1", NULL)));
 }
 
 static void change_agent(Game *game, CallType type)
@@ -183,7 +190,8 @@ static void change_role(Game *game, CallType type)
     Call call = call_for_seat(type, NO_ID, game->roles[below(game, ROLES)]);
     Quota *quota = arena_array(game->pool->arena, Quota, 1);
 
-    bounds_parse(game->pool, &quota->guarantees, TEXT(game, "", "cpus:1.5", "cpus:4;mem:2000", "disk:100", "cpus:50"), NULL);
+    bounds_parse(game->pool, &quota->guarantees, TEXT(game, "", "cpus:1.5", "cpus:4;mem:2000", "disk:100", "cpus:50"),
+                 NULL);
     bounds_parse(game->pool, &quota->limits, TEXT(game, "", "", "cpus:5", "cpus:0", "mem:3000;disk:120"), NULL);
     if (type == CALL_SET_QUOTA) {
         call.role = call.role->top;
@@ -253,7 +261,9 @@ static const char *compare_with_reference(uint64_t seed)
     run_both(&game, TIME_MINUTE);
     if (game.verdicts_differ)
         return "only one rejects a conversion";
-    return g_string_equal(log, reference->log) ? NULL : g_strdup_printf("the core offers\n%s\nbut the reference\n%s", log->str, reference->log->str);
+    return g_string_equal(log, reference->log)
+               ? NULL
+               : g_strdup_printf("the core offers\n%s\nbut the reference\n%s", log->str, reference->log->str);
 }
 
 static void test_core_agrees_with_reference(void)

@@ -1,5 +1,5 @@
-#include "../support/seeds.h"
 #include "analysis/fair_share.h"
+#include "../support/seeds.h"
 #include "base/random.h"
 
 #include <math.h>

@@ -49,7 +49,8 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
 {
     Histories *histories = state;
 
-    if ((call->type != CALL_LAUNCH && call->type != CALL_REVIVE && call->type != CALL_ADD_FRAMEWORK) || call->framework >= histories->count)
+    if ((call->type != CALL_LAUNCH && call->type != CALL_REVIVE && call->type != CALL_ADD_FRAMEWORK) ||
+        call->framework >= histories->count)
         return;
     History *history = &histories->at[call->framework];
     VEC_EACH (agent, history->declined)
