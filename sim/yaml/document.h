@@ -49,7 +49,7 @@ typedef struct {
     for (const Yaml *child = (node)->children, *child##_end = (node)->count ? child + (node)->count : child;           \
          child != child##_end; child++)
 
-/* @name is what messages call the text. NULL on failure. */
+/* @name is what messages call the text, after which comes a zero byte. NULL on failure. */
 Document *document_parse(const char *name, const char *text, size_t length, GError **error);
 Document *document_load(const char *path, GError **error);
 void document_free(Document *document);

@@ -1,18 +1,18 @@
 #!/usr/bin/env bash
-# Input past a stated limit is refused in under a second, within 2 GB; no trace hangs.
+# Input past a stated limit is refused before any work on it, within 2 GB; no trace hangs.
 # shellcheck source=../support/tap.sh
 . "$(dirname "$0")/../support/tap.sh"
 
 base='agents: [{name: n, resources: {cpus: 4}}]'
 job='resources: {cpus: 1}, duration: 1s'
 
-# refused NAME MESSAGE ARGUMENT...: the limits are on processor time and memory, so a busy machine does not trip them.
+# refused NAME MESSAGE ARGUMENT...: the limit on processor time only catches a hang; scripts/bench times refusals.
 refused() {
     local name=$1 message=$2
     shift 2
     (
         # A sanitizer reserves far more address space than it uses, and is slower.
-        [ -n "${ASAN_OPTIONS-}" ] || ulimit -t 1 -v 2000000
+        [ -n "${ASAN_OPTIONS-}" ] || ulimit -t 10 -v 2000000
         offersim "$@" >stdout 2>stderr
         [ $? -eq 2 ] && grep -qF -- "$message" stderr
     )

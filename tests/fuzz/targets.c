@@ -72,7 +72,8 @@ static void take_trace(const uint8_t *data, size_t size)
 static void take_script(const uint8_t *data, size_t size)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Document) document = document_parse("fuzz", (const char *)data, size, &error);
+    g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
+    g_autoptr(Document) document = document_parse("fuzz", text->str, text->len, &error);
 
     if (document)
         script_play(document, false, nowhere(), &error);

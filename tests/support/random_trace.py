@@ -3,35 +3,38 @@
 import json
 import random
 import sys
+from typing import Any
+
+Node = dict[str, Any]
 
 rng = random.Random(int(sys.argv[1]))
-switched_on = {}
+switched_on: dict[str, bool] = {}
 
 
-def maybe(feature, chance=0.4):
+def maybe(feature: str, chance: float = 0.4) -> bool:
     return switched_on.setdefault(feature, rng.random() < 0.6) and rng.random() < chance
 
 
-def optional(chance=0.4, **choices):
+def optional(chance: float = 0.4, **choices: list[Any]) -> Node:
     return {key: rng.choice(values) for key, values in choices.items() if maybe(key, chance)}
 
 
-def time():
+def time() -> float:
     return rng.choice([rng.randint(1, 110), rng.randint(1, 1100) / 10])
 
 
-def total():
+def total() -> str:
     extra = ["", "", ";cpus(a):2", ";cpus(b):1;mem(b):512", ";cpus{REV}:2", ";disk[MOUNT:/m]:300", ";gpus:1"]
     ports = rng.choice(["[1-20]", "[5-9]"])
     return f"cpus:{rng.choice([2, 4, 7.5])};mem:4096;disk:1000;ports:{ports}{rng.choice(extra)}"
 
 
-def constraint():
+def constraint() -> Node:
     return {"attribute": "rack", rng.choice(["equals", "not_equals"]): "r1"}
 
 
-def job(roles):
-    result = {
+def job(roles: list[str]) -> Node:
+    result: Node = {
         "resources": {"cpus": rng.choice([0.5, 1, 3, {"uniform": [0.1, 2]}])}
         | optional(mem=[512, "2GB"], ports=[1, 3], disk=[100, 700]),
         "duration": rng.choice([0, 3, {"exponential": 10}, {"choice": [5, "forever"]}, "forever"]),
@@ -40,13 +43,13 @@ def job(roles):
         result |= optional(0.2, reserve=[True], volume=[100])
     if maybe("backlog", 0.2):
         return result | {"backlog": 2, "until": time() + 20, "duration": 4}
-    timing = {"every": rng.choice([5, {"exponential": 4}])} if rng.random() < 0.6 else {"at": time()}
+    timing: Node = {"every": rng.choice([5, {"exponential": 4}])} if rng.random() < 0.6 else {"at": time()}
     return result | timing | {"tasks": rng.choice([1, {"uniform": [0, 5]}])}
 
 
-def framework(number):
+def framework(number: int) -> Node:
     roles = rng.sample(["*", "a", "a/x", "b", "c"], 2 if maybe("roles") else 1)
-    life = {"every": 25} if maybe("arriving", 0.2) else optional(start=[0, 5, 10.5])
+    life: Node = {"every": 25} if maybe("arriving", 0.2) else optional(start=[0, 5, 10.5])
     return (
         {"name": f"f{number}", "roles": roles, "jobs": [job(roles) for _ in range(rng.randint(0, 3))]}
         | life
@@ -69,24 +72,27 @@ def framework(number):
     )
 
 
-def event(agents, frameworks):
+def updates() -> list[Node]:
+    return [{"resources": total()}, {"attributes": {"rack": "r1"}}]
+
+
+def event(agents: int, frameworks: int) -> Node | None:
     agent = f"n{rng.randrange(agents)}"
     reservation = {"agent": agent, "resources": rng.choice(["cpus(a, op):1", "disk(b, op):100"])}
     volume = {"agent": agent, "resources": "disk(b, op)[v]:100"}
-    kind, value = rng.choice(
-        [(kind, {"name": agent}) for kind in ["drain_agent", "activate_agent", "deactivate_agent"]]
-        + [(kind, {"name": agent}) for kind in ["start_maintenance", "stop_maintenance"]]
-        + [("reserve", reservation), ("reserve", reservation), ("unreserve", reservation)]
-        + [("create_volume", volume), ("destroy_volume", volume)]
-        + [
-            ("fail_agent", {"name": agent, "for": rng.choice([0, 0.01, 10])}),
-            ("update_agent", {"name": agent} | rng.choice([{"resources": total()}, {"attributes": {"rack": "r1"}}])),
-            ("disconnect_framework", {"name": f"f{rng.randrange(frameworks)}", "for": rng.choice([0, 0.01, 10])}),
-            ("fail_master", {"for": rng.choice([0, 2, 7.3])}),
-            ("set_weight", {"role": rng.choice(["a", "b"]), "weight": 3}),
-            ("set_quota", {"role": rng.choice(["a", "b"]), rng.choice(["limits", "guarantees"]): {"cpus": 3}}),
-        ]
-    )
+    on_agent = ["drain_agent", "activate_agent", "deactivate_agent", "start_maintenance", "stop_maintenance"]
+    steps: list[tuple[str, Node]] = [(kind, {"name": agent}) for kind in on_agent]
+    steps += [("reserve", reservation), ("reserve", reservation), ("unreserve", reservation)]
+    steps += [("create_volume", volume), ("destroy_volume", volume)]
+    steps += [
+        ("fail_agent", {"name": agent, "for": rng.choice([0, 0.01, 10])}),
+        ("update_agent", {"name": agent} | rng.choice(updates())),
+        ("disconnect_framework", {"name": f"f{rng.randrange(frameworks)}", "for": rng.choice([0, 0.01, 10])}),
+        ("fail_master", {"for": rng.choice([0, 2, 7.3])}),
+        ("set_weight", {"role": rng.choice(["a", "b"]), "weight": 3}),
+        ("set_quota", {"role": rng.choice(["a", "b"]), rng.choice(["limits", "guarantees"]): {"cpus": 3}}),
+    ]
+    kind, value = rng.choice(steps)
     return {"at": max(time(), 11), kind: value} if maybe(kind, 1) else None
 
 

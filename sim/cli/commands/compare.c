@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 
 #include "base/words.h"
 #include "cli/overrides.h"
@@ -88,7 +89,9 @@ static bool read_shard(const char *text, SweepOptions *sweep, GError **error)
 
 static void show_progress(uint32_t done, uint32_t total)
 {
-    fprintf(stderr, "%u of %u runs\033[K\r", done, total);
+    g_autofree char *line = g_strdup_printf("%u of %u runs", done, total);
+
+    progress_show(line);
 }
 
 static void append_tally(GString *out, const Sweep *sweep)
@@ -139,7 +142,7 @@ static bool compare(const Options *options, const Plan *plan, const SweepOptions
     g_autoptr(Sweep) sweep = store ? sweep_run(plan, store, how, error) : NULL;
 
     if (store && how->show_progress)
-        fputs("\033[K", stderr);
+        progress_clear();
     if (!sweep)
         return false;
     if (options->shard) {

@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/progress.h"
 
 #include "cli/overrides.h"
 #include "figures/figures.h"
@@ -29,10 +30,11 @@ static void show_progress(Run *run)
     if (now < run->next_progress)
         return;
     run->next_progress = now + G_USEC_PER_SEC / 4;
-    fprintf(stderr, "simulated %s", time_rounded(run->measures->now).text);
-    if (run->trace->duration != TIME_FOREVER)
-        fprintf(stderr, " of %s", time_rounded(run->trace->duration).text);
-    fputs("\033[K\r", stderr);
+
+    bool has_end = run->trace->duration != TIME_FOREVER;
+    g_autofree char *line = g_strconcat("simulated ", time_rounded(run->measures->now).text, has_end ? " of " : NULL,
+                                        time_rounded(run->trace->duration).text, NULL);
+    progress_show(line);
 }
 
 static volatile sig_atomic_t interruption;
@@ -45,8 +47,9 @@ static void note_interruption(int number)
 /* Ends the program from within the simulation. */
 static void abandon(Run *run, const char *why)
 {
-    fprintf(stderr, "%s%s. The run is incomplete: it reached %s.", run->shows_progress ? "\033[K" : "", why,
-            time_rounded(run->measures->now).text);
+    if (run->shows_progress)
+        progress_clear();
+    fprintf(stderr, "%s. The run is incomplete: it reached %s.", why, time_rounded(run->measures->now).text);
     if (run->recorder)
         fprintf(stderr, " Its recording so far is in %s", run->folder->staging);
     fputc('\n', stderr);
@@ -96,7 +99,7 @@ static bool simulate(Run *run, Simulation *simulation, GError **error)
     simulation_run(simulation);
     handle_signals(SIG_DFL);
     if (run->shows_progress)
-        fputs("\033[K", stderr);
+        progress_clear();
     return !recorder || recorder_close(recorder, run_outcome_name(simulation->outcome), error);
 }
 
