@@ -99,7 +99,7 @@ static void add_aspect(const Export *export, const FrameworkInfo *info, Aspect a
         if (!applies[aspect])
             continue;
         append_quoted(g_string_append(text, text->len == before ? openings[aspect] : ", "), each->role->text);
-        if (aspect == OF_CONSTRAINTS)
+        if (aspect == OF_CONSTRAINTS && each->constraints)
             add_constraints(g_string_append(text, ": "), each->constraints);
         if (aspect == OF_MINIMUMS) {
             minimum_append(minimum, export->recording->pool, each->minimum);

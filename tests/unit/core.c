@@ -250,7 +250,8 @@ static const char *compare_with_reference(uint64_t seed)
     g_autoptr(Actor) actor = actor_new(&config, pool, game.random, NULL, 0);
     game.reference = reference;
     game.actor = actor;
-    game.features = random_next(&game.random) | random_next(&game.random);
+    game.features = random_next(&game.random);
+    game.features |= random_next(&game.random);
     for (uint32_t i = 0; i < 8; i++)
         add_member(&game, i % 2);
     for (uint32_t step = 0; step < STEPS && MAX(game.agents, game.frameworks) < REFERENCE_MOST; step++) {

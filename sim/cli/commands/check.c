@@ -34,7 +34,7 @@ static bool check(const char *path, Overrides overrides, GError **error)
     g_autoptr(Trace) trace = document ? trace_take_document(document, &overrides, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
 
-    if (!trace || !check_policies(trace, text, overrides, error))
+    if (!trace || (text && !check_policies(trace, text, overrides, error)))
         return false;
     trace_describe(out, trace);
     fputs(out->str, stdout);
