@@ -19,7 +19,7 @@ cc = meson.get_compiler('c')
 if cc.get_id() == 'gcc' and get_option('b_lto')
   add_project_link_arguments('-flto=auto', language: 'c')
 endif
-libraries = [cc.find_library('m', required: false), cc.find_library('csv')]
+libraries = [dependency('threads'), cc.find_library('m', required: false), cc.find_library('csv')]
 foreach name : ['glib-2.0', 'yaml-0.1', 'jansson', 'libxxhash', 'libzstd', 'zlib']
   libraries += dependency(name, include_type: 'system')
 endforeach

@@ -288,7 +288,7 @@ static inline void agents_prefetch(const Allocator *allocator, AgentId later, Ag
     const Agent *agent = agent_of(allocator, sooner);
 
     __builtin_prefetch(agent_of(allocator, later));
-    __builtin_prefetch(agent->holdings.at + agent->holdings.count);
+    __builtin_prefetch(agent->holdings.count ? agent->holdings.at + agent->holdings.count : agent->holdings.at);
     __builtin_prefetch(agent->filters.at);
 }
 

@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "base/words.h"
 
+#include <pthread.h>
+#include <semaphore.h>
+
 enum { MOST_TROUBLES_SHOWN = 5 };
 
 /* One thread has it at a time. */
@@ -16,8 +19,11 @@ typedef struct {
 typedef struct {
     const Plan *plan;
     const Store *store;
-    GAsyncQueue *done;
     gint *failed; /* by variant; atomic */
+    Errand *errands;
+    uint32_t count;
+    gint next; /* atomic */
+    sem_t done;
 } Crew;
 
 static void simulate(const Crew *crew, Errand *errand)
@@ -32,10 +38,8 @@ static void simulate(const Crew *crew, Errand *errand)
         store_save(crew->store, errand->run, errand->result, &errand->trouble);
 }
 
-static void work(void *task, void *shared)
+static void do_errand(const Crew *crew, Errand *errand)
 {
-    const Crew *crew = shared;
-    Errand *errand = task;
     gint *failed = &crew->failed[errand->run / crew->plan->request.seeds];
 
     errand->result = store_load(crew->store, errand->run);
@@ -44,24 +48,35 @@ static void work(void *task, void *shared)
         simulate(crew, errand);
     if (errand->trouble)
         g_atomic_int_set(failed, 1);
-    g_async_queue_push(crew->done, errand);
 }
 
-static bool do_errands(Crew *crew, Errand *errands, uint32_t count, const SweepOptions *options, GError **error)
+static void *work(void *shared)
 {
-    GThreadPool *threads = g_thread_pool_new(work, crew, (gint)MAX(MIN(options->threads, count), 1), TRUE, error);
+    Crew *crew = shared;
 
-    if (!threads)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        g_thread_pool_push(threads, &errands[i], NULL);
-    for (uint32_t done = 0; done < count; done++) {
-        if (options->show_progress)
-            options->show_progress(done, count);
-        g_async_queue_pop(crew->done);
+    for (uint32_t i; (i = (uint32_t)g_atomic_int_add(&crew->next, 1)) < crew->count; sem_post(&crew->done))
+        do_errand(crew, &crew->errands[i]);
+    return NULL;
+}
+
+/* With POSIX threads, since ThreadSanitizer cannot see GLib's locks. */
+static bool do_errands(Crew *crew, const SweepOptions *options, GError **error)
+{
+    uint32_t wanted = MAX(MIN(options->threads, crew->count), 1);
+    g_autofree pthread_t *threads = g_new(pthread_t, wanted);
+    uint32_t started = 0;
+
+    sem_init(&crew->done, 0, 0);
+    while (started < wanted && pthread_create(&threads[started], NULL, work, crew) == 0)
+        started++;
+    for (uint32_t done = 0; options->show_progress && started > 0 && done < crew->count; done++) {
+        options->show_progress(done, crew->count);
+        sem_wait(&crew->done);
     }
-    g_thread_pool_free(threads, FALSE, TRUE);
-    return true;
+    for (uint32_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    sem_destroy(&crew->done);
+    return started > 0 || fail_work(error, "cannot start a thread; close other programs, or raise ulimit -u");
 }
 
 /* Tells of each variant's first trouble. */
@@ -88,7 +103,6 @@ static bool check_troubles(const Plan *plan, const Errand *errands, uint32_t cou
 Sweep *sweep_run(const Plan *plan, const Store *store, const SweepOptions *options, GError **error)
 {
     g_autoptr(Sweep) sweep = g_new0(Sweep, 1);
-    g_autoptr(GAsyncQueue) done = g_async_queue_new();
     g_autofree gint *failed = g_new0(gint, plan->variants.count);
     g_autofree Errand *errands = g_new0(Errand, plan_run_count(plan));
     uint32_t count = 0;
@@ -98,8 +112,8 @@ Sweep *sweep_run(const Plan *plan, const Store *store, const SweepOptions *optio
     for (uint32_t run = options->shard; run < sweep->count; run += options->shards)
         errands[count++].run = run;
 
-    bool succeeded = do_errands(&(Crew){plan, store, done, failed}, errands, count, options, error) &&
-                     check_troubles(plan, errands, count, error);
+    Crew crew = {.plan = plan, .store = store, .failed = failed, .errands = errands, .count = count};
+    bool succeeded = do_errands(&crew, options, error) && check_troubles(plan, errands, count, error);
     for (Errand *errand = errands; errand < errands + count; errand++) {
         sweep->results[errand->run] = errand->result;
         *(errand->reused ? &sweep->reused : &sweep->simulated) += 1;

@@ -163,6 +163,8 @@ static bool read_size(const JobReader *reader, TableJob *job)
         return false;
     if (values[CPUS] < 0 && !table_has(table, CPUS) && !table_has(table, TRES))
         values[CPUS] = MAX(values[NODES], 1);
+    if (values[CPUS] < 0)
+        workload_tally(reader->workload, "Assumed no cpus for # row(s) with none given", job->line);
     if (values[MEM] <= 0)
         values[MEM] = memory * (each == 'c' ? MAX(values[CPUS], 1) : each == 'n' ? MAX(values[NODES], 1) : 1);
     if (values[GPUS] < 0)

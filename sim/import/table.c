@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/input.h"
+#include "base/words.h"
 
 #include <csv.h>
 
@@ -146,6 +147,17 @@ static bool add_row(Table *table, const Cell *cells, uint32_t count, bool ends_w
     return true;
 }
 
+/* The last row of a spreadsheet, unless the rows above use its first cell as a name. */
+static bool is_total(const Table *table, const Cell *first)
+{
+    static const char *const labels[] = {"total", "totals", "total:", "grand total", "sum", NULL};
+
+    for (size_t i = table->width; i < table->cells.count; i += table->width)
+        if (words_equal(table->cells.at[i].text, first->text))
+            return false;
+    return table_rows(table) > 0 && words_find(labels, first->text) >= 0;
+}
+
 static bool add_rows(Table *table, const Grid *grid, uint32_t header, Workload *workload)
 {
     const Cell *cells = grid->cells.at + row_start(grid, header);
@@ -158,6 +170,8 @@ static bool add_rows(Table *table, const Grid *grid, uint32_t header, Workload *
 
         if (row < header)
             workload_tally(workload, "Skipped # row(s) above the header", first->line);
+        else if (row > header && row + 1 == grid->ends.count && is_total(table, first))
+            workload_tally(workload, "Skipped # row(s) of totals", first->line);
         else if (row > header && !add_row(table, first, grid->ends.at[row] - row_start(grid, row),
                                           !*cells[table->width - 1].text, workload))
             return false;

@@ -39,3 +39,10 @@ simulate sacct.yaml
 is "sacct: a task for each node, and no steps" '.cluster | [.tasks_finished, .used_seconds.cpus, .used_seconds.gpus]' \
     '[2,432050,172820]'
 has "memory for each node" 'cpus:3;mem:2048;gpus:1' sacct.yaml
+
+printf '%s\n' user,submit,cpus,mem,duration ann,0,2,512,60 bob,10,,512,30 Total,10,2,1024,90 >totals.csv
+offersim import csv totals.csv -o totals.yaml 2>notes
+simulate totals.yaml
+is "a row of totals is no job" '[.frameworks[].name]' '["ann","bob"]'
+has "and is named as skipped" "Skipped 1 row of totals" notes
+has "a row with no cpus is pointed out" "Assumed no cpus for 1 row" notes

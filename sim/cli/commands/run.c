@@ -152,7 +152,12 @@ static bool run_into_folder(Run *run, GError **error)
 static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
 {
     g_autoptr(GString) resolved = g_string_new(NULL);
+    g_autofree char *comparison = chosen ? g_build_filename(chosen, "comparison.json", NULL) : NULL;
 
+    if (chosen && g_file_test(comparison, G_FILE_TEST_EXISTS)) {
+        (void)fail_input(error, "-o %s: the folder holds a comparison; name another for this run", chosen);
+        return NULL;
+    }
     yaml_append_text(resolved, &trace->document->root, false);
 
     g_autoptr(ResultFolder) folder =
