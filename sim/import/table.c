@@ -187,9 +187,10 @@ static bool fill(Table *table, const char *text, const Wanted *wanted, char **ma
     split(&grid, text, table->separator, UINT32_MAX);
     if (grid.is_unclosed)
         return table_fail(table, grid.next, "this quote is never closed; close it, or remove it");
-    if (grid.ends.count <= header + 1)
-        return table_fail(table, ((Cell){"", 1, 1}), "there are no rows; a table is a header and rows below it");
-    return add_rows(table, &grid, header, workload);
+    if (grid.ends.count > header + 1 && !add_rows(table, &grid, header, workload))
+        return false;
+    return table->cells.count > table->width ||
+           table_fail(table, ((Cell){"", 1, 1}), "there are no rows; a table is a header and rows below it");
 }
 
 Table *table_read(const char *path, const Wanted *wanted, const char *option, char **mappings, Workload *workload,

@@ -46,3 +46,5 @@ simulate totals.yaml
 is "a row of totals is no job" '[.frameworks[].name]' '["ann","bob"]'
 has "and is named as skipped" "Skipped 1 row of totals" notes
 has "a row with no cpus is pointed out" "Assumed no cpus for 1 row" notes
+printf '%s\n' submit,duration submit,duration >twice.csv
+fails "a header and its repetition are no table" 2 "there are no rows" import csv twice.csv

@@ -12,7 +12,7 @@ for page in "$root/README.md" "$root"/docs/*.md; do
     [ -s commands ] || continue
     rm -rf work && mkdir work && ln -s "$root"/{workloads,scripts} work
     (cd work && bash -e ../commands) >stdout 2>stderr
-    report "the commands of $(basename "$page")" $? "$(tail -n 5 stderr)"
+    report "the commands of ${page##*/}" $? "$(tail -n 5 stderr)"
 done
 
 awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$root/docs/traces.md" | offersim check - >stdout 2>stderr

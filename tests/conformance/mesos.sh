@@ -5,7 +5,7 @@
 
 play() {
     offersim script "$@" 2>&1 | diff "${1%.yaml}.out" - >difference
-    report "$(basename "$1")" $? "$(head -n 20 difference)"
+    report "${1##*/}" $? "$(head -n 20 difference)"
 }
 
 for script in "$root"/tests/conformance/cases/*.yaml; do
