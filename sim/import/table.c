@@ -155,7 +155,7 @@ static bool is_total(const Table *table, const Cell *first)
     for (size_t i = table->width; i < table->cells.count; i += table->width)
         if (words_equal(table->cells.at[i].text, first->text))
             return false;
-    return table_rows(table) > 0 && words_find(labels, first->text) >= 0;
+    return table->cells.count > table->width && words_find(labels, first->text) >= 0;
 }
 
 static bool add_rows(Table *table, const Grid *grid, uint32_t header, Workload *workload)
