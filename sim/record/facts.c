@@ -130,6 +130,12 @@ static bool get_vocabulary(const json_t *names, const json_t *members, Vocabular
     return true;
 }
 
+static bool has_too_many_samples(const RunFacts *facts)
+{
+    return facts->settings.sample > 0 && facts->settings.duration != TIME_FOREVER &&
+           facts->settings.duration / facts->settings.sample > MAX_SAMPLES;
+}
+
 static void free_json(void *object)
 {
     json_decref(object);
@@ -152,7 +158,8 @@ bool facts_get(Cursor content, ResourcePool *pool, RunFacts *facts)
                     "set_members", &members, "min_allocatable_resources", &minimum, "filter_gpu_resources",
                     &filters_gpus, "region", &region, "filter_policy", &facts->policy.name, "takes_time", &takes_time,
                     "agent_entry", &facts->agent_entry, "framework_entries", &entries) != 0 ||
-        !get_whole_facts(object, facts) || !get_vocabulary(names, members, &pool->vocabulary))
+        !get_whole_facts(object, facts) || has_too_many_samples(facts) ||
+        !get_vocabulary(names, members, &pool->vocabulary))
         return false;
     facts->framework_entries = entries;
     facts->allocator.policy = &facts->policy;
