@@ -1,7 +1,7 @@
 #include "allocator/actor.h"
 
 #include "allocator/cost.h"
-#include "base/ring.h"
+#include "base/fifo.h"
 
 typedef enum { LETTER_CALL, LETTER_DECLINES, LETTER_TICK, LETTER_PASS, LETTER_TIMER, LETTER_EXPIRY } LetterType;
 
@@ -23,9 +23,9 @@ struct Actor {
     SimTime call_cost, expiry_cost;
 
     SimTime now, busy_until;
-    RING(Letter) mailbox;
-    RING(PostedCall) calls;
-    RING(Spot) spots;
+    FIFO(Letter) mailbox;
+    FIFO(PostedCall) calls;
+    FIFO(Spot) spots;
     uint64_t letters, calls_posted, calls_handled;
 
     SimTime tick_due; /* TIME_FOREVER from when it fires until its pass ends */
@@ -58,9 +58,9 @@ Actor *actor_new(const AllocatorConfig *config, ResourcePool *pool, Random rando
 void actor_free(Actor *actor)
 {
     allocator_free(actor->allocator);
-    ring_free(actor->mailbox);
-    ring_free(actor->calls);
-    ring_free(actor->spots);
+    fifo_free(actor->mailbox);
+    fifo_free(actor->calls);
+    fifo_free(actor->spots);
     g_free(actor);
 }
 
@@ -68,9 +68,9 @@ void actor_mark(const Actor *actor)
 {
     allocator_mark(actor->allocator);
     for (uint32_t i = 0; i < actor->calls.count; i++)
-        resources_mark(ring_at(actor->calls, i)->call.resources);
+        resources_mark(fifo_at(actor->calls, i)->call.resources);
     for (uint32_t i = 0; i < actor->spots.count; i++)
-        resources_mark(ring_at(actor->spots, i)->resources);
+        resources_mark(fifo_at(actor->spots, i)->resources);
 }
 
 Allocator *actor_get_allocator(const Actor *actor)
@@ -92,22 +92,21 @@ static inline void set_clock(Actor *actor, SimTime now)
 
 static inline void send_letters(Actor *actor, LetterType type, uint32_t count)
 {
-    *ring_add(actor->mailbox) = (Letter){type, count};
+    *fifo_add(actor->mailbox) = (Letter){type, count};
     actor->letters += count;
 }
 
 uint64_t actor_post(Actor *actor, const Call *call)
 {
-    *ring_add(actor->calls) = (PostedCall){*call, actor->now};
+    *fifo_add(actor->calls) = (PostedCall){*call, actor->now};
     send_letters(actor, LETTER_CALL, 1);
     return ++actor->calls_posted;
 }
 
 uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots)
 {
-    *ring_add(actor->calls) = (PostedCall){*call, actor->now};
-    for (uint32_t i = 0; i < spots.count; i++)
-        *ring_add(actor->spots) = spots.at[i];
+    *fifo_add(actor->calls) = (PostedCall){*call, actor->now};
+    memcpy(fifo_extend(actor->spots, spots.count), spots.at, spots.count * sizeof(Spot));
     send_letters(actor, LETTER_DECLINES, spots.count);
     return actor->calls_posted += spots.count;
 }
@@ -147,23 +146,21 @@ static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
 
 static void handle_declines(Actor *actor, uint32_t count, bool are_last)
 {
-    const PostedCall *posted = ring_first(actor->calls);
-    Spot spots[LONGEST_ROW];
+    const PostedCall *posted = fifo_first(actor->calls);
+    Spots spots = {fifo_first(actor->spots), count};
 
-    for (uint32_t i = 0; i < count; i++)
-        spots[i] = *ring_at(actor->spots, i);
-    ring_drop(actor->spots, count);
-    log_calls(actor, posted, (Spots){spots, count});
-    allocator_decline(actor->allocator, &posted->call, (Spots){spots, count}, actor->now);
+    log_calls(actor, posted, spots);
+    allocator_decline(actor->allocator, &posted->call, spots, actor->now);
+    fifo_drop(actor->spots, count);
     actor->calls_handled += count;
     actor->busy_until = actor->now + actor->call_cost;
     if (are_last)
-        ring_drop_first(actor->calls);
+        fifo_drop_first(actor->calls);
 }
 
 static bool handle_call(Actor *actor, ActorNews *news)
 {
-    const PostedCall *posted = ring_first(actor->calls);
+    const PostedCall *posted = fifo_first(actor->calls);
     bool is_news = posted->call.type == CALL_CONVERT && posted->call.framework == NO_ID;
 
     log_calls(actor, posted, (Spots){&(Spot){posted->call.resources, posted->call.agent}, 1});
@@ -173,7 +170,7 @@ static bool handle_call(Actor *actor, ActorNews *news)
         actor->busy_until = actor->now + actor->call_cost;
     if (is_news)
         *news = (ActorNews){.operation = posted->call, .applied = applied, .calls_handled = actor->calls_handled};
-    ring_drop_first(actor->calls);
+    fifo_drop_first(actor->calls);
     return is_news;
 }
 
@@ -217,7 +214,7 @@ static bool end_pass(Actor *actor, ActorNews *news)
 
 static inline bool open_letter(Actor *actor, ActorNews *news)
 {
-    Letter *first = ring_first(actor->mailbox);
+    Letter *first = fifo_first(actor->mailbox);
     LetterType type = first->type;
     /* Those that take time are opened one by one. */
     uint32_t count = (type == LETTER_DECLINES && actor->call_cost) || (type == LETTER_EXPIRY && actor->expiry_cost)
@@ -227,7 +224,7 @@ static inline bool open_letter(Actor *actor, ActorNews *news)
 
     actor->letters -= count;
     if (are_last)
-        ring_drop_first(actor->mailbox);
+        fifo_drop_first(actor->mailbox);
     switch (type) {
     case LETTER_CALL:
         return handle_call(actor, news);

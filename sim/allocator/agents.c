@@ -15,23 +15,26 @@ void agents_refresh_free(Allocator *allocator, AgentId id)
 {
     ResourcePool *pool = allocator->pool;
     Agent *agent = agent_of(allocator, id);
+    const AgentFile *file = holdings_of(allocator, id);
     const Resources *held = NO_RESOURCES;
 
-    VEC_EACH (holding, agent->holdings)
+    VEC_EACH (holding, file->holdings)
         held = resources_add(pool, held, resources_add(pool, holding->offered, holding->used));
-    agent->overcommitted = !resources_contain(agent->total, held);
-    agent_set_free(allocator, agent, resources_subtract(pool, agent->total, held));
-    agent_wake(allocator, id);
+    agent->overcommitted = !resources_contain(file->total, held);
+    agent_set_free(allocator, agent, resources_subtract(pool, file->total, held));
+    agent_wake(allocator, agent, id);
 }
 
 void agents_set_total(Allocator *allocator, AgentId id, const Resources *total)
 {
     Agent *agent = agent_of(allocator, id);
+    AgentFile *file = file_of(allocator, id);
 
-    ledger_count_total(allocator, agent->total, -1);
+    ledger_count_total(allocator, file->total, -1);
     ledger_count_total(allocator, total, 1);
-    agent->total = total;
-    agent->needs = (uint8_t)config_capabilities_needed(allocator->config, allocator->pool, agent->info, total);
+    file->total = total;
+    agent->had_revocable |= (total->traits & TRAIT_REVOCABLE) != 0;
+    agent->needs = (uint8_t)config_capabilities_needed(allocator->config, allocator->pool, file->info, total);
     agents_refresh_free(allocator, id);
 }
 
@@ -43,18 +46,34 @@ void agents_set_active(Allocator *allocator, AgentId id, bool active)
         return;
     agent->covered_pass = agent_last_covered(allocator, agent);
     agent->active_after_pass = allocator->pass;
-    agent_count_free(allocator, agent, -1);
     agent->active = active;
-    agent_count_free(allocator, agent, 1);
+    agent_set_free(allocator, agent, agent->free);
     allocator->full_work.agents += active ? 1 : UINT64_MAX;
-    agent_wake(allocator, id);
+    agent_wake(allocator, agent, id);
+}
+
+static void add_place(Allocator *allocator)
+{
+    *vec_add(allocator->files) = (AgentFile){.total = NO_RESOURCES};
+    vec_reserve(allocator->awake, allocator->files.count);
+    if (allocator->agents.capacity < allocator->files.capacity) {
+        Agent *agents = aligned_alloc(alignof(Agent), allocator->files.capacity * sizeof(Agent));
+
+        g_assert(agents);
+        if (allocator->agents.count > 0)
+            memcpy(agents, allocator->agents.at, allocator->agents.count * sizeof(Agent));
+        free(allocator->agents.at);
+        allocator->agents.at = agents;
+        allocator->agents.capacity = allocator->files.capacity;
+    }
+    allocator->agents.at[allocator->agents.count++] = (Agent){.free = NO_RESOURCES};
 }
 
 void agents_add(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total)
 {
     while (allocator->agents.count <= id)
-        *vec_add(allocator->agents) = (Agent){.free = NO_RESOURCES, .total = NO_RESOURCES};
-    agent_of(allocator, id)->info = info;
+        add_place(allocator);
+    file_of(allocator, id)->info = info;
     allocator->by_name_is_stale = true;
     agents_set_total(allocator, id, total);
     agents_set_active(allocator, id, true);
@@ -63,16 +82,16 @@ void agents_add(Allocator *allocator, AgentId id, const AgentInfo *info, const R
 
 void agents_update(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total)
 {
-    Agent *agent = agent_of(allocator, id);
+    AgentFile *file = file_of(allocator, id);
 
-    if (info->attributes != agent->info->attributes) {
+    if (info->attributes != file->info->attributes) {
         filters_clear_agent(allocator, id, REASON_AGENT_CHANGED);
         maintenance_clear_filters(allocator, id, NO_ID);
-        agent_wake(allocator, id);
+        agent_wake(allocator, agent_of(allocator, id), id);
         agents_request_pass(allocator, id);
     }
-    agent->info = info;
-    if (total && total != agent->total) {
+    file->info = info;
+    if (total && total != file->total) {
         agents_set_total(allocator, id, total);
         agents_request_pass(allocator, id);
     }
@@ -85,11 +104,11 @@ void agents_remove(Allocator *allocator, AgentId id)
     maintenance_reset(allocator, id, false);
     agents_set_active(allocator, id, false);
     agents_set_total(allocator, id, NO_RESOURCES);
-    agent_of(allocator, id)->info = NULL;
+    file_of(allocator, id)->info = NULL;
     allocator->by_name_is_stale = true;
 }
 
 const Resources *allocator_agent_total(const Allocator *allocator, AgentId agent)
 {
-    return agent_of(allocator, agent)->total;
+    return file_of(allocator, agent)->total;
 }

@@ -22,10 +22,10 @@ void allocator_free(Allocator *allocator)
         allocator->log->filters = (FilterSource){0};
     while (allocator->maintenances.count > 0)
         maintenance_reset(allocator, allocator->maintenances.at[0]->agent, false);
-    VEC_EACH (agent, allocator->agents) {
-        vec_free(agent->holdings);
+    VEC_EACH (agent, allocator->agents)
         vec_free(agent->filters);
-    }
+    VEC_EACH (file, allocator->files)
+        vec_free(file->holdings);
     VEC_EACH (framework, allocator->frameworks)
         g_clear_pointer(framework, frameworks_free_one);
     if (allocator->config->policy->state_free)
@@ -33,7 +33,8 @@ void allocator_free(Allocator *allocator)
     tree_free(allocator);
     expiry_queue_clear(&allocator->expiries);
     lottery_clear(&allocator->lottery);
-    vec_free(allocator->agents);
+    free(allocator->agents.at);
+    vec_free(allocator->files);
     vec_free(allocator->awake);
     vec_free(allocator->candidates);
     vec_free(allocator->by_name);
@@ -52,14 +53,17 @@ void allocator_free(Allocator *allocator)
 void allocator_mark(const Allocator *allocator)
 {
     VEC_EACH (agent, allocator->agents) {
-        resources_mark(agent->total);
         resources_mark(agent->free);
-        VEC_EACH (holding, agent->holdings) {
+        resources_mark(agent->last_client ? agent->last_grant : NULL);
+        VEC_EACH (filter, agent->filters)
+            resources_mark(filter->resources);
+    }
+    VEC_EACH (file, allocator->files) {
+        resources_mark(file->total);
+        VEC_EACH (holding, file->holdings) {
             resources_mark(holding->offered);
             resources_mark(holding->used);
         }
-        VEC_EACH (filter, agent->filters)
-            resources_mark(filter->resources);
     }
     VEC_EACH (grant, allocator->result.grants)
         resources_mark(grant->resources);
@@ -70,13 +74,16 @@ static SimTime bounded_refuse(SimTime refuse)
     return refuse < 0 ? 5 * TIME_SECOND : MIN(refuse, 365 * TIME_DAY);
 }
 
+static inline void decline(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
+{
+    holdings_decline(allocator, client, spots);
+    filters_add(allocator, client, spots, bounded_refuse(refuse), now);
+}
+
 void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now)
 {
-    Client *client = frameworks_client(allocator, call->framework, call->role);
-
     allocator->idle_until = 0;
-    holdings_decline(allocator, client, spots);
-    filters_add(allocator, client, spots, bounded_refuse(call->refuse), now);
+    decline(allocator, frameworks_client(allocator, call->framework, call->role), spots, call->refuse, now);
 }
 
 static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
@@ -85,15 +92,14 @@ static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
 
     if (call->resources == NO_RESOURCES)
         return;
-    if (call->type == CALL_DECLINE) {
-        allocator_decline(allocator, call, (Spots){&(Spot){call->resources, call->agent}, 1}, now);
-    } else if (call->type == CALL_LAUNCH) {
+    if (call->type == CALL_DECLINE)
+        decline(allocator, client, (Spots){&(Spot){call->resources, call->agent}, 1}, call->refuse, now);
+    else if (call->type == CALL_LAUNCH)
         holdings_launch(allocator, call->agent, client, call->resources);
-    } else if (call->type == CALL_FINISH) {
+    else if (call->type == CALL_FINISH)
         holdings_release(allocator, call->agent, client, NO_RESOURCES, call->resources);
-    } else {
+    else
         holdings_add_used(allocator, call->agent, client, call->resources);
-    }
 }
 
 bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)

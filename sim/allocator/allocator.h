@@ -91,8 +91,9 @@ typedef struct {
     const Resources *offered, *used;
 } HoldingView;
 
-/* Giving back all of one holding moves the last into its place, so walk from the last to the first. */
-uint32_t allocator_holding_count(const Allocator *allocator, AgentId agent);
+/* Count them first. Giving back all of one holding moves the last into its place, so walk from the last to the first.
+ */
+uint32_t allocator_holding_count(Allocator *allocator, AgentId agent);
 HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index);
 const Resources *allocator_agent_total(const Allocator *allocator, AgentId agent);
 const Quantities *allocator_cluster_total(const Allocator *allocator);

@@ -7,6 +7,8 @@
 #include "allocator/order.h"
 #include "allocator/policy.h"
 
+#include <stdalign.h>
+
 /* Roles and frameworks form one tree. Under a role stand its sub-roles and its "own" node, whose path is ROLE/. and
  * under which stand its clients. A client is one framework under one role. */
 typedef enum { NODE_ROLE, NODE_OWN, NODE_CLIENT } NodeType;
@@ -55,9 +57,9 @@ struct Role {
     const Quota *quota;          /* or NULL */
     Quantities reserved;         /* for this very role */
     Quantities reserved_in_tree; /* of a top-level role, as are the next two */
-    Quantities held_plain;
-    Quantities consumed; /* during a pass */
-    VEC(Client *) deck;  /* for the random sorter */
+    Quantities held_apart;       /* the reserved and revocable part of what its node is charged for */
+    Quantities consumed;         /* during a pass */
+    VEC(Client *) deck;          /* for the random sorter */
     bool deck_is_stale;
 };
 
@@ -92,22 +94,36 @@ typedef struct {
     VEC(InverseState) frameworks;
 } Maintenance;
 
+/* All of an agent that an offer, its decline and the filter's expiry touch, in one cache line. */
 typedef struct {
-    const Resources *free;
-    VEC(Holding) holdings;
-    VEC(Filter) filters;
+    alignas(64) const Resources *free;
+
+    /* Most grants come back whole before anything else happens here. So the last one joins the holdings only when they
+     * are asked for. */
+    Client *last_client; /* NULL if it has joined them, or has come back */
+    const Resources *last_grant;
+    uint32_t last_grant_index;
+
+    uint32_t covered_pass; /* the last pass that covered it, apart from full passes since it became active */
+    uint32_t active_after_pass;
     bool active;       /* false too when it is not there */
+    bool is_open;      /* it is active, and has something free */
     bool awake;        /* a pass might find something to offer here */
     bool listed_awake; /* in the allocator's list of those, perhaps from before it fell asleep */
     bool candidate;    /* of the next partial pass */
     bool overcommitted;
-    uint8_t needs;         /* the capabilities that a framework must have */
-    uint32_t covered_pass; /* the last pass that covered it, apart from full passes since it became active */
-    uint32_t active_after_pass;
+    bool had_revocable;
+    uint8_t needs; /* the capabilities that a framework must have */
+    VEC(Filter) filters;
+} Agent;
+
+/* The rest of it. */
+typedef struct {
+    VEC(Holding) holdings; /* see holdings_of() */
     const Resources *total;
     const AgentInfo *info; /* NULL when it is not there */
     Maintenance *maintenance;
-} Agent;
+} AgentFile;
 
 typedef VEC(AgentId) AgentList;
 
@@ -119,7 +135,8 @@ struct Allocator {
     void *policy_state;
 
     /* agents.c */
-    VEC(Agent) agents;
+    VEC(Agent) agents; /* aligned, so only agents_add() may grow it */
+    VEC(AgentFile) files;
     AgentList awake, candidates, by_name;
     bool all_awake, by_name_is_stale;
     PassWork full_work; /* kept up to date, but for offers */
@@ -129,7 +146,7 @@ struct Allocator {
     uint32_t own_minimums; /* listed clients that have one */
 
     /* tree.c */
-    Node root;
+    Node root;         /* it is charged for all that is held */
     VEC(Role *) roles; /* by path id; NULL where unknown */
     VEC(Node *) stale;
     bool all_stale, lottery_is_stale;
@@ -137,7 +154,7 @@ struct Allocator {
 
     /* ledger.c */
     NameSet names; /* of all scalars ever seen on an agent */
-    Quantities total, reserved, held, held_reserved, free_revocable;
+    Quantities total, reserved, held_reserved, free_revocable;
 
     /* quota.c */
     VEC(Role *) quota_roles;
@@ -150,10 +167,6 @@ struct Allocator {
     /* filters.c */
     ExpiryQueue expiries;
     uint32_t filter_serial;
-    Event row_model; /* of filter events that are yet to be logged */
-    const Client *row_client;
-    uint32_t row_count;
-    Spot row[LONGEST_ROW];
 
     /* maintenance.c */
     VEC(Maintenance *) maintenances;
@@ -183,6 +196,11 @@ static inline Agent *agent_of(const Allocator *allocator, AgentId id)
     return &allocator->agents.at[id];
 }
 
+static inline AgentFile *file_of(const Allocator *allocator, AgentId id)
+{
+    return &allocator->files.at[id];
+}
+
 /* tree.c: the role tree and its order */
 Role *tree_role(Allocator *allocator, const RolePath *path);
 void tree_free(Allocator *allocator);
@@ -190,6 +208,9 @@ void tree_set_tracked(Allocator *allocator, Client *client, bool tracked);
 void tree_set_listed(Allocator *allocator, Client *client, bool listed);
 void tree_set_weight(Allocator *allocator, const RolePath *path, double weight);
 void tree_mend(Allocator *allocator);
+
+/* Charges one grant of a simple set from @client up to, but not including, @end, and mends the order at once. */
+void tree_grant(Allocator *allocator, Client *client, const Node *end, const Resources *grant);
 
 static inline void tree_touch(Allocator *allocator, Node *node)
 {
@@ -203,41 +224,35 @@ static inline void tree_touch(Allocator *allocator, Node *node)
 /* ledger.c: sums by name, for shares and quota */
 typedef enum { CHARGE_GRANT, CHARGE_MORE, CHARGE_ADDED, CHARGE_ADDED_MORE, CHARGE_RELEASE } Charge;
 void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
-void ledger_touch_siblings(Allocator *allocator, const Client *client);
+void ledger_touch_siblings(Allocator *allocator, const Node *client);
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign);
+void ledger_count_free(Allocator *allocator, const Resources *free, Amount sign);
 void ledger_refresh_share_base(Allocator *allocator);
 double ledger_share(const Allocator *allocator, const Node *node);
 
-static inline bool is_simple(const Resources *resources)
-{
-    return !resources->is_wide && !(resources->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
-}
-
-/* For the scalars of simple sets. It counts as so many @grants. */
-static inline void ledger_charge_plain(Allocator *allocator, Client *client, const Narrow *amounts, uint64_t grants)
+/* For the scalars of simple sets, from @first up to the root. It counts as so many @grants. */
+static inline void ledger_charge_plain(Allocator *allocator, Node *first, const Narrow *amounts, uint64_t grants)
 {
     Narrow change = *amounts;
 
-    *narrow_part(&allocator->held) += change;
-    *narrow_part(&client->node.role->top->held_plain) += change;
-    for (Node *node = &client->node; node != &allocator->root; node = node->parent) {
+    for (Node *node = first; node; node = node->parent) {
         *narrow_part(&node->held) += change;
         node->count += grants;
         tree_touch(allocator, node);
     }
-    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED))
-        ledger_touch_siblings(allocator, client);
+    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED) && first->type == NODE_CLIENT)
+        ledger_touch_siblings(allocator, first);
 }
 
 static inline void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
     Narrow change = {0};
 
-    if (is_simple(resources))
+    if (resources->is_simple)
         change = charge == CHARGE_RELEASE ? -resources->scalars : resources->scalars;
     else
         ledger_charge_items(allocator, client, resources, charge);
-    ledger_charge_plain(allocator, client, &change, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
+    ledger_charge_plain(allocator, &client->node, &change, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
 }
 
 /* agents.c */
@@ -249,97 +264,71 @@ void agents_set_total(Allocator *allocator, AgentId id, const Resources *total);
 void agents_refresh_free(Allocator *allocator, AgentId id);
 void agents_request_pass(Allocator *allocator, AgentId id);
 
-static inline bool agent_is_open(const Agent *agent)
+static inline uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
 {
-    return agent->active && agent->free != NO_RESOURCES;
+    bool in_last_full_pass = agent->active && allocator->last_full_pass > agent->active_after_pass;
+
+    return in_last_full_pass ? MAX(agent->covered_pass, allocator->last_full_pass) : agent->covered_pass;
 }
 
-/* Adds (@sign 1) or takes away (-1) the agent's part of the counters that follow its free resources. */
-static inline void agent_count_free(Allocator *allocator, const Agent *agent, int64_t sign)
+static ALWAYS_INLINE void agent_set_free(Allocator *allocator, Agent *agent, const Resources *free)
 {
-    if (agent_is_open(agent)) {
-        allocator->full_work.open_agents += (uint64_t)sign;
-        allocator->full_work.filters += (uint64_t)sign * agent->filters.count;
-    }
-    if (G_UNLIKELY(agent->free->traits & TRAIT_REVOCABLE))
-        ITEMS_EACH (item, agent->free)
-            if ((item->traits & (TRAIT_REVOCABLE | TRAIT_MEMBERS)) == TRAIT_REVOCABLE)
-                allocator->free_revocable.of[item->name] += sign * item->amount;
-}
+    bool is_open = free != NO_RESOURCES && agent->active;
+    uint64_t opens = (uint64_t)is_open - agent->is_open;
 
-static inline void agent_set_free(Allocator *allocator, Agent *agent, const Resources *free)
-{
-    if (G_LIKELY(agent->active && !((agent->free->traits | free->traits) & TRAIT_REVOCABLE))) {
-        uint64_t opens = (uint64_t)(free != NO_RESOURCES) - (agent->free != NO_RESOURCES);
-
-        allocator->full_work.open_agents += opens;
-        allocator->full_work.filters += opens * agent->filters.count;
-        agent->free = free;
-        return;
+    allocator->full_work.open_agents += opens;
+    allocator->full_work.filters += opens * agent->filters.count;
+    agent->is_open = is_open;
+    if (G_UNLIKELY(agent->had_revocable)) {
+        ledger_count_free(allocator, agent->free, -1);
+        ledger_count_free(allocator, free, 1);
     }
-    agent_count_free(allocator, agent, -1);
     agent->free = free;
-    agent_count_free(allocator, agent, 1);
 }
 
-/* For loops over spots: asks for the agent of a later one, and for the arrays of one that comes sooner. */
-static inline void agents_prefetch(const Allocator *allocator, AgentId later, AgentId sooner)
+static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId id)
 {
-    const Agent *agent = agent_of(allocator, sooner);
-
-    __builtin_prefetch(agent_of(allocator, later));
-    __builtin_prefetch(agent->holdings.count ? agent->holdings.at + agent->holdings.count : agent->holdings.at);
-    __builtin_prefetch(agent->filters.at);
-}
-
-static inline void agent_wake(Allocator *allocator, AgentId id)
-{
-    Agent *agent = agent_of(allocator, id);
-
     agent->awake = true;
     if (!agent->listed_awake) {
         agent->listed_awake = true;
-        *vec_add(allocator->awake) = id;
+        allocator->awake.at[allocator->awake.count++] = id; /* it has room for all */
     }
+}
+
+/* Loops over scattered agents ask ahead for a later agent, and then for its filters. */
+enum { AGENT_LEAD = 16, FILTERS_LEAD = 8 };
+
+static ALWAYS_INLINE void agents_prefetch(const Agent *later, const Agent *sooner)
+{
+    __builtin_prefetch(later);
+    __builtin_prefetch(sooner->filters.at);
+    __builtin_prefetch((const void *)((uintptr_t)sooner->filters.at + 2 * sizeof(Filter)));
 }
 
 /* holdings.c */
-static inline Holding *holdings_find(Agent *agent, const Client *client)
-{
-    /* Offers are usually in the newest holding. */
-    for (uint32_t i = agent->holdings.count; i-- > 0;)
-        if (agent->holdings.at[i].client == client)
-            return &agent->holdings.at[i];
-    return NULL;
-}
 
-static inline Holding *holdings_find_or_add(Agent *agent, Client *client)
-{
-    Holding *holding = holdings_find(agent, client);
+/* The agent's file, with its holdings brought up to date. */
+AgentFile *holdings_of(Allocator *allocator, AgentId id);
 
-    if (!holding) {
-        holding = vec_add(agent->holdings);
-        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
-        client->holding_count++;
-    }
-    return holding;
-}
-
-/* Adds @grant to the one that this pass has made at the same place, if there is one. */
-bool holdings_merge_grant(Allocator *allocator, const Holding *holding, const Grant *grant);
+/* Adds @grant to the one that this pass has made at the same place, and returns its index. NO_ID if there is none. */
+uint32_t holdings_merge_grant(Allocator *allocator, const Client *client, Grant grant);
 
 /* The caller sees to the ledger. */
-static inline void holdings_grant(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+static ALWAYS_INLINE void holdings_grant(Allocator *allocator, Agent *agent, AgentId id, Client *client,
+                                         const Resources *resources)
 {
-    Agent *agent = agent_of(allocator, id);
-    Holding *holding = holdings_find_or_add(agent, client);
-    Grant grant = {client->framework_id, id, client->path, resources};
+    uint32_t index = NO_ID;
 
-    if (holding->offered == NO_RESOURCES || !holdings_merge_grant(allocator, holding, &grant)) {
-        holding->grant_index = allocator->result.grants.count;
-        *vec_add(allocator->result.grants) = grant;
+    if (G_UNLIKELY(agent->last_client))
+        index = holdings_merge_grant(allocator, client, (Grant){client->framework_id, id, client->path, resources});
+    if (G_LIKELY(index == NO_ID)) {
+        index = allocator->result.grants.count;
+        *vec_add(allocator->result.grants) = (Grant){client->framework_id, id, client->path, resources};
     }
-    holding->offered = resources_add(allocator->pool, holding->offered, resources);
+    agent->last_client = client;
+    agent->last_grant = resources;
+    agent->last_grant_index = index;
+    client->holding_count++;
     agent_set_free(allocator, agent, resources_subtract(allocator->pool, agent->free, resources));
 }
 
@@ -376,7 +365,6 @@ void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);
 void filters_start_waiting(Allocator *allocator, SimTime now);
-uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent);
 
 /* maintenance.c */
 void maintenance_reset(Allocator *allocator, AgentId id, bool under_maintenance);

@@ -4,8 +4,8 @@ static void lane_free(void *object)
 {
     Lane *lane = object;
 
-    ring_free(lane->runs);
-    ring_free(lane->tickets);
+    fifo_free(lane->runs);
+    fifo_free(lane->tickets);
     g_free(lane);
 }
 
@@ -19,7 +19,7 @@ void expiry_queue_clear(ExpiryQueue *queue)
     g_hash_table_unref(queue->lanes);
     vec_free(queue->heads);
     vec_free(queue->unstarted);
-    ring_free(queue->fired);
+    fifo_free(queue->fired);
 }
 
 static Lane *switch_lane(ExpiryQueue *queue, SimTime length)
@@ -43,22 +43,21 @@ void expiry_queue_open_run(ExpiryQueue *queue, SimTime now, SimTime length)
 
     if (lane->runs.count == 0)
         heap_push(&queue->heads, (HeapEntry){run.due, run.order, lane, 0});
-    *(queue->open_run = ring_add(lane->runs)) = run;
+    *(queue->open_run = fifo_add(lane->runs)) = run;
     queue->opened_at = now;
 }
 
 uint32_t expiry_queue_fire(ExpiryQueue *queue)
 {
     Lane *lane = queue->heads.at[0].item;
-    uint32_t count = ring_first(lane->runs)->count;
+    uint32_t count = fifo_first(lane->runs)->count;
 
-    for (uint32_t i = 0; i < count; i++)
-        *ring_add(queue->fired) = *ring_at(lane->tickets, i);
-    ring_drop(lane->tickets, count);
-    ring_drop_first(lane->runs);
+    memcpy(fifo_extend(queue->fired, count), fifo_first(lane->tickets), count * sizeof(FilterTicket));
+    fifo_drop(lane->tickets, count);
+    fifo_drop_first(lane->runs);
     queue->open_run = NULL;
     if (lane->runs.count > 0) {
-        heap_postpone_first(&queue->heads, ring_first(lane->runs)->due, ring_first(lane->runs)->order);
+        heap_postpone_first(&queue->heads, fifo_first(lane->runs)->due, fifo_first(lane->runs)->order);
     } else {
         heap_pop(&queue->heads);
         if (lane != queue->last_lane)

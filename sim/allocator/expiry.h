@@ -3,8 +3,8 @@
 #pragma once
 
 #include "allocator/allocator.h"
+#include "base/fifo.h"
 #include "base/heap.h"
-#include "base/ring.h"
 
 /* Timers that were set back to back at one instant. */
 typedef struct {
@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
     SimTime length;
-    RING(TimerRun) runs;
-    RING(FilterTicket) tickets;
+    FIFO(TimerRun) runs;
+    FIFO(FilterTicket) tickets;
 } Lane;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     SimTime opened_at;
     Heap heads;
     uint64_t next_order;
-    RING(FilterTicket) fired; /* and not yet handled */
+    FIFO(FilterTicket) fired; /* and not yet handled */
     SimTime stood_still;      /* how far the timers' clock is behind */
     VEC(UnstartedTimer) unstarted;
 } ExpiryQueue;
@@ -43,12 +43,13 @@ uint32_t expiry_queue_fire(ExpiryQueue *queue);
 
 void expiry_queue_open_run(ExpiryQueue *queue, SimTime now, SimTime length);
 
-static inline void expiry_queue_start(ExpiryQueue *queue, FilterTicket ticket, SimTime now, SimTime length)
+/* Starts @count timers, and returns their tickets for the caller to fill in. */
+static inline FilterTicket *expiry_queue_start(ExpiryQueue *queue, uint32_t count, SimTime now, SimTime length)
 {
     if (!queue->open_run || queue->last_lane->length != length || queue->opened_at != now)
         expiry_queue_open_run(queue, now, length);
-    queue->open_run->count++;
-    *ring_add(queue->last_lane->tickets) = ticket;
+    queue->open_run->count += count;
+    return fifo_extend(queue->last_lane->tickets, count);
 }
 
 /* For any timer that is set now. */

@@ -1,49 +1,59 @@
 /* Setting and ending filters. Each is kept with its agent, where a pass looks for it. */
 #include "allocator/core.h"
 
-static void log_row(Allocator *allocator)
+/* Logs a row of changes that have been made. Until all such rows are logged, the filters are in flux. */
+static inline void log_row(EventLog *log, EventType type, const Client *client, Spots spots, SimTime length,
+                           Reason reason)
 {
-    if (allocator->row_count > 0)
-        event_log_row(allocator->log, allocator->row_model, (Spots){allocator->row, allocator->row_count});
-    allocator->row_count = 0;
+    Event model = {.type = (uint8_t)type,
+                   .reason = (uint8_t)reason,
+                   .framework = client->framework_id,
+                   .role = client->path,
+                   .length = length};
+
+    log->filters_in_flux = true;
+    event_log_row(log, model, spots);
 }
 
-/* Like events in a row are logged together, at the latest by end_changes(). */
-static inline void log_filter(Allocator *allocator, EventType type, AgentId id, const Filter *filter, SimTime length,
-                              Reason reason)
+static inline void start_timers(Allocator *allocator, Spots spots, SimTime length, SimTime now)
 {
-    Event *model = &allocator->row_model;
-    const Client *client = filter->client;
+    uint32_t serial = allocator->filter_serial;
 
-    if (!allocator->log)
+    if (allocator->config->policy->clock == CLOCK_BETWEEN_PASSES) {
+        SPOTS_EACH (spot, spots)
+            *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){{spot->agent, serial++}, length};
         return;
-    if (allocator->row_count == 0 || allocator->row_count == LONGEST_ROW || allocator->row_client != client ||
-        model->length != length || model->reason != reason) {
-        allocator->log->filters_in_flux = true;
-        log_row(allocator);
-        allocator->row_client = client;
-        *model = (Event){.type = (uint8_t)type,
-                         .reason = (uint8_t)reason,
-                         .framework = client->framework_id,
-                         .role = client->path,
-                         .length = length};
     }
-    allocator->row[allocator->row_count++] = (Spot){filter->resources, id};
+
+    FilterTicket *ticket = expiry_queue_start(&allocator->expiries, spots.count, now, length);
+    SPOTS_EACH (spot, spots)
+        *ticket++ = (FilterTicket){spot->agent, serial++};
 }
 
-static void end_changes(Allocator *allocator)
+static void set_filters(Allocator *allocator, Client *client, Spots spots, SimTime length, SimTime now)
 {
-    if (allocator->row_count == 0)
+    Agent *const agents = allocator->agents.at;
+    Filter filter = {client, NULL, time_add(now, length), allocator->filter_serial, allocator->pass};
+    uint64_t on_open_agents = 0;
+
+    if (length <= 0)
         return;
-    log_row(allocator);
-    allocator->log->filters_in_flux = false;
-}
+    start_timers(allocator, spots, length, now);
+    SPOTS_EACH (spot, spots) {
+        Agent *agent = &agents[spot->agent];
 
-uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
-{
-    bool in_last_full_pass = agent->active && allocator->last_full_pass > agent->active_after_pass;
-
-    return in_last_full_pass ? MAX(agent->covered_pass, allocator->last_full_pass) : agent->covered_pass;
+        filter.resources = spot->resources;
+        *vec_add(agent->filters) = filter;
+        filter.serial++;
+        on_open_agents += agent->is_open;
+    }
+    allocator->filter_serial = filter.serial;
+    allocator->full_work.filters += on_open_agents;
+    client->filter_count += spots.count;
+    if (allocator->log) {
+        log_row(allocator->log, EVENT_FILTER_SET, client, spots, length, REASON_NONE);
+        allocator->log->filters_in_flux = false;
+    }
 }
 
 /* @refuse is within its bounds. */
@@ -51,30 +61,22 @@ void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refu
 {
     const FilterPolicy *policy = allocator->config->policy;
     Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
+    uint32_t questions = !policy->filter_length ? 0 : policy->goes_by_refuse ? 1 : spots.count;
+    uint32_t first = 0; /* of the last spots that have one length */
+    SimTime length = refuse;
 
-    for (const Spot *spot = spots.at; spot < spots.at + spots.count; spot++) {
-        decline.agent = spot->agent;
-        decline.resources = spot->resources;
+    for (uint32_t i = 0; i < questions; i++) {
+        decline.agent = spots.at[i].agent;
+        decline.resources = spots.at[i].resources;
 
-        SimTime length = policy->filter_length
-                             ? policy->filter_length(allocator->policy_state, allocator->config, &decline)
-                             : refuse;
-        if (length <= 0)
-            continue;
-
-        Agent *agent = agent_of(allocator, spot->agent);
-        FilterTicket ticket = {spot->agent, allocator->filter_serial++};
-        Filter *filter = vec_add(agent->filters);
-        *filter = (Filter){client, spot->resources, time_add(now, length), ticket.serial, allocator->pass};
-        client->filter_count++;
-        allocator->full_work.filters += agent_is_open(agent);
-        if (policy->clock == CLOCK_BETWEEN_PASSES)
-            *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){ticket, length};
-        else
-            expiry_queue_start(&allocator->expiries, ticket, now, length);
-        log_filter(allocator, EVENT_FILTER_SET, spot->agent, filter, length, REASON_NONE);
+        SimTime answer = policy->filter_length(allocator->policy_state, allocator->config, &decline);
+        if (i > 0 && answer != length) {
+            set_filters(allocator, client, (Spots){spots.at + first, i - first}, length, now);
+            first = i;
+        }
+        length = answer;
     }
-    end_changes(allocator);
+    set_filters(allocator, client, (Spots){spots.at + first, spots.count - first}, length, now);
 }
 
 void filters_describe(const void *object, EventLog *log)
@@ -88,36 +90,83 @@ void filters_describe(const void *object, EventLog *log)
                 ->length = filter->deadline - log->now;
 }
 
-static inline void end_filter(Allocator *allocator, AgentId id, Filter *filter, EventType type, Reason reason)
-{
-    Agent *agent = agent_of(allocator, id);
+/* The last filters that have ended, which are alike but for their spots. It is too large to initialize as a whole. */
+typedef struct {
+    EventType type;
+    Reason reason;
+    Client *client;
+    uint32_t count;
+    Spot spots[LONGEST_ROW];
+} Endings;
 
-    log_filter(allocator, type, id, filter, 0, reason);
-    filter->client->filter_count--;
+static void endings_begin(Endings *endings, EventType type)
+{
+    endings->type = type;
+    endings->reason = REASON_NONE;
+    endings->client = NULL;
+    endings->count = 0;
+}
+
+static void endings_log(Allocator *allocator, Endings *endings)
+{
+    if (endings->count > 0)
+        log_row(allocator->log, endings->type, endings->client, (Spots){endings->spots, endings->count}, 0,
+                endings->reason);
+    endings->count = 0;
+}
+
+static void endings_finish(Allocator *allocator, Endings *endings)
+{
+    if (endings->count == 0)
+        return;
+    endings_log(allocator, endings);
+    allocator->log->filters_in_flux = false;
+}
+
+static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Agent *agent, AgentId id, Filter *filter,
+                                     Reason reason)
+{
+    Client *client = filter->client;
+
+    if (allocator->log) {
+        if (G_UNLIKELY(endings->client != client || endings->reason != reason || endings->count == LONGEST_ROW)) {
+            endings_log(allocator, endings);
+            endings->client = client;
+            endings->reason = reason;
+        }
+        endings->spots[endings->count++] = (Spot){filter->resources, id};
+    }
+    client->filter_count--;
     *filter = agent->filters.at[--agent->filters.count];
-    allocator->full_work.filters -= agent_is_open(agent);
-    agent_wake(allocator, id);
+    allocator->full_work.filters -= agent->is_open;
+    agent_wake(allocator, agent, id);
 }
 
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason)
 {
-    for (AgentId id = 0; client->filter_count > 0; id++) {
-        const Agent *agent = agent_of(allocator, id);
+    Endings endings;
 
-        for (uint32_t i = agent->filters.count; i-- > 0;)
-            if (agent->filters.at[i].client == client)
-                end_filter(allocator, id, &agent->filters.at[i], EVENT_FILTER_CLEARED, reason);
+    endings_begin(&endings, EVENT_FILTER_CLEARED);
+    for (AgentId id = 0; client->filter_count > 0; id++) {
+        Agent *agent = agent_of(allocator, id);
+        Filter *const filters = agent->filters.at;
+
+        for (size_t i = agent->filters.count; i-- > 0;)
+            if (filters[i].client == client)
+                end_filter(allocator, &endings, agent, id, &filters[i], reason);
     }
-    end_changes(allocator);
+    endings_finish(allocator, &endings);
 }
 
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason)
 {
-    const Agent *agent = agent_of(allocator, id);
+    Agent *agent = agent_of(allocator, id);
+    Endings endings;
 
+    endings_begin(&endings, EVENT_FILTER_CLEARED);
     while (agent->filters.count > 0)
-        end_filter(allocator, id, &vec_last(agent->filters), EVENT_FILTER_CLEARED, reason);
-    end_changes(allocator);
+        end_filter(allocator, &endings, agent, id, &vec_last(agent->filters), reason);
+    endings_finish(allocator, &endings);
 }
 
 /* For CLOCK_BETWEEN_PASSES, at the end of a pass: starts the timers on the agents that it covered. */
@@ -130,7 +179,7 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
         const Agent *agent = agent_of(allocator, timer->ticket.agent);
 
         if (agent_last_covered(allocator, agent) == allocator->pass)
-            expiry_queue_start(queue, timer->ticket, now, timer->length);
+            *expiry_queue_start(queue, 1, now, timer->length) = timer->ticket;
         else if (agent->filters.count > 0)
             queue->unstarted.at[kept++] = *timer;
     }
@@ -153,29 +202,28 @@ uint32_t allocator_fire_expiries(Allocator *allocator)
     return expiry_queue_fire(&allocator->expiries);
 }
 
-static inline void expire(Allocator *allocator, FilterTicket ticket)
-{
-    const Agent *agent = agent_of(allocator, ticket.agent);
-
-    VEC_EACH (filter, agent->filters)
-        if (filter->serial == ticket.serial) {
-            bool seen = agent_last_covered(allocator, agent) > filter->set_after_pass;
-
-            end_filter(allocator, ticket.agent, filter, EVENT_FILTER_EXPIRED, seen ? REASON_NONE : REASON_UNSEEN);
-            allocator->idle_until = 0;
-            return;
-        }
-}
-
 void allocator_handle_expiries(Allocator *allocator, uint32_t count)
 {
-    const __typeof__(allocator->expiries.fired) fired = allocator->expiries.fired;
+    Agent *const agents = allocator->agents.at;
+    const FilterTicket *const first = fifo_first(allocator->expiries.fired);
+    const FilterTicket *const end = first + allocator->expiries.fired.count;
+    Endings endings;
 
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + 12 < fired.count)
-            agents_prefetch(allocator, ring_at(fired, i + 12)->agent, ring_at(fired, i + 6)->agent);
-        expire(allocator, *ring_at(fired, i));
+    endings_begin(&endings, EVENT_FILTER_EXPIRED);
+    for (const FilterTicket *ticket = first; ticket != first + count; ticket++) {
+        Agent *agent = &agents[ticket->agent];
+
+        if (end - ticket > AGENT_LEAD)
+            agents_prefetch(&agents[ticket[AGENT_LEAD].agent], &agents[ticket[FILTERS_LEAD].agent]);
+        VEC_EACH (filter, agent->filters)
+            if (filter->serial == ticket->serial) {
+                bool seen = agent_last_covered(allocator, agent) > filter->set_after_pass;
+
+                end_filter(allocator, &endings, agent, ticket->agent, filter, seen ? REASON_NONE : REASON_UNSEEN);
+                allocator->idle_until = 0;
+                break;
+            }
     }
-    ring_drop(allocator->expiries.fired, count);
-    end_changes(allocator);
+    fifo_drop(allocator->expiries.fired, count);
+    endings_finish(allocator, &endings);
 }

@@ -1,16 +1,56 @@
 /* What each client holds on each agent. */
 #include "allocator/core.h"
 
-bool holdings_merge_grant(Allocator *allocator, const Holding *holding, const Grant *grant)
+static inline Holding *find(AgentFile *file, const Client *client)
 {
-    if (holding->grant_index >= allocator->result.grants.count)
-        return false;
+    /* Offers are usually in the newest holding. */
+    for (uint32_t i = file->holdings.count; i-- > 0;)
+        if (file->holdings.at[i].client == client)
+            return &file->holdings.at[i];
+    return NULL;
+}
+
+static inline Holding *find_or_add(AgentFile *file, Client *client)
+{
+    Holding *holding = find(file, client);
+
+    if (!holding) {
+        holding = vec_add(file->holdings);
+        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
+        client->holding_count++;
+    }
+    return holding;
+}
+
+AgentFile *holdings_of(Allocator *allocator, AgentId id)
+{
+    Agent *agent = agent_of(allocator, id);
+    AgentFile *file = file_of(allocator, id);
+    Client *client = agent->last_client;
+
+    if (client) {
+        Holding *holding = find_or_add(file, client);
+
+        holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
+        holding->grant_index = agent->last_grant_index;
+        client->holding_count--;
+        agent->last_client = NULL;
+    }
+    return file;
+}
+
+uint32_t holdings_merge_grant(Allocator *allocator, const Client *client, Grant grant)
+{
+    const Holding *holding = find(holdings_of(allocator, grant.agent), client);
+
+    if (!holding || holding->offered == NO_RESOURCES || holding->grant_index >= allocator->result.grants.count)
+        return NO_ID;
 
     Grant *earlier = &allocator->result.grants.at[holding->grant_index];
-    if (earlier->agent != grant->agent || earlier->framework != grant->framework || earlier->role != grant->role)
-        return false;
-    earlier->resources = resources_add(allocator->pool, earlier->resources, grant->resources);
-    return true;
+    if (earlier->agent != grant.agent || earlier->framework != grant.framework || earlier->role != grant.role)
+        return NO_ID;
+    earlier->resources = resources_add(allocator->pool, earlier->resources, grant.resources);
+    return holding->grant_index;
 }
 
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
@@ -19,7 +59,7 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 
     if (resources == NO_RESOURCES)
         return;
-    Holding *holding = holdings_find_or_add(agent, client);
+    Holding *holding = find_or_add(holdings_of(allocator, id), client);
     client_refresh(allocator, client);
     ledger_charge(allocator, client, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
     holding->used = resources_add(allocator->pool, holding->used, resources);
@@ -29,61 +69,72 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
 {
-    Holding *holding = holdings_find(agent_of(allocator, id), client);
+    Holding *holding = find(holdings_of(allocator, id), client);
 
     g_assert(holding);
     holding->offered = resources_subtract(allocator->pool, holding->offered, resources);
     holding->used = resources_add(allocator->pool, holding->used, resources);
 }
 
-/* All but the ledger. */
-static inline void release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
-                           const Resources *used)
+static void take_from_holding(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
+                              const Resources *used)
 {
-    ResourcePool *pool = allocator->pool;
-    Agent *agent = agent_of(allocator, id);
-    Holding *holding = holdings_find(agent, client);
+    AgentFile *file = holdings_of(allocator, id);
+    Holding *holding = find(file, client);
 
     g_assert(holding);
-    holding->offered = resources_subtract(pool, holding->offered, offered);
-    holding->used = resources_subtract(pool, holding->used, used);
+    holding->offered = resources_subtract(allocator->pool, holding->offered, offered);
+    holding->used = resources_subtract(allocator->pool, holding->used, used);
     if (holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) {
-        if (holding != &agent->holdings.at[--agent->holdings.count])
-            *holding = agent->holdings.at[agent->holdings.count];
+        *holding = file->holdings.at[--file->holdings.count];
         client->holding_count--;
     }
+}
+
+static ALWAYS_INLINE void set_free(Allocator *allocator, Agent *agent, AgentId id, const Resources *released)
+{
     if (G_UNLIKELY(agent->overcommitted)) {
         agents_refresh_free(allocator, id);
         return;
     }
-    agent_set_free(allocator, agent, resources_add(pool, agent->free, resources_add(pool, offered, used)));
-    agent_wake(allocator, id);
+    agent_set_free(allocator, agent, resources_add(allocator->pool, agent->free, released));
+    agent_wake(allocator, agent, id);
 }
 
 void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
 {
-    release(allocator, id, client, offered, used);
-    ledger_charge(allocator, client, resources_add(allocator->pool, offered, used), CHARGE_RELEASE);
+    const Resources *released = resources_add(allocator->pool, offered, used);
+
+    take_from_holding(allocator, id, client, offered, used);
+    set_free(allocator, agent_of(allocator, id), id, released);
+    ledger_charge(allocator, client, released, CHARGE_RELEASE);
     if (!client->subscribed)
         client_refresh(allocator, client);
 }
 
 void holdings_decline(Allocator *allocator, Client *client, Spots spots)
 {
+    Agent *const agents = allocator->agents.at;
     Narrow change = {0};
 
-    for (uint32_t i = 0; i < spots.count; i++) {
-        const Resources *resources = spots.at[i].resources;
+    SPOTS_EACH (spot, spots) {
+        const Resources *resources = spot->resources;
+        AgentId id = spot->agent;
+        Agent *agent = &agents[id];
 
-        if (i + 12 < spots.count)
-            agents_prefetch(allocator, spots.at[i + 12].agent, spots.at[i + 6].agent);
-        release(allocator, spots.at[i].agent, client, resources, NO_RESOURCES);
-        if (is_simple(resources))
+        if (G_LIKELY(resources->is_simple))
             change -= resources->scalars;
         else
             ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
+        if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
+            agent->last_client = NULL;
+            client->holding_count--;
+        } else {
+            take_from_holding(allocator, id, client, resources, NO_RESOURCES);
+        }
+        set_free(allocator, agent, id, resources);
     }
-    ledger_charge_plain(allocator, client, &change, 0);
+    ledger_charge_plain(allocator, &client->node, &change, 0);
     if (!client->subscribed)
         client_refresh(allocator, client);
 }
@@ -91,10 +142,10 @@ void holdings_decline(Allocator *allocator, Client *client, Spots spots)
 /* With @only NULL, of every framework. */
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only)
 {
-    const Agent *agent = agent_of(allocator, id);
+    const AgentFile *file = holdings_of(allocator, id);
 
-    for (uint32_t i = agent->holdings.count; i-- > 0;) {
-        Holding holding = agent->holdings.at[i];
+    for (uint32_t i = file->holdings.count; i-- > 0;) {
+        Holding holding = file->holdings.at[i];
 
         if (!only || holding.client->framework == only)
             holdings_release(allocator, id, holding.client, holding.offered, holding.used);
@@ -104,30 +155,30 @@ void holdings_release_all(Allocator *allocator, AgentId id, const Framework *onl
 /* With @client NULL, an operator's. */
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion)
 {
-    Agent *agent = agent_of(allocator, id);
+    AgentFile *file = holdings_of(allocator, id);
 
     if (client) {
-        Holding *holding = holdings_find(agent, client);
+        Holding *holding = find(file, client);
 
         g_assert(holding);
         holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);
         ledger_charge(allocator, client, conversion.consumed, CHARGE_RELEASE);
         ledger_charge(allocator, client, conversion.produced, CHARGE_MORE);
-    } else if (!resources_contain(agent->free, conversion.consumed)) {
+    } else if (!resources_contain(agent_of(allocator, id)->free, conversion.consumed)) {
         return false;
     }
-    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, agent->total));
+    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, file->total));
     return true;
 }
 
-uint32_t allocator_holding_count(const Allocator *allocator, AgentId agent)
+uint32_t allocator_holding_count(Allocator *allocator, AgentId agent)
 {
-    return agent_of(allocator, agent)->holdings.count;
+    return holdings_of(allocator, agent)->holdings.count;
 }
 
 HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index)
 {
-    const Holding *holding = &agent_of(allocator, agent)->holdings.at[index];
+    const Holding *holding = &file_of(allocator, agent)->holdings.at[index];
 
     return (HoldingView){holding->client->framework_id, holding->client->path, holding->offered, holding->used};
 }

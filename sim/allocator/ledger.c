@@ -1,61 +1,67 @@
 /* Sums by resource name of what exists and what is held: all that shares and quota are worked out from. */
 #include "allocator/core.h"
 
-static void charge_path(Client *client, NameId name, Amount amount)
+/* All but the root. */
+static void charge_path(Client *client, const Item *item, Amount amount)
 {
     for (Node *node = &client->node; node->parent; node = node->parent)
-        node->held.of[name] += amount;
+        node->held.of[item->name] += amount;
+    if (item->traits & TRAITS_NOT_PLAIN)
+        client->node.role->top->held_apart.of[item->name] += amount;
 }
 
 /* How reserved resources count towards shares is the question of MESOS-2176. */
-static void charge_reserved(const Allocator *allocator, Client *client, NameId name, Amount amount, Charge charge)
+static void charge_reserved(const Allocator *allocator, Client *client, const Item *item, Amount amount, Charge charge)
 {
-    Amount *charged = &client->charged_reserved.of[name];
+    Amount *charged = &client->charged_reserved.of[item->name];
 
     switch (allocator->config->share_accounting) {
     case ACCOUNT_ALL:
-        charge_path(client, name, amount);
+        charge_path(client, item, amount);
         break;
     case ACCOUNT_UNRESERVED:
-        client->node.held.of[name] += amount;
+        client->node.held.of[item->name] += amount;
         break;
     case ACCOUNT_INCONSISTENT:
         if (charge == CHARGE_GRANT || charge == CHARGE_MORE)
             break;
         amount = MAX(amount, -*charged);
         *charged += amount;
-        charge_path(client, name, amount);
+        charge_path(client, item, amount);
         break;
     }
 }
 
 /* With ACCOUNT_UNRESERVED, what the role holds is its frameworks' divisor. */
-void ledger_touch_siblings(Allocator *allocator, const Client *client)
+void ledger_touch_siblings(Allocator *allocator, const Node *client)
 {
-    VEC_EACH (sibling, client->node.parent->members)
+    VEC_EACH (sibling, client->parent->members)
         tree_touch(allocator, *sibling);
 }
 
 /* Only the sums: ledger_charge_plain() must follow. */
 void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
-    Quantities *held_plain = &client->node.role->top->held_plain;
-
     ITEMS_EACH (item, resources) {
         Amount amount = charge == CHARGE_RELEASE ? -item->amount : item->amount;
 
         if (item->traits & TRAIT_MEMBERS)
             continue;
-        allocator->held.of[item->name] += amount;
+        allocator->root.held.of[item->name] += amount;
         if (item->traits & TRAIT_RESERVED) {
             allocator->held_reserved.of[item->name] += amount;
-            charge_reserved(allocator, client, item->name, amount, charge);
-            continue;
+            charge_reserved(allocator, client, item, amount, charge);
+        } else {
+            charge_path(client, item, amount);
         }
-        if (!(item->traits & TRAIT_REVOCABLE))
-            held_plain->of[item->name] += amount;
-        charge_path(client, item->name, amount);
     }
+}
+
+void ledger_count_free(Allocator *allocator, const Resources *free, Amount sign)
+{
+    ITEMS_EACH (item, free)
+        if ((item->traits & (TRAIT_REVOCABLE | TRAIT_MEMBERS)) == TRAIT_REVOCABLE)
+            allocator->free_revocable.of[item->name] += sign * item->amount;
 }
 
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign)

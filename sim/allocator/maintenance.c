@@ -3,16 +3,16 @@
 
 void maintenance_reset(Allocator *allocator, AgentId id, bool under_maintenance)
 {
-    Agent *agent = agent_of(allocator, id);
+    AgentFile *file = file_of(allocator, id);
 
-    if (agent->maintenance) {
-        vec_remove_value(allocator->maintenances, agent->maintenance);
-        vec_free(agent->maintenance->frameworks);
-        g_clear_pointer(&agent->maintenance, g_free);
+    if (file->maintenance) {
+        vec_remove_value(allocator->maintenances, file->maintenance);
+        vec_free(file->maintenance->frameworks);
+        g_clear_pointer(&file->maintenance, g_free);
     }
     if (under_maintenance) {
-        *vec_add(allocator->maintenances) = agent->maintenance = g_new0(Maintenance, 1);
-        agent->maintenance->agent = id;
+        *vec_add(allocator->maintenances) = file->maintenance = g_new0(Maintenance, 1);
+        file->maintenance->agent = id;
     }
 }
 
@@ -26,7 +26,7 @@ static InverseState *find_state(const Maintenance *maintenance, FrameworkId fram
 
 void maintenance_answer(Allocator *allocator, AgentId id, FrameworkId framework, SimTime filtered_until)
 {
-    const Maintenance *maintenance = agent_of(allocator, id)->maintenance;
+    const Maintenance *maintenance = file_of(allocator, id)->maintenance;
     InverseState *state = maintenance ? find_state(maintenance, framework) : NULL;
 
     if (state)
@@ -50,11 +50,12 @@ SimTime maintenance_make_inverse_offers(Allocator *allocator, SimTime now)
 
     VEC_EACH (entry, allocator->maintenances) {
         Maintenance *maintenance = *entry;
-        const Agent *agent = agent_of(allocator, maintenance->agent);
 
-        if (!allocator->result.was_full && !agent->candidate)
+        if (!allocator->result.was_full && !agent_of(allocator, maintenance->agent)->candidate)
             continue;
-        VEC_EACH (holding, agent->holdings) {
+
+        const AgentFile *file = holdings_of(allocator, maintenance->agent);
+        VEC_EACH (holding, file->holdings) {
             FrameworkId framework = holding->client->framework_id;
             InverseState *state = find_state(maintenance, framework);
 

@@ -1,19 +1,18 @@
 #include "allocator/order.h"
 
-#include <glib.h>
-#include <string.h>
+#include "base/vec.h"
 
-/* The index of the first entry that is not before @rank. */
-static uint32_t find(const Order *order, const Rank *rank)
+/* So near the back, stepping to the place is faster than searching and shifting. */
+enum { NEAR_BACK = 24 };
+
+/* The index of the first entry that is not before @rank. There must be one. */
+static uint32_t find(const Order *order, Rank rank)
 {
     Rank *const *base = order->at;
-    uint32_t count = order->count;
 
-    if (count == 0 || rank_is_before(base[count - 1], rank))
-        return count;
     /* With no branch on the outcomes, which are as good as random. */
-    for (; count > 1; count -= count / 2)
-        base += rank_is_before(base[count / 2 - 1], rank) ? count / 2 : 0;
+    for (size_t count = order->count; count > 1; count -= count / 2)
+        base += -(size_t)rank_is_before(base[count / 2 - 1], &rank) & count / 2;
     return (uint32_t)(base - order->at);
 }
 
@@ -31,25 +30,47 @@ static void centre(Order *order)
     *order = (Order){at, order->count, capacity, block};
 }
 
-void order_insert(Order *order, Rank *rank)
+static void insert_far_from_back(Order *order, Rank *rank)
 {
-    uint32_t index = find(order, rank);
+    uint32_t index = find(order, *rank);
 
-    if (order->at == order->block || order->at + order->count == order->block + order->capacity)
-        centre(order);
     if (index < order->count / 2) {
         order->at--;
         memmove(order->at, order->at + 1, index * sizeof(Rank *));
-    } else if (index < order->count) {
+    } else {
         memmove(order->at + index + 1, order->at + index, (order->count - index) * sizeof(Rank *));
     }
     order->at[index] = rank;
     order->count++;
 }
 
+static ALWAYS_INLINE void insert(Order *order, Rank *rank)
+{
+    const Rank value = *rank;
+
+    if (G_UNLIKELY(order->at == order->block || order->at + order->count == order->block + order->capacity))
+        centre(order);
+
+    Rank **const first = order->at;
+    Rank **hole = first + order->count;
+    if (order->count > NEAR_BACK && rank_is_before(&value, hole[-NEAR_BACK])) {
+        insert_far_from_back(order, rank);
+        return;
+    }
+    for (; hole != first && rank_is_before(&value, hole[-1]); hole--)
+        *hole = hole[-1];
+    *hole = rank;
+    order->count++;
+}
+
+void order_insert(Order *order, Rank *rank)
+{
+    insert(order, rank);
+}
+
 void order_remove(Order *order, const Rank *rank)
 {
-    uint32_t index = order->at[0] == rank ? 0 : find(order, rank);
+    uint32_t index = find(order, *rank);
 
     g_assert(order->at[index] == rank);
     order->count--;
@@ -57,19 +78,23 @@ void order_remove(Order *order, const Rank *rank)
         memmove(order->at + index, order->at + index + 1, (order->count - index) * sizeof(Rank *));
         return;
     }
-    if (index > 0)
-        memmove(order->at + 1, order->at, index * sizeof(Rank *));
+    memmove(order->at + 1, order->at, index * sizeof(Rank *));
     order->at++;
 }
 
-void order_move(Order *order, Rank *rank, double key, uint64_t count)
+void order_move(Order *order, Rank *rank, uint64_t key, uint64_t count)
 {
     if (key == rank->key && count == rank->count)
         return;
-    order_remove(order, rank);
+    if (order->at[0] == rank) {
+        order->at++;
+        order->count--;
+    } else {
+        order_remove(order, rank);
+    }
     rank->key = key;
     rank->count = count;
-    order_insert(order, rank);
+    insert(order, rank);
 }
 
 void order_clear(Order *order)

@@ -6,7 +6,7 @@
 
 /* Embedded in whatever is ordered. While it is in an order, only order_move() may change @key and @count. */
 typedef struct {
-    double key;
+    uint64_t key; /* from rank_key() */
     uint64_t count;
     uint32_t name_rank; /* unique among siblings */
 } Rank;
@@ -19,14 +19,23 @@ typedef struct {
     Rank **block;
 } Order;
 
+/* A whole number that sorts as @key does. */
+static inline uint64_t rank_key(double key)
+{
+    union {
+        double number;
+        uint64_t bits;
+    } value = {key + 0.0}; /* -0 is 0 */
+
+    return value.bits >> 63 ? ~value.bits : value.bits | UINT64_C(1) << 63;
+}
+
 static inline bool rank_is_before(const Rank *a, const Rank *b)
 {
-    bool by_count = (a->count < b->count) | ((a->count == b->count) & (a->name_rank < b->name_rank));
-
-    return (a->key < b->key) | ((a->key == b->key) & by_count);
+    return a->key < b->key + (a->count < b->count + (a->name_rank < b->name_rank));
 }
 
 void order_insert(Order *order, Rank *rank);
 void order_remove(Order *order, const Rank *rank);
-void order_move(Order *order, Rank *rank, double key, uint64_t count);
+void order_move(Order *order, Rank *rank, uint64_t key, uint64_t count);
 void order_clear(Order *order);

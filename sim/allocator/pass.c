@@ -13,8 +13,8 @@ bool allocator_wants_pass(const Allocator *allocator)
 
 static int compare_names(const void *a, const void *b, void *allocator)
 {
-    return strcmp(agent_of(allocator, *(const AgentId *)a)->info->name,
-                  agent_of(allocator, *(const AgentId *)b)->info->name);
+    return strcmp(file_of(allocator, *(const AgentId *)a)->info->name,
+                  file_of(allocator, *(const AgentId *)b)->info->name);
 }
 
 static void sort_by_name(Allocator *allocator, AgentList *list)
@@ -36,7 +36,7 @@ static const AgentList *all_agents_by_name(Allocator *allocator)
         allocator->by_name_is_stale = false;
         allocator->by_name.count = 0;
         for (AgentId id = 0; id < allocator->agents.count; id++)
-            if (agent_of(allocator, id)->info)
+            if (file_of(allocator, id)->info)
                 *vec_add(allocator->by_name) = id;
         sort_by_name(allocator, &allocator->by_name);
     }
@@ -58,21 +58,25 @@ static void choose_visits(Allocator *allocator)
 
     if (filters_may_lapse(allocator) || allocator->all_awake)
         for (AgentId id = 0; id < allocator->agents.count; id++)
-            agent_wake(allocator, id);
+            agent_wake(allocator, agent_of(allocator, id), id);
     allocator->all_awake = false;
 
     bool scans_all = full && by_name && allocator->awake.count > allocator->agents.count / 32;
     const AgentList *from = scans_all ? all_agents_by_name(allocator)
                             : full    ? &allocator->awake
                                       : &allocator->candidates;
-    allocator->visits.count = 0;
+    Agent *const agents = allocator->agents.at;
+    uint32_t count = 0;
+
+    vec_reserve(allocator->visits, from->count);
     VEC_EACH (id, *from) {
-        Agent *agent = agent_of(allocator, *id);
+        Agent *agent = &agents[*id];
 
         agent->awake &= agent->active;
-        if (agent->awake)
-            *vec_add(allocator->visits) = *id;
+        allocator->visits.at[count] = *id;
+        count += agent->awake;
     }
+    allocator->visits.count = count;
     if (by_name && !scans_all)
         sort_by_name(allocator, &allocator->visits);
 }
@@ -107,8 +111,8 @@ static void forget_sleepers(Allocator *allocator)
         Agent *agent = agent_of(allocator, *id);
 
         agent->listed_awake = agent->awake;
-        if (agent->awake)
-            allocator->awake.at[kept++] = *id;
+        allocator->awake.at[kept] = *id;
+        kept += agent->awake;
     }
     allocator->awake.count = kept;
 }
@@ -140,8 +144,8 @@ static PassWork partial_work(Allocator *allocator)
         if (agent->active)
             agent->covered_pass = allocator->pass;
         work.agents += agent->active;
-        work.open_agents += agent_is_open(agent);
-        work.filters += agent_is_open(agent) ? agent->filters.count : 0;
+        work.open_agents += agent->is_open;
+        work.filters += agent->is_open ? agent->filters.count : 0;
     }
     return work;
 }

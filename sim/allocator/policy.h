@@ -42,6 +42,9 @@ struct FilterPolicy {
     /* The length of the filter, or 0 for none. Without this function it is what the framework asked for. */
     SimTime (*filter_length)(void *state, const AllocatorConfig *config, const Decline *decline);
 
+    /* True if that goes by the configuration and @refuse alone. It is then asked once for a row of declines. */
+    bool goes_by_refuse;
+
     /* Sees each call before it is handled, but for declines: filter_length() sees those. */
     void (*on_call)(void *state, const Call *call, SimTime now);
 

@@ -40,7 +40,7 @@ static Amount headroom_of(const Allocator *allocator, unsigned name)
     Amount idle_reserved = less(allocator->reserved.of[name], allocator->held_reserved.of[name]);
 
     return less(allocator->total.of[name],
-                allocator->held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
+                allocator->root.held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
 }
 
 const Resources *allocator_headroom(Allocator *allocator)
@@ -61,7 +61,8 @@ void quota_begin_pass(Allocator *allocator)
         Role *role = *entry;
 
         NAMES_EACH (name, role->quota->guarantees.names | role->quota->limits.names) {
-            role->consumed.of[name] = role->reserved_in_tree.of[name] + role->held_plain.of[name];
+            role->consumed.of[name] =
+                role->reserved_in_tree.of[name] + role->node.held.of[name] - role->held_apart.of[name];
             allocator->required.of[name] += unmet_amount(role, (NameId)name);
             allocator->required_names |= allocator->required.of[name] > 0 ? NAME_BIT(name) : 0;
         }
@@ -127,7 +128,7 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
 {
     bool helps = !for_guarantee;
 
-    if (!for_guarantee && is_simple(available) && is_within_bounds(allocator, role, available)) {
+    if (!for_guarantee && available->is_simple && is_within_bounds(allocator, role, available)) {
         *narrow_part(&allocator->guaranteed) = (Narrow){0};
         return available;
     }

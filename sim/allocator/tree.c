@@ -106,7 +106,7 @@ void tree_set_tracked(Allocator *allocator, Client *client, bool tracked)
         untrack(allocator, &client->node);
 }
 
-static inline double sort_key(const Allocator *allocator, const Node *node)
+static inline uint64_t sort_key(const Allocator *allocator, const Node *node)
 {
     const FilterPolicy *policy = allocator->config->policy;
     double share = ledger_share(allocator, node);
@@ -114,11 +114,11 @@ static inline double sort_key(const Allocator *allocator, const Node *node)
     if (node->weight != 1)
         share /= node->weight;
     if (G_LIKELY(!policy->sort_key))
-        return share;
+        return rank_key(share);
 
     Standing standing = {node->type == NODE_CLIENT ? ((const Client *)node)->framework_id : NO_ID, node->role->path,
                          share};
-    return policy->sort_key(allocator->policy_state, &standing);
+    return rank_key(policy->sort_key(allocator->policy_state, &standing));
 }
 
 static void rank_afresh(const Allocator *allocator, Node *node)
@@ -184,6 +184,16 @@ void tree_mend(Allocator *allocator)
             order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
     }
     allocator->stale.count = 0;
+}
+
+void tree_grant(Allocator *allocator, Client *client, const Node *end, const Resources *grant)
+{
+    for (Node *node = &client->node; node != end; node = node->parent) {
+        *narrow_part(&node->held) += grant->scalars;
+        node->count++;
+        if (node->parent->order.count > 1)
+            order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
+    }
 }
 
 GArray *allocator_dup_shares(Allocator *allocator)

@@ -9,10 +9,7 @@ typedef struct {
     Allocator *allocator;
     bool for_guarantees;
 
-    /* Where there is only one client to offer to, there is no order to walk or keep, and the ledger can wait. */
-    Client *sole_client;
-    Narrow uncharged;
-    uint64_t uncounted;
+    Node *fork; /* the first node from the root down that has not just one child to offer to: perhaps a client */
 
     Agent *agent;
     AgentId id;
@@ -86,7 +83,7 @@ static void tell_policy(const Turn *turn, Client *client, const Resources *grant
             node->count--;
 }
 
-static inline __attribute__((always_inline)) void grant_to_client(Turn *turn, Client *client, const Resources *grant)
+static ALWAYS_INLINE void grant_to_client(Turn *turn, Client *client, const Resources *grant)
 {
     Allocator *allocator = turn->allocator;
     Role *role = client->node.role;
@@ -95,16 +92,17 @@ static inline __attribute__((always_inline)) void grant_to_client(Turn *turn, Cl
         quota_charge(allocator, role, grant);
         turn->last_available = NULL;
     }
-    holdings_grant(allocator, turn->id, client, grant);
-    if (turn->sole_client && is_simple(grant)) {
-        turn->uncharged += grant->scalars;
-        turn->uncounted++;
-    } else {
-        ledger_charge(allocator, client, grant, CHARGE_GRANT);
-        if (G_UNLIKELY(allocator->config->policy->on_offer))
-            tell_policy(turn, client, grant);
-    }
+    holdings_grant(allocator, turn->agent, turn->id, client, grant);
+    ledger_charge(allocator, client, grant, CHARGE_GRANT);
+    if (G_UNLIKELY(allocator->config->policy->on_offer))
+        tell_policy(turn, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
+}
+
+static inline bool suits(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client)
+{
+    return !(agent->needs & ~client->capabilities) &&
+           (!client->constraints || constraints_admit(client->constraints, file_of(allocator, id)->info->attributes));
 }
 
 /* What is free and open to @client; nothing if the agent is not for it. */
@@ -113,14 +111,13 @@ static const Resources *narrow_down(const Turn *turn, const Client *client)
     const Agent *agent = turn->agent;
     ResourcePool *pool = turn->allocator->pool;
 
-    if (agent->needs & ~client->capabilities ||
-        (client->constraints && !constraints_admit(client->constraints, agent->info->attributes)))
+    if (!suits(turn->allocator, agent, turn->id, client))
         return NO_RESOURCES;
     return resources_without(pool, resources_for_role(pool, agent->free, client->path),
                              traits_hidden_from(client->capabilities));
 }
 
-static inline __attribute__((always_inline)) void offer_to_client(Turn *turn, Client *client)
+static ALWAYS_INLINE void offer_to_client(Turn *turn, Client *client)
 {
     Allocator *allocator = turn->allocator;
     Agent *agent = turn->agent;
@@ -302,7 +299,12 @@ static void walk(Turn *turn)
     tree_mend(allocator);
 }
 
-static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
+static bool policy_watches_turns(const FilterPolicy *policy)
+{
+    return policy->on_offer || policy->hears_claims;
+}
+
+static void take_turn(Turn *turn, AgentId id, SimTime reached)
 {
     Allocator *allocator = turn->allocator;
     Agent *agent = agent_of(allocator, id);
@@ -316,8 +318,8 @@ static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
     turn->last_available = NULL;
     if (!turn->over && !turn->trimmed) {
         chain_filters(allocator, agent, reached);
-        if (turn->sole_client)
-            offer_to_client(turn, turn->sole_client);
+        if (turn->fork->type == NODE_CLIENT && !policy_watches_turns(allocator->config->policy))
+            offer_to_client(turn, (Client *)turn->fork);
         else
             walk(turn);
     }
@@ -325,31 +327,123 @@ static inline void take_turn(Turn *turn, AgentId id, SimTime reached)
         agent->awake = turn->trimmed && !turn->over;
 }
 
-static Client *find_sole_client(const Allocator *allocator)
-{
-    const Node *node = &allocator->root;
+enum { FEW_FILTERS = 8 };
 
-    /* The short cut would hide turns and offers from the policy. */
-    if (allocator->config->policy->on_offer || allocator->config->policy->hears_claims)
-        return NULL;
+static inline Node *skip_only_children(Node *node)
+{
     while (node->order.count == 1)
         node = node_of(node->order.at[0]);
-    return node->type == NODE_CLIENT && node != &allocator->root ? (Client *)node : NULL;
+    return node;
+}
+
+static ALWAYS_INLINE bool takes_all(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client,
+                                    bool chained)
+{
+    const Resources *free = agent->free;
+
+    if (chained) {
+        if (client->filter_turn == allocator->turn)
+            for (uint32_t i = client->first_filter; i != NO_ID; i = allocator->next_filter.at[i])
+                if (resources_contain(agent->filters.at[i].resources, free))
+                    return false;
+    } else {
+        VEC_EACH (filter, agent->filters)
+            if (filter->client == client && resources_contain(filter->resources, free))
+                return false;
+    }
+    return minimum_is_met(client->minimum, free) && suits(allocator, agent, id, client);
+}
+
+static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                bool chained);
+
+static ALWAYS_INLINE Client *find_taker(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                        bool chained)
+{
+    VEC_EACH (child, fork->order) {
+        Node *node = skip_only_children(node_of(*child));
+        Client *client = (Client *)node;
+
+        if (node->type == NODE_CLIENT ? takes_all(allocator, agent, id, client, chained)
+                                      : (client = find_taker_below(allocator, agent, id, node, chained)) != NULL)
+            return client;
+    }
+    return NULL;
+}
+
+static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                bool chained)
+{
+    return chained ? find_taker(allocator, agent, id, fork, true) : find_taker(allocator, agent, id, fork, false);
+}
+
+static bool allows_plain_turns(const Allocator *allocator)
+{
+    const AllocatorConfig *config = allocator->config;
+
+    return allocator->quota_roles.count == 0 && config->role_sorter == SORTER_DRF &&
+           config->framework_sorter == SORTER_DRF && config->share_accounting != ACCOUNT_UNRESERVED &&
+           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
+}
+
+static void take_plain_turns(Turn *turn, const AgentList *visits)
+{
+    Allocator *allocator = turn->allocator;
+    Agent *const agents = allocator->agents.at;
+    Node *const fork = turn->fork;
+    Narrow granted = {0};
+    uint64_t grants = 0;
+
+    VEC_EACH (visit, *visits) {
+        AgentId id = *visit;
+        Agent *agent = &agents[id];
+        const Resources *free = agent->free;
+        Client *client;
+
+        if (visit_end - visit > AGENT_LEAD)
+            agents_prefetch(&agents[visit[AGENT_LEAD]], &agents[visit[FILTERS_LEAD]]);
+        if (G_UNLIKELY(!free->is_simple || agent->overcommitted)) {
+            take_turn(turn, id, 0);
+            continue;
+        }
+        agent->awake = false;
+        if (is_spent(allocator, free))
+            continue;
+        if (fork->type == NODE_CLIENT) {
+            client = takes_all(allocator, agent, id, (Client *)fork, false) ? (Client *)fork : NULL;
+        } else if (agent->filters.count <= FEW_FILTERS) {
+            client = find_taker(allocator, agent, id, fork, false);
+        } else {
+            chain_filters(allocator, agent, 0);
+            client = find_taker_below(allocator, agent, id, fork, true);
+        }
+        if (!client)
+            continue;
+        holdings_grant(allocator, agent, id, client, free);
+        granted += free->scalars;
+        grants++;
+        if (&client->node != fork)
+            tree_grant(allocator, client, fork, free);
+    }
+    ledger_charge_plain(allocator, fork, &granted, grants);
 }
 
 void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees)
 {
-    Turn turn = {.allocator = allocator, .for_guarantees = for_guarantees, .sole_client = find_sole_client(allocator)};
+    Turn turn = {
+        .allocator = allocator, .for_guarantees = for_guarantees, .fork = skip_only_children(&allocator->root)};
     /* On the wall clock, filters lapse during the pass, which is taken to move at the pace of the last full one. */
     bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
     double pace = (double)allocator->last_full_length / MAX(agents->count, 1);
     const AgentId *ids = agents->at;
 
+    if (allows_plain_turns(allocator)) {
+        take_plain_turns(&turn, agents);
+        return;
+    }
     for (uint32_t i = 0, count = agents->count; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
-        if (i + 12 < count)
-            agents_prefetch(allocator, ids[i + 12], ids[i + 6]);
+        if (i + AGENT_LEAD < count)
+            agents_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]), agent_of(allocator, ids[i + FILTERS_LEAD]));
         take_turn(&turn, ids[i], on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
     }
-    if (turn.uncounted > 0)
-        ledger_charge_plain(allocator, turn.sole_client, &turn.uncharged, turn.uncounted);
 }

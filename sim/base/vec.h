@@ -62,5 +62,8 @@ void *vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size)
     for (__typeof__(&*(vec).at) item = (vec).at, item##_end = (vec).count ? item + (vec).count : item;                 \
          item != item##_end; item++)
 
+/* For the few functions on the path of every offer that the compiler would otherwise call. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

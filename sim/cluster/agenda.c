@@ -20,30 +20,30 @@ void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item)
 /* The delay is the same for all, so each queue is already in order of arrival. */
 void agenda_send_message(Cluster *cluster, Message message)
 {
-    *ring_add(cluster->messages) = message;
+    *fifo_add(cluster->messages) = message;
     agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_MESSAGE, NULL);
 }
 
 void agenda_send_notice(Cluster *cluster, Notice notice)
 {
-    *ring_add(cluster->notices) = notice;
+    *fifo_add(cluster->notices) = notice;
     agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_NOTICE, NULL);
 }
 
 static void deliver_message(Cluster *cluster)
 {
-    Message message = *ring_first(cluster->messages);
+    Message message = *fifo_first(cluster->messages);
 
-    ring_drop_first(cluster->messages);
+    fifo_drop_first(cluster->messages);
     master_receive(cluster, &message);
     vec_free(message.replies);
 }
 
 static void deliver_notice(Cluster *cluster)
 {
-    Notice notice = *ring_first(cluster->notices);
+    Notice notice = *fifo_first(cluster->notices);
 
-    ring_drop_first(cluster->notices);
+    fifo_drop_first(cluster->notices);
     scheduler_receive(cluster, &notice);
 }
 

@@ -73,16 +73,16 @@ static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
 
 static void cluster_clear(Cluster *cluster)
 {
-    for (; cluster->messages.count > 0; ring_drop_first(cluster->messages))
-        vec_free(ring_first(cluster->messages)->replies);
+    for (; cluster->messages.count > 0; fifo_drop_first(cluster->messages))
+        vec_free(fifo_first(cluster->messages)->replies);
     VEC_EACH (framework, cluster->frameworks)
         framework_free(*framework);
     LIST_EACH (Batch, batch, cluster->batches)
         g_free(batch);
     g_clear_pointer(&cluster->actor, actor_free);
     g_hash_table_unref(cluster->job_counts);
-    ring_free(cluster->messages);
-    ring_free(cluster->notices);
+    fifo_free(cluster->messages);
+    fifo_free(cluster->notices);
     vec_free(cluster->agenda);
     vec_free(cluster->agents);
     vec_free(cluster->frameworks);

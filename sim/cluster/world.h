@@ -3,9 +3,9 @@
 #pragma once
 
 #include "allocator/actor.h"
+#include "base/fifo.h"
 #include "base/heap.h"
 #include "base/list.h"
-#include "base/ring.h"
 #include "cluster/cluster.h"
 #include "resources/conversion.h"
 
@@ -162,11 +162,11 @@ struct Framework {
 
     /* framework/scheduler.c */
     Replies replies;
-    RING(Operation) operations; /* of replies that the master has yet to handle, in their order */
+    FIFO(Operation) operations; /* of replies that the master has yet to handle, in their order */
     bool thinking;
 
     /* framework/model.c */
-    RING(Batch *) inbox;
+    FIFO(Batch *) inbox;
     bool has_new_work;
 
     /* framework/held.c */
@@ -250,8 +250,8 @@ struct Cluster {
     uint64_t next_order;
     uint64_t work_due;     /* entries that may change what can launch */
     SimTime last_progress; /* the last of those, or the last launch */
-    RING(Message) messages;
-    RING(Notice) notices;
+    FIFO(Message) messages;
+    FIFO(Notice) notices;
 
     /* master/ */
     Actor *actor; /* NULL while the master is down */

@@ -91,6 +91,9 @@ typedef struct {
     uint32_t count;
 } Spots;
 
+#define SPOTS_EACH(spot, spots)                                                                                        \
+    for (const Spot *spot = (spots).at, *spot##_end = spot + (spots).count; spot != spot##_end; spot++)
+
 typedef struct {
     SimTime time;
     uint8_t type;

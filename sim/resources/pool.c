@@ -4,7 +4,7 @@
 
 enum { FIRST_SLOTS = 256, LEAST_GARBAGE = 200000 };
 
-const Resources resources_none;
+const Resources resources_none = {.is_simple = true};
 
 ResourcePool *pool_new(void)
 {
@@ -119,6 +119,7 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
         }
         set->items[i] = item;
     }
+    set->is_simple = !set->is_wide && !(set->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
     return set;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
 
 /* The amounts of the first few names, which are all that most sets have. They add up in an instruction or two. */
 enum { NARROW_NAMES = 4 };
-typedef Amount Narrow __attribute__((vector_size(NARROW_NAMES * sizeof(Amount)), aligned(sizeof(Amount)), may_alias));
+typedef Amount Narrow __attribute__((vector_size(NARROW_NAMES * sizeof(Amount)), aligned(sizeof(Amount))));
 
 typedef struct {
     uint64_t hash;              /* of the content: the same on every machine */
@@ -36,6 +36,7 @@ typedef struct {
     uint8_t traits;                    /* of any item */
     bool marked, pinned;
     bool is_wide;       /* it has a name that is not narrow */
+    bool is_simple;     /* it is not wide, and has nothing reserved or revocable */
     bool meets_minimum; /* a note of the last minimum that it was held against, and the outcome */
     const struct Minimum *minimum;
     Narrow amounts, scalars; /* with and without ranges and sets */

@@ -81,7 +81,7 @@ static inline double amount_to_double(Amount amount)
     Amount whole = amount / AMOUNT_UNIT;
     Amount rest = amount % AMOUNT_UNIT;
 
-    return rest ? (double)whole + (double)rest / 1000.0 : (double)whole;
+    return (double)whole + (double)rest / 1000.0;
 }
 
 /* What shares are measured against. */

@@ -6,4 +6,9 @@ static SimTime filter_length(void *state G_GNUC_UNUSED, const AllocatorConfig *c
     return mesos_filter_length(config, decline->refuse);
 }
 
-const FilterPolicy mesos_policy = {.name = "mesos", .clock = CLOCK_OF_MAILBOX, .filter_length = filter_length};
+const FilterPolicy mesos_policy = {
+    .name = "mesos",
+    .clock = CLOCK_OF_MAILBOX,
+    .filter_length = filter_length,
+    .goes_by_refuse = true,
+};

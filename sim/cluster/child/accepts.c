@@ -168,7 +168,7 @@ void accepts_close(Child *child)
         replies->tasks = accept->slot.first;
         replies->operations = accept->operations.count;
         VEC_EACH (operation, accept->operations)
-            *ring_add(child->framework->operations) = *operation;
+            *fifo_add(child->framework->operations) = *operation;
         for (uint32_t j = 0; j <= replies->pooled; j++)
             tickets_remove(child, replies[j].offer);
     }

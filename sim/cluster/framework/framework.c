@@ -84,7 +84,7 @@ void framework_mark(const Framework *framework)
         resources_mark(task->volume);
     }
     for (uint32_t i = 0; i < framework->operations.count; i++)
-        resources_mark(ring_at(framework->operations, i)->named);
+        resources_mark(fifo_at(framework->operations, i)->named);
     if (framework->child)
         child_forget_sets(framework->child);
 }
@@ -105,6 +105,6 @@ void framework_free(Framework *framework)
     vec_free(framework->streams);
     vec_free(framework->claims);
     vec_free(framework->replies);
-    ring_free(framework->operations);
-    ring_free(framework->inbox);
+    fifo_free(framework->operations);
+    fifo_free(framework->inbox);
 }

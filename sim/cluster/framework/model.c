@@ -154,9 +154,9 @@ static void speak(Cluster *cluster, Framework *framework)
 static bool decide_next(Cluster *cluster, Framework *framework)
 {
     if (framework->inbox.count > 0) {
-        Batch *batch = *ring_first(framework->inbox);
+        Batch *batch = *fifo_first(framework->inbox);
 
-        ring_drop_first(framework->inbox);
+        fifo_drop_first(framework->inbox);
         decide(cluster, framework, batch);
         batch_release(cluster, batch);
         return true;
@@ -172,7 +172,7 @@ static void hear(Cluster *cluster, const Notice *notice)
     Framework *framework = notice->framework;
 
     if (notice->type == NOTICE_OFFERS)
-        *ring_add(framework->inbox) = notice->batch;
+        *fifo_add(framework->inbox) = notice->batch;
     else if (notice->type == NOTICE_RESCIND)
         scheduler_drop_offer(cluster, framework, notice->offer);
     else if (notice->type == NOTICE_FINISHED || notice->type == NOTICE_LOST)

@@ -87,7 +87,7 @@ void scheduler_receive(Cluster *cluster, const Notice *notice)
         settle_task(cluster, notice->task, notice->type);
     /* When several notices come at once, such as the losses of one agent, it reads them all before it acts. */
     if (notice->type != NOTICE_OFFERS && cluster->notices.count > 0 &&
-        ring_first(cluster->notices)->framework == framework && heap_first_time(&cluster->agenda) == cluster->now &&
+        fifo_first(cluster->notices)->framework == framework && heap_first_time(&cluster->agenda) == cluster->now &&
         cluster->agenda.at[0].tag == DUE_NOTICE)
         return;
     scheduler_continue(cluster, framework);

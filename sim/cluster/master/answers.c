@@ -35,7 +35,7 @@ static const Resources *apply_operations(Cluster *cluster, const Reply *reply, c
     const Framework *framework = reply->offer->batch->framework;
 
     for (uint32_t i = 0; i < reply->operations; i++) {
-        const Operation *operation = ring_at(framework->operations, i);
+        const Operation *operation = fifo_at(framework->operations, i);
         const Resources *consumed = conversion_of(cluster->pool, operation->type, operation->named).consumed;
 
         if (resources_contain(left, consumed) && agent_has(cluster, reply->offer, consumed))
@@ -122,7 +122,7 @@ static void accept_offers(Cluster *cluster, const Reply *reply)
         for (Task *task = reply->tasks; task; task = task->next)
             tell(cluster, task, NOTICE_REFUSED);
     for (uint32_t i = 0; i < reply->operations; i++)
-        ring_drop_first(reply->offer->batch->framework->operations);
+        fifo_drop_first(reply->offer->batch->framework->operations);
 }
 
 static void receive_replies(Cluster *cluster, const Replies *replies)
