@@ -130,18 +130,16 @@ bool actor_handle_now(Actor *actor, const Call *call)
 static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
 {
     const Call *call = &posted->call;
-    /* The length is whatever the call has in that place. */
-    Event model = {.type = EVENT_CALL,
-                   .detail = (uint8_t)call->type,
-                   .framework = call->framework,
-                   .job = call->conversion,
-                   .role = call->role,
-                   .count = actor->letters + spots.count - 1,
-                   .length = call->refuse,
-                   .sent = posted->sent};
 
-    if (actor->log)
-        event_log_row(actor->log, model, spots);
+    if (!actor->log)
+        return;
+
+    Event *event = event_log_row(actor->log, EVENT_CALL, call->framework, call->role, spots);
+    event->detail = (uint8_t)call->type;
+    event->job = call->conversion;
+    event->count = actor->letters + spots.count - 1;
+    event->length = call->refuse; /* or whatever the call has in that place */
+    event->sent = posted->sent;
 }
 
 static void handle_declines(Actor *actor, uint32_t count, bool are_last)

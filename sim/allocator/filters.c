@@ -5,14 +5,11 @@
 static inline void log_row(EventLog *log, EventType type, const Client *client, Spots spots, SimTime length,
                            Reason reason)
 {
-    Event model = {.type = (uint8_t)type,
-                   .reason = (uint8_t)reason,
-                   .framework = client->framework_id,
-                   .role = client->path,
-                   .length = length};
-
     log->filters_in_flux = true;
-    event_log_row(log, model, spots);
+
+    Event *event = event_log_row(log, type, client->framework_id, client->path, spots);
+    event->reason = (uint8_t)reason;
+    event->length = length;
 }
 
 static inline void start_timers(Allocator *allocator, Spots spots, SimTime length, SimTime now)

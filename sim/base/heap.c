@@ -1,22 +1,28 @@
 #include "base/heap.h"
 
-static inline bool is_before(const HeapEntry *a, const HeapEntry *b)
+/* Four children to a node halve the levels, each of which is a cache miss in a large heap. */
+enum { CHILDREN = 4 };
+
+static inline size_t earlier(const HeapEntry *at, size_t a, size_t b)
 {
-    return a->time != b->time ? a->time < b->time : a->order < b->order;
+    return a + (-(size_t)heap_is_before(&at[b], &at[a]) & (b - a));
 }
 
 static void sink_from_top(Heap *heap, HeapEntry entry)
 {
+    HeapEntry *const at = heap->at;
     size_t hole = 0;
 
-    for (size_t child = 1; child < heap->count; child = 2 * hole + 1) {
-        child += child + 1 < heap->count && is_before(&heap->at[child + 1], &heap->at[child]);
-        if (!is_before(&heap->at[child], &entry))
+    for (size_t first = 1, last = (size_t)heap->count - 1; first < heap->count; first = CHILDREN * hole + 1) {
+        size_t child = earlier(at, earlier(at, first, MIN(first + 1, last)),
+                               earlier(at, MIN(first + 2, last), MIN(first + 3, last)));
+
+        if (!heap_is_before(&at[child], &entry))
             break;
-        heap->at[hole] = heap->at[child];
+        at[hole] = at[child];
         hole = child;
     }
-    heap->at[hole] = entry;
+    at[hole] = entry;
 }
 
 void heap_push(Heap *heap, HeapEntry entry)
@@ -24,8 +30,8 @@ void heap_push(Heap *heap, HeapEntry entry)
     size_t hole = heap->count;
 
     (void)vec_add(*heap);
-    for (; hole > 0 && is_before(&entry, &heap->at[(hole - 1) / 2]); hole = (hole - 1) / 2)
-        heap->at[hole] = heap->at[(hole - 1) / 2];
+    for (; hole > 0 && heap_is_before(&entry, &heap->at[(hole - 1) / CHILDREN]); hole = (hole - 1) / CHILDREN)
+        heap->at[hole] = heap->at[(hole - 1) / CHILDREN];
     heap->at[hole] = entry;
 }
 

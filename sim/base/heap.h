@@ -13,6 +13,11 @@ typedef struct {
 
 typedef VEC(HeapEntry) Heap;
 
+static inline bool heap_is_before(const HeapEntry *a, const HeapEntry *b)
+{
+    return a->time - (a->order < b->order) < b->time;
+}
+
 void heap_push(Heap *heap, HeapEntry entry);
 HeapEntry heap_pop(Heap *heap);
 

@@ -17,17 +17,27 @@ void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item)
     heap_push(&cluster->agenda, (HeapEntry){time, cluster->next_order++, (void *)item, due});
 }
 
-/* The delay is the same for all, so each queue is already in order of arrival. */
+void agenda_add_mail(Cluster *cluster)
+{
+    cluster->mail = (HeapEntry){cluster->now, cluster->next_order++, NULL, DUE_ALLOCATOR_MAIL};
+}
+
+static void send(Cluster *cluster, Due due)
+{
+    *fifo_add(cluster->in_transit) =
+        (HeapEntry){cluster->now + cluster->trace->master.latency, cluster->next_order++, NULL, due};
+}
+
 void agenda_send_message(Cluster *cluster, Message message)
 {
     *fifo_add(cluster->messages) = message;
-    agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_MESSAGE, NULL);
+    send(cluster, DUE_MESSAGE);
 }
 
 void agenda_send_notice(Cluster *cluster, Notice notice)
 {
     *fifo_add(cluster->notices) = notice;
-    agenda_add(cluster, cluster->now + cluster->trace->master.latency, DUE_NOTICE, NULL);
+    send(cluster, DUE_NOTICE);
 }
 
 static void deliver_message(Cluster *cluster)
@@ -118,8 +128,15 @@ static void act(Cluster *cluster, Due due, void *item)
 
 void agenda_step(Cluster *cluster)
 {
-    HeapEntry entry = heap_pop(&cluster->agenda);
+    const HeapEntry *first = agenda_first(cluster);
+    HeapEntry entry = *first;
 
+    if (first == &cluster->mail)
+        cluster->mail.time = TIME_FOREVER;
+    else if (first == cluster->agenda.at)
+        heap_pop(&cluster->agenda);
+    else
+        fifo_drop_first(cluster->in_transit);
     cluster->log->now = cluster->now = entry.time;
     if (is_work(entry.tag)) {
         cluster->work_due--;

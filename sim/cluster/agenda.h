@@ -34,6 +34,19 @@ typedef enum {
 /* Nothing is entered for TIME_FOREVER. */
 void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item);
 
+/* Lets the allocator read its mail, after all that is due by now. */
+void agenda_add_mail(Cluster *cluster);
+
+/* Its time is TIME_FOREVER if nothing is due. */
+static inline const HeapEntry *agenda_first(const Cluster *cluster)
+{
+    const HeapEntry *first = &cluster->mail;
+
+    if (cluster->in_transit.count > 0 && heap_is_before(fifo_first(cluster->in_transit), first))
+        first = fifo_first(cluster->in_transit);
+    return cluster->agenda.count > 0 && heap_is_before(cluster->agenda.at, first) ? cluster->agenda.at : first;
+}
+
 /* Moves the clock to the first entry, and acts on it. */
 void agenda_step(Cluster *cluster);
 

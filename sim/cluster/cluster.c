@@ -45,7 +45,7 @@ static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
 {
     for (uint32_t steps_now = 0; !cluster->trouble;) {
         SimTime before = cluster->now;
-        SimTime next = heap_first_time(&cluster->agenda);
+        SimTime next = agenda_first(cluster)->time;
         SimTime end = MAX(end_in_sight(cluster), before);
 
         if (!run_allocator(cluster, MIN(next, end))) {
@@ -83,6 +83,7 @@ static void cluster_clear(Cluster *cluster)
     g_hash_table_unref(cluster->job_counts);
     fifo_free(cluster->messages);
     fifo_free(cluster->notices);
+    fifo_free(cluster->in_transit);
     vec_free(cluster->agenda);
     vec_free(cluster->agents);
     vec_free(cluster->frameworks);
@@ -107,7 +108,7 @@ RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks,
     workload_begin(&cluster);
     for (uint32_t i = 0; i < trace->events.count; i++)
         agenda_add(&cluster, trace->events.at[i].at, DUE_TRACE_EVENT, &trace->events.at[i]);
-    agenda_add(&cluster, 0, DUE_ALLOCATOR_MAIL, NULL);
+    agenda_add_mail(&cluster);
 
     RunOutcome outcome = run(&cluster, hooks);
     event_log_add(log, EVENT_END);

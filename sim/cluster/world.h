@@ -39,12 +39,15 @@ struct Batch {
     Offer offers[];
 };
 
-/* The answer to one offer. */
+/* The answer to one offer, or the decline of several. */
 typedef struct {
     Offer *offer;
     SimTime refuse;
-    Task *tasks;         /* chained; with neither these nor operations, it is a decline */
-    uint32_t pooled;     /* so many further replies are part of this accept */
+    Task *tasks; /* chained; with neither these nor operations, it is a decline */
+    union {
+        uint32_t pooled;    /* so many further replies are part of this accept */
+        uint32_t following; /* so many further offers of its batch are part of this decline */
+    };
     uint32_t operations; /* so many of its framework's are part of this accept, and come before its tasks */
 } Reply;
 
@@ -247,6 +250,8 @@ struct Cluster {
 
     /* agenda.c */
     Heap agenda;
+    FIFO(HeapEntry) in_transit; /* the entries of messages and notices, which all take the same time */
+    HeapEntry mail;             /* that of DUE_ALLOCATOR_MAIL, while @actor_has_mail; else it is never due */
     uint64_t next_order;
     uint64_t work_due;     /* entries that may change what can launch */
     SimTime last_progress; /* the last of those, or the last launch */

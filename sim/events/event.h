@@ -91,6 +91,11 @@ typedef struct {
     uint32_t count;
 } Spots;
 
+static inline Spots spots_after_first(Spots spots)
+{
+    return (Spots){spots.at + 1, spots.count - 1};
+}
+
 #define SPOTS_EACH(spot, spots)                                                                                        \
     for (const Spot *spot = (spots).at, *spot##_end = spot + (spots).count; spot != spot##_end; spot++)
 

@@ -72,8 +72,7 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         local.passes = 0;
         absorb(&local, head + event->agent + (event->resources ? event->resources->hash : 0));
         if (event->spots)
-            for (const Spot *spot = event->spots->at + 1, *end = event->spots->at + event->spots->count; spot < end;
-                 spot++)
+            SPOTS_EACH (spot, spots_after_first(*event->spots))
                 absorb(&local, head + spot->agent + spot->resources->hash);
     }
     *fingerprint = local;

@@ -5,7 +5,7 @@
 
 typedef void (*EventReader)(void *reader, const Event *events, size_t count);
 
-enum { EVENT_BATCH = 256, SHORTEST_ROW = 4, LONGEST_ROW = 1024 };
+enum { EVENT_BATCH = 256, LONGEST_ROW = 1024 };
 
 typedef struct EventLog EventLog;
 
@@ -23,7 +23,10 @@ struct EventLog {
     void *reader;
     bool filters_in_flux; /* they are not as the events so far say */
     FilterSource filters; /* zeroed while there is no allocator */
+    uint32_t spot_count;
     Event events[EVENT_BATCH];
+    Spots rows[EVENT_BATCH]; /* of the events that are rows */
+    Spot spots[LONGEST_ROW];
 };
 
 /* The log of a batch that a reader was given. */
@@ -36,7 +39,7 @@ static inline const EventLog *event_log_of(const Event *batch)
 static inline void event_log_flush(EventLog *log)
 {
     log->read(log->reader, log->events, log->count);
-    log->count = 0;
+    log->count = log->spot_count = 0;
 }
 
 /* Adds an event and returns it, for the caller to complete before it adds another. */
@@ -71,21 +74,20 @@ static inline Event *event_log_add(EventLog *log, EventType type)
     return event_log_seat(log, type, NO_ID, NULL);
 }
 
-/* Adds @model once for each of @spots, of which there are at most LONGEST_ROW. */
-static inline void event_log_row(EventLog *log, Event model, Spots spots)
+/* Adds an event that stands for one at each of @spots, of which there are at most LONGEST_ROW. */
+static inline Event *event_log_row(EventLog *log, EventType type, FrameworkId framework, const RolePath *role,
+                                   Spots spots)
 {
-    bool is_long = spots.count >= SHORTEST_ROW;
-
-    model.time = log->now;
-    for (uint32_t i = 0; i < (is_long ? 1 : spots.count); i++) {
-        Event *event = event_log_add(log, model.type);
-
-        *event = model;
-        event->agent = spots.at[i].agent;
-        event->resources = spots.at[i].resources;
-        event->count -= model.type == EVENT_CALL ? i : 0;
-        event->spots = is_long ? &spots : NULL;
-    }
-    if (is_long) /* while the spots are still there */
+    if (G_UNLIKELY(spots.count > LONGEST_ROW - log->spot_count))
         event_log_flush(log);
+
+    Event *event = event_log_place(log, type, framework, role, spots.at->agent, spots.at->resources);
+    if (spots.count > 1) {
+        Spots *row = &log->rows[event - log->events];
+
+        *row = (Spots){memcpy(log->spots + log->spot_count, spots.at, spots.count * sizeof(Spot)), spots.count};
+        log->spot_count += spots.count;
+        event->spots = row;
+    }
+    return event;
 }

@@ -157,7 +157,7 @@ static inline OfferState *offer_of(AgentState *agent, FrameworkId framework, con
     return &vec_last(agent->more_offers);
 }
 
-static inline void change_offer_at(ClusterState *state, const Event *event, SeatState *seat, Spot spot, Amount sign)
+static void change_offer_at(ClusterState *state, const Event *event, SeatState *seat, Spot spot, Amount sign)
 {
     AgentState *agent = touch_agent(state, spot.agent);
     OfferState *offer = offer_of(agent, event->framework, event->role);
@@ -173,15 +173,32 @@ static inline void change_offered(ClusterState *state, const Event *event, const
     change_offer_at(state, event, touch_seat(state, event), (Spot){by, event->agent}, sign);
 }
 
-static inline SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
+static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
 {
     SeatState *seat = touch_seat(state, event);
+    AgentState *const agents = state->agents.at;
+    const RolePath *const role = event->role;
+    const FrameworkId framework = event->framework;
     Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
+    Narrow sum = {0};
 
-    for (uint32_t i = 0; i < spots.count; i++) {
-        __builtin_prefetch(&state->agents.at[spots.at[MIN(i + 8, spots.count - 1)].agent]);
-        change_offer_at(state, event, seat, spots.at[i], sign);
+    SPOTS_EACH (spot, spots) {
+        const Resources *resources = spot->resources;
+        AgentState *agent = &agents[spot->agent];
+        OfferState *offer = &agent->offer;
+        /* Mostly it is the agent's only offer, and comes or goes whole. */
+        bool is_whole = sign > 0 ? offer->resources == NO_RESOURCES
+                                 : offer->resources == resources && offer->framework == framework &&
+                                       offer->role == role && agent->more_offers.count == 0;
+
+        if (G_LIKELY(is_whole && !agent->irregular && !resources->is_wide)) {
+            *offer = (OfferState){sign > 0 ? resources : NO_RESOURCES, role, framework};
+            sum += resources->amounts;
+        } else {
+            change_offer_at(state, event, seat, *spot, sign);
+        }
     }
+    *narrow_part(&seat->offered) += sign > 0 ? sum : -sum;
     return seat;
 }
 
@@ -232,7 +249,7 @@ static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
         list_append(waiting_jobs, &job->link, job);
     job->waiting += (uint32_t)tasks;
     if (job->waiting == 0)
-        g_queue_unlink(waiting_jobs, &job->link);
+        list_remove(waiting_jobs, &job->link);
     seat->waiting += (uint64_t)tasks;
     ITEMS_EACH (item, job->demand)
         seat->wanted[item->name] = seat->waiting ? seat->wanted[item->name] + (double)tasks * (double)item->amount : 0;

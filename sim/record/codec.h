@@ -12,11 +12,6 @@ enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
 /* In place of a type: the event before comes again, at further places or at those of the last row. */
 enum { HEAD_ROW = 0x3f, HEAD_SAME_ROW = 0x3e };
 
-typedef struct {
-    AgentId agent;
-    uint32_t set;
-} RowPlace;
-
 enum {
     CHANGED_TIME = 1 << 0,
     CHANGED_DETAIL = 1 << 1,
@@ -39,7 +34,8 @@ typedef struct {
     SimTime time;
     AgentId agent;
     uint32_t set, next_set;
-    VEC(RowPlace) row;
+    VEC(Spot) row;
+    uint64_t row_collections; /* the pool's, when that was written */
     Event last[EVENT_TYPES];
 } Encoder;
 

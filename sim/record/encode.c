@@ -112,46 +112,60 @@ static inline void add_event(Encoder *encoder, const Event *event)
         put_texts(encoder, event, changes, is_new_set);
 }
 
-/* Whether @spots are those of the last row, as when declines become calls and then filters. */
-static bool repeats_last_row(const Encoder *encoder, const Spot *spots, uint32_t count)
+/* Whether @spots are those of the last row, as when calls become filters. */
+static bool repeats_last_row(const Encoder *encoder, Spots spots)
 {
-    if (count != encoder->row.count)
+    const Spot *last = encoder->row.at;
+
+    /* After a collection, another set may be at the same address. */
+    if (spots.count != encoder->row.count || encoder->row_collections != encoder->pool->collections)
         return false;
-    for (uint32_t i = 0; i < count; i++)
-        if (spots[i].agent != encoder->row.at[i].agent || spots[i].resources->recorded_in != encoder->block ||
-            spots[i].resources->recorded_as != encoder->row.at[i].set)
+    for (uint32_t i = 0; i < spots.count; i++)
+        if (spots.at[i].agent != last[i].agent || spots.at[i].resources != last[i].resources)
             return false;
     return true;
+}
+
+static void put_places(Encoder *encoder, Spots spots)
+{
+    const uint32_t block = encoder->block;
+
+    vec_reserve(encoder->places, encoder->places.count + spots.count * 2 * LONGEST_VARINT);
+
+    uint8_t *place = encoder->places.at + encoder->places.count;
+    SPOTS_EACH (spot, spots) {
+        const Resources *resources = spot->resources;
+        uint32_t set = resources->recorded_as;
+
+        if (G_UNLIKELY(resources->recorded_in != block)) {
+            bool is_new_set = false;
+
+            set = number_of(encoder, resources, &is_new_set);
+            if (is_new_set)
+                put_text(&encoder->main, resources_get_text(encoder->pool, resources));
+        }
+        place = write_varint(write_varint(place, spot->agent + 1), set);
+    }
+    encoder->places.count = (uint32_t)(place - encoder->places.at);
 }
 
 /* The rest of a row, whose first event has been added. */
 static void add_row(Encoder *encoder, const Event *event)
 {
-    const Spot *spots = event->spots->at + 1;
-    uint32_t count = event->spots->count - 1;
-    bool repeats = repeats_last_row(encoder, spots, count);
+    Spots spots = spots_after_first(*event->spots);
+    bool repeats = repeats_last_row(encoder, spots);
 
-    put_bytes(&encoder->main, &(uint8_t){repeats ? HEAD_SAME_ROW : HEAD_ROW}, 1);
-    encoder->last[event->type].count -= event->type == EVENT_CALL ? count : 0;
-    if (!repeats) {
-        put_number(&encoder->main, count);
-        vec_reserve(encoder->places, encoder->places.count + count * 2 * LONGEST_VARINT);
-        vec_reserve(encoder->row, count);
-
-        uint8_t *place = encoder->places.at + encoder->places.count;
-        for (uint32_t i = 0; i < count; i++) {
-            bool is_new_set = false;
-            uint32_t set = number_of(encoder, spots[i].resources, &is_new_set);
-
-            encoder->row.at[i] = (RowPlace){spots[i].agent, set};
-            place = write_varint(write_varint(place, spots[i].agent + 1), set);
-            if (G_UNLIKELY(is_new_set))
-                put_text(&encoder->main, resources_get_text(encoder->pool, spots[i].resources));
-        }
-        encoder->row.count = count;
-        encoder->places.count = (uint32_t)(place - encoder->places.at);
-    }
-    encoder->count += count;
+    *vec_add(encoder->main) = repeats ? HEAD_SAME_ROW : HEAD_ROW;
+    encoder->last[event->type].count -= event->type == EVENT_CALL ? spots.count : 0;
+    encoder->count += spots.count;
+    if (repeats)
+        return;
+    put_number(&encoder->main, spots.count);
+    put_places(encoder, spots);
+    vec_reserve(encoder->row, spots.count);
+    memcpy(encoder->row.at, spots.at, spots.count * sizeof(Spot));
+    encoder->row.count = spots.count;
+    encoder->row_collections = encoder->pool->collections;
 }
 
 void encoder_add(Encoder *encoder, const Event *events, size_t count)

@@ -179,6 +179,7 @@ void pool_sweep(ResourcePool *pool)
     }
     rehash(pool, pool->slot_mask + 1);
     memset(pool->memos, 0, sizeof(Memo) << MEMO_BITS);
+    pool->collections++;
     g_hash_table_remove_all(pool->parsed);
     g_hash_table_remove_all(pool->texts);
     pool->collect_at = pool->set_count + (pool->least_garbage ? MAX(pool->set_count, pool->least_garbage) : 1);

@@ -73,6 +73,7 @@ typedef struct {
     PoolSlot *slots;
     size_t slot_mask, set_count, collect_at;
     size_t least_garbage; /* how many new sets are worth a collection */
+    uint64_t collections; /* so far */
     Memo *memos;
 
     VEC(Item) draft; /* the set being built */

@@ -45,7 +45,7 @@ void held_remove(Framework *framework, Offer *offer)
     offer->state = OFFER_DONE;
     vec_remove_value(pool->offers, offer);
     if (pool->offers.count == 0) {
-        g_queue_unlink(&framework->pool_order, &pool->link);
+        list_remove(&framework->pool_order, &pool->link);
         g_hash_table_remove(framework->pools, &pool->key);
     }
 }
@@ -76,7 +76,7 @@ static bool may_release(const Cluster *cluster, Framework *framework)
 static void release(Framework *framework, Offer *offer)
 {
     held_remove(framework, offer);
-    scheduler_decline(framework, offer);
+    scheduler_decline(framework, offer, 1);
 }
 
 void held_release_due(Cluster *cluster, Framework *framework)

@@ -7,7 +7,7 @@ static void job_release(Cluster *cluster, Job *job)
 {
     if (--job->references > 0)
         return;
-    g_queue_unlink(&job->framework->jobs, &job->link);
+    list_remove(&job->framework->jobs, &job->link);
     cluster->open_jobs--;
     vec_free(job->restarts);
     g_free(job);
@@ -117,7 +117,7 @@ void task_forget(Cluster *cluster, Task *task)
     task->phase = TASK_GONE;
     if (task->timers > 0)
         return;
-    g_queue_unlink(&framework->tasks, &task->link);
+    list_remove(&framework->tasks, &task->link);
     job_release(cluster, task->job);
     g_free(task);
 }

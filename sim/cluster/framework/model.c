@@ -85,7 +85,7 @@ static void accept_slot(Framework *framework, const Slot *slot)
             held_remove(framework, offer);
         offer->state = OFFER_DONE;
         *vec_add(framework->replies) =
-            (Reply){offer, framework->spec->refuse_launch, i ? NULL : slot->first, i ? 0 : count - 1, 0};
+            (Reply){offer, framework->spec->refuse_launch, i ? NULL : slot->first, {i ? 0 : count - 1}, 0};
     }
 }
 
@@ -126,18 +126,23 @@ static void decide(Cluster *cluster, Framework *framework, Batch *batch)
 
     uint32_t emptied = old_jobs + (cluster->next_job - first_new_job) - framework->waiting_jobs;
     uint32_t jobs = framework->spec->think.job ? jobs_tried(cluster, framework, emptied) : 0;
-    vec_reserve(framework->replies, framework->replies.count + (holds_offers(framework) ? 0 : count));
     VEC_EACH (slot, cluster->slots) {
         accept_slot(framework, slot);
         tasks += slot->task_count;
     }
 
     SimTime thought = think_time(&framework->spec->think, count, jobs, tasks);
-    for (Offer *offer = offers; offer < offers + count; offer++)
-        if (offer->state == OFFER_HELD)
-            held_set_timer(cluster, framework, offer, cluster->now + thought);
-        else if (offer->state == OFFER_UNREAD)
-            scheduler_decline(framework, offer);
+    for (Offer *offer = offers, *end = offers + count; offer < end;) {
+        Offer *first = offer++;
+
+        if (first->state == OFFER_HELD) {
+            held_set_timer(cluster, framework, first, cluster->now + thought);
+        } else if (first->state == OFFER_UNREAD) {
+            while (offer < end && offer->state == OFFER_UNREAD)
+                offer++;
+            scheduler_decline(framework, first, (uint32_t)(offer - first));
+        }
+    }
     scheduler_think(cluster, framework, thought);
 }
 

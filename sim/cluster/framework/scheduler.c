@@ -1,12 +1,13 @@
 /* What goes on around a scheduler's decisions, whoever makes them. */
 #include "cluster/framework/framework.h"
 
-void scheduler_decline(Framework *framework, Offer *offer)
+void scheduler_decline(Framework *framework, Offer *first, uint32_t count)
 {
     SimTime refuse = framework->waiting > 0 ? framework->spec->refuse : framework->spec->refuse_idle;
 
-    offer->state = OFFER_DONE;
-    *vec_add(framework->replies) = (Reply){offer, refuse, NULL, 0, 0};
+    for (Offer *offer = first; offer < first + count; offer++)
+        offer->state = OFFER_DONE;
+    *vec_add(framework->replies) = (Reply){.offer = first, .refuse = refuse, .following = count - 1};
 }
 
 void scheduler_think(Cluster *cluster, Framework *framework, SimTime length)
@@ -87,8 +88,8 @@ void scheduler_receive(Cluster *cluster, const Notice *notice)
         settle_task(cluster, notice->task, notice->type);
     /* When several notices come at once, such as the losses of one agent, it reads them all before it acts. */
     if (notice->type != NOTICE_OFFERS && cluster->notices.count > 0 &&
-        fifo_first(cluster->notices)->framework == framework && heap_first_time(&cluster->agenda) == cluster->now &&
-        cluster->agenda.at[0].tag == DUE_NOTICE)
+        fifo_first(cluster->notices)->framework == framework && agenda_first(cluster)->time == cluster->now &&
+        agenda_first(cluster)->tag == DUE_NOTICE)
         return;
     scheduler_continue(cluster, framework);
 }

@@ -39,7 +39,7 @@ static inline bool scheduler_minds_finish(const Task *task)
 }
 
 /* For schedulers to call. A decline has the filter that the framework's keys give. */
-void scheduler_decline(Framework *framework, Offer *offer);
+void scheduler_decline(Framework *framework, Offer *first, uint32_t count);
 void scheduler_think(Cluster *cluster, Framework *framework, SimTime length);
 void scheduler_send_replies(Cluster *cluster, Framework *framework);
 

@@ -76,7 +76,7 @@ void shelves_remove(Framework *framework, Job *job)
     Shelf *shelf = g_steal_pointer(&job->shelf);
 
     take_down(framework, shelf);
-    g_queue_unlink(&shelf->jobs, &job->shelf_link);
+    list_remove(&shelf->jobs, &job->shelf_link);
     if (shelf->jobs.length > 0)
         put_up(framework, shelf);
     else

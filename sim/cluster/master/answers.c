@@ -131,16 +131,16 @@ static void receive_replies(Cluster *cluster, const Replies *replies)
 
     master_begin_row(&declines, EVENT_DECLINE);
     VEC_EACH (reply, *replies) {
-        Offer *offer = reply->offer;
+        Batch *batch = reply->offer->batch;
 
         if (reply->tasks || reply->operations > 0) {
             master_end_row(cluster, &declines);
             accept_offers(cluster, reply);
-        } else if (offer->live) {
-            offer->live = false;
-            master_add_to_row(cluster, &declines, offer, reply->refuse);
+        } else {
+            master_add_to_row(cluster, &declines, reply->offer, 1 + reply->following, reply->refuse);
+            batch->references -= reply->following;
         }
-        batch_release(cluster, offer->batch);
+        batch_release(cluster, batch);
     }
     master_end_row(cluster, &declines);
 }

@@ -15,7 +15,7 @@ static inline void master_note_mail(Cluster *cluster, uint64_t call_number)
     cluster->last_call = call_number;
     if (!cluster->actor_has_mail) {
         cluster->actor_has_mail = true;
-        agenda_add(cluster, cluster->now, DUE_ALLOCATOR_MAIL, NULL);
+        agenda_add_mail(cluster);
     }
 }
 
@@ -35,7 +35,10 @@ static inline uint64_t master_post_disruption(Cluster *cluster, Call call)
 
 /* Offers, or declines, that are alike but for their spots. They are logged and posted together. */
 typedef struct {
-    Event model;
+    EventType type;
+    FrameworkId framework;
+    const RolePath *role;
+    SimTime refuse;
     uint32_t count;
     Spot spots[LONGEST_ROW];
 } OfferRow;
@@ -43,21 +46,14 @@ typedef struct {
 /* offers.c */
 void master_end_row(Cluster *cluster, OfferRow *row);
 
-static inline void master_add_to_row(Cluster *cluster, OfferRow *row, const Offer *offer, SimTime refuse)
-{
-    if (offer->role != row->model.role || refuse != row->model.length || row->count == LONGEST_ROW) {
-        master_end_row(cluster, row);
-        row->model.framework = offer->batch->framework->id;
-        row->model.role = offer->role;
-        row->model.length = refuse;
-    }
-    row->spots[row->count++] = (Spot){offer->resources, offer->agent};
-}
+/* Adds those of the @count offers from @first that are live. After a decline they no longer are. */
+void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t count, SimTime refuse);
 
 /* A row is of one framework. It is not initialized as a whole, since it is large. */
 static inline void master_begin_row(OfferRow *row, EventType type)
 {
-    row->model = (Event){.type = (uint8_t)type};
+    row->type = type;
+    row->role = NULL;
     row->count = 0;
 }
 

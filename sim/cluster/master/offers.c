@@ -17,15 +17,44 @@ void master_give_back(Cluster *cluster, const Offer *offer, const Resources *res
 void master_end_row(Cluster *cluster, OfferRow *row)
 {
     Spots spots = {row->spots, row->count};
-    Call decline = call_for_seat(CALL_DECLINE, row->model.framework, row->model.role);
 
     if (row->count == 0)
         return;
+
+    Call decline = call_for_seat(CALL_DECLINE, row->framework, row->role);
     row->count = 0;
-    event_log_row(cluster->log, row->model, spots);
-    decline.refuse = row->model.length;
-    if (row->model.type == EVENT_DECLINE) /* a live offer means that the master is up */
+    event_log_row(cluster->log, row->type, row->framework, row->role, spots)->length = row->refuse;
+    decline.refuse = row->refuse;
+    if (row->type == EVENT_DECLINE) /* a live offer means that the master is up */
         master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, spots));
+}
+
+void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t count, SimTime refuse)
+{
+    bool stay_live = row->type == EVENT_OFFER;
+
+    for (Offer *offer = first, *end = first + count; offer < end;) {
+        const RolePath *role = offer->role;
+
+        if (!offer->live) {
+            offer++;
+            continue;
+        }
+        if (role != row->role || refuse != row->refuse || row->count == LONGEST_ROW) {
+            master_end_row(cluster, row);
+            row->framework = offer->batch->framework->id;
+            row->role = role;
+            row->refuse = refuse;
+        }
+
+        Spot *spot = row->spots + row->count;
+        for (const Offer *last = offer + MIN(end - offer, LONGEST_ROW - row->count);
+             offer < last && offer->live && offer->role == role; offer++) {
+            offer->live = stay_live;
+            *spot++ = (Spot){offer->resources, offer->agent};
+        }
+        row->count = (uint32_t)(spot - row->spots);
+    }
 }
 
 /* Whether the agent and the framework are still fit for an offer that the allocator made before it heard otherwise. */
@@ -69,15 +98,16 @@ static void send_batch(Cluster *cluster, Batch *batch)
 
 static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls_handled)
 {
+    Framework *const *const frameworks = cluster->frameworks.at;
     bool all_deliverable = cluster->last_disruption <= calls_handled;
 
     VEC_EACH (grant, pass->grants)
-        if (cluster->frameworks.at[grant->framework]->grant_count++ == 0)
-            *vec_add(cluster->granted) = cluster->frameworks.at[grant->framework];
+        if (frameworks[grant->framework]->grant_count++ == 0)
+            *vec_add(cluster->granted) = frameworks[grant->framework];
     VEC_EACH (framework, cluster->granted)
         (*framework)->filling = batch_new(cluster, *framework);
     VEC_EACH (grant, pass->grants) {
-        Batch *batch = cluster->frameworks.at[grant->framework]->filling;
+        Batch *batch = frameworks[grant->framework]->filling;
 
         if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
             batch->offers[batch->count++] =
@@ -89,8 +119,7 @@ static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls
 
         (*framework)->grant_count = 0;
         master_begin_row(&row, EVENT_OFFER);
-        for (const Offer *offer = batch->offers; offer < batch->offers + batch->count; offer++)
-            master_add_to_row(cluster, &row, offer, 0);
+        master_add_to_row(cluster, &row, batch->offers, batch->count, 0);
         master_end_row(cluster, &row);
         send_batch(cluster, batch);
     }

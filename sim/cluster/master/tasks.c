@@ -39,7 +39,7 @@ void master_end_task(Cluster *cluster, Task *task, EventType how, Reason reason)
     Framework *framework = task->job->framework;
 
     task->phase = TASK_STOPPED;
-    g_queue_unlink(&cluster->agents.at[task->agent].tasks, &task->agent_link);
+    list_remove(&cluster->agents.at[task->agent].tasks, &task->agent_link);
     log_task(cluster, how, task)->reason = (uint8_t)reason;
     master_post(cluster, call_at_place(CALL_FINISH, framework->id, task->role, task->agent, task->resources));
     cluster->finite_work += is_finite_but_for_its_draw(task);
