@@ -21,7 +21,7 @@ void agents_refresh_free(Allocator *allocator, AgentId id)
     VEC_EACH (holding, file->holdings)
         held = resources_add(pool, held, resources_add(pool, holding->offered, holding->used));
     agent->overcommitted = !resources_contain(file->total, held);
-    agent_set_free(allocator, agent, resources_subtract(pool, file->total, held));
+    agent_set_free(allocator, agent, resources_parts(pool, resources_subtract(pool, file->total, held)));
     agent_wake(allocator, agent, id);
 }
 
@@ -44,7 +44,8 @@ void agents_set_active(Allocator *allocator, AgentId id, bool active)
 
     if (agent->active == active)
         return;
-    agent->covered_pass = agent_last_covered(allocator, agent);
+    if (agent_was_covered_after(allocator, agent, id, file_of(allocator, id)->covered_pass))
+        file_of(allocator, id)->covered_pass = allocator->last_full_pass;
     agent->active_after_pass = allocator->pass;
     agent->active = active;
     agent_set_free(allocator, agent, agent->free);
@@ -66,7 +67,7 @@ static void add_place(Allocator *allocator)
         allocator->agents.at = agents;
         allocator->agents.capacity = allocator->files.capacity;
     }
-    allocator->agents.at[allocator->agents.count++] = (Agent){.free = NO_RESOURCES};
+    allocator->agents.at[allocator->agents.count++] = (Agent){.free = {NO_RESOURCES, NO_RESOURCES}};
 }
 
 void agents_add(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total)

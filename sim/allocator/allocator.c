@@ -10,6 +10,7 @@ Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Rand
     allocator->random = random;
     allocator->log = log;
     allocator->policy_state = config->policy->state_new ? config->policy->state_new() : NULL;
+    allocator->open_group = NO_ID;
     expiry_queue_init(&allocator->expiries);
     if (log)
         log->filters = (FilterSource){filters_describe, allocator};
@@ -38,7 +39,12 @@ void allocator_free(Allocator *allocator)
     vec_free(allocator->awake);
     vec_free(allocator->candidates);
     vec_free(allocator->by_name);
+    vec_free(allocator->earlier_grants);
     vec_free(allocator->frameworks);
+    vec_free(allocator->clients);
+    vec_free(allocator->groups);
+    vec_free(allocator->spare_groups);
+    vec_free(allocator->chains);
     vec_free(allocator->quota_roles);
     vec_free(allocator->amounts);
     vec_free(allocator->maintenances);
@@ -53,7 +59,8 @@ void allocator_free(Allocator *allocator)
 void allocator_mark(const Allocator *allocator)
 {
     VEC_EACH (agent, allocator->agents) {
-        resources_mark(agent->free);
+        resources_mark(agent->free.open);
+        resources_mark(agent->free.reserved);
         resources_mark(agent->last_client ? agent->last_grant : NULL);
         VEC_EACH (filter, agent->filters)
             resources_mark(filter->resources);

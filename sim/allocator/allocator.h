@@ -42,7 +42,7 @@ typedef struct {
 /* Names one filter, which may be gone by the time that it expires. */
 typedef struct {
     AgentId agent;
-    uint32_t serial;
+    uint32_t group;
 } FilterTicket;
 
 /* Borrows its arguments. @log, for the events of filters, may be NULL. */

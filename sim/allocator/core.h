@@ -25,9 +25,10 @@ struct Node {
     bool unmet;   /* during a pass: a role that is short of its guarantee */
     Node *parent;
     Role *role;
+    Order order;
     uint64_t count;
     double weight;
-    Order order;
+    uint32_t stale_children;
     VEC(Node *) members; /* by name */
     const char *name;
     Quantities held; /* what its share is charged for */
@@ -41,12 +42,11 @@ typedef struct {
     Framework *framework;
     const Minimum *minimum;
     Constraints *constraints;
+    uint32_t index; /* among the allocator's */
     FrameworkId framework_id;
     unsigned capabilities;
     bool subscribed, suppressed;
     uint32_t holding_count, filter_count;
-    uint32_t first_filter; /* on the agent whose turn is @filter_turn */
-    uint64_t filter_turn;
     Quantities charged_reserved; /* for ACCOUNT_INCONSISTENT */
 } Client;
 
@@ -72,16 +72,27 @@ struct Framework {
 typedef struct {
     Client *client;
     const Resources *offered, *used;
-    uint32_t grant_index; /* a hint: where this pass's grant is, if there is one */
 } Holding;
 
 typedef struct {
-    Client *client;
     const Resources *resources;
-    SimTime deadline; /* only CLOCK_ON_WALL goes by it */
-    uint32_t serial;
-    uint32_t set_after_pass; /* NO_ID once a pass has found it lapsed unseen */
+    uint32_t client;
+    uint32_t group : 31;
+    bool lapsed_unseen : 1; /* on the wall clock: the first pass after it was set found it lapsed */
 } Filter;
+
+/* What filters that were set together have in common. No agent has two of one group. */
+typedef struct {
+    SimTime length, deadline; /* only CLOCK_ON_WALL goes by the deadline */
+    uint32_t set_after_pass;
+    uint32_t tickets; /* that name it; with the last, the group is given up */
+} FilterGroup;
+
+/* One client's filters on the agent that has the turn. */
+typedef struct {
+    uint64_t turn;
+    uint32_t first;
+} FilterChain;
 
 typedef struct {
     FrameworkId framework;
@@ -96,7 +107,7 @@ typedef struct {
 
 /* All of an agent that an offer, its decline and the filter's expiry touch, in one cache line. */
 typedef struct {
-    alignas(64) const Resources *free;
+    alignas(64) Parts free; /* apart, since their sums would be sets of this agent alone */
 
     /* Most grants come back whole before anything else happens here. So the last one joins the holdings only when they
      * are asked for. */
@@ -104,7 +115,6 @@ typedef struct {
     const Resources *last_grant;
     uint32_t last_grant_index;
 
-    uint32_t covered_pass; /* the last pass that covered it, apart from full passes since it became active */
     uint32_t active_after_pass;
     bool active;       /* false too when it is not there */
     bool is_open;      /* it is active, and has something free */
@@ -123,6 +133,7 @@ typedef struct {
     const Resources *total;
     const AgentInfo *info; /* NULL when it is not there */
     Maintenance *maintenance;
+    uint32_t covered_pass; /* the last pass that covered it, apart from full passes since it became active */
 } AgentFile;
 
 typedef VEC(AgentId) AgentList;
@@ -141,8 +152,12 @@ struct Allocator {
     bool all_awake, by_name_is_stale;
     PassWork full_work; /* kept up to date, but for offers */
 
+    /* holdings.c */
+    VEC(uint32_t) earlier_grants; /* by index: the grant before it on its agent, if this pass has made one */
+
     /* frameworks.c */
     VEC(Framework *) frameworks;
+    VEC(Client *) clients;
     uint32_t own_minimums; /* listed clients that have one */
 
     /* tree.c */
@@ -166,7 +181,9 @@ struct Allocator {
 
     /* filters.c */
     ExpiryQueue expiries;
-    uint32_t filter_serial;
+    VEC(FilterGroup) groups;
+    VEC(uint32_t) spare_groups;
+    uint32_t open_group; /* the last to be made, until a filter ends; else NO_ID */
 
     /* maintenance.c */
     VEC(Maintenance *) maintenances;
@@ -181,6 +198,7 @@ struct Allocator {
 
     /* turn.c */
     uint64_t turn;
+    VEC(FilterChain) chains; /* by client */
     VEC(uint32_t) next_filter;
     Lottery lottery;
     VEC(Role *) lottery_roles;
@@ -217,6 +235,7 @@ static inline void tree_touch(Allocator *allocator, Node *node)
     /* An only child has no place to move to. Its rank is made up when a sibling comes. */
     if (!node->stale && node->listed && node->parent->order.count > 1) {
         node->stale = true;
+        node->parent->stale_children++;
         *vec_add(allocator->stale) = node;
     }
 }
@@ -226,7 +245,7 @@ typedef enum { CHARGE_GRANT, CHARGE_MORE, CHARGE_ADDED, CHARGE_ADDED_MORE, CHARG
 void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
 void ledger_touch_siblings(Allocator *allocator, const Node *client);
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign);
-void ledger_count_free(Allocator *allocator, const Resources *free, Amount sign);
+void ledger_count_free(Allocator *allocator, Parts free, Amount sign);
 void ledger_refresh_share_base(Allocator *allocator);
 double ledger_share(const Allocator *allocator, const Node *node);
 
@@ -264,16 +283,16 @@ void agents_set_total(Allocator *allocator, AgentId id, const Resources *total);
 void agents_refresh_free(Allocator *allocator, AgentId id);
 void agents_request_pass(Allocator *allocator, AgentId id);
 
-static inline uint32_t agent_last_covered(const Allocator *allocator, const Agent *agent)
+/* Whether a pass with a number above @pass has covered it. */
+static inline bool agent_was_covered_after(const Allocator *allocator, const Agent *agent, AgentId id, uint32_t pass)
 {
-    bool in_last_full_pass = agent->active && allocator->last_full_pass > agent->active_after_pass;
-
-    return in_last_full_pass ? MAX(agent->covered_pass, allocator->last_full_pass) : agent->covered_pass;
+    return (agent->active && allocator->last_full_pass > MAX(agent->active_after_pass, pass)) ||
+           file_of(allocator, id)->covered_pass > pass;
 }
 
-static ALWAYS_INLINE void agent_set_free(Allocator *allocator, Agent *agent, const Resources *free)
+static ALWAYS_INLINE void agent_set_free(Allocator *allocator, Agent *agent, Parts free)
 {
-    bool is_open = free != NO_RESOURCES && agent->active;
+    bool is_open = (free.open != NO_RESOURCES || free.reserved != NO_RESOURCES) && agent->active;
     uint64_t opens = (uint64_t)is_open - agent->is_open;
 
     allocator->full_work.open_agents += opens;
@@ -284,6 +303,11 @@ static ALWAYS_INLINE void agent_set_free(Allocator *allocator, Agent *agent, con
         ledger_count_free(allocator, free, 1);
     }
     agent->free = free;
+}
+
+static inline void agent_take_free(Allocator *allocator, Agent *agent, const Resources *taken)
+{
+    agent_set_free(allocator, agent, parts_subtract(allocator->pool, agent->free, taken));
 }
 
 static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId id)
@@ -298,11 +322,10 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
 /* Loops over scattered agents ask ahead for a later agent, and then for its filters. */
 enum { AGENT_LEAD = 16, FILTERS_LEAD = 8 };
 
-static ALWAYS_INLINE void agents_prefetch(const Agent *later, const Agent *sooner)
+static ALWAYS_INLINE void agent_prefetch_filters(const Agent *agent)
 {
-    __builtin_prefetch(later);
-    __builtin_prefetch(sooner->filters.at);
-    __builtin_prefetch((const void *)((uintptr_t)sooner->filters.at + 2 * sizeof(Filter)));
+    __builtin_prefetch(agent->filters.at);
+    __builtin_prefetch((const void *)((uintptr_t)agent->filters.at + agent->filters.count * sizeof(Filter)));
 }
 
 /* holdings.c */
@@ -310,26 +333,22 @@ static ALWAYS_INLINE void agents_prefetch(const Agent *later, const Agent *soone
 /* The agent's file, with its holdings brought up to date. */
 AgentFile *holdings_of(Allocator *allocator, AgentId id);
 
-/* Adds @grant to the one that this pass has made at the same place, and returns its index. NO_ID if there is none. */
-uint32_t holdings_merge_grant(Allocator *allocator, const Client *client, Grant grant);
+/* For an agent that has a last grant: adds @grant to the one that this pass has made at the same place, if there is
+ * one, and returns whether there is. */
+bool holdings_merge_grant(Allocator *allocator, Grant grant);
 
-/* The caller sees to the ledger. */
+/* The caller sees to what is free, and to the ledger. */
 static ALWAYS_INLINE void holdings_grant(Allocator *allocator, Agent *agent, AgentId id, Client *client,
                                          const Resources *resources)
 {
-    uint32_t index = NO_ID;
-
-    if (G_UNLIKELY(agent->last_client))
-        index = holdings_merge_grant(allocator, client, (Grant){client->framework_id, id, client->path, resources});
-    if (G_LIKELY(index == NO_ID)) {
-        index = allocator->result.grants.count;
+    if (G_LIKELY(!agent->last_client) ||
+        !holdings_merge_grant(allocator, (Grant){client->framework_id, id, client->path, resources})) {
+        agent->last_grant_index = allocator->result.grants.count;
         *vec_add(allocator->result.grants) = (Grant){client->framework_id, id, client->path, resources};
     }
     agent->last_client = client;
     agent->last_grant = resources;
-    agent->last_grant_index = index;
     client->holding_count++;
-    agent_set_free(allocator, agent, resources_subtract(allocator->pool, agent->free, resources));
 }
 
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
@@ -365,6 +384,7 @@ void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);
 void filters_start_waiting(Allocator *allocator, SimTime now);
+bool filters_have_lapsed(const Allocator *allocator, Filter *filter, SimTime reached);
 
 /* maintenance.c */
 void maintenance_reset(Allocator *allocator, AgentId id, bool under_maintenance);
@@ -379,5 +399,6 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
-/* turn.c: one stage of a pass */
-void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees);
+/* plain_turn.c */
+bool plain_turns_apply(const Allocator *allocator);
+void plain_turns_take(Allocator *allocator, const AgentList *visits);

@@ -20,11 +20,6 @@ typedef struct {
 } Lane;
 
 typedef struct {
-    FilterTicket ticket;
-    SimTime length;
-} UnstartedTimer;
-
-typedef struct {
     GHashTable *lanes; /* by length; only those that have timers, and @last_lane */
     Lane *last_lane;
     TimerRun *open_run; /* of @last_lane, if no other timer has been set or fired since */
@@ -33,7 +28,7 @@ typedef struct {
     uint64_t next_order;
     FIFO(FilterTicket) fired; /* and not yet handled */
     SimTime stood_still;      /* how far the timers' clock is behind */
-    VEC(UnstartedTimer) unstarted;
+    VEC(FilterTicket) unstarted;
 } ExpiryQueue;
 
 void expiry_queue_init(ExpiryQueue *queue);

@@ -12,39 +12,57 @@ static inline void log_row(EventLog *log, EventType type, const Client *client, 
     event->length = length;
 }
 
-static inline void start_timers(Allocator *allocator, Spots spots, SimTime length, SimTime now)
+static uint32_t open_group(Allocator *allocator, SimTime length, SimTime now)
 {
-    uint32_t serial = allocator->filter_serial;
+    uint32_t index = allocator->groups.count;
 
-    if (allocator->config->policy->clock == CLOCK_BETWEEN_PASSES) {
-        SPOTS_EACH (spot, spots)
-            *vec_add(allocator->expiries.unstarted) = (UnstartedTimer){{spot->agent, serial++}, length};
-        return;
-    }
-
-    FilterTicket *ticket = expiry_queue_start(&allocator->expiries, spots.count, now, length);
-    SPOTS_EACH (spot, spots)
-        *ticket++ = (FilterTicket){spot->agent, serial++};
+    if (allocator->spare_groups.count > 0)
+        index = allocator->spare_groups.at[--allocator->spare_groups.count];
+    else
+        (void)vec_add(allocator->groups);
+    allocator->groups.at[index] = (FilterGroup){length, time_add(now, length), allocator->pass, 0};
+    return allocator->open_group = index;
 }
 
-static void set_filters(Allocator *allocator, Client *client, Spots spots, SimTime length, SimTime now)
+static inline uint32_t group_for(Allocator *allocator, SimTime length, SimTime now)
 {
-    Agent *const agents = allocator->agents.at;
-    Filter filter = {client, NULL, time_add(now, length), allocator->filter_serial, allocator->pass};
-    uint64_t on_open_agents = 0;
+    const FilterGroup *last = allocator->open_group == NO_ID ? NULL : &allocator->groups.at[allocator->open_group];
 
+    return last && last->length == length && last->deadline == time_add(now, length) &&
+                   last->set_after_pass == allocator->pass
+               ? allocator->open_group
+               : open_group(allocator, length, now);
+}
+
+static inline void spend_ticket(Allocator *allocator, FilterTicket ticket)
+{
+    if (--allocator->groups.at[ticket.group].tickets == 0)
+        *vec_add(allocator->spare_groups) = ticket.group;
+}
+
+static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spots spots, SimTime length, SimTime now)
+{
     if (length <= 0)
         return;
-    start_timers(allocator, spots, length, now);
+
+    Agent *const agents = allocator->agents.at;
+    const uint32_t index = client->index;
+    uint32_t group = group_for(allocator, length, now);
+    uint64_t on_open_agents = 0;
+    FilterTicket *ticket = allocator->config->policy->clock == CLOCK_BETWEEN_PASSES
+                               ? vec_extend(allocator->expiries.unstarted, spots.count)
+                               : expiry_queue_start(&allocator->expiries, spots.count, now, length);
+
     SPOTS_EACH (spot, spots) {
         Agent *agent = &agents[spot->agent];
 
-        filter.resources = spot->resources;
-        *vec_add(agent->filters) = filter;
-        filter.serial++;
+        if (G_UNLIKELY(agent->filters.count > 0 && vec_last(agent->filters).group == group))
+            group = open_group(allocator, length, now);
+        *vec_add(agent->filters) = (Filter){spot->resources, index, group & INT32_MAX, false};
+        *ticket++ = (FilterTicket){spot->agent, group};
+        allocator->groups.at[group].tickets++;
         on_open_agents += agent->is_open;
     }
-    allocator->filter_serial = filter.serial;
     allocator->full_work.filters += on_open_agents;
     client->filter_count += spots.count;
     if (allocator->log) {
@@ -58,11 +76,10 @@ void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refu
 {
     const FilterPolicy *policy = allocator->config->policy;
     Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
-    uint32_t questions = !policy->filter_length ? 0 : policy->goes_by_refuse ? 1 : spots.count;
     uint32_t first = 0; /* of the last spots that have one length */
     SimTime length = refuse;
 
-    for (uint32_t i = 0; i < questions; i++) {
+    for (uint32_t i = 0; policy->filter_length && i < (policy->goes_by_refuse ? 1 : spots.count); i++) {
         decline.agent = spots.at[i].agent;
         decline.resources = spots.at[i].resources;
 
@@ -76,15 +93,27 @@ void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refu
     set_filters(allocator, client, (Spots){spots.at + first, spots.count - first}, length, now);
 }
 
+bool filters_have_lapsed(const Allocator *allocator, Filter *filter, SimTime reached)
+{
+    const FilterGroup *group = &allocator->groups.at[filter->group];
+
+    if (group->deadline > reached)
+        return false;
+    filter->lapsed_unseen |= group->set_after_pass + 1 == allocator->pass;
+    return true;
+}
+
 void filters_describe(const void *object, EventLog *log)
 {
     const Allocator *allocator = object;
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
-        VEC_EACH (filter, agent_of(allocator, id)->filters)
-            event_log_place(log, EVENT_FILTER_SET, filter->client->framework_id, filter->client->path, id,
-                            filter->resources)
-                ->length = filter->deadline - log->now;
+        VEC_EACH (filter, agent_of(allocator, id)->filters) {
+            const Client *client = allocator->clients.at[filter->client];
+
+            event_log_place(log, EVENT_FILTER_SET, client->framework_id, client->path, id, filter->resources)->length =
+                allocator->groups.at[filter->group].deadline - log->now;
+        }
 }
 
 /* The last filters that have ended, which are alike but for their spots. It is too large to initialize as a whole. */
@@ -96,8 +125,9 @@ typedef struct {
     Spot spots[LONGEST_ROW];
 } Endings;
 
-static void endings_begin(Endings *endings, EventType type)
+static void endings_begin(Allocator *allocator, Endings *endings, EventType type)
 {
+    allocator->open_group = NO_ID;
     endings->type = type;
     endings->reason = REASON_NONE;
     endings->client = NULL;
@@ -123,7 +153,7 @@ static void endings_finish(Allocator *allocator, Endings *endings)
 static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Agent *agent, AgentId id, Filter *filter,
                                      Reason reason)
 {
-    Client *client = filter->client;
+    Client *client = allocator->clients.at[filter->client];
 
     if (allocator->log) {
         if (G_UNLIKELY(endings->client != client || endings->reason != reason || endings->count == LONGEST_ROW)) {
@@ -141,15 +171,16 @@ static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Age
 
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason)
 {
+    const uint32_t index = client->index;
     Endings endings;
 
-    endings_begin(&endings, EVENT_FILTER_CLEARED);
+    endings_begin(allocator, &endings, EVENT_FILTER_CLEARED);
     for (AgentId id = 0; client->filter_count > 0; id++) {
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
         for (size_t i = agent->filters.count; i-- > 0;)
-            if (filters[i].client == client)
+            if (filters[i].client == index)
                 end_filter(allocator, &endings, agent, id, &filters[i], reason);
     }
     endings_finish(allocator, &endings);
@@ -160,7 +191,7 @@ void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason)
     Agent *agent = agent_of(allocator, id);
     Endings endings;
 
-    endings_begin(&endings, EVENT_FILTER_CLEARED);
+    endings_begin(allocator, &endings, EVENT_FILTER_CLEARED);
     while (agent->filters.count > 0)
         end_filter(allocator, &endings, agent, id, &vec_last(agent->filters), reason);
     endings_finish(allocator, &endings);
@@ -172,13 +203,16 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
     ExpiryQueue *queue = &allocator->expiries;
     uint32_t kept = 0;
 
-    VEC_EACH (timer, queue->unstarted) {
-        const Agent *agent = agent_of(allocator, timer->ticket.agent);
+    allocator->open_group = NO_ID;
+    VEC_EACH (ticket, queue->unstarted) {
+        const Agent *agent = agent_of(allocator, ticket->agent);
 
-        if (agent_last_covered(allocator, agent) == allocator->pass)
-            *expiry_queue_start(queue, 1, now, timer->length) = timer->ticket;
+        if (agent_was_covered_after(allocator, agent, ticket->agent, allocator->pass - 1))
+            *expiry_queue_start(queue, 1, now, allocator->groups.at[ticket->group].length) = *ticket;
         else if (agent->filters.count > 0)
-            queue->unstarted.at[kept++] = *timer;
+            queue->unstarted.at[kept++] = *ticket;
+        else
+            spend_ticket(allocator, *ticket);
     }
     queue->unstarted.count = kept;
 }
@@ -206,20 +240,25 @@ void allocator_handle_expiries(Allocator *allocator, uint32_t count)
     const FilterTicket *const end = first + allocator->expiries.fired.count;
     Endings endings;
 
-    endings_begin(&endings, EVENT_FILTER_EXPIRED);
+    endings_begin(allocator, &endings, EVENT_FILTER_EXPIRED);
     for (const FilterTicket *ticket = first; ticket != first + count; ticket++) {
         Agent *agent = &agents[ticket->agent];
 
-        if (end - ticket > AGENT_LEAD)
-            agents_prefetch(&agents[ticket[AGENT_LEAD].agent], &agents[ticket[FILTERS_LEAD].agent]);
+        if (end - ticket > AGENT_LEAD) {
+            __builtin_prefetch(&agents[ticket[AGENT_LEAD].agent]);
+            agent_prefetch_filters(&agents[ticket[FILTERS_LEAD].agent]);
+        }
         VEC_EACH (filter, agent->filters)
-            if (filter->serial == ticket->serial) {
-                bool seen = agent_last_covered(allocator, agent) > filter->set_after_pass;
+            if (filter->group == ticket->group) {
+                bool seen = !filter->lapsed_unseen &&
+                            agent_was_covered_after(allocator, agent, ticket->agent,
+                                                    allocator->groups.at[ticket->group].set_after_pass);
 
                 end_filter(allocator, &endings, agent, ticket->agent, filter, seen ? REASON_NONE : REASON_UNSEEN);
                 allocator->idle_until = 0;
                 break;
             }
+        spend_ticket(allocator, *ticket);
     }
     fifo_drop(allocator->expiries.fired, count);
     endings_finish(allocator, &endings);

@@ -12,6 +12,9 @@ Client *frameworks_add_client(Allocator *allocator, FrameworkId id, const RolePa
     client->framework = framework;
     client->framework_id = id;
     client->minimum = allocator->config->minimum;
+    client->index = allocator->clients.count;
+    *vec_add(allocator->clients) = client;
+    *vec_add(allocator->chains) = (FilterChain){0};
     return *vec_add(framework->clients) = client;
 }
 

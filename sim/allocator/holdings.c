@@ -16,7 +16,7 @@ static inline Holding *find_or_add(AgentFile *file, Client *client)
 
     if (!holding) {
         holding = vec_add(file->holdings);
-        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES, NO_ID};
+        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES};
         client->holding_count++;
     }
     return holding;
@@ -32,25 +32,29 @@ AgentFile *holdings_of(Allocator *allocator, AgentId id)
         Holding *holding = find_or_add(file, client);
 
         holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
-        holding->grant_index = agent->last_grant_index;
         client->holding_count--;
         agent->last_client = NULL;
     }
     return file;
 }
 
-uint32_t holdings_merge_grant(Allocator *allocator, const Client *client, Grant grant)
+bool holdings_merge_grant(Allocator *allocator, Grant grant)
 {
-    const Holding *holding = find(holdings_of(allocator, grant.agent), client);
+    Grant *const grants = allocator->result.grants.at;
+    const uint32_t count = allocator->result.grants.count;
+    const uint32_t last = agent_of(allocator, grant.agent)->last_grant_index;
 
-    if (!holding || holding->offered == NO_RESOURCES || holding->grant_index >= allocator->result.grants.count)
-        return NO_ID;
-
-    Grant *earlier = &allocator->result.grants.at[holding->grant_index];
-    if (earlier->agent != grant.agent || earlier->framework != grant.framework || earlier->role != grant.role)
-        return NO_ID;
-    earlier->resources = resources_add(allocator->pool, earlier->resources, grant.resources);
-    return holding->grant_index;
+    holdings_of(allocator, grant.agent);
+    vec_cover(allocator->earlier_grants, count);
+    /* An index that is left from another pass leads to another agent's grant, or not backwards. */
+    for (uint32_t i = last, later = count; i < later && grants[i].agent == grant.agent;
+         later = i, i = allocator->earlier_grants.at[i])
+        if (grants[i].framework == grant.framework && grants[i].role == grant.role) {
+            grants[i].resources = resources_add(allocator->pool, grants[i].resources, grant.resources);
+            return true;
+        }
+    allocator->earlier_grants.at[count] = last;
+    return false;
 }
 
 void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
@@ -63,8 +67,8 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
     client_refresh(allocator, client);
     ledger_charge(allocator, client, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
     holding->used = resources_add(allocator->pool, holding->used, resources);
-    agent->overcommitted |= !resources_contain(agent->free, resources);
-    agent_set_free(allocator, agent, resources_subtract(allocator->pool, agent->free, resources));
+    agent->overcommitted |= !parts_contain(allocator->pool, agent->free, resources);
+    agent_take_free(allocator, agent, resources);
 }
 
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
@@ -97,7 +101,7 @@ static ALWAYS_INLINE void set_free(Allocator *allocator, Agent *agent, AgentId i
         agents_refresh_free(allocator, id);
         return;
     }
-    agent_set_free(allocator, agent, resources_add(allocator->pool, agent->free, released));
+    agent_set_free(allocator, agent, parts_add(allocator->pool, agent->free, released));
     agent_wake(allocator, agent, id);
 }
 
@@ -122,6 +126,9 @@ void holdings_decline(Allocator *allocator, Client *client, Spots spots)
         AgentId id = spot->agent;
         Agent *agent = &agents[id];
 
+        if (spot_end - spot > AGENT_LEAD)
+            __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
+        __builtin_prefetch((const void *)((uintptr_t)agent->filters.at + agent->filters.count * sizeof(Filter)));
         if (G_LIKELY(resources->is_simple))
             change -= resources->scalars;
         else
@@ -164,7 +171,7 @@ bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversi
         holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);
         ledger_charge(allocator, client, conversion.consumed, CHARGE_RELEASE);
         ledger_charge(allocator, client, conversion.produced, CHARGE_MORE);
-    } else if (!resources_contain(agent_of(allocator, id)->free, conversion.consumed)) {
+    } else if (!parts_contain(allocator->pool, agent_of(allocator, id)->free, conversion.consumed)) {
         return false;
     }
     agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, file->total));
@@ -173,6 +180,14 @@ bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversi
 
 uint32_t allocator_holding_count(Allocator *allocator, AgentId agent)
 {
+    /* Scripts mostly go through the agents in turn. */
+    if (agent + FILTERS_LEAD < allocator->files.count) {
+        const AgentFile *later = file_of(allocator, agent + FILTERS_LEAD);
+
+        for (uint32_t i = 0; i < later->holdings.count; i += 2)
+            __builtin_prefetch(&later->holdings.at[i]);
+        agent_prefetch_filters(agent_of(allocator, agent + FILTERS_LEAD));
+    }
     return holdings_of(allocator, agent)->holdings.count;
 }
 

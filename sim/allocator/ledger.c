@@ -57,11 +57,17 @@ void ledger_charge_items(Allocator *allocator, Client *client, const Resources *
     }
 }
 
-void ledger_count_free(Allocator *allocator, const Resources *free, Amount sign)
+static void count_revocable(Quantities *sum, const Resources *set, Amount sign)
 {
-    ITEMS_EACH (item, free)
+    ITEMS_EACH (item, set)
         if ((item->traits & (TRAIT_REVOCABLE | TRAIT_MEMBERS)) == TRAIT_REVOCABLE)
-            allocator->free_revocable.of[item->name] += sign * item->amount;
+            sum->of[item->name] += sign * item->amount;
+}
+
+void ledger_count_free(Allocator *allocator, Parts free, Amount sign)
+{
+    count_revocable(&allocator->free_revocable, free.open, sign);
+    count_revocable(&allocator->free_revocable, free.reserved, sign);
 }
 
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign)

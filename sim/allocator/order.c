@@ -2,8 +2,8 @@
 
 #include "base/vec.h"
 
-/* So near the back, stepping to the place is faster than searching and shifting. */
-enum { NEAR_BACK = 24 };
+/* So near an end, stepping to the place is faster than searching and shifting. */
+enum { NEAR_END = 24 };
 
 /* The index of the first entry that is not before @rank. There must be one. */
 static uint32_t find(const Order *order, Rank rank)
@@ -53,7 +53,7 @@ static ALWAYS_INLINE void insert(Order *order, Rank *rank)
 
     Rank **const first = order->at;
     Rank **hole = first + order->count;
-    if (order->count > NEAR_BACK && rank_is_before(&value, hole[-NEAR_BACK])) {
+    if (order->count > NEAR_END && rank_is_before(&value, hole[-NEAR_END])) {
         insert_far_from_back(order, rank);
         return;
     }
@@ -68,7 +68,7 @@ void order_insert(Order *order, Rank *rank)
     insert(order, rank);
 }
 
-void order_remove(Order *order, const Rank *rank)
+static void remove_far_from_front(Order *order, const Rank *rank)
 {
     uint32_t index = find(order, *rank);
 
@@ -82,19 +82,52 @@ void order_remove(Order *order, const Rank *rank)
     order->at++;
 }
 
+static ALWAYS_INLINE void take_out(Order *order, const Rank *rank)
+{
+    Rank **at = order->at;
+    Rank *lifted = *at;
+
+    if (lifted != rank && order->count > NEAR_END && rank_is_before(at[NEAR_END], rank)) {
+        remove_far_from_front(order, rank);
+        return;
+    }
+    while (lifted != rank) {
+        Rank *next = *++at;
+
+        *at = lifted;
+        lifted = next;
+    }
+    order->at++;
+    order->count--;
+}
+
+void order_remove(Order *order, const Rank *rank)
+{
+    take_out(order, rank);
+}
+
 void order_move(Order *order, Rank *rank, uint64_t key, uint64_t count)
 {
     if (key == rank->key && count == rank->count)
         return;
-    if (order->at[0] == rank) {
-        order->at++;
-        order->count--;
-    } else {
-        order_remove(order, rank);
-    }
+    take_out(order, rank);
     rank->key = key;
     rank->count = count;
     insert(order, rank);
+}
+
+void order_sort(Order *order)
+{
+    for (Order sorted = {.at = order->at, .count = 1}; sorted.count < order->count; sorted.count++) {
+        Rank *rank = sorted.at[sorted.count];
+
+        if (rank_is_before(rank, sorted.at[sorted.count - 1])) {
+            uint32_t index = find(&sorted, *rank);
+
+            memmove(sorted.at + index + 1, sorted.at + index, (sorted.count - index) * sizeof(Rank *));
+            sorted.at[index] = rank;
+        }
+    }
 }
 
 void order_clear(Order *order)

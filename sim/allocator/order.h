@@ -1,10 +1,11 @@
-/* Siblings, kept sorted by (key, count, name). An entry moves when its holdings change; nothing is ever sorted. */
+/* Siblings, kept sorted by (key, count, name). An entry moves when its holdings change. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Embedded in whatever is ordered. While it is in an order, only order_move() may change @key and @count. */
+/* Embedded in whatever is ordered. While it is in an order, @key and @count change by order_move(), or before
+ * order_sort(). */
 typedef struct {
     uint64_t key; /* from rank_key() */
     uint64_t count;
@@ -38,4 +39,7 @@ static inline bool rank_is_before(const Rank *a, const Rank *b)
 void order_insert(Order *order, Rank *rank);
 void order_remove(Order *order, const Rank *rank);
 void order_move(Order *order, Rank *rank, uint64_t key, uint64_t count);
+
+/* For after ranks have been changed in place. It is quick where few have changed places. */
+void order_sort(Order *order);
 void order_clear(Order *order);

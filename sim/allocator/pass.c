@@ -1,5 +1,5 @@
-/* A pass: which agents it visits, and in what order. It leaves out those that are asleep (turn.c). */
-#include "allocator/core.h"
+/* A pass: which agents it visits, and in what order. It leaves out those that are asleep (turn.h). */
+#include "allocator/turn.h"
 
 void allocator_request_full_pass(Allocator *allocator)
 {
@@ -96,11 +96,31 @@ static void shuffle(Allocator *allocator, AgentList *list)
     allocator->random = random;
 }
 
+static void take_turns(Allocator *allocator, bool for_guarantees)
+{
+    const AgentId *ids = allocator->visits.at;
+    uint32_t count = allocator->visits.count;
+    /* On the wall clock, filters lapse during the pass, which is taken to move at the pace of the last full one. */
+    bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
+    double pace = (double)allocator->last_full_length / MAX(count, 1);
+
+    for (uint32_t i = 0; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
+        if (i + AGENT_LEAD < count) {
+            __builtin_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]));
+            agent_prefetch_filters(agent_of(allocator, ids[i + FILTERS_LEAD]));
+        }
+        turn_take(allocator, ids[i], for_guarantees, on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
+    }
+}
+
 static void run_stage(Allocator *allocator, bool for_guarantees)
 {
     if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
         shuffle(allocator, &allocator->visits);
-    turns_take(allocator, &allocator->visits, for_guarantees);
+    if (plain_turns_apply(allocator))
+        plain_turns_take(allocator, &allocator->visits);
+    else
+        take_turns(allocator, for_guarantees);
 }
 
 static void forget_sleepers(Allocator *allocator)
@@ -142,7 +162,7 @@ static PassWork partial_work(Allocator *allocator)
         Agent *agent = agent_of(allocator, *id);
 
         if (agent->active)
-            agent->covered_pass = allocator->pass;
+            file_of(allocator, *id)->covered_pass = allocator->pass;
         work.agents += agent->active;
         work.open_agents += agent->is_open;
         work.filters += agent->is_open ? agent->filters.count : 0;

@@ -73,6 +73,20 @@ void quota_begin_pass(Allocator *allocator)
         allocator->headroom.of[name] = headroom_of(allocator, name);
 }
 
+/* What the role may yet be given, beyond @granted. */
+static inline Amount room_below_limit(const Role *role, unsigned name, Amount granted)
+{
+    bool is_limited = role->quota && role->quota->limits.names & NAME_BIT(name);
+
+    return is_limited ? less(role->quota->limits.amounts.of[name], role->consumed.of[name] + granted) : INT64_MAX;
+}
+
+/* What need not be held back for guarantees. */
+static inline Amount surplus_of(const Allocator *allocator, unsigned name)
+{
+    return allocator->required_names ? less(allocator->headroom.of[name], allocator->required.of[name]) : INT64_MAX;
+}
+
 /* Takes as much of @amount as is left of @budget, or nothing of an indivisible item that does not fit. */
 static inline Amount shrink(const Item *item, Amount amount, Amount *budget)
 {
@@ -99,38 +113,39 @@ static uint32_t trim_name(const Allocator *allocator, const Role *role, const Re
         *guaranteed += is_plain ? amounts[end] : 0;
     }
 
-    bool is_limited = role->quota && role->quota->limits.names & NAME_BIT(name);
-    Amount to_limit =
-        is_limited ? less(role->quota->limits.amounts.of[name], role->consumed.of[name] + *guaranteed) : INT64_MAX;
-    Amount surplus =
-        allocator->required_names ? less(allocator->headroom.of[name], allocator->required.of[name]) : INT64_MAX;
+    Amount to_limit = room_below_limit(role, name, *guaranteed);
+    Amount surplus = surplus_of(allocator, name);
     for (uint32_t i = first; i < end; i++)
         amounts[i] += shrink(&items[i], shrink(&items[i], items[i].amount - amounts[i], &to_limit), &surplus);
     return end;
 }
 
-/* Whether stage 2 would leave a simple set whole, as it mostly does. */
-static inline bool is_within_bounds(const Allocator *allocator, const Role *role, const Resources *available)
+/* Stage 2 mostly leaves each name of a simple set whole, or takes all of it. Then it sets @kept and returns true. */
+static inline bool keeps_whole_names(const Allocator *allocator, const Role *role, const Resources *available,
+                                     NameSet *kept)
 {
-    bool is_within = true;
+    *kept = available->names;
+    NAMES_EACH (name, available->names) {
+        Amount room = MIN(room_below_limit(role, name, 0), surplus_of(allocator, name));
 
-    for (unsigned name = 0; name < NARROW_NAMES && allocator->required_names; name++)
-        is_within &= available->scalars[name] <= less(allocator->headroom.of[name], allocator->required.of[name]);
-    if (role->quota)
-        NAMES_EACH (name, role->quota->limits.names & (NAME_BIT(NARROW_NAMES) - 1))
-            is_within &=
-                available->scalars[name] <= less(role->quota->limits.amounts.of[name], role->consumed.of[name]);
-    return is_within;
+        if (available->scalars[name] <= room)
+            continue;
+        if (room > 0 || available->scalars[name] != available->amounts[name])
+            return false;
+        *kept &= ~NAME_BIT(name);
+    }
+    return true;
 }
 
 /* The grant that quota allows out of @available. In stage 1 it is empty unless some of it meets the guarantee. */
 const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee)
 {
     bool helps = !for_guarantee;
+    NameSet kept;
 
-    if (!for_guarantee && available->is_simple && is_within_bounds(allocator, role, available)) {
+    if (!for_guarantee && available->is_simple && keeps_whole_names(allocator, role, available, &kept)) {
         *narrow_part(&allocator->guaranteed) = (Narrow){0};
-        return available;
+        return resources_keep_names(allocator->pool, available, kept);
     }
     vec_reserve(allocator->amounts, available->count);
     for (uint32_t i = 0; i < available->count;) {
@@ -142,20 +157,20 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
 }
 
-/* Whether, in stage 2, so little of @free is not held back that no framework's minimum can be met. */
+/* Whether, in stage 2, so little of @free, which is unreserved, is not held back that no framework's minimum can be
+ * met. */
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
 {
     const Minimum *minimum = allocator->config->minimum;
 
-    if (allocator->own_minimums || minimum->count == 0 || free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))
+    if (allocator->own_minimums || minimum->count == 0 || free->traits & TRAIT_REVOCABLE)
         return false;
     for (const Bounds *bounds = minimum->alternatives; bounds < minimum->alternatives + minimum->count; bounds++) {
         bool may_be_met = true;
 
         NAMES_EACH (name, bounds->names & allocator->names)
             may_be_met &=
-                MIN(resources_amount(free, (NameId)name),
-                    less(allocator->headroom.of[name], allocator->required.of[name])) >= bounds->amounts.of[name];
+                MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name)) >= bounds->amounts.of[name];
         if (may_be_met)
             return false;
     }
@@ -170,7 +185,7 @@ void quota_charge(Allocator *allocator, Role *role, const Resources *grant)
             allocator->headroom.of[item->name] = less(allocator->headroom.of[item->name], item->amount);
             role->consumed.of[item->name] += item->amount;
         }
-    NAMES_EACH (name, resources_names(grant) & allocator->required_names) {
+    NAMES_EACH (name, grant->names & allocator->required_names) {
         allocator->required.of[name] -= allocator->guaranteed.of[name];
         if (allocator->required.of[name] == 0)
             allocator->required_names &= ~NAME_BIT(name);

@@ -169,6 +169,23 @@ static void touch_subtree(Allocator *allocator, const Node *node)
     }
 }
 
+static inline void set_fresh(Node *node)
+{
+    node->parent->stale_children -= node->stale;
+    node->stale = false;
+}
+
+/* When many are stale, as after the declines of a pass. */
+static void mend_children(const Allocator *allocator, Node *parent)
+{
+    VEC_EACH (child, parent->order)
+        if (node_of(*child)->stale) {
+            rank_afresh(allocator, node_of(*child));
+            set_fresh(node_of(*child));
+        }
+    order_sort(&parent->order);
+}
+
 void tree_mend(Allocator *allocator)
 {
     if (G_UNLIKELY(allocator->all_stale)) {
@@ -179,9 +196,11 @@ void tree_mend(Allocator *allocator)
     VEC_EACH (entry, allocator->stale) {
         Node *node = *entry;
 
-        node->stale = false;
-        if (node->listed)
+        if (node->stale && node->listed && node->parent->stale_children > 2 + node->parent->order.count / 4)
+            mend_children(allocator, node->parent);
+        if (node->stale && node->listed)
             order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
+        set_fresh(node);
     }
     allocator->stale.count = 0;
 }

@@ -1,65 +1,51 @@
-/* One stage of a pass. Each agent has a turn: down the roles and their frameworks, until nothing worth offering is
- * left.
- *
- * An agent falls asleep after a turn in stage 2 in which quota trimmed nothing. Every client has then either taken all
- * that it may, or been refused the whole of it and so any part; that stays true until something wakes the agent. */
-#include "allocator/core.h"
+/* One agent's turn, by the whole rule. */
+#include "allocator/turn.h"
 
-typedef struct {
+typedef struct Turn Turn;
+struct Turn {
     Allocator *allocator;
-    bool for_guarantees;
-
-    Node *fork; /* the first node from the root down that has not just one child to offer to: perhaps a client */
-
     Agent *agent;
     AgentId id;
+    bool for_guarantees;
     bool trimmed;
     bool over;
-    const Resources *last_available, *last_trimmed; /* roles with no quota all get the same, until there is a grant */
-    bool hears_claims;                              /* the walk only looks for the best claim, and grants nothing */
+
+    /* What becomes of a client that would accept @grant: it gets it, or its claim is heard. */
+    void (*approach)(Turn *turn, Client *client, const Resources *grant);
     Client *claimant;
     double claim;
-} Turn;
 
-static inline bool is_spent(const Allocator *allocator, const Resources *free)
+    /* The last trimming, which holds until there is a grant. Roles with no quota all get the same. */
+    const Resources *last_available, *last_trimmed;
+    const Role *last_quota_role;
+};
+
+static inline bool is_spent(const Allocator *allocator, Parts free)
 {
-    return free == NO_RESOURCES || (!allocator->own_minimums && !minimum_is_met(allocator->config->minimum, free));
-}
-
-/* Chains the agent's live filters by client, so that each client finds its own without a search. */
-static inline void chain_filters(Allocator *allocator, Agent *agent, SimTime reached)
-{
-    uint64_t turn = ++allocator->turn;
-
-    vec_reserve(allocator->next_filter, agent->filters.count);
-    for (uint32_t i = 0; i < agent->filters.count; i++) {
-        Filter *filter = &agent->filters.at[i];
-        Client *client = filter->client;
-
-        if (G_UNLIKELY(filter->deadline <= reached)) {
-            if (filter->set_after_pass + 1 == allocator->pass)
-                filter->set_after_pass = NO_ID;
-            continue;
-        }
-        allocator->next_filter.at[i] = client->filter_turn == turn ? client->first_filter : NO_ID;
-        client->first_filter = i;
-        client->filter_turn = turn;
-    }
-}
-
-static inline bool is_filtered(const Turn *turn, const Client *client, const Resources *resources)
-{
-    if (client->filter_turn != turn->allocator->turn)
+    if (!is_too_small(allocator, free.open))
         return false;
-    for (uint32_t i = client->first_filter; i != NO_ID; i = turn->allocator->next_filter.at[i])
-        if (resources_contain(turn->agent->filters.at[i].resources, resources))
-            return true;
-    return false;
+    return free.reserved == NO_RESOURCES ||
+           (is_too_small(allocator, free.reserved) &&
+            is_too_small(allocator, resources_add(allocator->pool, free.open, free.reserved)));
+}
+
+/* Saves the walk where no role could get a grant that is worth making. */
+static bool quota_leaves_nothing(const Turn *turn)
+{
+    const Allocator *allocator = turn->allocator;
+    Parts free = turn->agent->free;
+
+    if (!allocator->required_names)
+        return false;
+    if (turn->for_guarantees)
+        return !((free.open->names | free.reserved->names) & allocator->required_names);
+    return free.reserved == NO_RESOURCES && quota_is_exhausted(allocator, free.open);
 }
 
 static inline bool is_acceptable(const Turn *turn, const Client *client, const Resources *resources)
 {
-    return !is_filtered(turn, client, resources) && minimum_is_met(client->minimum, resources);
+    return minimum_is_met(client->minimum, resources) &&
+           !chain_has_filter(turn->allocator, turn->agent, client, resources);
 }
 
 static void hear_claim(Turn *turn, Client *client, const Resources *grant)
@@ -83,67 +69,68 @@ static void tell_policy(const Turn *turn, Client *client, const Resources *grant
             node->count--;
 }
 
-static ALWAYS_INLINE void grant_to_client(Turn *turn, Client *client, const Resources *grant)
+static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
 {
     Allocator *allocator = turn->allocator;
+    const AllocatorConfig *config = allocator->config;
     Role *role = client->node.role;
 
-    if (G_UNLIKELY(role->quota || allocator->required_names)) {
+    if (role->quota || allocator->required_names) {
         quota_charge(allocator, role, grant);
         turn->last_available = NULL;
     }
     holdings_grant(allocator, turn->agent, turn->id, client, grant);
+    agent_take_free(allocator, turn->agent, grant);
     ledger_charge(allocator, client, grant, CHARGE_GRANT);
-    if (G_UNLIKELY(allocator->config->policy->on_offer))
+    if (config->policy->on_offer)
         tell_policy(turn, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
-}
-
-static inline bool suits(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client)
-{
-    return !(agent->needs & ~client->capabilities) &&
-           (!client->constraints || constraints_admit(client->constraints, file_of(allocator, id)->info->attributes));
+    /* A random sorter's walk has to go on, or what it draws later would depend on this short cut. */
+    if (turn->trimmed && !turn->over && config->role_sorter == SORTER_DRF && config->framework_sorter == SORTER_DRF)
+        turn->over = quota_leaves_nothing(turn);
 }
 
 /* What is free and open to @client; nothing if the agent is not for it. */
-static const Resources *narrow_down(const Turn *turn, const Client *client)
+static inline const Resources *available_to(const Turn *turn, const Client *client)
 {
-    const Agent *agent = turn->agent;
     ResourcePool *pool = turn->allocator->pool;
+    Parts free = turn->agent->free;
 
-    if (!suits(turn->allocator, agent, turn->id, client))
+    if (!agent_suits(turn->allocator, turn->agent, turn->id, client))
         return NO_RESOURCES;
-    return resources_without(pool, resources_for_role(pool, agent->free, client->path),
+    if (free.reserved == NO_RESOURCES && !(free.open->traits & TRAIT_REVOCABLE))
+        return free.open;
+    return resources_without(pool,
+                             resources_add(pool, free.open, resources_for_role(pool, free.reserved, client->path)),
                              traits_hidden_from(client->capabilities));
+}
+
+static inline const Resources *trim(Turn *turn, const Role *role, const Resources *available)
+{
+    const Role *quota_role = role->quota ? role : NULL;
+
+    if (available != turn->last_available || quota_role != turn->last_quota_role) {
+        turn->last_trimmed = quota_trim(turn->allocator, role, available, turn->for_guarantees);
+        turn->last_available = available;
+        turn->last_quota_role = quota_role;
+    }
+    turn->trimmed |= turn->last_trimmed != available;
+    return turn->last_trimmed;
 }
 
 static ALWAYS_INLINE void offer_to_client(Turn *turn, Client *client)
 {
-    Allocator *allocator = turn->allocator;
-    Agent *agent = turn->agent;
-    Role *role = client->node.role;
-    bool all_is_open =
-        !(agent->needs | (agent->free->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE))) && !client->constraints;
-    const Resources *available = all_is_open ? agent->free : narrow_down(turn, client);
+    const Role *role = client->node.role;
+    const Resources *grant = available_to(turn, client);
 
-    if (!is_acceptable(turn, client, available))
-        return;
-
-    const Resources *grant = available;
-    if (G_UNLIKELY(role->quota || allocator->required_names)) {
-        if (role->quota || available != turn->last_available) {
-            turn->last_trimmed = quota_trim(allocator, role, available, turn->for_guarantees);
-            turn->last_available = role->quota ? NULL : available;
-        }
-        grant = turn->last_trimmed;
-        turn->trimmed |= grant != available;
-        if (grant != available && !is_acceptable(turn, client, grant))
+    if (role->quota || turn->allocator->required_names) {
+        /* Who refuses the whole refuses any part, so this test only tells whether quota is what is in the way. */
+        if (!turn->trimmed && !is_acceptable(turn, client, grant))
             return;
+        grant = trim(turn, role, grant);
     }
-    if (G_UNLIKELY(turn->hears_claims))
-        hear_claim(turn, client, grant);
-    else
-        grant_to_client(turn, client, grant);
+    if (is_acceptable(turn, client, grant))
+        turn->approach(turn, client, grant);
 }
 
 static inline bool role_goes_on(const Turn *turn, const Role *role)
@@ -170,31 +157,33 @@ static void offer_to_shuffled_clients(Turn *turn, Role *role)
     }
 }
 
-static void offer_to_role(Turn *turn, Role *role)
+static ALWAYS_INLINE void offer_to_role(Turn *turn, Role *role)
 {
     const Order *clients = &role->own.order;
 
-    if (turn->allocator->config->framework_sorter == SORTER_RANDOM) {
+    if (turn->allocator->config->framework_sorter == SORTER_RANDOM)
         offer_to_shuffled_clients(turn, role);
-        return;
-    }
-    for (uint32_t i = 0; i < clients->count && role_goes_on(turn, role); i++) {
-        Client *client = (Client *)clients->at[i];
+    else
+        for (uint32_t i = 0; i < clients->count && role_goes_on(turn, role); i++)
+            offer_to_client(turn, (Client *)clients->at[i]);
+}
 
-        /* Most filters hold exactly what is free. */
-        if (client->filter_turn != turn->allocator->turn ||
-            turn->agent->filters.at[client->first_filter].resources != turn->agent->free)
-            offer_to_client(turn, client);
-    }
+static void offer_to_subtree(Turn *turn, Node *node);
+
+static ALWAYS_INLINE void offer_to_node(Turn *turn, Node *node)
+{
+    while (node->type != NODE_OWN && node->order.count == 1)
+        node = node_of(node->order.at[0]);
+    if (node->type == NODE_OWN)
+        offer_to_role(turn, node->role);
+    else
+        offer_to_subtree(turn, node);
 }
 
 static void offer_to_subtree(Turn *turn, Node *node)
 {
-    if (node->type == NODE_OWN)
-        offer_to_role(turn, node->role);
-    else
-        for (uint32_t i = 0; i < node->order.count && !turn->over; i++)
-            offer_to_subtree(turn, node_of(node->order.at[i]));
+    for (uint32_t i = 0; i < node->order.count && !turn->over; i++)
+        offer_to_node(turn, node_of(node->order.at[i]));
 }
 
 static void offer_to_unmet_roles(Turn *turn)
@@ -211,18 +200,21 @@ static void offer_to_unmet_roles(Turn *turn)
 static void offer_to_all_roles(Turn *turn)
 {
     const Order *roles = &turn->allocator->root.order;
+    const Parts *free = &turn->agent->free;
 
     for (uint32_t i = 0; i < roles->count && !turn->over; i++) {
-        const RolePath *owner = turn->agent->free->sole_owner;
+        Node *node = node_of(roles->at[i]);
 
-        if (owner) {
-            Node *node = &turn->allocator->roles.at[owner->id]->node;
+        /* All that is left is reserved within one role. */
+        if (free->open == NO_RESOURCES && free->reserved->sole_owner) {
+            Node *owner = &turn->allocator->roles.at[free->reserved->sole_owner->id]->node;
 
-            if (node->listed && !rank_is_before(&node->rank, roles->at[i]))
-                offer_to_subtree(turn, node);
-            return;
+            if (!owner->listed || rank_is_before(&owner->rank, &node->rank))
+                return;
+            node = owner;
+            i = roles->count;
         }
-        offer_to_subtree(turn, node_of(roles->at[i]));
+        offer_to_node(turn, node);
     }
 }
 
@@ -257,14 +249,6 @@ static void offer_to_shuffled_roles(Turn *turn)
     lottery_restart(&allocator->lottery);
 }
 
-/* Saves the walk where no role could get a grant that is worth making. */
-static bool quota_leaves_nothing(Allocator *allocator, const Resources *free, bool for_guarantees)
-{
-    if (for_guarantees)
-        return !(resources_names(free) & allocator->required_names);
-    return quota_is_exhausted(allocator, free);
-}
-
 static inline void offer_in_order(Turn *turn)
 {
     if (turn->allocator->config->role_sorter == SORTER_RANDOM)
@@ -277,10 +261,9 @@ static inline void offer_in_order(Turn *turn)
 
 static void offer_to_best_claim(Turn *turn)
 {
-    turn->hears_claims = true;
-    turn->claim = 0;
+    turn->approach = hear_claim;
     offer_in_order(turn);
-    turn->hears_claims = false;
+    turn->approach = grant_to_client;
     if (turn->claimant)
         offer_to_client(turn, turn->claimant);
     turn->claimant = NULL;
@@ -290,160 +273,36 @@ static void walk(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
     const FilterPolicy *policy = allocator->config->policy;
+    Node *fork = skip_only_children(&allocator->root);
 
-    if (G_UNLIKELY(policy->hears_claims) &&
-        policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
+    /* With only one client there is no order, and nothing to draw. */
+    if (fork->type == NODE_CLIENT && !policy_watches_turns(policy)) {
+        offer_to_client(turn, (Client *)fork);
+        return;
+    }
+    if (policy->hears_claims && policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
         offer_to_best_claim(turn);
     offer_in_order(turn);
     /* Only now: the order is that of the turn's beginning. */
     tree_mend(allocator);
 }
 
-static bool policy_watches_turns(const FilterPolicy *policy)
+void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
 {
-    return policy->on_offer || policy->hears_claims;
-}
-
-static void take_turn(Turn *turn, AgentId id, SimTime reached)
-{
-    Allocator *allocator = turn->allocator;
     Agent *agent = agent_of(allocator, id);
+    Turn turn = {.allocator = allocator,
+                 .agent = agent,
+                 .id = id,
+                 .for_guarantees = for_guarantees,
+                 .approach = grant_to_client};
+    bool is_shut = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) ||
+                   is_spent(allocator, agent->free);
 
-    turn->agent = agent;
-    turn->id = id;
-    turn->over = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) ||
-                 is_spent(allocator, agent->free);
-    turn->trimmed =
-        !turn->over && allocator->required_names && quota_leaves_nothing(allocator, agent->free, turn->for_guarantees);
-    turn->last_available = NULL;
-    if (!turn->over && !turn->trimmed) {
+    turn.trimmed = !is_shut && quota_leaves_nothing(&turn);
+    if (!is_shut && !turn.trimmed) {
         chain_filters(allocator, agent, reached);
-        if (turn->fork->type == NODE_CLIENT && !policy_watches_turns(allocator->config->policy))
-            offer_to_client(turn, (Client *)turn->fork);
-        else
-            walk(turn);
+        walk(&turn);
     }
-    if (!turn->for_guarantees)
-        agent->awake = turn->trimmed && !turn->over;
-}
-
-enum { FEW_FILTERS = 8 };
-
-static inline Node *skip_only_children(Node *node)
-{
-    while (node->order.count == 1)
-        node = node_of(node->order.at[0]);
-    return node;
-}
-
-static ALWAYS_INLINE bool takes_all(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client,
-                                    bool chained)
-{
-    const Resources *free = agent->free;
-
-    if (chained) {
-        if (client->filter_turn == allocator->turn)
-            for (uint32_t i = client->first_filter; i != NO_ID; i = allocator->next_filter.at[i])
-                if (resources_contain(agent->filters.at[i].resources, free))
-                    return false;
-    } else {
-        VEC_EACH (filter, agent->filters)
-            if (filter->client == client && resources_contain(filter->resources, free))
-                return false;
-    }
-    return minimum_is_met(client->minimum, free) && suits(allocator, agent, id, client);
-}
-
-static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                bool chained);
-
-static ALWAYS_INLINE Client *find_taker(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                        bool chained)
-{
-    VEC_EACH (child, fork->order) {
-        Node *node = skip_only_children(node_of(*child));
-        Client *client = (Client *)node;
-
-        if (node->type == NODE_CLIENT ? takes_all(allocator, agent, id, client, chained)
-                                      : (client = find_taker_below(allocator, agent, id, node, chained)) != NULL)
-            return client;
-    }
-    return NULL;
-}
-
-static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                bool chained)
-{
-    return chained ? find_taker(allocator, agent, id, fork, true) : find_taker(allocator, agent, id, fork, false);
-}
-
-static bool allows_plain_turns(const Allocator *allocator)
-{
-    const AllocatorConfig *config = allocator->config;
-
-    return allocator->quota_roles.count == 0 && config->role_sorter == SORTER_DRF &&
-           config->framework_sorter == SORTER_DRF && config->share_accounting != ACCOUNT_UNRESERVED &&
-           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
-}
-
-static void take_plain_turns(Turn *turn, const AgentList *visits)
-{
-    Allocator *allocator = turn->allocator;
-    Agent *const agents = allocator->agents.at;
-    Node *const fork = turn->fork;
-    Narrow granted = {0};
-    uint64_t grants = 0;
-
-    VEC_EACH (visit, *visits) {
-        AgentId id = *visit;
-        Agent *agent = &agents[id];
-        const Resources *free = agent->free;
-        Client *client;
-
-        if (visit_end - visit > AGENT_LEAD)
-            agents_prefetch(&agents[visit[AGENT_LEAD]], &agents[visit[FILTERS_LEAD]]);
-        if (G_UNLIKELY(!free->is_simple || agent->overcommitted)) {
-            take_turn(turn, id, 0);
-            continue;
-        }
-        agent->awake = false;
-        if (is_spent(allocator, free))
-            continue;
-        if (fork->type == NODE_CLIENT) {
-            client = takes_all(allocator, agent, id, (Client *)fork, false) ? (Client *)fork : NULL;
-        } else if (agent->filters.count <= FEW_FILTERS) {
-            client = find_taker(allocator, agent, id, fork, false);
-        } else {
-            chain_filters(allocator, agent, 0);
-            client = find_taker_below(allocator, agent, id, fork, true);
-        }
-        if (!client)
-            continue;
-        holdings_grant(allocator, agent, id, client, free);
-        granted += free->scalars;
-        grants++;
-        if (&client->node != fork)
-            tree_grant(allocator, client, fork, free);
-    }
-    ledger_charge_plain(allocator, fork, &granted, grants);
-}
-
-void turns_take(Allocator *allocator, const AgentList *agents, bool for_guarantees)
-{
-    Turn turn = {
-        .allocator = allocator, .for_guarantees = for_guarantees, .fork = skip_only_children(&allocator->root)};
-    /* On the wall clock, filters lapse during the pass, which is taken to move at the pace of the last full one. */
-    bool on_wall = allocator->config->policy->clock == CLOCK_ON_WALL;
-    double pace = (double)allocator->last_full_length / MAX(agents->count, 1);
-    const AgentId *ids = agents->at;
-
-    if (allows_plain_turns(allocator)) {
-        take_plain_turns(&turn, agents);
-        return;
-    }
-    for (uint32_t i = 0, count = agents->count; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
-        if (i + AGENT_LEAD < count)
-            agents_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]), agent_of(allocator, ids[i + FILTERS_LEAD]));
-        take_turn(&turn, ids[i], on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
-    }
+    if (!for_guarantees)
+        agent->awake = turn.trimmed && !is_spent(allocator, agent->free);
 }

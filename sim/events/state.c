@@ -191,6 +191,8 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
                                  : offer->resources == resources && offer->framework == framework &&
                                        offer->role == role && agent->more_offers.count == 0;
 
+        if (spot_end - spot > 16)
+            __builtin_prefetch(&agents[spot[16].agent]);
         if (G_LIKELY(is_whole && !agent->irregular && !resources->is_wide)) {
             *offer = (OfferState){sign > 0 ? resources : NO_RESOURCES, role, framework};
             sum += resources->amounts;

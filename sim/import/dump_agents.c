@@ -155,7 +155,7 @@ static bool read_agent(Dump *dump, const json_t *source, const json_t *detail)
     };
     if (agent->look.is_inactive)
         workload_tally(dump->workload, "Assumed that # inactive agent(s) stay so; see 'events'", 0);
-    dump->names |= resources_names(agent->total);
+    dump->names |= agent->total->names;
     g_ptr_array_add(dump->agents, agent);
     g_hash_table_insert(dump->agents_by_id, (char *)dump_text(source, "id"), agent);
     return true;

@@ -58,6 +58,8 @@ bool resources_contain_items(const Resources *whole, const Resources *part)
 
     if (resources_are_plainly_short(whole, part))
         return false;
+    if (whole->parts.reserved == part)
+        return true;
     ITEMS_EACH (want, part) {
         while (have != end &&
                (have->kind != want->kind || (want->traits & TRAITS_INDIVISIBLE && have->amount != want->amount)))
@@ -107,6 +109,31 @@ const Resources *resources_without(ResourcePool *pool, const Resources *set, uns
         if (!(item->traits & traits))
             pool_draft_copy(pool, item);
     return pool_draft_finish(pool);
+}
+
+Parts resources_split(ResourcePool *pool, const Resources *set)
+{
+    if (!set->parts.open) {
+        const Resources *open = resources_without(pool, set, TRAIT_RESERVED);
+
+        ((Resources *)set)->parts = (Parts){open, resources_subtract(pool, set, open)};
+    }
+    return set->parts;
+}
+
+const Resources *resources_keep_names(ResourcePool *pool, const Resources *set, NameSet names)
+{
+    Memo *memo;
+
+    if (!(set->names & ~names))
+        return set;
+    if (pool_recall(pool, MEMO_KEEP, set, GUINT_TO_POINTER(set->names & names), &memo))
+        return memo->result;
+    pool_draft_begin(pool, set->count, 0);
+    ITEMS_EACH (item, set)
+        if (names & NAME_BIT(item->name))
+            pool_draft_copy(pool, item);
+    return memo->result = pool_draft_finish(pool);
 }
 
 const Resources *resources_cut(ResourcePool *pool, const Resources *set, const Amount *amounts)

@@ -32,17 +32,51 @@ static inline bool resources_are_plainly_short(const Resources *have, const Reso
 
 static inline bool resources_contain(const Resources *whole, const Resources *part)
 {
-    return whole == part || resources_contain_items(whole, part);
+    return whole == part || (!(part->names & ~whole->names) && resources_contain_items(whole, part));
 }
 
 /* The items that are unreserved, or whose owner is @role or an ancestor of it. */
 static inline const Resources *resources_for_role(ResourcePool *pool, const Resources *set, const RolePath *role)
 {
-    return set->traits & TRAIT_RESERVED ? resources_select_for_role(pool, set, role) : set;
+    if (!(set->traits & TRAIT_RESERVED))
+        return set;
+    return set->sole_owner && set->sole_owner != role->top ? NO_RESOURCES : resources_select_for_role(pool, set, role);
+}
+
+Parts resources_split(ResourcePool *pool, const Resources *set);
+
+static inline Parts resources_parts(ResourcePool *pool, const Resources *set)
+{
+    return G_UNLIKELY(set->traits & TRAIT_RESERVED) ? resources_split(pool, set) : (Parts){set, NO_RESOURCES};
+}
+
+static ALWAYS_INLINE Parts parts_add(ResourcePool *pool, Parts a, const Resources *set)
+{
+    if (G_LIKELY(!(set->traits & TRAIT_RESERVED)))
+        return (Parts){resources_add(pool, a.open, set), a.reserved};
+
+    Parts b = resources_split(pool, set);
+    return (Parts){resources_add(pool, a.open, b.open), resources_add(pool, a.reserved, b.reserved)};
+}
+
+static inline Parts parts_subtract(ResourcePool *pool, Parts a, const Resources *set)
+{
+    Parts b = resources_parts(pool, set);
+
+    return (Parts){resources_subtract(pool, a.open, b.open), resources_subtract(pool, a.reserved, b.reserved)};
+}
+
+static inline bool parts_contain(ResourcePool *pool, Parts whole, const Resources *set)
+{
+    Parts part = resources_parts(pool, set);
+
+    return resources_contain(whole.open, part.open) && resources_contain(whole.reserved, part.reserved);
 }
 
 /* The items that have none of @traits. */
 const Resources *resources_without(ResourcePool *pool, const Resources *set, unsigned traits);
+
+const Resources *resources_keep_names(ResourcePool *pool, const Resources *set, NameSet names);
 
 /* @set with each scalar item cut to its entry in @amounts. */
 const Resources *resources_cut(ResourcePool *pool, const Resources *set, const Amount *amounts);
@@ -62,13 +96,4 @@ static inline Amount resources_amount(const Resources *set, NameId name)
     ITEMS_EACH (item, set)
         sum += item->name == name ? item->amount : 0;
     return sum;
-}
-
-static inline NameSet resources_names(const Resources *set)
-{
-    NameSet names = 0;
-
-    ITEMS_EACH (item, set)
-        names |= NAME_BIT(item->name);
-    return names;
 }

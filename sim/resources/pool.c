@@ -112,6 +112,7 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
         if (top_owner(&item) != set->sole_owner)
             set->sole_owner = NULL;
         set->traits |= item.traits;
+        set->names |= NAME_BIT(item.name);
         set->is_wide |= item.name >= NARROW_NAMES;
         if (item.name < NARROW_NAMES) {
             set->amounts[item.name] += item.amount;
@@ -175,6 +176,7 @@ void pool_sweep(ResourcePool *pool)
             pool->set_count--;
         } else if (set) {
             set->marked = false;
+            set->parts = (Parts){0};
         }
     }
     rehash(pool, pool->slot_mask + 1);

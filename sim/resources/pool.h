@@ -27,21 +27,30 @@ typedef struct {
 enum { NARROW_NAMES = 4 };
 typedef Amount Narrow __attribute__((vector_size(NARROW_NAMES * sizeof(Amount)), aligned(sizeof(Amount))));
 
+typedef struct Resources Resources;
+
+/* A set in two: what is not reserved, and what is. */
 typedef struct {
-    uint64_t hash;              /* of the content: the same on every machine */
-    const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
-    uint32_t count;
-    uint32_t range_count;              /* of all items */
+    const Resources *open, *reserved;
+} Parts;
+
+struct Resources {
+    uint64_t hash;                     /* of the content: the same on every machine */
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
-    uint8_t traits;                    /* of any item */
-    bool marked, pinned;
+    NameSet names;
+    uint8_t traits;     /* of any item */
     bool is_wide;       /* it has a name that is not narrow */
     bool is_simple;     /* it is not wide, and has nothing reserved or revocable */
     bool meets_minimum; /* a note of the last minimum that it was held against, and the outcome */
     const struct Minimum *minimum;
-    Narrow amounts, scalars; /* with and without ranges and sets */
-    Item items[];            /* by kind, indivisible ones of a kind by size; none is empty */
-} Resources;
+    Narrow scalars, amounts;    /* without and with ranges and sets */
+    Parts parts;                /* a note, of a set with reservations, that lasts until the next collection */
+    const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
+    uint32_t count;
+    uint32_t range_count; /* of all items */
+    bool marked, pinned;
+    Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
+};
 
 #define ITEMS_EACH(item, set)                                                                                          \
     for (const Item *item = (set)->items, *item##_end = item + (set)->count; item != item##_end; item++)
@@ -49,7 +58,7 @@ typedef struct {
 extern const Resources resources_none;
 #define NO_RESOURCES (&resources_none)
 
-typedef enum { MEMO_ADD = 1, MEMO_SUBTRACT, MEMO_FOR_ROLE, MEMO_TAKE } MemoOperation;
+typedef enum { MEMO_ADD = 1, MEMO_SUBTRACT, MEMO_FOR_ROLE, MEMO_TAKE, MEMO_KEEP } MemoOperation;
 
 typedef struct {
     uintptr_t left, right; /* @left holds the operation in its low bits */

@@ -60,7 +60,7 @@ static inline bool bounds_are_met(const Bounds *bounds, const Resources *set)
 static inline void bounds_lower(Bounds *least, const Resources *demand, bool afresh)
 {
     if (afresh)
-        least->names = resources_names(demand);
+        least->names = demand->names;
     NAMES_EACH (name, least->names) {
         Amount amount = resources_amount(demand, (NameId)name);
 

@@ -36,7 +36,7 @@ static bool expect_jobs(Reader *reader, const Yaml *node, const Field *field G_G
 
 static unsigned capabilities_needed(const Reader *reader, const DemandSpec *demand)
 {
-    NameSet names = resources_names(demand->fixed);
+    NameSet names = demand->fixed->names;
     unsigned traits = demand->fixed->traits;
 
     for (uint32_t i = 0; i < demand->drawn.count; i++) {

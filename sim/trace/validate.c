@@ -113,7 +113,7 @@ static bool count_arrivals(const Survey *survey, const Arrivals *arrivals, const
 static bool check_job(Survey *survey, const FrameworkSpec *framework, const JobSpec *job, double instances)
 {
     Trace *trace = survey->trace;
-    NameSet names = resources_names(job->demand->fixed);
+    NameSet names = job->demand->fixed->names;
     YamlRoom room;
     const Yaml *source = yaml_open(job->source, &room);
     double jobs;
@@ -121,7 +121,7 @@ static bool check_job(Survey *survey, const FrameworkSpec *framework, const JobS
     for (uint32_t i = 0; i < job->demand->drawn.count; i++)
         names |= NAME_BIT(job->demand->drawn.at[i].kind->name);
     if (!check_names(survey, names, source, "resources") ||
-        (job->volume && !check_names(survey, resources_names(job->volume), source, "volume")) ||
+        (job->volume && !check_names(survey, job->volume->names, source, "volume")) ||
         !count_arrivals(survey, job->arrivals, source,
                         framework->stop == STOP_WHEN_DONE ? trace->duration : MIN(framework->stop, trace->duration),
                         &jobs))

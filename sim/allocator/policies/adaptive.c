@@ -76,7 +76,7 @@ static bool is_useful(const Adaptive *adaptive, const Record *record, const Reso
 /* Whether it lacks a resource that every launch so far has needed. */
 static bool is_scrap(const Adaptive *adaptive, const Resources *offer)
 {
-    NAMES_EACH (name, adaptive->least.names & ~resources_names(offer))
+    NAMES_EACH (name, adaptive->least.names & ~offer->names)
         if (adaptive->least.amounts.of[name] > 0)
             return true;
     return false;

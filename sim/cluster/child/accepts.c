@@ -104,7 +104,7 @@ bool accept_convert(Child *child, Accept *accept, Operation operation, GError **
     if (objection)
         return fail_work(error, "%s", objection);
     if (operation.type == CONVERT_CREATE_VOLUME &&
-        resources_names(operation.named) != vocabulary_find_name(&pool->vocabulary, "disk"))
+        operation.named->names != vocabulary_find_name(&pool->vocabulary, "disk"))
         return fail_work(error, "only disk can be made a volume");
 
     Conversion conversion = conversion_of(pool, operation.type, operation.named);

@@ -24,7 +24,7 @@ static void take_turn(Cluster *cluster, Framework *framework, Slot *slot)
 static bool has_room(const Framework *framework, const Slot *slot)
 {
     return slot->task_count < framework->spec->tasks_per_offer && slot->left != NO_RESOURCES &&
-           !(framework->least.names & ~resources_names(slot->left));
+           !(framework->least.names & ~slot->left->names);
 }
 
 static void try_slot(Cluster *cluster, Framework *framework, Slot slot)

@@ -1,0 +1,109 @@
+/* Turns in which nothing is reserved, revocable or held back for quota, the order is by share, and the policy does not
+ * watch. The first client that accepts what is free then gets all of it. */
+#include "allocator/turn.h"
+
+/* Among so few, a search for each client costs less than chaining them. */
+enum { FEW_FILTERS = 8 };
+
+bool plain_turns_apply(const Allocator *allocator)
+{
+    const AllocatorConfig *config = allocator->config;
+
+    return allocator->quota_roles.count == 0 && config->role_sorter == SORTER_DRF &&
+           config->framework_sorter == SORTER_DRF && config->share_accounting != ACCOUNT_UNRESERVED &&
+           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
+}
+
+static ALWAYS_INLINE bool has_filter(const Agent *agent, const Client *client, const Resources *resources)
+{
+    if (client->filter_count > 0)
+        VEC_EACH (filter, agent->filters)
+            if (filter->client == client->index && resources_contain(filter->resources, resources))
+                return true;
+    return false;
+}
+
+static ALWAYS_INLINE bool accepts(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client,
+                                  bool chained)
+{
+    const Resources *free = agent->free.open;
+
+    return !(chained ? chain_has_filter(allocator, agent, client, free) : has_filter(agent, client, free)) &&
+           minimum_is_met(client->minimum, free) && agent_suits(allocator, agent, id, client);
+}
+
+static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                bool chained);
+
+static ALWAYS_INLINE Client *find_taker(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                        bool chained)
+{
+    VEC_EACH (child, fork->order) {
+        Node *node = node_of(*child);
+
+        if (node->type != NODE_CLIENT)
+            node = skip_only_children(node);
+
+        Client *client = (Client *)node;
+        if (node->type == NODE_CLIENT ? accepts(allocator, agent, id, client, chained)
+                                      : (client = find_taker_below(allocator, agent, id, node, chained)) != NULL)
+            return client;
+    }
+    return NULL;
+}
+
+static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                bool chained)
+{
+    return chained ? find_taker(allocator, agent, id, fork, true) : find_taker(allocator, agent, id, fork, false);
+}
+
+static ALWAYS_INLINE Client *choose(Allocator *allocator, const Agent *agent, AgentId id, Node *fork)
+{
+    if (fork->type == NODE_CLIENT)
+        return accepts(allocator, agent, id, (Client *)fork, false) ? (Client *)fork : NULL;
+    if (is_too_small(allocator, agent->free.open))
+        return NULL;
+    if (agent->filters.count <= FEW_FILTERS)
+        return find_taker(allocator, agent, id, fork, false);
+    chain_filters(allocator, agent, 0);
+    return find_taker_below(allocator, agent, id, fork, true);
+}
+
+void plain_turns_take(Allocator *allocator, const AgentList *visits)
+{
+    Agent *const agents = allocator->agents.at;
+    /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
+    Node *const fork = skip_only_children(&allocator->root);
+    bool reads_filters = fork->type != NODE_CLIENT || ((Client *)fork)->filter_count > 0;
+    Narrow granted = {0};
+    uint64_t grants = 0;
+
+    VEC_EACH (visit, *visits) {
+        AgentId id = *visit;
+        Agent *agent = &agents[id];
+        const Resources *free = agent->free.open;
+
+        if (visit_end - visit > AGENT_LEAD) {
+            __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
+            if (reads_filters)
+                agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
+        }
+        if (G_UNLIKELY(!free->is_simple || agent->free.reserved != NO_RESOURCES || agent->overcommitted)) {
+            turn_take(allocator, id, false, 0);
+            continue;
+        }
+        agent->awake = false;
+
+        Client *client = choose(allocator, agent, id, fork);
+        if (!client)
+            continue;
+        holdings_grant(allocator, agent, id, client, free);
+        agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
+        granted += free->scalars;
+        grants++;
+        if (&client->node != fork)
+            tree_grant(allocator, client, fork, free);
+    }
+    ledger_charge_plain(allocator, fork, &granted, grants);
+}
