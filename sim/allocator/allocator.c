@@ -93,10 +93,8 @@ void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimT
     decline(allocator, frameworks_client(allocator, call->framework, call->role), spots, call->refuse, now);
 }
 
-static void handle_at_place(Allocator *allocator, const Call *call, SimTime now)
+void allocator_handle_at_place(Allocator *allocator, Client *client, const Call *call, SimTime now)
 {
-    Client *client = frameworks_client(allocator, call->framework, call->role);
-
     if (call->resources == NO_RESOURCES)
         return;
     if (call->type == CALL_DECLINE)
@@ -121,7 +119,7 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     case CALL_LAUNCH:
     case CALL_FINISH:
     case CALL_ADD_USED:
-        handle_at_place(allocator, call, now);
+        allocator_handle_at_place(allocator, frameworks_client(allocator, call->framework, call->role), call, now);
         break;
     case CALL_CONVERT:
         return holdings_convert(allocator, call->agent,

@@ -83,18 +83,18 @@ uint32_t allocator_fire_expiries(Allocator *allocator);
 /* Handles the @count that were fired first. */
 void allocator_handle_expiries(Allocator *allocator, uint32_t count);
 
-/* Questions, for scripts */
+/* For scripts */
+
+/* Declines all that is on offer, launches the call's resources from every offer that has them, or finishes all that is
+ * used. None of these asks for a pass. */
+void allocator_handle_everywhere(Allocator *allocator, const Call *call, SimTime now);
 
 typedef struct {
-    FrameworkId framework;
-    const RolePath *role;
     const Resources *offered, *used;
 } HoldingView;
 
-/* Count them first. Giving back all of one holding moves the last into its place, so walk from the last to the first.
- */
-uint32_t allocator_holding_count(Allocator *allocator, AgentId agent);
-HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index);
+/* What the call's framework holds in its role on its agent. */
+HoldingView allocator_holding(Allocator *allocator, const Call *call);
 const Resources *allocator_agent_total(const Allocator *allocator, AgentId agent);
 const Quantities *allocator_cluster_total(const Allocator *allocator);
 

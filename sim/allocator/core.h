@@ -176,6 +176,7 @@ struct Allocator {
     Quantities required, headroom; /* during a pass */
     NameSet required_names;
     uint32_t unmet_roles;
+    uint32_t first_unmet;  /* in the order of top-level roles, none of them comes before this index */
     Quantities guaranteed; /* the part of the last trimmed grant that meets a guarantee */
     VEC(Amount) amounts;
 
@@ -219,6 +220,9 @@ static inline AgentFile *file_of(const Allocator *allocator, AgentId id)
     return &allocator->files.at[id];
 }
 
+/* allocator.c: a decline, launch or finish, or what is used on a new agent */
+void allocator_handle_at_place(Allocator *allocator, Client *client, const Call *call, SimTime now);
+
 /* tree.c: the role tree and its order */
 Role *tree_role(Allocator *allocator, const RolePath *path);
 void tree_free(Allocator *allocator);
@@ -242,7 +246,7 @@ static inline void tree_touch(Allocator *allocator, Node *node)
 
 /* ledger.c: sums by name, for shares and quota */
 typedef enum { CHARGE_GRANT, CHARGE_MORE, CHARGE_ADDED, CHARGE_ADDED_MORE, CHARGE_RELEASE } Charge;
-void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
+const Resources *ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
 void ledger_touch_siblings(Allocator *allocator, const Node *client);
 void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign);
 void ledger_count_free(Allocator *allocator, Parts free, Amount sign);
@@ -265,12 +269,10 @@ static inline void ledger_charge_plain(Allocator *allocator, Node *first, const 
 
 static inline void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
-    Narrow change = {0};
+    const Resources *simple =
+        resources->is_simple ? resources : ledger_charge_items(allocator, client, resources, charge);
+    Narrow change = charge == CHARGE_RELEASE ? -simple->scalars : simple->scalars;
 
-    if (resources->is_simple)
-        change = charge == CHARGE_RELEASE ? -resources->scalars : resources->scalars;
-    else
-        ledger_charge_items(allocator, client, resources, charge);
     ledger_charge_plain(allocator, &client->node, &change, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
 }
 

@@ -129,10 +129,9 @@ void holdings_decline(Allocator *allocator, Client *client, Spots spots)
         if (spot_end - spot > AGENT_LEAD)
             __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
         __builtin_prefetch((const void *)((uintptr_t)agent->filters.at + agent->filters.count * sizeof(Filter)));
-        if (G_LIKELY(resources->is_simple))
-            change -= resources->scalars;
-        else
-            ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
+        change -= (G_LIKELY(resources->is_simple) ? resources
+                                                  : ledger_charge_items(allocator, client, resources, CHARGE_RELEASE))
+                      ->scalars;
         if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
             agent->last_client = NULL;
             client->holding_count--;
@@ -178,22 +177,10 @@ bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversi
     return true;
 }
 
-uint32_t allocator_holding_count(Allocator *allocator, AgentId agent)
+HoldingView allocator_holding(Allocator *allocator, const Call *call)
 {
-    /* Scripts mostly go through the agents in turn. */
-    if (agent + FILTERS_LEAD < allocator->files.count) {
-        const AgentFile *later = file_of(allocator, agent + FILTERS_LEAD);
+    const Holding *holding =
+        find(holdings_of(allocator, call->agent), frameworks_client(allocator, call->framework, call->role));
 
-        for (uint32_t i = 0; i < later->holdings.count; i += 2)
-            __builtin_prefetch(&later->holdings.at[i]);
-        agent_prefetch_filters(agent_of(allocator, agent + FILTERS_LEAD));
-    }
-    return holdings_of(allocator, agent)->holdings.count;
-}
-
-HoldingView allocator_holding(const Allocator *allocator, AgentId agent, uint32_t index)
-{
-    const Holding *holding = &file_of(allocator, agent)->holdings.at[index];
-
-    return (HoldingView){holding->client->framework_id, holding->client->path, holding->offered, holding->used};
+    return holding ? (HoldingView){holding->offered, holding->used} : (HoldingView){NO_RESOURCES, NO_RESOURCES};
 }

@@ -39,8 +39,7 @@ void ledger_touch_siblings(Allocator *allocator, const Node *client)
         tree_touch(allocator, *sibling);
 }
 
-/* Only the sums: ledger_charge_plain() must follow. */
-void ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+static void charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
     ITEMS_EACH (item, resources) {
         Amount amount = charge == CHARGE_RELEASE ? -item->amount : item->amount;
@@ -55,6 +54,18 @@ void ledger_charge_items(Allocator *allocator, Client *client, const Resources *
             charge_path(client, item, amount);
         }
     }
+}
+
+/* Only the sums. It returns the set's simple part, for which ledger_charge_plain() must follow. */
+const Resources *ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+{
+    Parts parts = resources_parts(allocator->pool, resources);
+
+    charge_items(allocator, client, parts.reserved, charge);
+    if (parts.open->is_simple)
+        return parts.open;
+    charge_items(allocator, client, parts.open, charge);
+    return NO_RESOURCES;
 }
 
 static void count_revocable(Quantities *sum, const Resources *set, Amount sign)

@@ -56,7 +56,7 @@ void quota_begin_pass(Allocator *allocator)
 {
     allocator->required = (Quantities){0};
     allocator->required_names = 0;
-    allocator->unmet_roles = 0;
+    allocator->unmet_roles = allocator->first_unmet = 0;
     VEC_EACH (entry, allocator->quota_roles) {
         Role *role = *entry;
 

@@ -188,9 +188,14 @@ static void offer_to_subtree(Turn *turn, Node *node)
 
 static void offer_to_unmet_roles(Turn *turn)
 {
-    const Order *roles = &turn->allocator->root.order;
+    Allocator *allocator = turn->allocator;
+    const Order *roles = &allocator->root.order;
 
-    for (uint32_t i = 0, left = turn->allocator->unmet_roles; left > 0 && !turn->over; i++)
+    /* A grant moves its role back, unless the policy has its own keys. */
+    while (!allocator->config->policy->sort_key && allocator->unmet_roles > 0 &&
+           !node_of(roles->at[allocator->first_unmet])->unmet)
+        allocator->first_unmet++;
+    for (uint32_t i = allocator->first_unmet, left = allocator->unmet_roles; left > 0 && !turn->over; i++)
         if (node_of(roles->at[i])->unmet) {
             offer_to_role(turn, node_of(roles->at[i])->role);
             left--;

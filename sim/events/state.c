@@ -193,7 +193,7 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
 
         if (spot_end - spot > 16)
             __builtin_prefetch(&agents[spot[16].agent]);
-        if (G_LIKELY(is_whole && !agent->irregular && !resources->is_wide)) {
+        if (G_LIKELY(is_whole && !agent->irregular && !resources_are_wide(resources))) {
             *offer = (OfferState){sign > 0 ? resources : NO_RESOURCES, role, framework};
             sum += resources->amounts;
         } else {

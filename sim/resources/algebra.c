@@ -29,12 +29,8 @@ static void draft_difference(ResourcePool *pool, const Item *a, const Item *b)
         pool_draft_scalar(pool, a->kind, a->amount - b->amount);
 }
 
-const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
+static const Resources *merge(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
 {
-    Memo *memo;
-
-    if (pool_recall(pool, operation, a, b, &memo))
-        return memo->result;
     pool_draft_begin(pool, a->count + b->count, a->range_count + b->range_count);
     for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = j == b->count ? -1 : i == a->count ? 1 : compare_items(&a->items[i], &b->items[j]);
@@ -48,18 +44,54 @@ const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, 
         i += order <= 0;
         j += order >= 0;
     }
-    return memo->result = pool_draft_finish(pool);
+    return pool_draft_finish(pool);
+}
+
+static const Resources *join(ResourcePool *pool, Parts parts)
+{
+    if (parts.open == NO_RESOURCES || parts.reserved == NO_RESOURCES)
+        return parts.open == NO_RESOURCES ? parts.reserved : parts.open;
+
+    const Resources *set = pool_find_by_parts(pool, parts);
+    if (!set) {
+        set = merge(pool, MEMO_ADD, parts.open, parts.reserved);
+        ((Resources *)set)->parts = parts;
+    }
+    return set;
+}
+
+/* A set with both parts is often one agent's alone, while its parts recur. So the work is done on those. */
+static G_GNUC_NO_INLINE const Resources *combine_parts(ResourcePool *pool, MemoOperation operation, const Resources *a,
+                                                       const Resources *b)
+{
+    Parts parts = resources_parts(pool, a);
+
+    return join(pool, operation == MEMO_ADD ? parts_add(pool, parts, b) : parts_subtract(pool, parts, b));
+}
+
+const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
+{
+    Memo *memo;
+
+    if (G_UNLIKELY((a->traits | b->traits) & TRAIT_RESERVED) && (a->has_open || b->has_open))
+        return combine_parts(pool, operation, a, b);
+    if (pool_recall(pool, operation, a, b, &memo))
+        return memo->result;
+    return memo->result = merge(pool, operation, a, b);
 }
 
 bool resources_contain_items(const Resources *whole, const Resources *part)
 {
-    const Item *have = whole->items;
-    const Item *const end = have + whole->count;
-
-    if (resources_are_plainly_short(whole, part))
-        return false;
     if (whole->parts.reserved == part)
         return true;
+    if (whole->parts.open && part->parts.open)
+        return resources_contain(whole->parts.open, part->parts.open) &&
+               resources_contain(whole->parts.reserved, part->parts.reserved);
+    if (resources_are_plainly_short(whole, part))
+        return false;
+
+    const Item *have = whole->items;
+    const Item *const end = have + whole->count;
     ITEMS_EACH (want, part) {
         while (have != end &&
                (have->kind != want->kind || (want->traits & TRAITS_INDIVISIBLE && have->amount != want->amount)))
@@ -113,10 +145,12 @@ const Resources *resources_without(ResourcePool *pool, const Resources *set, uns
 
 Parts resources_split(ResourcePool *pool, const Resources *set)
 {
+    if (!set->has_open)
+        return (Parts){NO_RESOURCES, set};
     if (!set->parts.open) {
         const Resources *open = resources_without(pool, set, TRAIT_RESERVED);
 
-        ((Resources *)set)->parts = (Parts){open, resources_subtract(pool, set, open)};
+        ((Resources *)set)->parts = (Parts){open, merge(pool, MEMO_SUBTRACT, set, open)};
     }
     return set->parts;
 }

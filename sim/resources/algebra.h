@@ -40,7 +40,9 @@ static inline const Resources *resources_for_role(ResourcePool *pool, const Reso
 {
     if (!(set->traits & TRAIT_RESERVED))
         return set;
-    return set->sole_owner && set->sole_owner != role->top ? NO_RESOURCES : resources_select_for_role(pool, set, role);
+    if (set->sole_owner && set->sole_owner != role->top)
+        return NO_RESOURCES;
+    return set->sole_owner && !set->has_sub_role ? set : resources_select_for_role(pool, set, role);
 }
 
 Parts resources_split(ResourcePool *pool, const Resources *set);

@@ -111,16 +111,17 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
         }
         if (top_owner(&item) != set->sole_owner)
             set->sole_owner = NULL;
+        set->has_sub_role |= item.kind->reservation && item.kind->reservation->role->parent;
         set->traits |= item.traits;
         set->names |= NAME_BIT(item.name);
-        set->is_wide |= item.name >= NARROW_NAMES;
+        set->has_open |= !item.kind->reservation;
         if (item.name < NARROW_NAMES) {
             set->amounts[item.name] += item.amount;
             set->scalars[item.name] += item.traits & TRAIT_MEMBERS ? 0 : item.amount;
         }
         set->items[i] = item;
     }
-    set->is_simple = !set->is_wide && !(set->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
+    set->is_simple = !resources_are_wide(set) && !(set->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
     return set;
 }
 
@@ -157,6 +158,19 @@ const Resources *pool_draft_finish(ResourcePool *pool)
     if (++pool->set_count > pool->slot_mask / 2)
         rehash(pool, 2 * (pool->slot_mask + 1));
     return set;
+}
+
+const Resources *pool_find_by_parts(const ResourcePool *pool, Parts parts)
+{
+    uint64_t hash = parts.open->hash + parts.reserved->hash;
+
+    for (size_t i = hash & pool->slot_mask; pool->slots[i].set; i = (i + 1) & pool->slot_mask) {
+        const Resources *set = pool->slots[i].set;
+
+        if (pool->slots[i].hash == hash && set->parts.open == parts.open && set->parts.reserved == parts.reserved)
+            return set;
+    }
+    return NULL;
 }
 
 void pool_pin_all(ResourcePool *pool)

@@ -35,22 +35,29 @@ typedef struct {
 } Parts;
 
 struct Resources {
-    uint64_t hash;                     /* of the content: the same on every machine */
+    uint64_t hash;                     /* of the content: the same on every machine, and the sum of its items' */
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
+    const struct Minimum *minimum;     /* a note of the last minimum that it was held against */
     NameSet names;
-    uint8_t traits;     /* of any item */
-    bool is_wide;       /* it has a name that is not narrow */
-    bool is_simple;     /* it is not wide, and has nothing reserved or revocable */
-    bool meets_minimum; /* a note of the last minimum that it was held against, and the outcome */
-    const struct Minimum *minimum;
+    uint8_t traits; /* of any item */
+    bool meets_minimum;
+    bool is_simple;             /* it is not wide, and has nothing reserved or revocable */
+    bool has_open;              /* something is not reserved */
+    Parts parts;                /* a note, of a set that has both, until the next collection */
     Narrow scalars, amounts;    /* without and with ranges and sets */
-    Parts parts;                /* a note, of a set with reservations, that lasts until the next collection */
     const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
     uint32_t count;
     uint32_t range_count; /* of all items */
+    bool has_sub_role;    /* among the owners of its reservations */
     bool marked, pinned;
     Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
 };
+
+/* Whether it has a name that is not narrow. */
+static inline bool resources_are_wide(const Resources *set)
+{
+    return set->names >= NAME_BIT(NARROW_NAMES);
+}
 
 #define ITEMS_EACH(item, set)                                                                                          \
     for (const Item *item = (set)->items, *item##_end = item + (set)->count; item != item##_end; item++)
@@ -106,6 +113,9 @@ static inline void pool_draft_copy(ResourcePool *pool, const Item *item)
 {
     pool->draft.at[pool->draft.count++] = *item;
 }
+
+/* The set that is noted to have @parts, or NULL. */
+const Resources *pool_find_by_parts(const ResourcePool *pool, Parts parts);
 
 /* Where to compute ranges for pool_draft_ranges(). */
 static inline Range *pool_draft_space(ResourcePool *pool)

@@ -177,14 +177,8 @@ static bool check_contains(Player *player, const Step *step, const Resources *ha
 static bool check_held(Player *player, const Step *step, const Call *call)
 {
     const Resources *need = call->resources;
-    HoldingView held = {.offered = NO_RESOURCES, .used = NO_RESOURCES};
+    HoldingView held = allocator_holding(player->allocator, call);
 
-    for (uint32_t i = 0; i < allocator_holding_count(player->allocator, call->agent); i++) {
-        HoldingView holding = allocator_holding(player->allocator, call->agent, i);
-
-        if (holding.framework == call->framework && holding.role == call->role)
-            held = holding;
-    }
     if (call->type == CALL_FINISH)
         return check_contains(player, step, held.used, need, "what the framework uses in that role");
     if (call->type == CALL_CONVERT)
@@ -244,19 +238,8 @@ void player_call_everywhere(Player *player, const Step *step)
     Call call = {.type = type == STEP_DECLINE_ALL  ? CALL_DECLINE
                          : type == STEP_LAUNCH_ALL ? CALL_LAUNCH
                                                    : CALL_FINISH,
+                 .resources = step->resources,
                  .refuse = step->length};
 
-    for (call.agent = 0; call.agent < player->agents.count; call.agent++)
-        for (uint32_t i = allocator_holding_count(player->allocator, call.agent); i-- > 0;) {
-            HoldingView holding = allocator_holding(player->allocator, call.agent, i);
-
-            call.framework = holding.framework;
-            call.role = holding.role;
-            call.resources = type == STEP_FINISH_ALL ? holding.used : holding.offered;
-            if (type == STEP_LAUNCH_ALL)
-                call.resources = resources_contain(holding.offered, step->resources) ? step->resources : NO_RESOURCES;
-            if (call.resources != NO_RESOURCES)
-                allocator_handle(player->allocator, &call,
-                                 actor_now(player->actor)); /* none of these asks for a pass */
-        }
+    allocator_handle_everywhere(player->allocator, &call, actor_now(player->actor));
 }

@@ -1,0 +1,70 @@
+/* One call for every holding in the cluster. */
+#include "allocator/core.h"
+
+/* What @call is about in @holding; nothing if it does not apply there. */
+static inline const Resources *subject_of(const Call *call, const Holding *holding)
+{
+    if (call->type == CALL_LAUNCH)
+        return resources_contain(holding->offered, call->resources) ? call->resources : NO_RESOURCES;
+    return call->type == CALL_FINISH ? holding->used : holding->offered;
+}
+
+static inline void prefetch(const Allocator *allocator, AgentId id)
+{
+    const AgentFile *file = file_of(allocator, id);
+
+    for (uint32_t i = 0; i < file->holdings.count; i += 2)
+        __builtin_prefetch(&file->holdings.at[i]);
+    agent_prefetch_filters(agent_of(allocator, id));
+}
+
+static inline bool has_filed_offer(const AgentFile *file)
+{
+    VEC_EACH (holding, file->holdings)
+        if (holding->offered != NO_RESOURCES)
+            return true;
+    return false;
+}
+
+static inline void handle_for_client(Allocator *allocator, Client *client, Call *call, SimTime now)
+{
+    const FilterPolicy *policy = allocator->config->policy;
+
+    if (policy->on_call && call->type != CALL_DECLINE) {
+        call->framework = client->framework_id;
+        call->role = client->path;
+        policy->on_call(allocator->policy_state, call, now);
+    }
+    allocator_handle_at_place(allocator, client, call, now);
+}
+
+static inline void handle_on_agent(Allocator *allocator, const Call *model, AgentId id, SimTime now)
+{
+    const Agent *agent = agent_of(allocator, id);
+    Call call = *model;
+
+    call.agent = id;
+    if (call.type == CALL_DECLINE && agent->last_client && !has_filed_offer(file_of(allocator, id))) {
+        call.resources = agent->last_grant;
+        handle_for_client(allocator, agent->last_client, &call, now);
+        return;
+    }
+
+    /* Giving back all of one holding moves the last into its place. */
+    const AgentFile *file = holdings_of(allocator, id);
+    for (uint32_t i = file->holdings.count; i-- > 0;) {
+        call.resources = subject_of(model, &file->holdings.at[i]);
+        if (call.resources != NO_RESOURCES)
+            handle_for_client(allocator, file->holdings.at[i].client, &call, now);
+    }
+}
+
+void allocator_handle_everywhere(Allocator *allocator, const Call *call, SimTime now)
+{
+    allocator->idle_until = 0;
+    for (AgentId id = 0; id < allocator->agents.count; id++) {
+        if (id + FILTERS_LEAD < allocator->agents.count)
+            prefetch(allocator, id + FILTERS_LEAD);
+        handle_on_agent(allocator, call, id, now);
+    }
+}
