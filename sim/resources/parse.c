@@ -206,25 +206,40 @@ static char *cut_value(char *piece, GError **error)
     return NULL;
 }
 
+/* Texts that differ mostly share their items, so those are remembered too. */
+static const Resources *parse_piece(ResourcePool *pool, const char *piece, GError **error)
+{
+    const Resources *item = g_hash_table_lookup(pool->parsed, piece);
+
+    if (item)
+        return item;
+
+    g_autofree char *kind_text = g_strdup(piece);
+    const char *value = cut_value(kind_text, error);
+    const Kind *kind;
+
+    item = value ? item_parse(pool, kind_text, value, &kind, error) : NULL;
+    if (item)
+        g_hash_table_insert(pool->parsed, g_strdup(piece), (Resources *)item);
+    return item;
+}
+
 const Resources *resources_parse(ResourcePool *pool, const char *text, GError **error)
 {
     const Resources *sum = g_hash_table_lookup(pool->parsed, text);
 
     if (sum)
         return sum;
-    g_auto(GStrv) pieces = g_strsplit(text, ";", -1);
+    g_autofree char *copy = g_strdup(text);
     sum = NO_RESOURCES;
-    for (char **piece = pieces; *piece; piece++) {
-        if (!*g_strstrip(*piece))
-            continue;
-        const Kind *kind;
-        const char *value = cut_value(*piece, error);
-        const Resources *item = value ? item_parse(pool, *piece, value, &kind, error) : NULL;
+    for (char *rest = copy, *piece; (piece = strsep(&rest, ";"));) {
+        const Resources *item = *g_strstrip(piece) ? parse_piece(pool, piece, error) : NO_RESOURCES;
+
         if (!item)
             return NULL;
         sum = resources_add(pool, sum, item);
-        if (amount_to_double(resources_amount(sum, kind->name)) > MAX_AMOUNT) {
-            (void)fail_input(error, "the items of %s add up past the limit of %g", *piece, MAX_AMOUNT);
+        if (item->count > 0 && amount_to_double(resources_amount(sum, item->items->name)) > MAX_AMOUNT) {
+            (void)fail_input(error, "the items of %s add up past the limit of %g", item->items->kind->text, MAX_AMOUNT);
             return NULL;
         }
     }
