@@ -20,26 +20,61 @@ bool number_parse(const char *text, double *value)
     return number_scan(&text, value) && *text == '\0';
 }
 
+static const uint64_t powers_of_ten[] = {1,
+                                         10,
+                                         100,
+                                         1000,
+                                         10000,
+                                         100000,
+                                         1000000,
+                                         10000000,
+                                         100000000,
+                                         1000000000,
+                                         10000000000,
+                                         100000000000,
+                                         1000000000000,
+                                         10000000000000,
+                                         100000000000000,
+                                         1000000000000000,
+                                         10000000000000000,
+                                         100000000000000000,
+                                         1000000000000000000,
+                                         10000000000000000000U};
+
+/* With zeros in front, if need be. */
+static inline char *write_digits(char *out, uint64_t value, unsigned width)
+{
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    char *digit = out + width;
+
+    for (; digit - out >= 2; value /= 100)
+        memcpy(digit -= 2, pairs + value % 100 * 2, 2);
+    if (digit > out)
+        *out = (char)('0' + value);
+    return out + width;
+}
+
 char *number_write_fixed(char *out, int64_t value, unsigned decimals)
 {
-    char digits[24];
-    char *const end = digits + sizeof digits;
-    char *first = end;
-    uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    uint64_t size = value < 0 ? -(uint64_t)value : (uint64_t)value;
 
+    if (value <= 0)
+        *out++ = value < 0 ? '-' : '0';
     if (value == 0)
-        decimals = 0;
-    for (; decimals > 0 && rest % 10 == 0; decimals--)
-        rest /= 10;
-    for (unsigned written = 1; rest > 0 || written <= decimals + 1; written++, rest /= 10) {
-        *--first = (char)('0' + rest % 10);
-        if (written == decimals)
-            *--first = '.';
-    }
-    if (value < 0)
-        *--first = '-';
-    while (first < end)
-        *out++ = *first++;
+        return out;
+
+    uint64_t whole = size / powers_of_ten[decimals];
+    uint64_t fraction = size % powers_of_ten[decimals];
+    out = write_digits(out, whole, (unsigned)number_width(whole));
+    if (fraction == 0)
+        return out;
+    *out++ = '.';
+    out = write_digits(out, fraction, decimals);
+    while (out[-1] == '0')
+        out--;
     return out;
 }
 
@@ -68,9 +103,8 @@ ShortText number_grouped(uint64_t value)
 
 int number_width(uint64_t value)
 {
-    int width = 1;
+    /* 1233 / 4096 is just below the logarithm of 2. */
+    int least = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
 
-    for (; value >= 10; value /= 10)
-        width++;
-    return width;
+    return least + ((value | 1) >= powers_of_ten[least]);
 }

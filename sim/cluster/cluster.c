@@ -79,6 +79,7 @@ static void cluster_clear(Cluster *cluster)
         framework_free(*framework);
     LIST_EACH (Batch, batch, cluster->batches)
         g_free(batch);
+    held_clear(cluster);
     g_clear_pointer(&cluster->actor, actor_free);
     g_hash_table_unref(cluster->job_counts);
     fifo_free(cluster->messages);

@@ -119,13 +119,16 @@ struct Shelf {
     GQueue jobs; /* oldest first */
 };
 
-/* Held offers of one agent and role. */
-typedef struct {
+/* One framework's held offers of one agent and role. */
+typedef struct OfferPool OfferPool;
+struct OfferPool {
     GList link;
-    uint64_t key;
+    OfferPool *next; /* of its agent, or among the spare ones */
+    const Framework *framework;
+    const RolePath *role;
     VEC(Offer *) offers;
     uint64_t round;
-} OfferPool;
+};
 
 typedef struct {
     uint64_t waiting; /* tasks that need an offer in this role and no other */
@@ -173,9 +176,8 @@ struct Framework {
     bool has_new_work;
 
     /* framework/held.c */
-    GHashTable *pools;
     GQueue pool_order;
-    Heap hold_ends;
+    Heap hold_ends; /* each is of as many offers of one batch as its tag says */
     SimTime hold_timer, release_period_end;
     uint32_t released;
     Random hold_random;
@@ -271,6 +273,8 @@ struct Cluster {
     VEC(Framework *) granted;
 
     /* framework/ */
+    VEC(OfferPool *) pools; /* by agent: the first of its list */
+    OfferPool *spare_pools;
     VEC(Slot) slots; /* those that got tasks, in the decision being made */
     bool room_left;  /* on one that got none */
     uint64_t round;

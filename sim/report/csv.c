@@ -58,30 +58,64 @@ bool csv_close(Csv *csv, GError **error)
     return done;
 }
 
-static inline void put(Csv *csv, char c)
+static void put(Csv *csv, const char *bytes, size_t length)
 {
-    make_room(csv, 1);
-    *csv->next++ = c;
+    while (G_UNLIKELY(length > (size_t)(csv->buffer + BUFFER_SIZE - csv->next))) {
+        size_t room = (size_t)(csv->buffer + BUFFER_SIZE - csv->next);
+
+        csv->next = (char *)memcpy(csv->next, bytes, room) + room;
+        flush(csv);
+        bytes += room;
+        length -= room;
+    }
+    csv->next = (char *)memcpy(csv->next, bytes, length) + length;
+}
+
+static bool is_formula(const char *text)
+{
+    return *text == '=' || *text == '+' || *text == '-' || *text == '@';
+}
+
+/* Its length, if it needs no quotes; else -1. */
+static inline ptrdiff_t plain_length(const char *text)
+{
+    static const bool ends_plain[UCHAR_MAX + 1] = {
+        [0] = true, [','] = true, ['"'] = true, ['\r'] = true, ['\n'] = true, [';'] = true};
+    const char *end = text;
+
+    while (!ends_plain[(unsigned char)*end])
+        end++;
+    return *end || is_formula(text) ? -1 : end - text;
+}
+
+GString *csv_spell(GString *cells, const char *text)
+{
+    if (plain_length(text) >= 0)
+        return g_string_append_c(g_string_append(cells, text), ',');
+    g_string_append(cells, is_formula(text) ? "\"'" : "\"");
+    for (; *text; g_string_append_c(cells, *text++))
+        if (*text == '"')
+            g_string_append_c(cells, '"');
+    return g_string_append(cells, "\",");
+}
+
+void csv_cells(Csv *csv, const GString *cells)
+{
+    put(csv, cells->str, cells->len);
 }
 
 void csv_text(Csv *csv, const char *text)
 {
-    size_t plain = strcspn(text, ",\"\r\n;");
-    bool is_formula = *text == '=' || *text == '+' || *text == '-' || *text == '@';
+    ptrdiff_t length = plain_length(text);
 
-    if (!text[plain] && !is_formula && plain < BUFFER_SIZE / 2) {
-        make_room(csv, plain + 1);
-        csv->next = (char *)memcpy(csv->next, text, plain) + plain;
-    } else {
-        put(csv, '"');
-        if (is_formula)
-            put(csv, '\'');
-        for (; *text; put(csv, *text++))
-            if (*text == '"')
-                put(csv, '"');
-        put(csv, '"');
+    if (length < 0) {
+        g_autoptr(GString) cell = csv_spell(g_string_new(NULL), text);
+
+        csv_cells(csv, cell);
+        return;
     }
-    put(csv, ',');
+    put(csv, text, (size_t)length + 1);
+    csv->next[-1] = ',';
 }
 
 void csv_fixed(Csv *csv, int64_t value, unsigned decimals)

@@ -18,6 +18,10 @@ void csv_text(Csv *csv, const char *text);
 void csv_fixed(Csv *csv, int64_t value, unsigned decimals);
 void csv_end_row(Csv *csv);
 
+/* For text that fills many rows: appends its cell to @cells, which csv_cells() writes as they are. */
+GString *csv_spell(GString *cells, const char *text);
+void csv_cells(Csv *csv, const GString *cells);
+
 /* A negative time is one that never came, and leaves the cell empty. */
 static inline void csv_time(Csv *csv, SimTime time)
 {

@@ -35,58 +35,67 @@ static const SampleRow *row_of(const SampleRows *rows, uint32_t index, uint32_t 
     return *next < rows->count && rows->at[*next].index == index ? &rows->at[(*next)++] : &zeros;
 }
 
-static void write_amounts(Csv *csv, const Measures *measures, const Sample *sample, unsigned name,
-                          Amount *const *columns, size_t count)
+/* The cells that come again and again. */
+typedef struct {
+    const Measures *measures;
+    Csv *csv;
+    GString *time; /* of the sample */
+    GPtrArray *tenancies, *roles, *names;
+} Series;
+
+static void begin_row(const Series *series, const GPtrArray *labels, uint32_t index)
 {
-    csv_text(csv, measures->state.pool->vocabulary.names[name]);
-    for (size_t i = 0; i < count; i++)
-        csv_fixed(csv, columns[i] && sample->names & NAME_BIT(name) ? columns[i][name] : 0, 3);
-    csv_end_row(csv);
+    csv_cells(series->csv, series->time);
+    if (labels)
+        csv_cells(series->csv, labels->pdata[index]);
 }
 
-static void write_tenancy(Csv *csv, const Sample *sample, const Tenancy *tenancy)
+/* A row for each resource. */
+static inline void write_amounts(const Series *series, const Sample *sample, const GPtrArray *labels, uint32_t index,
+                                 Amount *const *columns, size_t count)
 {
-    csv_time(csv, sample->time);
-    csv_text(csv, tenancy->framework->account.name);
-    csv_text(csv, tenancy->role->account.name);
-}
-
-static void write_share_row(Csv *csv, const SampleRow *row)
-{
-    csv_fixed(csv, llround(row->share * 1e6), 6);
-    csv_fixed(csv, llround(row->held_share * 1e6), 6);
-    csv_fixed(csv, llround(row->fair_share * 1e6), 6);
-    csv_fixed(csv, (int64_t)row->waiting, 0);
-    csv_fixed(csv, (int64_t)row->running, 0);
-    csv_end_row(csv);
-}
-
-static void write_shares(Csv *csv, const Measures *measures, const Sample *sample)
-{
-    uint32_t next = 0;
-
-    VEC_EACH (tenancy, measures->tenancies) {
-        write_tenancy(csv, sample, *tenancy);
-        write_share_row(csv, row_of(&sample->tenancies, (*tenancy)->index, &next));
+    NAMES_EACH (name, series->measures->state.names) {
+        begin_row(series, labels, index);
+        csv_cells(series->csv, series->names->pdata[name]);
+        for (size_t i = 0; i < count; i++)
+            csv_fixed(series->csv, columns[i] && sample->names & NAME_BIT(name) ? columns[i][name] : 0, 3);
+        csv_end_row(series->csv);
     }
 }
 
-static void write_role_shares(Csv *csv, const Measures *measures, const Sample *sample)
+static void write_share_rows(const Series *series, const GPtrArray *labels, const SampleRows *rows)
 {
-    uint32_t next = 0;
+    Csv *csv = series->csv;
 
-    VEC_EACH (role, measures->roles) {
-        csv_time(csv, sample->time);
-        csv_text(csv, (*role)->account.name);
-        write_share_row(csv, row_of(&sample->roles, (*role)->account.index, &next));
+    for (uint32_t index = 0, next = 0; index < labels->len; index++) {
+        const SampleRow *row = row_of(rows, index, &next);
+
+        begin_row(series, labels, index);
+        csv_fixed(csv, llround(row->share * 1e6), 6);
+        csv_fixed(csv, llround(row->held_share * 1e6), 6);
+        csv_fixed(csv, llround(row->fair_share * 1e6), 6);
+        csv_fixed(csv, (int64_t)row->waiting, 0);
+        csv_fixed(csv, (int64_t)row->running, 0);
+        csv_end_row(csv);
     }
 }
 
-static void write_activity(Csv *csv, const Measures *measures G_GNUC_UNUSED, const Sample *sample)
+static void write_shares(const Series *series, const Sample *sample)
+{
+    write_share_rows(series, series->tenancies, &sample->tenancies);
+}
+
+static void write_role_shares(const Series *series, const Sample *sample)
+{
+    write_share_rows(series, series->roles, &sample->roles);
+}
+
+static void write_activity(const Series *series, const Sample *sample)
 {
     const Activity *activity = &sample->activity;
+    Csv *csv = series->csv;
 
-    csv_time(csv, sample->time);
+    begin_row(series, NULL, 0);
     for (size_t i = 0; i < DID_COUNT; i++)
         csv_fixed(csv, (int64_t)activity->counts[i], 0);
     csv_fixed(csv, (int64_t)activity->live_filters, 0);
@@ -96,49 +105,48 @@ static void write_activity(Csv *csv, const Measures *measures G_GNUC_UNUSED, con
     csv_end_row(csv);
 }
 
-static void write_cluster(Csv *csv, const Measures *measures, const Sample *sample)
+static void write_cluster(const Series *series, const Sample *sample)
 {
-    NAMES_EACH (name, measures->state.names) {
-        csv_time(csv, sample->time);
-        write_amounts(csv, measures, sample, name, sample->cluster, STATE_COUNT);
+    write_amounts(series, sample, NULL, 0, sample->cluster, STATE_COUNT);
+}
+
+static void write_roles(const Series *series, const Sample *sample)
+{
+    for (uint32_t index = 0, next = 0; index < series->roles->len; index++) {
+        const SampleRow *row = row_of(&sample->roles, index, &next);
+
+        write_amounts(series, sample, series->roles, index,
+                      (Amount *const[]){row->used, row->offered, row->reserved_idle}, 3);
     }
 }
 
-static void write_roles(Csv *csv, const Measures *measures, const Sample *sample)
+static void write_usage(const Series *series, const Sample *sample)
 {
-    uint32_t next = 0;
+    for (uint32_t index = 0, next = 0; index < series->tenancies->len; index++) {
+        const SampleRow *row = row_of(&sample->tenancies, index, &next);
 
-    VEC_EACH (role, measures->roles) {
-        const SampleRow *row = row_of(&sample->roles, (*role)->account.index, &next);
-
-        NAMES_EACH (name, measures->state.names) {
-            csv_time(csv, sample->time);
-            csv_text(csv, (*role)->account.name);
-            write_amounts(csv, measures, sample, name, (Amount *const[]){row->used, row->offered, row->reserved_idle},
-                          3);
-        }
+        write_amounts(series, sample, series->tenancies, index, (Amount *const[]){row->used, row->offered}, 2);
     }
 }
 
-static void write_usage(Csv *csv, const Measures *measures, const Sample *sample)
+static void label_free(void *label)
 {
-    uint32_t next = 0;
+    g_string_free(label, TRUE);
+}
 
-    VEC_EACH (tenancy, measures->tenancies) {
-        const SampleRow *row = row_of(&sample->tenancies, (*tenancy)->index, &next);
+static GString *add_label(GPtrArray *labels, const char *text)
+{
+    GString *label = csv_spell(g_string_new(NULL), text);
 
-        NAMES_EACH (name, measures->state.names) {
-            write_tenancy(csv, sample, *tenancy);
-            write_amounts(csv, measures, sample, name, (Amount *const[]){row->used, row->offered}, 2);
-        }
-    }
+    g_ptr_array_add(labels, label);
+    return label;
 }
 
 bool tables_write_series(const char *folder, const Measures *measures, GError **error)
 {
     static const struct {
         const char *name, *header;
-        void (*write)(Csv *csv, const Measures *measures, const Sample *sample);
+        void (*write)(const Series *series, const Sample *sample);
     } tables[] = {
         {"shares.csv", "time,framework,role,share,held_share,fair_share,waiting,running", write_shares},
         {"role_shares.csv", "time,role,share,held_share,fair_share,waiting,running", write_role_shares},
@@ -150,15 +158,28 @@ bool tables_write_series(const char *folder, const Measures *measures, GError **
         {"roles.csv", "time,role,resource,used,offered,reserved_idle", write_roles},
         {"usage.csv", "time,framework,role,resource,used,offered", write_usage},
     };
+    g_autoptr(GString) time = g_string_new(NULL);
+    g_autoptr(GPtrArray) tenancies = g_ptr_array_new_with_free_func(label_free);
+    g_autoptr(GPtrArray) roles = g_ptr_array_new_with_free_func(label_free);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(label_free);
+    Series series = {measures, NULL, time, tenancies, roles, names};
+
+    VEC_EACH (tenancy, measures->tenancies)
+        csv_spell(add_label(tenancies, (*tenancy)->framework->account.name), (*tenancy)->role->account.name);
+    VEC_EACH (role, measures->roles)
+        add_label(roles, (*role)->account.name);
+    for (const char *const *name = measures->state.pool->vocabulary.names; *name; name++)
+        add_label(names, *name);
 
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        Csv *csv = create(folder, tables[i].name, tables[i].header, error);
-
-        if (!csv)
+        series.csv = create(folder, tables[i].name, tables[i].header, error);
+        if (!series.csv)
             return false;
-        VEC_EACH (sample, measures->samples)
-            tables[i].write(csv, measures, sample);
-        if (!csv_close(csv, error))
+        VEC_EACH (sample, measures->samples) {
+            csv_spell(g_string_truncate(time, 0), number_fixed(sample->time, 9).text);
+            tables[i].write(&series, sample);
+        }
+        if (!csv_close(series.csv, error))
             return false;
     }
     return true;

@@ -49,8 +49,9 @@ typedef struct {
     Rescues rescues;
     Bounds least; /* of each resource, the least that any framework has launched on */
     bool has_seen_launch;
-    bool probes;                 /* in this turn; otherwise only the hungry have a claim */
-    uint32_t frameworks, credit; /* of those that are there */
+    bool probes;                   /* in this turn; otherwise only the hungry have a claim */
+    uint32_t frameworks, credit;   /* of those that are there */
+    double parts[MOST_CREDIT + 1]; /* in a turn with probes: a framework's part of them, by its credit */
 } Adaptive;
 
 static void *state_new(void)
@@ -188,6 +189,8 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     /* Agents take their later rescues in different passes, so that a large cluster has some in each. */
     adaptive->probes = streak->declines == PATIENCE ||
                        (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
+    for (unsigned credit = 0; adaptive->probes && credit <= MOST_CREDIT; credit++)
+        adaptive->parts[credit] = MAX((double)credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
     if (streak->declines == 0 || adaptive->probes || pass - streak->heard >= LONGEST_HUNGER)
         streak->heard = pass;
     return streak->declines > 0 && streak->heard == pass;
@@ -210,11 +213,13 @@ static double claim(void *state, FrameworkId framework, const Resources *offer)
     if (!adaptive->probes)
         return 0;
 
-    uint32_t credit = is_scrap(adaptive, offer) ? 0 : record->credit;
-    double part = MAX((double)credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
-    uint64_t missed = is_useful(adaptive, record, offer) ? adaptive->rescues.useful - record->offered_at.useful
-                                                         : adaptive->rescues.all - record->offered_at.all;
-    return (double)(missed + 1) * part;
+    double part = adaptive->parts[record->credit > 0 && !is_scrap(adaptive, offer) ? record->credit : 0];
+    uint64_t missed = adaptive->rescues.all - record->offered_at.all;
+    uint64_t missed_useful = adaptive->rescues.useful - record->offered_at.useful;
+
+    if (missed != missed_useful && is_useful(adaptive, record, offer))
+        missed = missed_useful;
+    return (double)(int64_t)(missed + 1) * part;
 }
 
 const FilterPolicy adaptive_policy = {

@@ -100,7 +100,7 @@ void framework_free(Framework *framework)
     }
     VEC_EACH (shelf, framework->shelves)
         g_free(*shelf);
-    held_clear(framework);
+    vec_free(framework->hold_ends);
     vec_free(framework->shelves);
     vec_free(framework->streams);
     vec_free(framework->claims);

@@ -76,13 +76,13 @@ static inline void model_note_new_work(Framework *framework)
 }
 
 /* held.c: offers kept for later */
-OfferPool *held_add(Framework *framework, Offer *offer);
-OfferPool *held_find(const Framework *framework, const Offer *offer);
-void held_set_timer(Cluster *cluster, Framework *framework, Offer *offer, SimTime from);
-void held_remove(Framework *framework, Offer *offer);
+OfferPool *held_add(Cluster *cluster, Framework *framework, Offer *offer);
+OfferPool *held_find(const Cluster *cluster, const Framework *framework, const Offer *offer);
+void held_set_timers(Cluster *cluster, Framework *framework, Offer *first, uint32_t count, SimTime from);
+void held_remove(Cluster *cluster, Framework *framework, Offer *offer);
 void held_release_due(Cluster *cluster, Framework *framework);
-void held_release_all(Framework *framework);
-void held_clear(Framework *framework);
+void held_release_all(Cluster *cluster, Framework *framework);
+void held_clear(Cluster *cluster);
 
 /* signals.c: suppress and revive */
 bool signals_wants_silence(const Framework *framework, uint32_t seat);

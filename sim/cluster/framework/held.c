@@ -1,36 +1,31 @@
 /* Offers that a framework keeps for later work, pooled by agent and role. */
 #include "cluster/framework/framework.h"
 
-static uint64_t pool_key(const Offer *offer)
+/* The link that leads to the offer's pool, or ends its agent's list. */
+static inline OfferPool **find_link(const Cluster *cluster, const Framework *framework, const Offer *offer)
 {
-    return (uint64_t)offer->role->id << 32 | offer->agent;
+    OfferPool **link = &cluster->pools.at[offer->agent];
+
+    while (*link && ((*link)->framework != framework || (*link)->role != offer->role))
+        link = &(*link)->next;
+    return link;
 }
 
-OfferPool *held_find(const Framework *framework, const Offer *offer)
+OfferPool *held_find(const Cluster *cluster, const Framework *framework, const Offer *offer)
 {
-    uint64_t key = pool_key(offer);
-
-    return g_hash_table_lookup(framework->pools, &key);
+    return *find_link(cluster, framework, offer);
 }
 
-static void offer_pool_free(void *object)
+OfferPool *held_add(Cluster *cluster, Framework *framework, Offer *offer)
 {
-    OfferPool *pool = object;
+    vec_cover(cluster->pools, offer->agent);
 
-    vec_free(pool->offers);
-    g_free(pool);
-}
-
-OfferPool *held_add(Framework *framework, Offer *offer)
-{
-    if (!framework->pools)
-        framework->pools = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, offer_pool_free);
-
-    OfferPool *pool = held_find(framework, offer);
+    OfferPool **link = find_link(cluster, framework, offer);
+    OfferPool *pool = *link;
     if (!pool) {
-        pool = g_new0(OfferPool, 1);
-        pool->key = pool_key(offer);
-        g_hash_table_insert(framework->pools, &pool->key, pool);
+        *link = pool = cluster->spare_pools ? cluster->spare_pools : g_new0(OfferPool, 1);
+        cluster->spare_pools = pool->next;
+        *pool = (OfferPool){.framework = framework, .role = offer->role, .offers = pool->offers};
         list_append(&framework->pool_order, &pool->link, pool);
     }
     offer->state = OFFER_HELD;
@@ -38,28 +33,37 @@ OfferPool *held_add(Framework *framework, Offer *offer)
     return pool;
 }
 
-void held_remove(Framework *framework, Offer *offer)
+void held_remove(Cluster *cluster, Framework *framework, Offer *offer)
 {
-    OfferPool *pool = held_find(framework, offer);
+    OfferPool **link = find_link(cluster, framework, offer);
+    OfferPool *pool = *link;
 
     offer->state = OFFER_DONE;
-    vec_remove_value(pool->offers, offer);
-    if (pool->offers.count == 0) {
-        list_remove(&framework->pool_order, &pool->link);
-        g_hash_table_remove(framework->pools, &pool->key);
+    if (pool->offers.count > 1) {
+        vec_remove_value(pool->offers, offer);
+        return;
     }
+    pool->offers.count = 0;
+    list_remove(&framework->pool_order, &pool->link);
+    *link = pool->next;
+    pool->next = cluster->spare_pools;
+    cluster->spare_pools = pool;
 }
 
-/* The entry stays if the offer goes sooner, and keeps its batch alive. */
-void held_set_timer(Cluster *cluster, Framework *framework, Offer *offer, SimTime from)
+/* An entry stays if its offers go sooner, and keeps their batch alive. */
+void held_set_timers(Cluster *cluster, Framework *framework, Offer *first, uint32_t count, SimTime from)
 {
-    SimTime hold = distribution_draw(&framework->spec->hold, &framework->hold_random);
+    uint32_t together = framework->spec->hold.law ? 1 : count;
 
-    if (hold == TIME_FOREVER)
-        return;
-    cluster->longest_pause = MAX(cluster->longest_pause, hold);
-    offer->batch->references++;
-    heap_push(&framework->hold_ends, (HeapEntry){from + hold, cluster->next_order++, offer, 0});
+    for (Offer *offer = first; offer < first + count; offer += together) {
+        SimTime hold = distribution_draw(&framework->spec->hold, &framework->hold_random);
+
+        if (hold == TIME_FOREVER)
+            continue;
+        cluster->longest_pause = MAX(cluster->longest_pause, hold);
+        offer->batch->references++;
+        heap_push(&framework->hold_ends, (HeapEntry){from + hold, cluster->next_order++, offer, together});
+    }
 }
 
 static bool may_release(const Cluster *cluster, Framework *framework)
@@ -73,9 +77,9 @@ static bool may_release(const Cluster *cluster, Framework *framework)
     return limit->per == 0 || framework->released < limit->max;
 }
 
-static void release(Framework *framework, Offer *offer)
+static void release(Cluster *cluster, Framework *framework, Offer *offer)
 {
-    held_remove(framework, offer);
+    held_remove(cluster, framework, offer);
     scheduler_decline(framework, offer, 1);
 }
 
@@ -84,20 +88,23 @@ void held_release_due(Cluster *cluster, Framework *framework)
     SimTime next = TIME_FOREVER;
 
     while (framework->hold_ends.count > 0 && next == TIME_FOREVER) {
-        HeapEntry first = framework->hold_ends.at[0];
-        Offer *offer = first.item;
+        HeapEntry *first = framework->hold_ends.at;
+        Offer *offer = first->item;
 
-        if (offer->state == OFFER_HELD && first.time > cluster->now) {
-            next = first.time;
+        if (offer->state == OFFER_HELD && first->time > cluster->now) {
+            next = first->time;
         } else if (offer->state == OFFER_HELD && !may_release(cluster, framework)) {
             next = framework->release_period_end;
         } else {
-            heap_pop(&framework->hold_ends);
             if (offer->state == OFFER_HELD) {
                 framework->released++;
-                release(framework, offer);
+                release(cluster, framework, offer);
             }
-            batch_release(cluster, offer->batch);
+            first->item = offer + 1;
+            if (--first->tag == 0) {
+                heap_pop(&framework->hold_ends);
+                batch_release(cluster, offer->batch);
+            }
         }
     }
     if (next != TIME_FOREVER && (next < framework->hold_timer || framework->hold_timer <= cluster->now)) {
@@ -106,14 +113,25 @@ void held_release_due(Cluster *cluster, Framework *framework)
     }
 }
 
-void held_release_all(Framework *framework)
+void held_release_all(Cluster *cluster, Framework *framework)
 {
     while (framework->pool_order.head)
-        release(framework, ((OfferPool *)framework->pool_order.head->data)->offers.at[0]);
+        release(cluster, framework, ((OfferPool *)framework->pool_order.head->data)->offers.at[0]);
 }
 
-void held_clear(Framework *framework)
+static void free_pools(OfferPool *pool)
 {
-    g_clear_pointer(&framework->pools, g_hash_table_unref);
-    vec_free(framework->hold_ends);
+    for (OfferPool *next; pool; pool = next) {
+        next = pool->next;
+        vec_free(pool->offers);
+        g_free(pool);
+    }
+}
+
+void held_clear(Cluster *cluster)
+{
+    VEC_EACH (first, cluster->pools)
+        free_pools(*first);
+    free_pools(cluster->spare_pools);
+    vec_free(cluster->pools);
 }

@@ -60,7 +60,7 @@ static void place_tasks(Cluster *cluster, Framework *framework, Offer *offers, u
     framework->has_new_work = false;
     for (Offer *offer = offers; offer < offers + count && framework->waiting > 0; offer++)
         if (offer->state == OFFER_HELD)
-            try_pool(cluster, framework, held_find(framework, offer));
+            try_pool(cluster, framework, held_find(cluster, framework, offer));
         else if (offer->state == OFFER_UNREAD)
             try_slot(cluster, framework, (Slot){.offer = offer, .left = offer->resources});
 
@@ -74,7 +74,7 @@ static void place_tasks(Cluster *cluster, Framework *framework, Offer *offers, u
     }
 }
 
-static void accept_slot(Framework *framework, const Slot *slot)
+static void accept_slot(Cluster *cluster, Framework *framework, const Slot *slot)
 {
     uint32_t count = slot->pool ? slot->pool->offers.count : 1;
 
@@ -82,7 +82,7 @@ static void accept_slot(Framework *framework, const Slot *slot)
         Offer *offer = slot->pool ? slot->pool->offers.at[0] : slot->offer;
 
         if (slot->pool)
-            held_remove(framework, offer);
+            held_remove(cluster, framework, offer);
         offer->state = OFFER_DONE;
         *vec_add(framework->replies) =
             (Reply){offer, framework->spec->refuse_launch, i ? NULL : slot->first, {i ? 0 : count - 1}, 0};
@@ -121,27 +121,26 @@ static void decide(Cluster *cluster, Framework *framework, Batch *batch)
 
     for (Offer *offer = offers; holds_offers(framework) && offer < offers + count; offer++)
         if (offer->state == OFFER_UNREAD)
-            held_add(framework, offer);
+            held_add(cluster, framework, offer);
     place_tasks(cluster, framework, offers, count);
 
     uint32_t emptied = old_jobs + (cluster->next_job - first_new_job) - framework->waiting_jobs;
     uint32_t jobs = framework->spec->think.job ? jobs_tried(cluster, framework, emptied) : 0;
     VEC_EACH (slot, cluster->slots) {
-        accept_slot(framework, slot);
+        accept_slot(cluster, framework, slot);
         tasks += slot->task_count;
     }
 
     SimTime thought = think_time(&framework->spec->think, count, jobs, tasks);
     for (Offer *offer = offers, *end = offers + count; offer < end;) {
-        Offer *first = offer++;
+        Offer *first = offer;
 
-        if (first->state == OFFER_HELD) {
-            held_set_timer(cluster, framework, first, cluster->now + thought);
-        } else if (first->state == OFFER_UNREAD) {
-            while (offer < end && offer->state == OFFER_UNREAD)
-                offer++;
+        while (offer < end && offer->state == first->state)
+            offer++;
+        if (first->state == OFFER_HELD)
+            held_set_timers(cluster, framework, first, (uint32_t)(offer - first), cluster->now + thought);
+        else if (first->state == OFFER_UNREAD)
             scheduler_decline(framework, first, (uint32_t)(offer - first));
-        }
     }
     scheduler_think(cluster, framework, thought);
 }
@@ -149,7 +148,7 @@ static void decide(Cluster *cluster, Framework *framework, Batch *batch)
 static void speak(Cluster *cluster, Framework *framework)
 {
     if (framework->spec->suppress && framework->waiting == 0)
-        held_release_all(framework);
+        held_release_all(cluster, framework);
     held_release_due(cluster, framework);
     scheduler_send_replies(cluster, framework);
     if (!framework->left)

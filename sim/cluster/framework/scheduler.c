@@ -61,7 +61,7 @@ void scheduler_drop_offer(Cluster *cluster, Framework *framework, Offer *offer)
     if (offer->state != OFFER_DONE)
         batch->references--; /* the offer's own; the notice still has one */
     if (offer->state == OFFER_HELD)
-        held_remove(framework, offer);
+        held_remove(cluster, framework, offer);
     offer->state = OFFER_DONE;
     batch_release(cluster, batch);
 }
