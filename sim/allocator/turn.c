@@ -29,6 +29,11 @@ static inline bool is_spent(const Allocator *allocator, Parts free)
             is_too_small(allocator, resources_add(allocator->pool, free.open, free.reserved)));
 }
 
+static inline bool quota_applies(const Turn *turn, const Role *role)
+{
+    return role->quota || turn->allocator->required_names;
+}
+
 /* Saves the walk where no role could get a grant that is worth making. */
 static bool quota_leaves_nothing(const Turn *turn)
 {
@@ -48,7 +53,7 @@ static inline bool is_acceptable(const Turn *turn, const Client *client, const R
            !chain_has_filter(turn->allocator, turn->agent, client, resources);
 }
 
-static void hear_claim(Turn *turn, Client *client, const Resources *grant)
+static inline void hear_claim(Turn *turn, Client *client, const Resources *grant)
 {
     const Allocator *allocator = turn->allocator;
     double claim = allocator->config->policy->claim(allocator->policy_state, client->framework_id, grant);
@@ -75,7 +80,7 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
     const AllocatorConfig *config = allocator->config;
     Role *role = client->node.role;
 
-    if (role->quota || allocator->required_names) {
+    if (quota_applies(turn, role)) {
         quota_charge(allocator, role, grant);
         turn->last_available = NULL;
     }
@@ -90,6 +95,11 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
         turn->over = quota_leaves_nothing(turn);
 }
 
+static inline bool all_is_open(const Agent *agent)
+{
+    return agent->free.reserved == NO_RESOURCES && !(agent->free.open->traits & TRAIT_REVOCABLE);
+}
+
 /* What is free and open to @client; nothing if the agent is not for it. */
 static inline const Resources *available_to(const Turn *turn, const Client *client)
 {
@@ -98,7 +108,7 @@ static inline const Resources *available_to(const Turn *turn, const Client *clie
 
     if (!agent_suits(turn->allocator, turn->agent, turn->id, client))
         return NO_RESOURCES;
-    if (free.reserved == NO_RESOURCES && !(free.open->traits & TRAIT_REVOCABLE))
+    if (all_is_open(turn->agent))
         return free.open;
     return resources_without(pool,
                              resources_add(pool, free.open, resources_for_role(pool, free.reserved, client->path)),
@@ -123,7 +133,7 @@ static ALWAYS_INLINE void offer_to_client(Turn *turn, Client *client)
     const Role *role = client->node.role;
     const Resources *grant = available_to(turn, client);
 
-    if (role->quota || turn->allocator->required_names) {
+    if (quota_applies(turn, role)) {
         /* Who refuses the whole refuses any part, so this test only tells whether quota is what is in the way. */
         if (!turn->trimmed && !is_acceptable(turn, client, grant))
             return;
@@ -157,12 +167,29 @@ static void offer_to_shuffled_clients(Turn *turn, Role *role)
     }
 }
 
+/* offer_to_client() for each, where all would get the same and nothing is granted. Such a walk leaves no client out. */
+static void hear_plain_claims(Turn *turn, const Order *clients)
+{
+    const Allocator *allocator = turn->allocator;
+    const Agent *agent = turn->agent;
+    const Resources *free = agent->free.open;
+
+    VEC_EACH (rank, *clients) {
+        Client *client = (Client *)*rank;
+
+        if (agent_suits(allocator, agent, turn->id, client) && is_acceptable(turn, client, free))
+            hear_claim(turn, client, free);
+    }
+}
+
 static ALWAYS_INLINE void offer_to_role(Turn *turn, Role *role)
 {
     const Order *clients = &role->own.order;
 
     if (turn->allocator->config->framework_sorter == SORTER_RANDOM)
         offer_to_shuffled_clients(turn, role);
+    else if (turn->approach == hear_claim && all_is_open(turn->agent) && !quota_applies(turn, role))
+        hear_plain_claims(turn, clients);
     else
         for (uint32_t i = 0; i < clients->count && role_goes_on(turn, role); i++)
             offer_to_client(turn, (Client *)clients->at[i]);
@@ -191,10 +218,10 @@ static void offer_to_unmet_roles(Turn *turn)
     Allocator *allocator = turn->allocator;
     const Order *roles = &allocator->root.order;
 
-    /* A grant moves its role back, unless the policy has its own keys. */
-    while (!allocator->config->policy->sort_key && allocator->unmet_roles > 0 &&
-           !node_of(roles->at[allocator->first_unmet])->unmet)
-        allocator->first_unmet++;
+    /* Only a grant moves a role, and it moves it back, unless the policy has its own keys. */
+    if (allocator->stale.count == 0 && !allocator->config->policy->sort_key)
+        while (allocator->unmet_roles > 0 && !node_of(roles->at[allocator->first_unmet])->unmet)
+            allocator->first_unmet++;
     for (uint32_t i = allocator->first_unmet, left = allocator->unmet_roles; left > 0 && !turn->over; i++)
         if (node_of(roles->at[i])->unmet) {
             offer_to_role(turn, node_of(roles->at[i])->role);

@@ -31,8 +31,8 @@ typedef struct {
     Hunger hunger;
     bool asked; /* it has had an offer since it last launched or revived */
     uint32_t credit;
-    Bounds least;       /* of each resource, the least that it has launched on */
     Rescues offered_at; /* its last offer, and its last useful one */
+    Bounds least;       /* of each resource, the least that it has launched on */
 } Record;
 
 typedef struct {
@@ -52,6 +52,8 @@ typedef struct {
     bool probes;                   /* in this turn; otherwise only the hungry have a claim */
     uint32_t frameworks, credit;   /* of those that are there */
     double parts[MOST_CREDIT + 1]; /* in a turn with probes: a framework's part of them, by its credit */
+    const Resources *weighed;      /* in this turn: the last offer that was held against @least */
+    bool meets_least;
 } Adaptive;
 
 static void *state_new(void)
@@ -179,6 +181,7 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     Adaptive *adaptive = state;
     Streak *streak = &adaptive->streaks.at[agent];
 
+    adaptive->weighed = NULL;
     if (streak->pass != pass) {
         /* If nobody could be offered it, nobody was passed over. */
         if (!streak->offered)
@@ -196,29 +199,30 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     return streak->declines > 0 && streak->heard == pass;
 }
 
-static bool hungers_for(const Adaptive *adaptive, const Record *record, const Resources *offer)
+/* Every framework is asked about the same offer, and most have never launched. */
+static inline bool meets_least(Adaptive *adaptive, const Resources *offer)
 {
-    if (record->hunger == HUNGRY)
-        return bounds_are_met(&adaptive->least, offer);
-    return record->hunger == HUNGRY_FOR_OWN_SIZE && is_useful(adaptive, record, offer);
+    if (offer != adaptive->weighed) {
+        adaptive->weighed = offer;
+        adaptive->meets_least = bounds_are_met(&adaptive->least, offer);
+    }
+    return adaptive->meets_least;
 }
 
 static double claim(void *state, FrameworkId framework, const Resources *offer)
 {
-    const Adaptive *adaptive = state;
+    Adaptive *adaptive = state;
     const Record *record = &adaptive->records.at[framework];
+    bool useful = record->credit > 0 ? is_useful(adaptive, record, offer) : meets_least(adaptive, offer);
 
-    if (hungers_for(adaptive, record, offer))
+    if (record->hunger != SATED && (record->hunger == HUNGRY ? meets_least(adaptive, offer) : useful))
         return HUNGRY_CLAIM;
     if (!adaptive->probes)
         return 0;
 
     double part = adaptive->parts[record->credit > 0 && !is_scrap(adaptive, offer) ? record->credit : 0];
-    uint64_t missed = adaptive->rescues.all - record->offered_at.all;
-    uint64_t missed_useful = adaptive->rescues.useful - record->offered_at.useful;
-
-    if (missed != missed_useful && is_useful(adaptive, record, offer))
-        missed = missed_useful;
+    uint64_t missed =
+        useful ? adaptive->rescues.useful - record->offered_at.useful : adaptive->rescues.all - record->offered_at.all;
     return (double)(int64_t)(missed + 1) * part;
 }
 
