@@ -9,7 +9,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-enum { CHUNK = 1 << 16, LONGEST_STEM = 80 };
+enum { CHUNK = 1 << 16, LONGEST_STEM = 80, MOST_BYTES = MAX_INPUT_MB << 20 };
 
 const char *input_name(const char *path)
 {
@@ -32,15 +32,27 @@ char *input_dup_stem(const char *name)
     return g_utf8_make_valid(file, (gssize)MIN(length, LONGEST_STEM));
 }
 
+/* Looking ahead spares the memory, where the file can be read twice. */
+static bool is_known_to_be_too_large(gzFile file)
+{
+    if (gzrewind(file) != 0)
+        return false;
+
+    bool goes_on = gzseek(file, MOST_BYTES, SEEK_SET) >= 0 && gzgetc(file) >= 0;
+    gzrewind(file);
+    return goes_on;
+}
+
 static bool read_all(gzFile file, const char *name, GString *text, GError **error)
 {
+    bool is_too_large = is_known_to_be_too_large(file);
     int got;
     int status;
 
     do {
         size_t length = text->len;
 
-        if (length > (size_t)MAX_INPUT_MB << 20)
+        if (is_too_large || length > MOST_BYTES)
             return fail_input(error, "%s: larger than the limit of %d MB; use a part of it", name, MAX_INPUT_MB);
         got = gzread(file, g_string_set_size(text, length + CHUNK)->str + length, CHUNK);
         g_string_truncate(text, length + (size_t)MAX(got, 0));

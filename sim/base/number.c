@@ -8,8 +8,19 @@ bool number_scan(const char **text, double *value)
     const char *digits = *text + (**text == '-' || **text == '+');
     char *end;
 
-    if (!g_ascii_isdigit(digits[digits[0] == '.']) || g_ascii_tolower(digits[1]) == 'x')
+    if (!g_ascii_isdigit(digits[digits[0] == '.']) || (digits[1] | 0x20) == 'x')
         return false;
+
+    /* Short whole numbers, which are most, are exact without strtod()'s labour. */
+    const char *after = digits;
+    int64_t whole = 0;
+    for (; g_ascii_isdigit(*after) && after - digits < 15; after++)
+        whole = whole * 10 + (*after - '0');
+    if (!g_ascii_isdigit(*after) && *after != '.' && (*after | 0x20) != 'e') {
+        *value = **text == '-' ? -(double)whole : (double)whole;
+        *text = after;
+        return true;
+    }
     *value = g_ascii_strtod(*text, &end);
     *text = end;
     return isfinite(*value);

@@ -3,10 +3,15 @@
 void append_quoted(GString *out, const char *text)
 {
     g_string_append_c(out, '"');
-    for (; *text; text++)
-        if (g_ascii_iscntrl(*text))
-            g_string_append_printf(out, "\\u%04x", (unsigned)*text);
-        else
-            g_string_append_c(*text == '"' || *text == '\\' ? g_string_append_c(out, '\\') : out, *text);
+    while (*text) {
+        const char *end = text;
+
+        while (*end != '"' && *end != '\\' && !g_ascii_iscntrl(*end))
+            end++;
+        g_string_append_len(out, text, end - text);
+        if (*end)
+            g_string_append_printf(out, g_ascii_iscntrl(*end) ? "\\u%04x" : "\\%c", *end);
+        text = end + (*end != '\0');
+    }
     g_string_append_c(out, '"');
 }

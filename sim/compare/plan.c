@@ -1,7 +1,6 @@
 #include "compare/plan.h"
 
 #include "base/error.h"
-#include "base/input.h"
 #include "base/words.h"
 #include "run/simulation.h"
 #include "trace/overrides.h"
@@ -11,9 +10,7 @@ enum { MOST_RUNS = 1000000 };
 
 static Trace *read_trace(const Plan *plan, const Overrides *overrides, GError **error)
 {
-    Document *document = document_parse(plan->source_name, plan->source->str, plan->source->len, error);
-
-    return document ? trace_take_document(document, overrides, error) : NULL;
+    return trace_take_document(document_new_borrowing(plan->source), overrides, error);
 }
 
 /* A varied value is applied as a --set, but a message about it must name the option that the user typed. */
@@ -193,8 +190,7 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     plan->frameworks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    plan->source_name = input_name(path);
-    plan->source = input_read(path, error);
+    plan->source = document_load(path, error);
     return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
                ? g_steal_pointer(&plan)
                : NULL;
@@ -211,8 +207,7 @@ void plan_free(Plan *plan)
         axis_clear(axis);
     vec_free(plan->variants);
     vec_free(plan->axes);
-    if (plan->source)
-        g_string_free(plan->source, TRUE);
+    g_clear_pointer(&plan->source, document_free);
     g_strfreev(plan->policies);
     g_free(plan->name);
     g_free(plan->resolved);

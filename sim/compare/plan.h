@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct {
     PlanRequest request;
-    const char *source_name;
-    GString *source;
+    Document *source; /* as the file has it */
     GStrv policies;
     VEC(Axis) axes;
     VEC(Variant) variants; /* by policy, then by each axis in turn: the last changes fastest */

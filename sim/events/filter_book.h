@@ -26,3 +26,11 @@ static inline LiveFilters filter_book_of(const FilterBook *book, AgentId agent)
 {
     return agent < book->agents.count ? book->agents.at[agent] : (LiveFilters){0};
 }
+
+static inline void filter_book_prefetch(const FilterBook *book, AgentId agent)
+{
+    LiveFilters filters = filter_book_of(book, agent);
+
+    for (uint32_t i = 0; i < MIN(filters.capacity, 6); i += 2)
+        __builtin_prefetch(&filters.at[i]);
+}

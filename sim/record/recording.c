@@ -81,7 +81,8 @@ bool recording_play_content(Recording *recording, Cursor content, SimTime until,
             recording->stop = true;
             break;
         }
-        if (!state_admits(state, event) || (event->time < recording->now && !recording->in_snapshot))
+        if (!state_admits(state, event) || (event->time < recording->now && !recording->in_snapshot) ||
+            event->time > recording->facts.settings.duration)
             return false;
         if (!event->spots || (listener->takes_row && listener->takes_row(listener->listener, event)))
             play(recording, event, listener);

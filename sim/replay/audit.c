@@ -10,8 +10,13 @@ typedef struct {
 } Holder;
 
 typedef struct {
-    Bag total, held;
+    /* Most offers come back whole, and the same is then offered again. Such an offer stays out of the bags. */
+    const Resources *fits; /* it was found to be free, and the bags have not changed since; or NULL */
+    const RolePath *role;  /* in which that is on offer; NULL if it is not */
+    FrameworkId framework;
+
     uint32_t unheard_updates; /* until the allocator has heard of a new total, it may offer from the old one */
+    Bag total, held;
     VEC(Holder) holders;
 } AuditedAgent;
 
@@ -64,6 +69,8 @@ void audit_free(Audit *audit)
 void audit_mark(const Audit *audit)
 {
     filter_book_mark(&audit->filters);
+    VEC_EACH (agent, audit->agents)
+        resources_mark(agent->fits);
 }
 
 static Holder *holder_of(AuditedAgent *agent, const Event *event)
@@ -110,12 +117,35 @@ static bool is_filtered(Audit *audit, const Event *offer)
     return false;
 }
 
+static void update_bags(AuditedAgent *agent)
+{
+    if (agent->role) {
+        bag_put(&holder_of(agent, &(Event){.framework = agent->framework, .role = agent->role})->offered, agent->fits);
+        bag_put(&agent->held, agent->fits);
+    }
+    agent->role = NULL;
+    agent->fits = NULL;
+}
+
+static bool is_free(AuditedAgent *agent, const Resources *resources, bool within_total)
+{
+    bool has_room =
+        bag_put(&agent->held, resources) && (!within_total || bag_has_room(&agent->total, &agent->held, resources));
+
+    bag_take(&agent->held, resources);
+    return has_room;
+}
+
 static const char *see_offer(Audit *audit, AuditedAgent *agent, const Event *offer)
 {
-    bag_put(&holder_of(agent, offer)->offered, offer->resources);
-    if (!bag_put(&agent->held, offer->resources) ||
-        (agent->unheard_updates == 0 && !bag_has_room(&agent->total, &agent->held, offer->resources)))
-        return "it offers what is already held, or what the agent does not have";
+    if (agent->role || agent->fits != offer->resources) {
+        update_bags(agent);
+        if (!is_free(agent, offer->resources, agent->unheard_updates == 0))
+            return "it offers what is already held, or what the agent does not have";
+    }
+    agent->fits = offer->resources;
+    agent->role = offer->role;
+    agent->framework = offer->framework;
     if (!takes_offers(audit, offer))
         return "the framework is suppressed, or not active";
     return is_filtered(audit, offer) ? "a live filter contains it" : NULL;
@@ -134,11 +164,10 @@ static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event
 {
     if (event->framework == NO_ID) {
         const Resources *consumed = conversion_of(audit->pool, event->detail, event->resources).consumed;
-        bool is_free = bag_put(&agent->held, consumed) && bag_has_room(&agent->total, &agent->held, consumed);
+        bool was_free = is_free(agent, consumed, true);
 
-        bag_take(&agent->held, consumed);
         convert(audit, &agent->total, event->detail, event->resources);
-        return is_free ? NULL : "it converts what is not free";
+        return was_free ? NULL : "it converts what is not free";
     }
     convert(audit, &agent->total, event->detail, event->resources);
     convert(audit, &agent->held, event->detail, event->resources);
@@ -172,6 +201,7 @@ static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
         (call->detail >= CALL_ADD_FRAMEWORK && call->detail <= CALL_DEACTIVATE_FRAMEWORK)) {
         see_framework_call(audit, call);
     } else if (call->detail == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
+        update_bags(agent);
         agent->unheard_updates--;
     }
 }
@@ -186,17 +216,10 @@ static const char *see_launch(AuditedAgent *agent, const Event *event)
     return bag_take(&holder->offered, event->resources) ? NULL : "it uses what is not on offer";
 }
 
-const char *audit_see(Audit *audit, const Event *event)
+static const char *see_change_of_bags(Audit *audit, AuditedAgent *agent, const Event *event)
 {
-    AgentId id = event->agent == NO_ID ? 0 : event->agent;
-
-    vec_cover(audit->agents, id);
-    filter_book_apply(&audit->filters, event);
-
-    AuditedAgent *agent = &audit->agents.at[id];
+    update_bags(agent);
     switch (event->type) {
-    case EVENT_OFFER:
-        return see_offer(audit, agent, event);
     case EVENT_DECLINE:
     case EVENT_LEFTOVER:
     case EVENT_RESCIND:
@@ -218,19 +241,66 @@ const char *audit_see(Audit *audit, const Event *event)
         agent->total.count = 0;
         bag_put(&agent->total, event->resources);
         return NULL;
-    case EVENT_MASTER_RECOVERED:
-        VEC_EACH (each, audit->agents)
-            each->unheard_updates = 0;
-        return NULL;
     case EVENT_AGENT_REMOVED:
         return agent->held.count == 0 ? NULL : "something is still held there";
+    default:
+        return NULL;
+    }
+}
+
+static inline const char *see(Audit *audit, const Event *event)
+{
+    AgentId id = event->agent == NO_ID ? 0 : event->agent;
+
+    vec_cover(audit->agents, id);
+    filter_book_apply(&audit->filters, event);
+
+    AuditedAgent *agent = &audit->agents.at[id];
+    switch (event->type) {
+    case EVENT_OFFER:
+        return see_offer(audit, agent, event);
+    case EVENT_DECLINE:
+        if (agent->fits != event->resources || agent->role != event->role || agent->framework != event->framework)
+            break;
+        agent->role = NULL;
+        return NULL;
     case EVENT_CALL:
         see_call(audit, agent, event);
+        return NULL;
+    case EVENT_FILTER_SET:
+    case EVENT_FILTER_EXPIRED:
+    case EVENT_FILTER_CLEARED:
         return NULL;
     case EVENT_PASS:
         audit->slack = MAX(audit->slack, event->length);
         return NULL;
-    default:
+    case EVENT_MASTER_RECOVERED:
+        VEC_EACH (each, audit->agents) {
+            update_bags(each);
+            each->unheard_updates = 0;
+        }
         return NULL;
+    default:
+        break;
     }
+    return see_change_of_bags(audit, agent, event);
+}
+
+const char *audit_see(Audit *audit, const Event *event, AgentId *where)
+{
+    enum { LEAD = 8 };
+    Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
+    Event one = *event;
+
+    SPOTS_EACH (spot, spots) {
+        if (spot_end - spot > LEAD && event->type != EVENT_CALL)
+            filter_book_prefetch(&audit->filters, spot[LEAD].agent);
+        *where = one.agent = spot->agent;
+        one.resources = spot->resources;
+
+        const char *fault = see(audit, &one);
+        if (fault)
+            return fault;
+    }
+    return NULL;
 }

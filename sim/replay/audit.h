@@ -11,7 +11,7 @@ Audit *audit_new(ResourcePool *pool, bool filters_lapse);
 void audit_free(Audit *audit);
 void audit_mark(const Audit *audit);
 
-/* What is wrong with @event, or NULL. */
-const char *audit_see(Audit *audit, const Event *event);
+/* What is wrong with @event, or NULL. It may be a row; @where is then the agent in it that is at fault. */
+const char *audit_see(Audit *audit, const Event *event, AgentId *where);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Audit, audit_free)

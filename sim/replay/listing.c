@@ -12,25 +12,48 @@ typedef struct {
     GString *lines;
 } Listing;
 
-static void add_key(const Listing *listing, const char *key)
+/* g_string_append(), with no calls where the length is known: a listing can have a billion pieces. */
+static ALWAYS_INLINE void add(const Listing *listing, const char *text)
 {
-    g_string_append(listing->lines, listing->as_json ? ",\"" : " ");
-    g_string_append(g_string_append(listing->lines, key), listing->as_json ? "\":" : "=");
+    GString *lines = listing->lines;
+    size_t length = strlen(text);
+
+    if (G_UNLIKELY(lines->len + length >= lines->allocated_len)) {
+        g_string_append(lines, text);
+        return;
+    }
+    memcpy(lines->str + lines->len, text, length + 1);
+    lines->len += length;
 }
 
-static void add_text(const Listing *listing, const char *key, const char *text)
+static ALWAYS_INLINE void add_either(const Listing *listing, const char *in_json, const char *in_text)
+{
+    if (listing->as_json)
+        add(listing, in_json);
+    else
+        add(listing, in_text);
+}
+
+static ALWAYS_INLINE void add_key(const Listing *listing, const char *key)
+{
+    add_either(listing, ",\"", " ");
+    add(listing, key);
+    add_either(listing, "\":", "=");
+}
+
+static ALWAYS_INLINE void add_text(const Listing *listing, const char *key, const char *text)
 {
     add_key(listing, key);
     if (listing->as_json || !*text || strpbrk(text, " \""))
         append_quoted(listing->lines, text);
     else
-        g_string_append(listing->lines, text);
+        add(listing, text);
 }
 
-static void add_number(const Listing *listing, const char *key, int64_t value, unsigned decimals)
+static ALWAYS_INLINE void add_number(const Listing *listing, const char *key, int64_t value, unsigned decimals)
 {
     add_key(listing, key);
-    g_string_append(listing->lines, number_fixed(value, decimals).text);
+    add(listing, number_fixed(value, decimals).text);
 }
 
 static void add_resources(const Listing *listing, const char *key, const Resources *resources)
@@ -129,11 +152,11 @@ static void flush(const Listing *listing)
 
 static void add_line(const Listing *listing, const Event *event, SimTime time)
 {
-    GString *lines = listing->lines;
-
-    g_string_append(g_string_append(lines, listing->as_json ? "{\"time\":" : ""), time_exact(time).text);
-    g_string_append(g_string_append(lines, listing->as_json ? ",\"event\":\"" : " "), event_names[event->type]);
-    g_string_append(lines, listing->as_json ? "\"" : "");
+    add_either(listing, "{\"time\":", "");
+    add(listing, time_exact(time).text);
+    add_either(listing, ",\"event\":\"", " ");
+    add(listing, event_names[event->type]);
+    add_either(listing, "\"", "");
     if (event->framework != NO_ID)
         add_text(listing, "framework", framework_of(listing, event)->name);
     if (event->role)
@@ -144,8 +167,8 @@ static void add_line(const Listing *listing, const Event *event, SimTime time)
         add_resources(listing, event->type == EVENT_PASS ? "headroom" : "resources", event->resources);
     add_particulars(listing, event);
     add_settings(listing, event);
-    g_string_append(lines, listing->as_json ? "}\n" : "\n");
-    if (lines->len > 1 << 16)
+    add_either(listing, "}\n", "\n");
+    if (listing->lines->len > 1 << 16)
         flush(listing);
 }
 

@@ -15,13 +15,14 @@ typedef struct {
 static void see(void *object, const Event *event)
 {
     Verifier *verifier = object;
-    const char *fault = audit_see(verifier->audit, event);
+    AgentId agent;
+    const char *fault = audit_see(verifier->audit, event, &agent);
 
-    verifier->events++;
+    verifier->events += event_times(event);
     if (fault) {
-        verifier->fault = g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_names[event->type],
-                                          time_exact(event->time).text,
-                                          recording_agent_name(verifier->recording, event->agent), fault);
+        verifier->fault =
+            g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_names[event->type],
+                            time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
         verifier->recording->stop = true;
     }
     measures_read(verifier->measures, event, 1);
@@ -33,6 +34,11 @@ static void mark(void *object)
 
     audit_mark(verifier->audit);
     measures_mark(verifier->measures);
+}
+
+static bool takes_row(void *object G_GNUC_UNUSED, const Event *row G_GNUC_UNUSED)
+{
+    return true;
 }
 
 /* Playing passes over these. */
@@ -66,7 +72,7 @@ bool replay_verify(Recording *recording, const char *summary, FILE *out, GError 
     g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, NULL, NULL);
     Verifier verifier = {recording, audit, measures, 0, NULL};
     bool played = check_snapshots(recording, error) &&
-                  recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, NULL}, error);
+                  recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, takes_row}, error);
     g_autofree char *fault = verifier.fault;
 
     if (!played)

@@ -52,6 +52,9 @@ typedef struct {
 /* @name is what messages call the text, after which comes a zero byte. NULL on failure. */
 Document *document_parse(const char *name, const char *text, size_t length, GError **error);
 Document *document_load(const char *path, GError **error);
+
+/* A document that can be changed without changing @base, whose tree it borrows. Several threads may borrow one. */
+Document *document_new_borrowing(const Document *base);
 void document_free(Document *document);
 
 /* Parses a value that is not from the file. Messages about it start with @option, such as "--set seed=x". */

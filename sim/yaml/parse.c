@@ -334,15 +334,30 @@ static guint hash_bytes(const void *bytes)
     return (guint)XXH3_64bits(g_bytes_get_data((GBytes *)bytes, NULL), g_bytes_get_size((GBytes *)bytes));
 }
 
-Document *document_parse(const char *name, const char *text, size_t length, GError **error)
+static Document *document_new(const char *name)
 {
-    g_autoptr(Document) document = g_new0(Document, 1);
+    Document *document = g_new0(Document, 1);
 
     document->arena = arena_new();
     document->keys = g_hash_table_new(g_str_hash, g_str_equal);
     document->shapes = g_hash_table_new_full(hash_bytes, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     document->packed = g_string_chunk_new(1 << 16);
     document->name = arena_strdup(document->arena, name);
+    return document;
+}
+
+Document *document_new_borrowing(const Document *base)
+{
+    Document *document = document_new(base->name);
+
+    document->root = base->root;
+    return document;
+}
+
+Document *document_parse(const char *name, const char *text, size_t length, GError **error)
+{
+    g_autoptr(Document) document = document_new(name);
+
     return parse(document, text, length, UINT32_MAX, &document->root, error) ? g_steal_pointer(&document) : NULL;
 }
 

@@ -22,16 +22,19 @@ static const char *objection_to(const Line *lines)
     const RolePath *role = vocabulary_role(&pool->vocabulary, "a", NULL);
     FrameworkInfo info = {"f", "f", 0, 1, &(Subscription){.role = role}};
     const char *objection = NULL;
+    AgentId agent;
 
-    audit_see(audit, &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)});
-    audit_see(audit, &(Event){.type = EVENT_CALL, .detail = CALL_ADD_FRAMEWORK, .framework_info = &info});
+    audit_see(audit, &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)}, &agent);
+    audit_see(audit, &(Event){.type = EVENT_CALL, .detail = CALL_ADD_FRAMEWORK, .framework_info = &info}, &agent);
     for (; lines->resources || lines->call; lines++) {
         g_assert_null(objection);
-        objection = audit_see(
-            audit, &(Event){.type = lines->type,
-                            .detail = lines->call,
-                            .role = role,
-                            .resources = lines->resources ? resources_parse(pool, lines->resources, NULL) : NULL});
+        objection =
+            audit_see(audit,
+                      &(Event){.type = lines->type,
+                               .detail = lines->call,
+                               .role = role,
+                               .resources = lines->resources ? resources_parse(pool, lines->resources, NULL) : NULL},
+                      &agent);
     }
     return objection;
 }
@@ -50,6 +53,15 @@ static void test_streams(void)
           {EVENT_OFFER, ALL, 0}}},
         {"already held", {{EVENT_OFFER, "cpus:3", 0}, {EVENT_OFFER, "cpus:2", 0}}},
         {"already held", {{EVENT_OFFER, "ports:[1-2]", 0}, {EVENT_OFFER, "ports:[2-3]", 0}}},
+        {"already held", {{EVENT_OFFER, ALL, 0}, {EVENT_OFFER, ALL, 0}}},
+        {"already held",
+         {{EVENT_OFFER, ALL, 0},
+          {EVENT_LAUNCH, "cpus:1", 0},
+          {EVENT_LEFTOVER, "cpus:3;ports:[1-9]", 0},
+          {EVENT_OFFER, ALL, 0}}},
+        {"not on offer", {{EVENT_OFFER, ALL, 0}, {EVENT_DECLINE, ALL, 0}, {EVENT_DECLINE, ALL, 0}}},
+        {"does not have",
+         {{EVENT_OFFER, ALL, 0}, {EVENT_DECLINE, ALL, 0}, {EVENT_AGENT_ADDED, "cpus:1", 0}, {EVENT_OFFER, ALL, 0}}},
         {"does not have", {{EVENT_OFFER, "cpus(a):1", 0}}},
         {"not on offer", {{EVENT_OFFER, "cpus:1", 0}, {EVENT_DECLINE, "cpus:2", 0}}},
         {"not on offer", {{EVENT_OFFER, "cpus:1", 0}, {EVENT_LAUNCH, "cpus:2", 0}}},

@@ -1,21 +1,19 @@
 #include "cli/command.h"
 
-#include "base/input.h"
 #include "cli/overrides.h"
 #include "trace/describe.h"
 
 #include <stdio.h>
 
 /* Each of the trace's own policies must give a valid trace too. */
-static bool check_policies(const Trace *trace, const GString *text, Overrides overrides, GError **error)
+static bool check_policies(const Trace *trace, const Document *file, Overrides overrides, GError **error)
 {
     if (!trace->policies)
         return true;
     YAML_EACH (policy, trace->policies) {
-        Document *document = document_parse(trace->document->name, text->str, text->len, error);
-
         overrides.policy = policy->key;
-        g_autoptr(Trace) variant = document ? trace_take_document(document, &overrides, error) : NULL;
+
+        g_autoptr(Trace) variant = trace_take_document(document_new_borrowing(file), &overrides, error);
         if (!variant)
             return false;
     }
@@ -24,17 +22,11 @@ static bool check_policies(const Trace *trace, const GString *text, Overrides ov
 
 static bool check(const char *path, Overrides overrides, GError **error)
 {
-    g_autoptr(GString) text = input_read(path, error);
-    Document *document = text ? document_parse(input_name(path), text->str, text->len, error) : NULL;
-
-    /* Only policies need the text again, and it can be large. */
-    if (document && !overrides.sets && !yaml_get(&document->root, "policies"))
-        g_string_free(g_steal_pointer(&text), TRUE);
-
-    g_autoptr(Trace) trace = document ? trace_take_document(document, &overrides, error) : NULL;
+    g_autoptr(Document) file = document_load(path, error);
+    g_autoptr(Trace) trace = file ? trace_take_document(document_new_borrowing(file), &overrides, error) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
 
-    if (!trace || (text && !check_policies(trace, text, overrides, error)))
+    if (!trace || !check_policies(trace, file, overrides, error))
         return false;
     trace_describe(out, trace);
     fputs(out->str, stdout);
