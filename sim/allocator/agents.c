@@ -58,9 +58,8 @@ static void add_place(Allocator *allocator)
     *vec_add(allocator->files) = (AgentFile){.total = NO_RESOURCES};
     vec_reserve(allocator->awake, allocator->files.count);
     if (allocator->agents.capacity < allocator->files.capacity) {
-        Agent *agents = aligned_alloc(alignof(Agent), allocator->files.capacity * sizeof(Agent));
+        Agent *agents = aligned_new0(allocator->files.capacity * sizeof(Agent));
 
-        g_assert(agents);
         if (allocator->agents.count > 0)
             memcpy(agents, allocator->agents.at, allocator->agents.count * sizeof(Agent));
         free(allocator->agents.at);

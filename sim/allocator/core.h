@@ -7,8 +7,6 @@
 #include "allocator/order.h"
 #include "allocator/policy.h"
 
-#include <stdalign.h>
-
 /* Roles and frameworks form one tree. Under a role stand its sub-roles and its "own" node, whose path is ROLE/. and
  * under which stand its clients. A client is one framework under one role. */
 typedef enum { NODE_ROLE, NODE_OWN, NODE_CLIENT } NodeType;
@@ -107,7 +105,7 @@ typedef struct {
 
 /* All of an agent that an offer, its decline and the filter's expiry touch, in one cache line. */
 typedef struct {
-    alignas(64) Parts free; /* apart, since their sums would be sets of this agent alone */
+    alignas(CACHE_LINE) Parts free; /* apart, since their sums would be sets of this agent alone */
 
     /* Most grants come back whole before anything else happens here. So the last one joins the holdings only when they
      * are asked for. */

@@ -238,8 +238,8 @@ static void offer_to_all_roles(Turn *turn)
         Node *node = node_of(roles->at[i]);
 
         /* All that is left is reserved within one role. */
-        if (free->open == NO_RESOURCES && free->reserved->sole_owner) {
-            Node *owner = &turn->allocator->roles.at[free->reserved->sole_owner->id]->node;
+        if (free->open == NO_RESOURCES && free->reserved->sole_owner != NO_ID) {
+            Node *owner = &turn->allocator->roles.at[free->reserved->sole_owner]->node;
 
             if (!owner->listed || rank_is_before(&owner->rank, &node->rank))
                 return;

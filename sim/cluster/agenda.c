@@ -138,6 +138,11 @@ void agenda_step(Cluster *cluster)
     else
         fifo_drop_first(cluster->in_transit);
     cluster->log->now = cluster->now = entry.time;
+    /* The next to be due is mostly a task, which has not been touched since its launch. */
+    if (entry.tag == DUE_TASK_ENDS && cluster->agenda.count > 0 && cluster->agenda.at->tag == DUE_TASK_ENDS) {
+        __builtin_prefetch(cluster->agenda.at->item);
+        __builtin_prefetch((const char *)cluster->agenda.at->item + sizeof(Task) - 1);
+    }
     if (is_work(entry.tag)) {
         cluster->work_due--;
         cluster->last_progress = cluster->now;

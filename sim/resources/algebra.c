@@ -29,9 +29,18 @@ static void draft_difference(ResourcePool *pool, const Item *a, const Item *b)
         pool_draft_scalar(pool, a->kind, a->amount - b->amount);
 }
 
+static uint32_t count_ranges(const Resources *set)
+{
+    uint32_t count = 0;
+
+    ITEMS_EACH (item, set)
+        count += item->range_count;
+    return count;
+}
+
 static const Resources *merge(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
 {
-    pool_draft_begin(pool, a->count + b->count, a->range_count + b->range_count);
+    pool_draft_begin(pool, a->count + b->count, count_ranges(a) + count_ranges(b));
     for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = j == b->count ? -1 : i == a->count ? 1 : compare_items(&a->items[i], &b->items[j]);
 

@@ -40,9 +40,9 @@ static inline const Resources *resources_for_role(ResourcePool *pool, const Reso
 {
     if (!(set->traits & TRAIT_RESERVED))
         return set;
-    if (set->sole_owner && set->sole_owner != role->top)
+    if (set->sole_owner != NO_ID && set->sole_owner != role->top->id)
         return NO_RESOURCES;
-    return set->sole_owner && !set->has_sub_role ? set : resources_select_for_role(pool, set, role);
+    return set->sole_owner != NO_ID && !set->has_sub_role ? set : resources_select_for_role(pool, set, role);
 }
 
 Parts resources_split(ResourcePool *pool, const Resources *set);

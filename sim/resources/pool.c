@@ -2,9 +2,10 @@
 
 #include "base/hash.h"
 
-enum { FIRST_SLOTS = 256, LEAST_GARBAGE = 200000 };
+enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 200000 };
 
-const Resources resources_none = {.is_simple = true};
+static const Item no_item;
+const Resources resources_none = {.is_simple = true, .items = &no_item, .sole_owner = NO_ID};
 
 ResourcePool *pool_new(void)
 {
@@ -24,8 +25,13 @@ ResourcePool *pool_new(void)
 
 void pool_free(ResourcePool *pool)
 {
-    for (size_t i = 0; i <= pool->slot_mask; i++)
-        g_free(pool->slots[i].set);
+    VEC_EACH (slab, pool->slabs) {
+        for (size_t i = 0; i < SLAB_SETS; i++)
+            g_free((Item *)(*slab)[i].items);
+        free(*slab);
+    }
+    vec_free(pool->slabs);
+    vec_free(pool->spare_sets);
     g_free(pool->slots);
     g_free(pool->memos);
     vec_free(pool->draft);
@@ -85,23 +91,34 @@ static bool draft_equals(const ResourcePool *pool, const Resources *set)
     return true;
 }
 
-static const RolePath *top_owner(const Item *item)
+static uint32_t top_owner(const Item *item)
 {
-    return item->kind->reservation ? item->kind->reservation->role->top : NULL;
+    return item->kind->reservation ? item->kind->reservation->role->top->id : NO_ID;
 }
 
-static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
+static Resources *take_spare_set(ResourcePool *pool)
+{
+    if (pool->spare_sets.count == 0) {
+        Resources *slab = *vec_add(pool->slabs) = aligned_new0(SLAB_SETS * sizeof(Resources));
+
+        for (size_t i = SLAB_SETS; i-- > 0;)
+            *vec_add(pool->spare_sets) = &slab[i];
+    }
+    return pool->spare_sets.at[--pool->spare_sets.count];
+}
+
+static Resources *draft_dup(ResourcePool *pool, uint64_t hash)
 {
     uint32_t count = pool->draft.count;
-    uint32_t range_count = 0;
+    size_t range_count = 0;
 
     VEC_EACH (item, pool->draft)
         range_count += item->range_count;
-    Resources *set = g_malloc(sizeof *set + count * sizeof(Item) + range_count * sizeof(Range));
-    Range *ranges = (Range *)(set->items + count);
+    Resources *set = take_spare_set(pool);
+    Item *items = g_malloc(count * sizeof(Item) + range_count * sizeof(Range));
+    Range *ranges = (Range *)(items + count);
 
-    *set =
-        (Resources){.hash = hash, .sole_owner = top_owner(pool->draft.at), .count = count, .range_count = range_count};
+    *set = (Resources){.hash = hash, .items = items, .count = count, .sole_owner = top_owner(pool->draft.at)};
     for (uint32_t i = 0; i < count; i++) {
         Item item = pool->draft.at[i];
 
@@ -110,7 +127,7 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
             ranges += item.range_count;
         }
         if (top_owner(&item) != set->sole_owner)
-            set->sole_owner = NULL;
+            set->sole_owner = NO_ID;
         set->has_sub_role |= item.kind->reservation && item.kind->reservation->role->parent;
         set->traits |= item.traits;
         set->names |= NAME_BIT(item.name);
@@ -119,7 +136,7 @@ static Resources *draft_dup(const ResourcePool *pool, uint64_t hash)
             set->amounts[item.name] += item.amount;
             set->scalars[item.name] += item.traits & TRAIT_MEMBERS ? 0 : item.amount;
         }
-        set->items[i] = item;
+        items[i] = item;
     }
     set->is_simple = !resources_are_wide(set) && !(set->traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
     return set;
@@ -186,7 +203,9 @@ void pool_sweep(ResourcePool *pool)
         Resources *set = pool->slots[i].set;
 
         if (set && !set->marked && !set->pinned) {
-            g_clear_pointer(&pool->slots[i].set, g_free);
+            g_free((Item *)set->items);
+            *set = (Resources){0};
+            *vec_add(pool->spare_sets) = g_steal_pointer(&pool->slots[i].set);
             pool->set_count--;
         } else if (set) {
             set->marked = false;

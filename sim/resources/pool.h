@@ -7,6 +7,8 @@
  * pool_wants_collection() says so, it has every holder call resources_mark() and then calls pool_sweep(). */
 #pragma once
 
+#include "base/aligned.h"
+#include "base/ids.h"
 #include "resources/kind.h"
 #include "resources/ranges.h"
 
@@ -34,23 +36,23 @@ typedef struct {
     const Resources *open, *reserved;
 } Parts;
 
+/* Two cache lines, of which most uses read the first. The pool keeps them side by side, apart from their items. */
 struct Resources {
-    uint64_t hash;                     /* of the content: the same on every machine, and the sum of its items' */
+    alignas(CACHE_LINE) uint64_t hash; /* of the content: the same on every machine, and the sum of its items' */
     uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
     const struct Minimum *minimum;     /* a note of the last minimum that it was held against */
     NameSet names;
     uint8_t traits; /* of any item */
     bool meets_minimum;
-    bool is_simple;             /* it is not wide, and has nothing reserved or revocable */
-    bool has_open;              /* something is not reserved */
-    Parts parts;                /* a note, of a set that has both, until the next collection */
-    Narrow scalars, amounts;    /* without and with ranges and sets */
-    const RolePath *sole_owner; /* the top-level role, if everything is reserved within that one */
+    bool is_simple;        /* it is not wide, and has nothing reserved or revocable */
+    bool has_open : 1;     /* something is not reserved */
+    bool has_sub_role : 1; /* among the owners of its reservations */
+    bool marked : 1, pinned : 1;
+    Narrow scalars, amounts; /* without and with ranges and sets */
+    Parts parts;             /* a note, of a set that has both, until the next collection */
+    const Item *items;       /* by kind, indivisible ones of a kind by size; none is empty */
     uint32_t count;
-    uint32_t range_count; /* of all items */
-    bool has_sub_role;    /* among the owners of its reservations */
-    bool marked, pinned;
-    Item items[]; /* by kind, indivisible ones of a kind by size; none is empty */
+    uint32_t sole_owner; /* the id of the top-level role, if everything is reserved within that one; else NO_ID */
 };
 
 /* Whether it has a name that is not narrow. */
@@ -86,6 +88,8 @@ typedef struct {
     GHashTable *attribute_sets;
     GHashTable *parsed, *texts; /* from text to set, and back */
 
+    VEC(Resources *) slabs;
+    VEC(Resources *) spare_sets; /* their items are NULL */
     PoolSlot *slots;
     size_t slot_mask, set_count, collect_at;
     size_t least_garbage; /* how many new sets are worth a collection */

@@ -88,7 +88,6 @@ static inline double amount_to_double(Amount amount)
 typedef struct {
     NameSet names; /* those that count, and that there is some of */
     double of[MAX_RESOURCE_NAMES];
-    double bound[MAX_RESOURCE_NAMES]; /* an amount times this is a little more than its share */
 } ShareBase;
 
 static inline void share_base_set(ShareBase *base, const Quantities *total, NameSet names)
@@ -98,7 +97,6 @@ static inline void share_base_set(ShareBase *base, const Quantities *total, Name
         if (total->of[name] > 0) {
             base->names |= NAME_BIT(name);
             base->of[name] = amount_to_double(total->of[name]);
-            base->bound[name] = (1 + 1e-9) / (double)total->of[name];
         }
 }
 
@@ -106,11 +104,10 @@ static inline double dominant_share(const Quantities *held, const ShareBase *bas
 {
     double share = 0;
 
-    NAMES_EACH (name, base->names)
-        if ((double)held->of[name] * base->bound[name] > share) {
-            double part = amount_to_double(held->of[name]) / base->of[name];
+    NAMES_EACH (name, base->names) {
+        double part = amount_to_double(held->of[name]) / base->of[name];
 
-            share = MAX(share, part);
-        }
+        share = MAX(share, part);
+    }
     return share;
 }
