@@ -136,7 +136,7 @@ static void settle_agent(Measures *measures, AgentId id)
 {
     ResourcePool *pool = measures->state.pool;
     AgentState *agent = &measures->state.agents.at[id];
-    const Resources *held = resources_add(pool, agent->used, agent_offered(pool, agent));
+    const Resources *held = resources_add(pool, agent->used, state_offered(&measures->state, id));
     AgentAccount now = {agent->total, resources_subtract(pool, agent->total, held),
                         resources_subtract(pool, held, agent->total)};
 

@@ -2,8 +2,10 @@
  * is left out: measures are never worked out from a snapshot. */
 #include "events/state.h"
 
-static void describe_agent(const AgentState *agent, AgentId id, EventLog *log)
+static void describe_agent(const ClusterState *state, AgentId id, EventLog *log)
 {
+    const AgentState *agent = &state->agents.at[id];
+
     if (!agent->info)
         return;
     event_log_agent(log, EVENT_AGENT_ADDED, id, agent->total)->agent_info = agent->info;
@@ -11,9 +13,11 @@ static void describe_agent(const AgentState *agent, AgentId id, EventLog *log)
         event_log_agent(log, agent->present ? EVENT_AGENT_DEACTIVATED : EVENT_AGENT_REMOVED, id, NULL);
     if (agent->under_maintenance)
         event_log_agent(log, EVENT_MAINTENANCE_STARTED, id, NULL);
-    for (uint32_t i = 0; i < agent_offer_count(agent); i++)
-        event_log_place(log, EVENT_OFFER, agent_offer(agent, i)->framework, agent_offer(agent, i)->role, id,
-                        agent_offer(agent, i)->resources);
+    for (uint32_t i = 0; i < state_offer_count(state, id); i++) {
+        const OfferState *offer = state_offer(state, id, i);
+
+        event_log_place(log, EVENT_OFFER, offer->framework, offer->role, id, offer->resources);
+    }
 }
 
 static void describe_framework(const FrameworkState *framework, FrameworkId id, EventLog *log)
@@ -72,7 +76,7 @@ void state_describe(const ClusterState *state, EventLog *log)
     for (FrameworkId id = 0; id < state->frameworks.count; id++)
         event_log_seat(log, EVENT_FRAMEWORK_DECLARED, id, NULL)->framework_info = state->frameworks.at[id]->info;
     for (AgentId id = 0; id < state->agents.count; id++)
-        describe_agent(&state->agents.at[id], id, log);
+        describe_agent(state, id, log);
     for (guint i = 0; i < jobs->len; i++)
         describe_job(jobs->pdata[i], log);
     for (FrameworkId id = 0; id < state->frameworks.count; id++)

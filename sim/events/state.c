@@ -32,6 +32,7 @@ void state_clear(ClusterState *state)
         vec_free(agent->more_offers);
     g_hash_table_unref(state->jobs);
     vec_free(state->agents);
+    vec_free(state->first_offers);
     vec_free(state->frameworks);
     vec_free(state->present);
     vec_free(state->roles);
@@ -47,9 +48,11 @@ void state_mark(const ClusterState *state)
     VEC_EACH (agent, state->agents) {
         resources_mark(agent->total);
         resources_mark(agent->used);
-        for (uint32_t i = 0; i < agent_offer_count(agent); i++)
-            resources_mark(agent_offer(agent, i)->resources);
+        VEC_EACH (offer, agent->more_offers)
+            resources_mark(offer->resources);
     }
+    VEC_EACH (offer, state->first_offers)
+        resources_mark(offer->resources);
     g_hash_table_iter_init(&jobs, state->jobs);
     while (g_hash_table_iter_next(&jobs, NULL, &entry)) {
         const JobState *job = entry;
@@ -135,36 +138,40 @@ static inline const Resources *changed_by(ResourcePool *pool, const Resources *s
     return sign > 0 ? resources_add(pool, set, by) : resources_subtract(pool, set, by);
 }
 
-const Resources *agent_offered(ResourcePool *pool, const AgentState *agent)
+const Resources *state_offered(const ClusterState *state, AgentId agent)
 {
-    const Resources *sum = agent->offer.resources;
+    const Resources *sum = state->first_offers.at[agent].resources;
 
-    VEC_EACH (offer, agent->more_offers)
-        sum = resources_add(pool, sum, offer->resources);
+    VEC_EACH (offer, state->agents.at[agent].more_offers)
+        sum = resources_add(state->pool, sum, offer->resources);
     return sum;
 }
 
-static inline OfferState *offer_of(AgentState *agent, FrameworkId framework, const RolePath *role)
+static inline OfferState *offer_of(AgentState *agent, OfferState *first, FrameworkId framework, const RolePath *role)
 {
-    if (agent->offer.resources == NO_RESOURCES)
-        agent->offer = (OfferState){NO_RESOURCES, role, framework};
-    if (G_LIKELY(agent->offer.framework == framework && agent->offer.role == role))
-        return &agent->offer;
+    OfferState empty = {NO_RESOURCES, role, framework, false};
+
+    if (first->resources == NO_RESOURCES)
+        *first = empty;
+    if (first->framework == framework && first->role == role)
+        return first;
     VEC_EACH (offer, agent->more_offers)
         if (offer->framework == framework && offer->role == role)
             return offer;
-    *vec_add(agent->more_offers) = (OfferState){NO_RESOURCES, role, framework};
+    *vec_add(agent->more_offers) = empty;
     return &vec_last(agent->more_offers);
 }
 
 static void change_offer_at(ClusterState *state, const Event *event, SeatState *seat, Spot spot, Amount sign)
 {
     AgentState *agent = touch_agent(state, spot.agent);
-    OfferState *offer = offer_of(agent, event->framework, event->role);
+    OfferState *first = &state->first_offers.at[spot.agent];
+    OfferState *offer = offer_of(agent, first, event->framework, event->role);
 
     offer->resources = changed_by(state->pool, offer->resources, spot.resources, sign);
     if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
         *offer = agent->more_offers.at[--agent->more_offers.count];
+    first->needs_agent = agent->irregular || agent->more_offers.count > 0;
     quantities_count(&seat->offered, spot.resources, 0, sign);
 }
 
@@ -176,7 +183,7 @@ static inline void change_offered(ClusterState *state, const Event *event, const
 static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
 {
     SeatState *seat = touch_seat(state, event);
-    AgentState *const agents = state->agents.at;
+    OfferState *const offers = state->first_offers.at;
     const RolePath *const role = event->role;
     const FrameworkId framework = event->framework;
     Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
@@ -184,17 +191,18 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
 
     SPOTS_EACH (spot, spots) {
         const Resources *resources = spot->resources;
-        AgentState *agent = &agents[spot->agent];
-        OfferState *offer = &agent->offer;
+        OfferState *offer = &offers[spot->agent];
         /* Mostly it is the agent's only offer, and comes or goes whole. */
-        bool is_whole = sign > 0 ? offer->resources == NO_RESOURCES
-                                 : offer->resources == resources && offer->framework == framework &&
-                                       offer->role == role && agent->more_offers.count == 0;
+        bool is_whole = sign > 0
+                            ? offer->resources == NO_RESOURCES
+                            : offer->resources == resources && offer->framework == framework && offer->role == role;
 
-        if (spot_end - spot > 16)
-            __builtin_prefetch(&agents[spot[16].agent]);
-        if (G_LIKELY(is_whole && !agent->irregular && !resources_are_wide(resources))) {
-            *offer = (OfferState){sign > 0 ? resources : NO_RESOURCES, role, framework};
+        if (G_LIKELY(is_whole && !offer->needs_agent && !resources_are_wide(resources))) {
+            offer->resources = sign > 0 ? resources : NO_RESOURCES;
+            if (sign > 0) {
+                offer->role = role;
+                offer->framework = framework;
+            }
             sum += resources->amounts;
         } else {
             change_offer_at(state, event, seat, *spot, sign);
@@ -226,6 +234,7 @@ static void set_total(ClusterState *state, AgentId id, const Resources *total, b
     }
     agent->total = total;
     agent->irregular |= irregular || total->traits & TRAIT_RESERVED;
+    state->first_offers.at[id].needs_agent |= agent->irregular;
     touch_agent(state, id);
     state->total_changed = state->demand_changed = true;
 }
@@ -342,9 +351,10 @@ static void declare_framework(ClusterState *state, const FrameworkInfo *info)
 
 static void change_agent(ClusterState *state, const Event *event)
 {
-    while (state->agents.count <= event->agent)
-        *vec_add(state->agents) =
-            (AgentState){.offer.resources = NO_RESOURCES, .used = NO_RESOURCES, .total = NO_RESOURCES};
+    while (state->agents.count <= event->agent) {
+        *vec_add(state->agents) = (AgentState){.used = NO_RESOURCES, .total = NO_RESOURCES};
+        *vec_add(state->first_offers) = (OfferState){.resources = NO_RESOURCES};
+    }
 
     AgentState *agent = &state->agents.at[event->agent];
     if (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_UPDATED) {

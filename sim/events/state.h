@@ -9,11 +9,11 @@ typedef struct {
     const Resources *resources;
     const RolePath *role;
     FrameworkId framework;
+    bool needs_agent; /* of an agent's first: the agent has more, or is irregular */
 } OfferState;
 
 typedef struct {
-    OfferState offer; /* there is seldom more than one; NO_RESOURCES if there is none */
-    bool active;      /* false too when it is not there */
+    bool active; /* false too when it is not there */
     bool present, under_maintenance;
     bool irregular; /* it has had reservations or changes, so sums by name do not tell what is idle on it */
     bool changed;   /* kept for irregular ones only */
@@ -21,18 +21,6 @@ typedef struct {
     const Resources *used, *total;
     const AgentInfo *info; /* NULL if it has never been there */
 } AgentState;
-
-static inline uint32_t agent_offer_count(const AgentState *agent)
-{
-    return agent->offer.resources == NO_RESOURCES ? 0 : 1 + agent->more_offers.count;
-}
-
-static inline const OfferState *agent_offer(const AgentState *agent, uint32_t index)
-{
-    return index ? &agent->more_offers.at[index - 1] : &agent->offer;
-}
-
-const Resources *agent_offered(ResourcePool *pool, const AgentState *agent);
 
 /* One framework in one role. A task that can use any role waits in the first. */
 typedef struct {
@@ -88,7 +76,8 @@ typedef struct {
 typedef struct {
     ResourcePool *pool;
     VEC(AgentState) agents;
-    uint32_t known_agents; /* those that have ever been there */
+    VEC(OfferState) first_offers; /* by agent, which seldom has more; NO_RESOURCES if it has none */
+    uint32_t known_agents;        /* those that have ever been there */
     VEC(FrameworkState *) frameworks;
     VEC(FrameworkState *) present; /* those not retired */
     VEC(RoleState) roles;          /* by path id */
@@ -118,6 +107,19 @@ void state_describe(const ClusterState *state, EventLog *log);
 
 /* Frees what is kept of frameworks that have left. The lists of changes must be empty. */
 void state_retire_frameworks(ClusterState *state);
+
+static inline uint32_t state_offer_count(const ClusterState *state, AgentId agent)
+{
+    return state->first_offers.at[agent].resources == NO_RESOURCES ? 0 : 1 + state->agents.at[agent].more_offers.count;
+}
+
+static inline const OfferState *state_offer(const ClusterState *state, AgentId agent, uint32_t index)
+{
+    return index ? &state->agents.at[agent].more_offers.at[index - 1] : &state->first_offers.at[agent];
+}
+
+/* The sum of an agent's offers. */
+const Resources *state_offered(const ClusterState *state, AgentId agent);
 
 JobState *state_job(ClusterState *state, JobId id);
 

@@ -75,15 +75,14 @@ static Verdict judge_offers(const Judge *judge, const Claim *claim, AgentId id, 
                             FrameworkId passed_to)
 {
     const Recording *recording = judge->recording;
-    const AgentState *agent = &recording->state.agents.at[id];
     const Minimum *minimum =
         claim->subscription->minimum ? claim->subscription->minimum : recording->facts.allocator.minimum;
     const Resources *free = open;
     const Resources *own = NO_RESOURCES;
     FrameworkId holder = NO_ID;
 
-    for (uint32_t i = 0; i < agent_offer_count(agent); i++) {
-        const OfferState *offer = agent_offer(agent, i);
+    for (uint32_t i = 0; i < state_offer_count(&recording->state, id); i++) {
+        const OfferState *offer = state_offer(&recording->state, id, i);
         const Resources *before = free;
 
         free = resources_subtract(recording->pool, free, offer->resources);

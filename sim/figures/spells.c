@@ -76,10 +76,10 @@ static void settle(Watch *watch)
     if (!track)
         return;
 
-    const AgentState *agent = &watch->recording->state.agents.at[track->spell.agent];
+    const ClusterState *state = &watch->recording->state;
     int64_t offers = 0;
-    for (uint32_t i = 0; i < agent_offer_count(agent); i++)
-        offers += watch->actors.at[agent_offer(agent, i)->framework] == track->spell.actor;
+    for (uint32_t i = 0; i < state_offer_count(state, track->spell.agent); i++)
+        offers += watch->actors.at[state_offer(state, track->spell.agent, i)->framework] == track->spell.actor;
     set_count(watch, track, offers);
 }
 

@@ -197,8 +197,8 @@ static void append_holdings(const Moment *moment, const GPtrArray *jobs)
     uint64_t rows = 0;
 
     for (AgentId id = 0; id < state->agents.count; id++)
-        for (uint32_t i = 0; i < agent_offer_count(&state->agents.at[id]); i++) {
-            const OfferState *offer = agent_offer(&state->agents.at[id], i);
+        for (uint32_t i = 0; i < state_offer_count(state, id); i++) {
+            const OfferState *offer = state_offer(state, id, i);
 
             *vec_add(all) = (Held){id, offer->framework, offer->role, true, offer->resources};
         }
@@ -277,7 +277,7 @@ static void append_resources(const Moment *moment)
 
     for (AgentId id = 0; id < state->agents.count; id++) {
         const AgentState *agent = &state->agents.at[id];
-        const Resources *offered = agent_offered(state->pool, agent);
+        const Resources *offered = state_offered(state, id);
         const Resources *held = resources_add(state->pool, agent->used, offered);
         const Resources *idle = resources_subtract(state->pool, agent->total, held);
         const Resources *free = resources_without(state->pool, idle, TRAIT_RESERVED);
