@@ -23,6 +23,7 @@ struct Node {
     bool unmet;   /* during a pass: a role that is short of its guarantee */
     Node *parent;
     Role *role;
+    Node *fork; /* the first node from this one down that has not just one child in its order: perhaps a client */
     Order order;
     uint64_t count;
     double weight;

@@ -39,12 +39,9 @@ static ALWAYS_INLINE Client *find_taker(const Allocator *allocator, const Agent 
                                         bool chained)
 {
     VEC_EACH (child, fork->order) {
-        Node *node = node_of(*child);
-
-        if (node->type != NODE_CLIENT)
-            node = skip_only_children(node);
-
+        Node *node = node_of(*child)->fork;
         Client *client = (Client *)node;
+
         if (node->type == NODE_CLIENT ? accepts(allocator, agent, id, client, chained)
                                       : (client = find_taker_below(allocator, agent, id, node, chained)) != NULL)
             return client;
@@ -74,7 +71,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
 {
     Agent *const agents = allocator->agents.at;
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
-    Node *const fork = skip_only_children(&allocator->root);
+    Node *const fork = allocator->root.fork;
     bool reads_filters = fork->type != NODE_CLIENT || ((Client *)fork)->filter_count > 0;
     Narrow granted = {0};
     uint64_t grants = 0;

@@ -150,6 +150,8 @@ void tree_set_listed(Allocator *allocator, Client *client, bool listed)
         rank_afresh(allocator, node);
         order_insert(order, &node->rank);
     }
+    for (node = &client->node; node; node = node->parent)
+        node->fork = node->order.count == 1 ? node_of(node->order.at[0])->fork : node;
 }
 
 void tree_set_weight(Allocator *allocator, const RolePath *path, double weight)

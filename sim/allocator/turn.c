@@ -199,9 +199,8 @@ static void offer_to_subtree(Turn *turn, Node *node);
 
 static ALWAYS_INLINE void offer_to_node(Turn *turn, Node *node)
 {
-    while (node->type != NODE_OWN && node->order.count == 1)
-        node = node_of(node->order.at[0]);
-    if (node->type == NODE_OWN)
+    node = node->fork;
+    if (node->type != NODE_ROLE)
         offer_to_role(turn, node->role);
     else
         offer_to_subtree(turn, node);
@@ -305,7 +304,7 @@ static void walk(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
     const FilterPolicy *policy = allocator->config->policy;
-    Node *fork = skip_only_children(&allocator->root);
+    Node *fork = allocator->root.fork;
 
     /* With only one client there is no order, and nothing to draw. */
     if (fork->type == NODE_CLIENT && !policy_watches_turns(policy)) {

@@ -15,14 +15,6 @@ static inline bool policy_watches_turns(const FilterPolicy *policy)
     return policy->on_offer || policy->hears_claims;
 }
 
-/* The first node from @node down that has not just one child to offer to. It may be a client. */
-static inline Node *skip_only_children(Node *node)
-{
-    while (node->order.count == 1)
-        node = node_of(node->order.at[0]);
-    return node;
-}
-
 /* Whether no client at all would take it. */
 static inline bool is_too_small(const Allocator *allocator, const Resources *set)
 {

@@ -241,6 +241,9 @@ void measures_read(void *object, const Event *events, size_t count)
     Measures *measures = object;
 
     fingerprint_read(&measures->fingerprint, events, count);
+    for (const Event *event = events; event < events + count; event++)
+        if (event->type == EVENT_FINISH)
+            state_prefetch_task(&measures->state, event);
     for (const Event *event = events; event < events + count; event++) {
         if (event->time != measures->now) {
             holdings_settle(measures);

@@ -14,7 +14,7 @@ void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item)
     if (time == TIME_FOREVER)
         return;
     cluster->work_due += is_work(due);
-    heap_push(&cluster->agenda, (HeapEntry){time, cluster->next_order++, (void *)item, due});
+    calendar_push(&cluster->agenda, (HeapEntry){time, cluster->next_order++, (void *)item, due});
 }
 
 void agenda_add_mail(Cluster *cluster)
@@ -133,16 +133,11 @@ void agenda_step(Cluster *cluster)
 
     if (first == &cluster->mail)
         cluster->mail.time = TIME_FOREVER;
-    else if (first == cluster->agenda.at)
-        heap_pop(&cluster->agenda);
+    else if (first == calendar_first(&cluster->agenda))
+        calendar_drop_first(&cluster->agenda);
     else
         fifo_drop_first(cluster->in_transit);
     cluster->log->now = cluster->now = entry.time;
-    /* The next to be due is mostly a task, which has not been touched since its launch. */
-    if (entry.tag == DUE_TASK_ENDS && cluster->agenda.count > 0 && cluster->agenda.at->tag == DUE_TASK_ENDS) {
-        __builtin_prefetch(cluster->agenda.at->item);
-        __builtin_prefetch((const char *)cluster->agenda.at->item + sizeof(Task) - 1);
-    }
     if (is_work(entry.tag)) {
         cluster->work_due--;
         cluster->last_progress = cluster->now;

@@ -41,10 +41,11 @@ void agenda_add_mail(Cluster *cluster);
 static inline const HeapEntry *agenda_first(const Cluster *cluster)
 {
     const HeapEntry *first = &cluster->mail;
+    const HeapEntry *planned = calendar_first(&cluster->agenda);
 
     if (cluster->in_transit.count > 0 && heap_is_before(fifo_first(cluster->in_transit), first))
         first = fifo_first(cluster->in_transit);
-    return cluster->agenda.count > 0 && heap_is_before(cluster->agenda.at, first) ? cluster->agenda.at : first;
+    return planned && heap_is_before(planned, first) ? planned : first;
 }
 
 /* Moves the clock to the first entry, and acts on it. */

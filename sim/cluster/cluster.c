@@ -81,11 +81,12 @@ static void cluster_clear(Cluster *cluster)
         g_free(batch);
     held_clear(cluster);
     g_clear_pointer(&cluster->actor, actor_free);
+    arena_free(cluster->task_arena);
     g_hash_table_unref(cluster->job_counts);
     fifo_free(cluster->messages);
     fifo_free(cluster->notices);
     fifo_free(cluster->in_transit);
-    vec_free(cluster->agenda);
+    calendar_clear(&cluster->agenda);
     vec_free(cluster->agents);
     vec_free(cluster->frameworks);
     vec_free(cluster->roles);
@@ -100,6 +101,7 @@ RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks,
         .pool = trace->pool,
         .log = log,
         .programs = hooks->programs,
+        .task_arena = arena_new(),
         .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
         .longest_pause =
             MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),

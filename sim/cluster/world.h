@@ -3,8 +3,8 @@
 #pragma once
 
 #include "allocator/actor.h"
+#include "base/calendar.h"
 #include "base/fifo.h"
-#include "base/heap.h"
 #include "base/list.h"
 #include "cluster/cluster.h"
 #include "resources/conversion.h"
@@ -251,7 +251,7 @@ struct Cluster {
     SimTime now;
 
     /* agenda.c */
-    Heap agenda;
+    Calendar agenda;
     FIFO(HeapEntry) in_transit; /* the entries of messages and notices, which all take the same time */
     HeapEntry mail;             /* that of DUE_ALLOCATOR_MAIL, while @actor_has_mail; else it is never due */
     uint64_t next_order;
@@ -275,6 +275,8 @@ struct Cluster {
     /* framework/ */
     VEC(OfferPool *) pools; /* by agent: the first of its list */
     OfferPool *spare_pools;
+    Task *spare_tasks; /* chained */
+    Arena *task_arena;
     VEC(Slot) slots; /* those that got tasks, in the decision being made */
     bool room_left;  /* on one that got none */
     uint64_t round;

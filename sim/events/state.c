@@ -83,6 +83,17 @@ JobState *state_job(ClusterState *state, JobId id)
     return state->last_job;
 }
 
+void state_prefetch_task(ClusterState *state, const Event *event)
+{
+    const JobState *job = state_job(state, event->job);
+
+    if (!job || !job->tasks)
+        return;
+    __builtin_prefetch(&job->tasks[event->task]);
+    __builtin_prefetch(&job->tasks[event->task].resources);
+    __builtin_prefetch(state->agents.at[event->agent].info);
+}
+
 static int compare_jobs(const void *a, const void *b)
 {
     return COMPARE((*(const JobState *const *)a)->id, (*(const JobState *const *)b)->id);

@@ -123,6 +123,9 @@ const Resources *state_offered(const ClusterState *state, AgentId agent);
 
 JobState *state_job(ClusterState *state, JobId id);
 
+/* For an event that is about to be applied. A task that ends has not been touched since its launch. */
+void state_prefetch_task(ClusterState *state, const Event *event);
+
 /* The open jobs, in order of submission. */
 GPtrArray *state_dup_jobs(const ClusterState *state);
 

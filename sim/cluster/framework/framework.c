@@ -92,8 +92,6 @@ void framework_mark(const Framework *framework)
 void framework_free(Framework *framework)
 {
     child_dismiss(framework);
-    LIST_EACH (Task, task, framework->tasks)
-        g_free(task);
     LIST_EACH (Job, job, framework->jobs) {
         vec_free(job->restarts);
         g_free(job);

@@ -92,9 +92,10 @@ void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Ran
 /* Restarts first, as they are older. */
 Task *job_take_task(Cluster *cluster, Job *job)
 {
-    Task *task = g_new(Task, 1);
+    Task *task = cluster->spare_tasks ? cluster->spare_tasks : arena_array(cluster->task_arena, Task, 1);
     bool is_fresh = job->restarts.count == 0;
 
+    cluster->spare_tasks = task->next;
     *task = (Task){.job = job, .phase = TASK_LAUNCHING};
     task->index = is_fresh ? job->next_task++ : job->restarts.at[--job->restarts.count];
     job->references++;
@@ -119,7 +120,8 @@ void task_forget(Cluster *cluster, Task *task)
         return;
     list_remove(&framework->tasks, &task->link);
     job_release(cluster, task->job);
-    g_free(task);
+    *task = (Task){.next = cluster->spare_tasks};
+    cluster->spare_tasks = task;
 }
 
 void task_log_abandoned(Cluster *cluster, const Job *job, uint32_t index)
