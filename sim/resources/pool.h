@@ -79,7 +79,7 @@ typedef struct {
     Resources *set;
 } PoolSlot;
 
-enum { MEMO_BITS = 14 };
+enum { MEMO_BITS = 16 };
 
 typedef struct {
     Arena *arena; /* for whatever should live as long as the pool */

@@ -78,6 +78,15 @@ static inline bool minimum_is_met(const Minimum *minimum, const Resources *set)
 /* The double that Mesos computes shares from. Other ways to divide by 1000 would break ties differently. */
 static inline double amount_to_double(Amount amount)
 {
+    enum { EIGHTH = AMOUNT_UNIT / 8 };
+
+    /* Every way is exact for these, and this one has no slow division. */
+    if (amount % EIGHTH == 0) {
+        Amount eighths = amount / EIGHTH;
+
+        return (double)eighths / 8;
+    }
+
     Amount whole = amount / AMOUNT_UNIT;
     Amount rest = amount % AMOUNT_UNIT;
 
