@@ -83,8 +83,9 @@ static SimTime bounded_refuse(SimTime refuse)
 
 static inline void decline(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
 {
-    holdings_decline(allocator, client, spots);
-    filters_add(allocator, client, spots, bounded_refuse(refuse), now);
+    bool are_first = holdings_decline(allocator, client, spots);
+
+    filters_add(allocator, client, spots, are_first, bounded_refuse(refuse), now);
 }
 
 void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now)

@@ -253,12 +253,11 @@ void ledger_refresh_share_base(Allocator *allocator);
 double ledger_share(const Allocator *allocator, const Node *node);
 
 /* For the scalars of simple sets, from @first up to the root. It counts as so many @grants. */
-static inline void ledger_charge_plain(Allocator *allocator, Node *first, const Narrow *amounts, uint64_t grants)
+static inline void ledger_charge_plain(Allocator *allocator, Node *first, const Narrow amounts, Amount sign,
+                                       uint64_t grants)
 {
-    Narrow change = *amounts;
-
     for (Node *node = first; node; node = node->parent) {
-        *narrow_part(&node->held) += change;
+        narrow_count(node->held.of, amounts, sign);
         node->count += grants;
         tree_touch(allocator, node);
     }
@@ -270,9 +269,9 @@ static inline void ledger_charge(Allocator *allocator, Client *client, const Res
 {
     const Resources *simple =
         resources->is_simple ? resources : ledger_charge_items(allocator, client, resources, charge);
-    Narrow change = charge == CHARGE_RELEASE ? -simple->scalars : simple->scalars;
 
-    ledger_charge_plain(allocator, &client->node, &change, charge == CHARGE_GRANT || charge == CHARGE_ADDED);
+    ledger_charge_plain(allocator, &client->node, simple->scalars, charge == CHARGE_RELEASE ? -1 : 1,
+                        charge == CHARGE_GRANT || charge == CHARGE_ADDED);
 }
 
 /* agents.c */
@@ -356,7 +355,9 @@ void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const R
 void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
 void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
                       const Resources *used);
-void holdings_decline(Allocator *allocator, Client *client, Spots spots);
+
+/* True if each of @spots was the last grant of its agent, so that none has been declined on since the last pass. */
+bool holdings_decline(Allocator *allocator, Client *client, Spots spots);
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion);
 
@@ -380,7 +381,7 @@ void client_refresh(Allocator *allocator, Client *client);
 void frameworks_free_one(Framework *framework);
 
 /* filters.c */
-void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now);
+void filters_add(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime refuse, SimTime now);
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);

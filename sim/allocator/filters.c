@@ -40,7 +40,8 @@ static inline void spend_ticket(Allocator *allocator, FilterTicket ticket)
         *vec_add(allocator->spare_groups) = ticket.group;
 }
 
-static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spots spots, SimTime length, SimTime now)
+static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime length,
+                                      SimTime now)
 {
     if (length <= 0)
         return;
@@ -56,7 +57,7 @@ static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spot
     SPOTS_EACH (spot, spots) {
         Agent *agent = &agents[spot->agent];
 
-        if (G_UNLIKELY(agent->filters.count > 0 && vec_last(agent->filters).group == group))
+        if (G_UNLIKELY(!are_first && agent->filters.count > 0 && vec_last(agent->filters).group == group))
             group = open_group(allocator, length, now);
         *vec_add(agent->filters) = (Filter){spot->resources, index, group & INT32_MAX, false};
         *ticket++ = (FilterTicket){spot->agent, group};
@@ -71,8 +72,8 @@ static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spot
     }
 }
 
-/* @refuse is within its bounds. */
-void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
+/* With @are_first, no filter has been set on these agents since the last pass. @refuse is within its bounds. */
+void filters_add(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime refuse, SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
     Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
@@ -85,12 +86,12 @@ void filters_add(Allocator *allocator, Client *client, Spots spots, SimTime refu
 
         SimTime answer = policy->filter_length(allocator->policy_state, allocator->config, &decline);
         if (i > 0 && answer != length) {
-            set_filters(allocator, client, (Spots){spots.at + first, i - first}, length, now);
+            set_filters(allocator, client, (Spots){spots.at + first, i - first}, are_first, length, now);
             first = i;
         }
         length = answer;
     }
-    set_filters(allocator, client, (Spots){spots.at + first, spots.count - first}, length, now);
+    set_filters(allocator, client, (Spots){spots.at + first, spots.count - first}, are_first, length, now);
 }
 
 bool filters_have_lapsed(const Allocator *allocator, Filter *filter, SimTime reached)

@@ -116,10 +116,11 @@ void holdings_release(Allocator *allocator, AgentId id, Client *client, const Re
         client_refresh(allocator, client);
 }
 
-void holdings_decline(Allocator *allocator, Client *client, Spots spots)
+bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
 {
     Agent *const agents = allocator->agents.at;
-    Narrow change = {0};
+    Narrow sum = {0};
+    bool are_first = true;
 
     SPOTS_EACH (spot, spots) {
         const Resources *resources = spot->resources;
@@ -128,21 +129,24 @@ void holdings_decline(Allocator *allocator, Client *client, Spots spots)
 
         if (spot_end - spot > AGENT_LEAD)
             __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
-        __builtin_prefetch((const void *)((uintptr_t)agent->filters.at + agent->filters.count * sizeof(Filter)));
-        change -= (G_LIKELY(resources->is_simple) ? resources
-                                                  : ledger_charge_items(allocator, client, resources, CHARGE_RELEASE))
-                      ->scalars;
+
+        const Resources *simple = G_LIKELY(resources->is_simple)
+                                      ? resources
+                                      : ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
+        narrow_count(sum, simple->scalars, 1);
         if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
             agent->last_client = NULL;
             client->holding_count--;
         } else {
             take_from_holding(allocator, id, client, resources, NO_RESOURCES);
+            are_first = false;
         }
         set_free(allocator, agent, id, resources);
     }
-    ledger_charge_plain(allocator, &client->node, &change, 0);
+    ledger_charge_plain(allocator, &client->node, sum, -1, 0);
     if (!client->subscribed)
         client_refresh(allocator, client);
+    return are_first;
 }
 
 /* With @only NULL, of every framework. */

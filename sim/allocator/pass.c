@@ -69,11 +69,13 @@ static void choose_visits(Allocator *allocator)
     uint32_t count = 0;
 
     vec_reserve(allocator->visits, from->count);
+    AgentId *const visits = allocator->visits.at;
     VEC_EACH (id, *from) {
         Agent *agent = &agents[*id];
 
-        agent->awake &= agent->active;
-        allocator->visits.at[count] = *id;
+        if (G_UNLIKELY(!agent->active))
+            agent->awake = false;
+        visits[count] = *id;
         count += agent->awake;
     }
     allocator->visits.count = count;

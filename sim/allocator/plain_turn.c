@@ -98,10 +98,10 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
             continue;
         holdings_grant(allocator, agent, id, client, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
-        granted += free->scalars;
+        narrow_count(granted, free->scalars, 1);
         grants++;
         if (&client->node != fork)
             tree_grant(allocator, client, fork, free);
     }
-    ledger_charge_plain(allocator, fork, &granted, grants);
+    ledger_charge_plain(allocator, fork, granted, 1, grants);
 }

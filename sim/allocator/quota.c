@@ -144,7 +144,8 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     NameSet kept;
 
     if (!for_guarantee && available->is_simple && keeps_whole_names(allocator, role, available, &kept)) {
-        *narrow_part(&allocator->guaranteed) = (Narrow){0};
+        for (size_t name = 0; name < NARROW_NAMES; name++)
+            allocator->guaranteed.of[name] = 0;
         return resources_keep_names(allocator->pool, available, kept);
     }
     vec_reserve(allocator->amounts, available->count);

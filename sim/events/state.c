@@ -214,12 +214,12 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
                 offer->role = role;
                 offer->framework = framework;
             }
-            sum += resources->amounts;
+            narrow_count(sum, resources->amounts, 1);
         } else {
             change_offer_at(state, event, seat, *spot, sign);
         }
     }
-    *narrow_part(&seat->offered) += sign > 0 ? sum : -sum;
+    narrow_count(seat->offered.of, sum, sign);
     return seat;
 }
 

@@ -25,9 +25,11 @@ static inline const Resources *resources_subtract(ResourcePool *pool, const Reso
 /* A quick no: @have has less of some name than @want. */
 static inline bool resources_are_plainly_short(const Resources *have, const Resources *want)
 {
-    Narrow left = have->amounts - want->amounts;
+    Amount signs = 0;
 
-    return (left[0] | left[1] | left[2] | left[3]) < 0;
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        signs |= have->amounts[name] - want->amounts[name];
+    return signs < 0;
 }
 
 static inline bool resources_contain(const Resources *whole, const Resources *part)

@@ -27,7 +27,14 @@ typedef struct {
 
 /* The amounts of the first few names, which are all that most sets have. They add up in an instruction or two. */
 enum { NARROW_NAMES = 4 };
-typedef Amount Narrow __attribute__((vector_size(NARROW_NAMES * sizeof(Amount)), aligned(sizeof(Amount))));
+typedef Amount Narrow[NARROW_NAMES];
+
+/* Adds (@sign 1) or takes away (-1). */
+static ALWAYS_INLINE void narrow_count(Amount *restrict sum, const Amount *restrict amounts, Amount sign)
+{
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        sum[name] += sign * amounts[name];
+}
 
 typedef struct Resources Resources;
 

@@ -28,16 +28,11 @@ typedef struct Minimum {
     for (NameSet name##_rest = (names), name; name##_rest && (name = (NameSet)__builtin_ctz(name##_rest), 1);          \
          name##_rest &= name##_rest - 1)
 
-static inline Narrow *narrow_part(Quantities *quantities)
-{
-    return (Narrow *)quantities->of;
-}
-
 /* Adds (@sign 1) or takes away (-1) the items that have none of the traits in @except. */
 static inline void quantities_count(Quantities *quantities, const Resources *set, unsigned except, Amount sign)
 {
     if (!resources_are_wide(set) && !(set->traits & except)) {
-        *narrow_part(quantities) += sign > 0 ? set->amounts : -set->amounts;
+        narrow_count(quantities->of, set->amounts, sign);
         return;
     }
     ITEMS_EACH (item, set)
