@@ -253,8 +253,7 @@ void ledger_refresh_share_base(Allocator *allocator);
 double ledger_share(const Allocator *allocator, const Node *node);
 
 /* For the scalars of simple sets, from @first up to the root. It counts as so many @grants. */
-static inline void ledger_charge_plain(Allocator *allocator, Node *first, const Narrow amounts, Amount sign,
-                                       uint64_t grants)
+static inline void ledger_charge_plain(Allocator *allocator, Node *first, Narrow amounts, Amount sign, uint64_t grants)
 {
     for (Node *node = first; node; node = node->parent) {
         narrow_count(node->held.of, amounts, sign);
@@ -270,7 +269,7 @@ static inline void ledger_charge(Allocator *allocator, Client *client, const Res
     const Resources *simple =
         resources->is_simple ? resources : ledger_charge_items(allocator, client, resources, charge);
 
-    ledger_charge_plain(allocator, &client->node, simple->scalars, charge == CHARGE_RELEASE ? -1 : 1,
+    ledger_charge_plain(allocator, &client->node, narrow_of(simple->scalars), charge == CHARGE_RELEASE ? -1 : 1,
                         charge == CHARGE_GRANT || charge == CHARGE_ADDED);
 }
 

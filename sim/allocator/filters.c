@@ -54,14 +54,19 @@ static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spot
                                ? vec_extend(allocator->expiries.unstarted, spots.count)
                                : expiry_queue_start(&allocator->expiries, spots.count, now, length);
 
+    allocator->groups.at[group].tickets += spots.count;
     SPOTS_EACH (spot, spots) {
         Agent *agent = &agents[spot->agent];
 
-        if (G_UNLIKELY(!are_first && agent->filters.count > 0 && vec_last(agent->filters).group == group))
+        if (G_UNLIKELY(!are_first && agent->filters.count > 0 && vec_last(agent->filters).group == group)) {
+            uint32_t left = (uint32_t)(spot_end - spot);
+
+            allocator->groups.at[group].tickets -= left;
             group = open_group(allocator, length, now);
+            allocator->groups.at[group].tickets = left;
+        }
         *vec_add(agent->filters) = (Filter){spot->resources, index, group & INT32_MAX, false};
         *ticket++ = (FilterTicket){spot->agent, group};
-        allocator->groups.at[group].tickets++;
         on_open_agents += agent->is_open;
     }
     allocator->full_work.filters += on_open_agents;

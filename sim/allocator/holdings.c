@@ -133,7 +133,7 @@ bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
         const Resources *simple = G_LIKELY(resources->is_simple)
                                       ? resources
                                       : ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
-        narrow_count(sum, simple->scalars, 1);
+        sum = narrow_plus(sum, simple->scalars);
         if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
             agent->last_client = NULL;
             client->holding_count--;

@@ -75,8 +75,8 @@ static void choose_visits(Allocator *allocator)
 
         if (G_UNLIKELY(!agent->active))
             agent->awake = false;
-        visits[count] = *id;
-        count += agent->awake;
+        if (agent->awake)
+            visits[count++] = *id;
     }
     allocator->visits.count = count;
     if (by_name && !scans_all)
@@ -134,8 +134,8 @@ static void forget_sleepers(Allocator *allocator)
         Agent *agent = agent_of(allocator, *id);
 
         agent->listed_awake = agent->awake;
-        allocator->awake.at[kept] = *id;
-        kept += agent->awake;
+        if (agent->awake)
+            allocator->awake.at[kept++] = *id;
     }
     allocator->awake.count = kept;
 }

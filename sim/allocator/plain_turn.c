@@ -98,7 +98,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
             continue;
         holdings_grant(allocator, agent, id, client, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
-        narrow_count(granted, free->scalars, 1);
+        granted = narrow_plus(granted, free->scalars);
         grants++;
         if (&client->node != fork)
             tree_grant(allocator, client, fork, free);

@@ -210,7 +210,7 @@ void tree_mend(Allocator *allocator)
 void tree_grant(Allocator *allocator, Client *client, const Node *end, const Resources *grant)
 {
     for (Node *node = &client->node; node != end; node = node->parent) {
-        narrow_count(node->held.of, grant->scalars, 1);
+        narrow_count(node->held.of, narrow_of(grant->scalars), 1);
         node->count++;
         if (node->parent->order.count > 1)
             order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);

@@ -193,6 +193,7 @@ static inline void change_offered(ClusterState *state, const Event *event, const
 
 static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
 {
+    enum { LEAD = 16 };
     SeatState *seat = touch_seat(state, event);
     OfferState *const offers = state->first_offers.at;
     const RolePath *const role = event->role;
@@ -208,13 +209,15 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
                             ? offer->resources == NO_RESOURCES
                             : offer->resources == resources && offer->framework == framework && offer->role == role;
 
+        if (spot_end - spot > LEAD)
+            __builtin_prefetch(&offers[spot[LEAD].agent]);
         if (G_LIKELY(is_whole && !offer->needs_agent && !resources_are_wide(resources))) {
             offer->resources = sign > 0 ? resources : NO_RESOURCES;
             if (sign > 0) {
                 offer->role = role;
                 offer->framework = framework;
             }
-            narrow_count(sum, resources->amounts, 1);
+            sum = narrow_plus(sum, resources->amounts);
         } else {
             change_offer_at(state, event, seat, *spot, sign);
         }

@@ -10,11 +10,8 @@
 #include "base/aligned.h"
 #include "base/ids.h"
 #include "resources/kind.h"
+#include "resources/narrow.h"
 #include "resources/ranges.h"
-
-/* Amounts are whole thousandths, as in Mesos. */
-typedef int64_t Amount;
-#define AMOUNT_UNIT 1000
 
 typedef struct {
     const Kind *kind;
@@ -24,17 +21,6 @@ typedef struct {
     NameId name;    /* the kind's */
     uint8_t traits; /* the kind's */
 } Item;
-
-/* The amounts of the first few names, which are all that most sets have. They add up in an instruction or two. */
-enum { NARROW_NAMES = 4 };
-typedef Amount Narrow[NARROW_NAMES];
-
-/* Adds (@sign 1) or takes away (-1). */
-static ALWAYS_INLINE void narrow_count(Amount *restrict sum, const Amount *restrict amounts, Amount sign)
-{
-    for (size_t name = 0; name < NARROW_NAMES; name++)
-        sum[name] += sign * amounts[name];
-}
 
 typedef struct Resources Resources;
 
@@ -55,9 +41,9 @@ struct Resources {
     bool has_open : 1;     /* something is not reserved */
     bool has_sub_role : 1; /* among the owners of its reservations */
     bool marked : 1, pinned : 1;
-    Narrow scalars, amounts; /* without and with ranges and sets */
-    Parts parts;             /* a note, of a set that has both, until the next collection */
-    const Item *items;       /* by kind, indivisible ones of a kind by size; none is empty */
+    Amount scalars[NARROW_NAMES], amounts[NARROW_NAMES]; /* without and with ranges and sets */
+    Parts parts;                                         /* a note, of a set that has both, until the next collection */
+    const Item *items; /* by kind, indivisible ones of a kind by size; none is empty */
     uint32_t count;
     uint32_t sole_owner; /* the id of the top-level role, if everything is reserved within that one; else NO_ID */
 };

@@ -32,7 +32,7 @@ typedef struct Minimum {
 static inline void quantities_count(Quantities *quantities, const Resources *set, unsigned except, Amount sign)
 {
     if (!resources_are_wide(set) && !(set->traits & except)) {
-        narrow_count(quantities->of, set->amounts, sign);
+        narrow_count(quantities->of, narrow_of(set->amounts), sign);
         return;
     }
     ITEMS_EACH (item, set)

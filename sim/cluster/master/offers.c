@@ -96,22 +96,40 @@ static void send_batch(Cluster *cluster, Batch *batch)
     }
 }
 
+static inline const Grant *end_of_run(const Grant *first, const Grant *end)
+{
+    const Grant *grant = first + 1;
+
+    while (grant != end && grant->framework == first->framework)
+        grant++;
+    return grant;
+}
+
 static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls_handled)
 {
     Framework *const *const frameworks = cluster->frameworks.at;
     bool all_deliverable = cluster->last_disruption <= calls_handled;
 
-    VEC_EACH (grant, pass->grants)
-        if (frameworks[grant->framework]->grant_count++ == 0)
-            *vec_add(cluster->granted) = frameworks[grant->framework];
+    const Grant *end = pass->grants.at + pass->grants.count;
+    for (const Grant *grant = pass->grants.at, *next; grant != end; grant = next) {
+        Framework *framework = frameworks[grant->framework];
+        next = end_of_run(grant, end);
+        if (framework->grant_count == 0)
+            *vec_add(cluster->granted) = framework;
+        framework->grant_count += (uint32_t)(next - grant);
+    }
     VEC_EACH (framework, cluster->granted)
         (*framework)->filling = batch_new(cluster, *framework);
-    VEC_EACH (grant, pass->grants) {
-        Batch *batch = frameworks[grant->framework]->filling;
+    for (const Grant *grant = pass->grants.at; grant != end;) {
+        FrameworkId id = grant->framework;
+        Batch *batch = frameworks[id]->filling;
+        Offer *offer = batch->offers + batch->count;
 
-        if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
-            batch->offers[batch->count++] =
-                (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
+        do {
+            if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
+                *offer++ = (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
+        } while (++grant != end && grant->framework == id);
+        batch->count = (uint32_t)(offer - batch->offers);
     }
     VEC_EACH (framework, cluster->granted) {
         Batch *batch = g_steal_pointer(&(*framework)->filling);
