@@ -175,7 +175,7 @@ struct Allocator {
     Quantities required, headroom; /* during a pass */
     NameSet required_names;
     uint32_t unmet_roles;
-    uint32_t first_unmet;  /* in the order of top-level roles, none of them comes before this index */
+    uint32_t passed_roles; /* so many at the front of the order are known to get nothing more in this stage */
     Quantities guaranteed; /* the part of the last trimmed grant that meets a guarantee */
     VEC(Amount) amounts;
 
@@ -321,6 +321,15 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
 /* Loops over scattered agents ask ahead for a later agent, and then for its filters. */
 enum { AGENT_LEAD = 16, FILTERS_LEAD = 8 };
 
+static ALWAYS_INLINE void agent_prefetch_free(const Agent *agent)
+{
+    __builtin_prefetch(agent->free.open);
+    if (G_UNLIKELY(agent->free.reserved != NO_RESOURCES)) {
+        __builtin_prefetch(agent->free.reserved);
+        __builtin_prefetch(&agent->free.reserved->sole_owner);
+    }
+}
+
 static ALWAYS_INLINE void agent_prefetch_filters(const Agent *agent)
 {
     __builtin_prefetch(agent->filters.at);
@@ -398,6 +407,7 @@ void quota_set(Allocator *allocator, const RolePath *path, const Quota *quota);
 void quota_begin_pass(Allocator *allocator);
 const Resources *quota_trim(Allocator *allocator, const Role *role, const Resources *available, bool for_guarantee);
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free);
+bool quota_shuts_out(const Allocator *allocator, const Role *role);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
 /* plain_turn.c */

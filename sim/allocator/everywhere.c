@@ -16,6 +16,7 @@ static inline void prefetch(const Allocator *allocator, AgentId id)
     for (uint32_t i = 0; i < file->holdings.count; i += 2)
         __builtin_prefetch(&file->holdings.at[i]);
     agent_prefetch_filters(agent_of(allocator, id));
+    __builtin_prefetch(agent_of(allocator, id)->last_grant);
 }
 
 static inline bool has_filed_offer(const AgentFile *file)

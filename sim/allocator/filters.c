@@ -185,6 +185,8 @@ void filters_clear_client(Allocator *allocator, Client *client, Reason reason)
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
+        if (id + FILTERS_LEAD < allocator->agents.count)
+            agent_prefetch_filters(agent + FILTERS_LEAD);
         for (size_t i = agent->filters.count; i-- > 0;)
             if (filters[i].client == index)
                 end_filter(allocator, &endings, agent, id, &filters[i], reason);

@@ -109,7 +109,7 @@ static void take_turns(Allocator *allocator, bool for_guarantees)
     for (uint32_t i = 0; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
         if (i + AGENT_LEAD < count) {
             __builtin_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]));
-            __builtin_prefetch(agent_of(allocator, ids[i + FILTERS_LEAD])->free.open);
+            agent_prefetch_free(agent_of(allocator, ids[i + FILTERS_LEAD]));
             agent_prefetch_filters(agent_of(allocator, ids[i + FILTERS_LEAD]));
         }
         turn_take(allocator, ids[i], for_guarantees, on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0);
@@ -120,6 +120,7 @@ static void run_stage(Allocator *allocator, bool for_guarantees)
 {
     if (allocator->config->agent_order == AGENT_ORDER_RANDOM)
         shuffle(allocator, &allocator->visits);
+    allocator->passed_roles = 0;
     if (plain_turns_apply(allocator))
         plain_turns_take(allocator, &allocator->visits);
     else

@@ -83,7 +83,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
 
         if (visit_end - visit > AGENT_LEAD) {
             __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
-            __builtin_prefetch(agents[visit[FILTERS_LEAD]].free.open);
+            agent_prefetch_free(&agents[visit[FILTERS_LEAD]]);
             if (reads_filters)
                 agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
         }

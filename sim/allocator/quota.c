@@ -56,7 +56,7 @@ void quota_begin_pass(Allocator *allocator)
 {
     allocator->required = (Quantities){0};
     allocator->required_names = 0;
-    allocator->unmet_roles = allocator->first_unmet = 0;
+    allocator->unmet_roles = 0;
     VEC_EACH (entry, allocator->quota_roles) {
         Role *role = *entry;
 
@@ -158,24 +158,36 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
 }
 
-/* Whether, in stage 2, so little of @free, which is unreserved, is not held back that no framework's minimum can be
- * met. */
-bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
+/* Whether any framework's minimum may be met: within the limits of @role, or else by what is not held back of @free. */
+static inline bool may_meet_minimum(const Allocator *allocator, const Role *role, const Resources *free)
 {
     const Minimum *minimum = allocator->config->minimum;
 
-    if (allocator->own_minimums || minimum->count == 0 || free->traits & TRAIT_REVOCABLE)
-        return false;
+    if (allocator->own_minimums || minimum->count == 0)
+        return true;
     for (const Bounds *bounds = minimum->alternatives; bounds < minimum->alternatives + minimum->count; bounds++) {
         bool may_be_met = true;
 
         NAMES_EACH (name, bounds->names & allocator->names)
-            may_be_met &=
-                MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name)) >= bounds->amounts.of[name];
+            may_be_met &= (role ? room_below_limit(role, name, 0)
+                                : MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name))) >=
+                          bounds->amounts.of[name];
         if (may_be_met)
-            return false;
+            return true;
     }
-    return true;
+    return false;
+}
+
+/* Whether so much of @free, which is unreserved, is held back that stage 2 has nothing for anyone. */
+bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
+{
+    return !(free->traits & TRAIT_REVOCABLE) && !may_meet_minimum(allocator, NULL, free);
+}
+
+/* Whether its limits leave the role's own frameworks nothing that is neither reserved nor revocable. */
+bool quota_shuts_out(const Allocator *allocator, const Role *role)
+{
+    return role->quota && !may_meet_minimum(allocator, role, NULL);
 }
 
 /* For the grant that quota_trim() last returned. */

@@ -212,16 +212,31 @@ static void offer_to_subtree(Turn *turn, Node *node)
         offer_to_node(turn, node_of(node->order.at[i]));
 }
 
+/* Only a grant moves a role, and it moves it back unless the policy has its own keys. So those at the front that will
+ * get no grant stay there. */
+static inline void pass_roles(Allocator *allocator, bool for_guarantees)
+{
+    const Order *roles = &allocator->root.order;
+
+    if (allocator->stale.count > 0 || allocator->config->policy->sort_key)
+        return;
+    for (; allocator->passed_roles < roles->count; allocator->passed_roles++) {
+        const Node *node = node_of(roles->at[allocator->passed_roles]);
+
+        if (for_guarantees ? node->unmet
+                           : node->fork->role != node->role || node->fork->type == NODE_ROLE ||
+                                 !quota_shuts_out(allocator, node->role))
+            return;
+    }
+}
+
 static void offer_to_unmet_roles(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
     const Order *roles = &allocator->root.order;
 
-    /* Only a grant moves a role, and it moves it back, unless the policy has its own keys. */
-    if (allocator->stale.count == 0 && !allocator->config->policy->sort_key)
-        while (allocator->unmet_roles > 0 && !node_of(roles->at[allocator->first_unmet])->unmet)
-            allocator->first_unmet++;
-    for (uint32_t i = allocator->first_unmet, left = allocator->unmet_roles; left > 0 && !turn->over; i++)
+    pass_roles(allocator, true);
+    for (uint32_t i = allocator->passed_roles, left = allocator->unmet_roles; left > 0 && !turn->over; i++)
         if (node_of(roles->at[i])->unmet) {
             offer_to_role(turn, node_of(roles->at[i])->role);
             left--;
@@ -246,6 +261,12 @@ static void offer_to_all_roles(Turn *turn)
             i = roles->count;
         }
         offer_to_node(turn, node);
+        /* Once the turn is known to be trimmed, roles that are shut out have nothing to add. */
+        if (turn->trimmed && !turn->over && all_is_open(turn->agent) &&
+            turn->allocator->config->framework_sorter == SORTER_DRF) {
+            pass_roles(turn->allocator, false);
+            i = MAX(i + 1, turn->allocator->passed_roles) - 1;
+        }
     }
 }
 

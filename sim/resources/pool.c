@@ -2,7 +2,13 @@
 
 #include "base/hash.h"
 
-enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 200000 };
+enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 200000, GARBAGE_PER_LIVE_SET = 3 };
+
+/* Loops over the sets in the order of their addresses, last first. The body may give @set up. */
+#define SETS_EACH(set, pool)                                                                                           \
+    for (size_t set##_index = (size_t)(pool)->slabs.count * SLAB_SETS; set##_index-- > 0;)                             \
+        for (Resources *set = &(pool)->slabs.at[set##_index / SLAB_SETS][set##_index % SLAB_SETS]; set && set->items;  \
+             set = NULL)
 
 static const Item no_item;
 const Resources resources_none = {.is_simple = true, .items = &no_item, .sole_owner = NO_ID};
@@ -25,11 +31,10 @@ ResourcePool *pool_new(void)
 
 void pool_free(ResourcePool *pool)
 {
-    VEC_EACH (slab, pool->slabs) {
-        for (size_t i = 0; i < SLAB_SETS; i++)
-            g_free((Item *)(*slab)[i].items);
+    SETS_EACH (set, pool)
+        g_free((Item *)set->items);
+    VEC_EACH (slab, pool->slabs)
         free(*slab);
-    }
     vec_free(pool->slabs);
     vec_free(pool->spare_sets);
     g_free(pool->slots);
@@ -144,19 +149,16 @@ static Resources *draft_dup(ResourcePool *pool, uint64_t hash)
 
 static void rehash(ResourcePool *pool, size_t slot_count)
 {
-    PoolSlot *slots = g_new0(PoolSlot, slot_count);
-
-    for (size_t old = 0; old <= pool->slot_mask; old++) {
-        if (!pool->slots[old].set)
-            continue;
-        size_t i = pool->slots[old].hash & (slot_count - 1);
-        while (slots[i].set)
-            i = (i + 1) & (slot_count - 1);
-        slots[i] = pool->slots[old];
-    }
     g_free(pool->slots);
-    pool->slots = slots;
+    pool->slots = g_new0(PoolSlot, slot_count);
     pool->slot_mask = slot_count - 1;
+    SETS_EACH (set, pool) {
+        size_t i = set->hash & pool->slot_mask;
+
+        while (pool->slots[i].set)
+            i = (i + 1) & pool->slot_mask;
+        pool->slots[i] = (PoolSlot){set->hash, set};
+    }
 }
 
 const Resources *pool_draft_finish(ResourcePool *pool)
@@ -192,30 +194,27 @@ const Resources *pool_find_by_parts(const ResourcePool *pool, Parts parts)
 
 void pool_pin_all(ResourcePool *pool)
 {
-    for (size_t i = 0; i <= pool->slot_mask; i++)
-        if (pool->slots[i].set)
-            pool->slots[i].set->pinned = true;
+    SETS_EACH (set, pool)
+        set->pinned = true;
 }
 
 void pool_sweep(ResourcePool *pool)
 {
-    for (size_t i = 0; i <= pool->slot_mask; i++) {
-        Resources *set = pool->slots[i].set;
-
-        if (set && !set->marked && !set->pinned) {
-            g_free((Item *)set->items);
-            *set = (Resources){0};
-            *vec_add(pool->spare_sets) = g_steal_pointer(&pool->slots[i].set);
-            pool->set_count--;
-        } else if (set) {
+    SETS_EACH (set, pool)
+        if (set->marked || set->pinned) {
             set->marked = false;
             set->parts = (Parts){0};
+        } else {
+            g_free((Item *)set->items);
+            *set = (Resources){0};
+            *vec_add(pool->spare_sets) = set;
+            pool->set_count--;
         }
-    }
     rehash(pool, pool->slot_mask + 1);
     memset(pool->memos, 0, sizeof(Memo) << MEMO_BITS);
     pool->collections++;
     g_hash_table_remove_all(pool->parsed);
     g_hash_table_remove_all(pool->texts);
-    pool->collect_at = pool->set_count + (pool->least_garbage ? MAX(pool->set_count, pool->least_garbage) : 1);
+    pool->collect_at =
+        pool->set_count + (pool->least_garbage ? MAX(GARBAGE_PER_LIVE_SET * pool->set_count, pool->least_garbage) : 1);
 }
