@@ -1,5 +1,13 @@
 /* The core's life, and the way from a call to the code that handles it. */
-#include "allocator/core.h"
+#include "allocator/allocator.h"
+
+#include "allocator/agents.h"
+#include "allocator/filters.h"
+#include "allocator/frameworks.h"
+#include "allocator/holdings.h"
+#include "allocator/maintenance.h"
+#include "allocator/quota.h"
+#include "allocator/tree.h"
 
 Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Random random, EventLog *log)
 {
@@ -25,8 +33,8 @@ void allocator_free(Allocator *allocator)
         maintenance_reset(allocator, allocator->maintenances.at[0]->agent, false);
     VEC_EACH (agent, allocator->agents)
         vec_free(agent->filters);
-    VEC_EACH (file, allocator->files)
-        vec_free(file->holdings);
+    VEC_EACH (details, allocator->details)
+        vec_free(details->holdings);
     VEC_EACH (framework, allocator->frameworks)
         g_clear_pointer(framework, frameworks_free_one);
     if (allocator->config->policy->state_free)
@@ -35,7 +43,7 @@ void allocator_free(Allocator *allocator)
     expiry_queue_clear(&allocator->expiries);
     lottery_clear(&allocator->lottery);
     free(allocator->agents.at);
-    vec_free(allocator->files);
+    vec_free(allocator->details);
     vec_free(allocator->awake);
     vec_free(allocator->candidates);
     vec_free(allocator->by_name);
@@ -65,9 +73,9 @@ void allocator_mark(const Allocator *allocator)
         VEC_EACH (filter, agent->filters)
             resources_mark(filter->resources);
     }
-    VEC_EACH (file, allocator->files) {
-        resources_mark(file->total);
-        VEC_EACH (holding, file->holdings) {
+    VEC_EACH (details, allocator->details) {
+        resources_mark(details->total);
+        VEC_EACH (holding, details->holdings) {
             resources_mark(holding->offered);
             resources_mark(holding->used);
         }

@@ -1,5 +1,6 @@
 /* One call for every holding in the cluster. */
-#include "allocator/core.h"
+#include "allocator/agents.h"
+#include "allocator/holdings.h"
 
 /* What @call is about in @holding; nothing if it does not apply there. */
 static inline const Resources *subject_of(const Call *call, const Holding *holding)
@@ -11,17 +12,17 @@ static inline const Resources *subject_of(const Call *call, const Holding *holdi
 
 static inline void prefetch(const Allocator *allocator, AgentId id)
 {
-    const AgentFile *file = file_of(allocator, id);
+    const AgentDetails *details = details_of(allocator, id);
 
-    for (uint32_t i = 0; i < file->holdings.count; i += 2)
-        __builtin_prefetch(&file->holdings.at[i]);
+    for (uint32_t i = 0; i < details->holdings.count; i += 2)
+        __builtin_prefetch(&details->holdings.at[i]);
     agent_prefetch_filters(agent_of(allocator, id));
     __builtin_prefetch(agent_of(allocator, id)->last_grant);
 }
 
-static inline bool has_filed_offer(const AgentFile *file)
+static inline bool holds_offer(const AgentDetails *details)
 {
-    VEC_EACH (holding, file->holdings)
+    VEC_EACH (holding, details->holdings)
         if (holding->offered != NO_RESOURCES)
             return true;
     return false;
@@ -45,18 +46,18 @@ static inline void handle_on_agent(Allocator *allocator, const Call *model, Agen
     Call call = *model;
 
     call.agent = id;
-    if (call.type == CALL_DECLINE && agent->last_client && !has_filed_offer(file_of(allocator, id))) {
+    if (call.type == CALL_DECLINE && agent->last_client && !holds_offer(details_of(allocator, id))) {
         call.resources = agent->last_grant;
         handle_for_client(allocator, agent->last_client, &call, now);
         return;
     }
 
     /* Giving back all of one holding moves the last into its place. */
-    const AgentFile *file = holdings_of(allocator, id);
-    for (uint32_t i = file->holdings.count; i-- > 0;) {
-        call.resources = subject_of(model, &file->holdings.at[i]);
+    const AgentDetails *details = holdings_of(allocator, id);
+    for (uint32_t i = details->holdings.count; i-- > 0;) {
+        call.resources = subject_of(model, &details->holdings.at[i]);
         if (call.resources != NO_RESOURCES)
-            handle_for_client(allocator, file->holdings.at[i].client, &call, now);
+            handle_for_client(allocator, details->holdings.at[i].client, &call, now);
     }
 }
 

@@ -1,5 +1,6 @@
-/* Setting and ending filters. Each is kept with its agent, where a pass looks for it. */
-#include "allocator/core.h"
+#include "allocator/filters.h"
+
+#include "allocator/agents.h"
 
 /* Logs a row of changes that have been made. Until all such rows are logged, the filters are in flux. */
 static inline void log_row(EventLog *log, EventType type, const Client *client, Spots spots, SimTime length,

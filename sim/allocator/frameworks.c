@@ -1,5 +1,9 @@
-/* Frameworks, and their clients' places in the role tree. */
-#include "allocator/core.h"
+#include "allocator/frameworks.h"
+
+#include "allocator/filters.h"
+#include "allocator/holdings.h"
+#include "allocator/maintenance.h"
+#include "allocator/tree.h"
 
 Client *frameworks_add_client(Allocator *allocator, FrameworkId id, const RolePath *role)
 {

@@ -1,41 +1,44 @@
-/* What each client holds on each agent. */
-#include "allocator/core.h"
+#include "allocator/holdings.h"
 
-static inline Holding *find(AgentFile *file, const Client *client)
+#include "allocator/agents.h"
+#include "allocator/frameworks.h"
+#include "allocator/ledger.h"
+
+static inline Holding *find(AgentDetails *details, const Client *client)
 {
     /* Offers are usually in the newest holding. */
-    for (uint32_t i = file->holdings.count; i-- > 0;)
-        if (file->holdings.at[i].client == client)
-            return &file->holdings.at[i];
+    for (uint32_t i = details->holdings.count; i-- > 0;)
+        if (details->holdings.at[i].client == client)
+            return &details->holdings.at[i];
     return NULL;
 }
 
-static inline Holding *find_or_add(AgentFile *file, Client *client)
+static inline Holding *find_or_add(AgentDetails *details, Client *client)
 {
-    Holding *holding = find(file, client);
+    Holding *holding = find(details, client);
 
     if (!holding) {
-        holding = vec_add(file->holdings);
+        holding = vec_add(details->holdings);
         *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES};
         client->holding_count++;
     }
     return holding;
 }
 
-AgentFile *holdings_of(Allocator *allocator, AgentId id)
+AgentDetails *holdings_of(Allocator *allocator, AgentId id)
 {
     Agent *agent = agent_of(allocator, id);
-    AgentFile *file = file_of(allocator, id);
+    AgentDetails *details = details_of(allocator, id);
     Client *client = agent->last_client;
 
     if (client) {
-        Holding *holding = find_or_add(file, client);
+        Holding *holding = find_or_add(details, client);
 
         holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
         client->holding_count--;
         agent->last_client = NULL;
     }
-    return file;
+    return details;
 }
 
 bool holdings_merge_grant(Allocator *allocator, Grant grant)
@@ -83,14 +86,14 @@ void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Res
 static void take_from_holding(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
                               const Resources *used)
 {
-    AgentFile *file = holdings_of(allocator, id);
-    Holding *holding = find(file, client);
+    AgentDetails *details = holdings_of(allocator, id);
+    Holding *holding = find(details, client);
 
     g_assert(holding);
     holding->offered = resources_subtract(allocator->pool, holding->offered, offered);
     holding->used = resources_subtract(allocator->pool, holding->used, used);
     if (holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) {
-        *holding = file->holdings.at[--file->holdings.count];
+        *holding = details->holdings.at[--details->holdings.count];
         client->holding_count--;
     }
 }
@@ -152,10 +155,10 @@ bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
 /* With @only NULL, of every framework. */
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only)
 {
-    const AgentFile *file = holdings_of(allocator, id);
+    const AgentDetails *details = holdings_of(allocator, id);
 
-    for (uint32_t i = file->holdings.count; i-- > 0;) {
-        Holding holding = file->holdings.at[i];
+    for (uint32_t i = details->holdings.count; i-- > 0;) {
+        Holding holding = details->holdings.at[i];
 
         if (!only || holding.client->framework == only)
             holdings_release(allocator, id, holding.client, holding.offered, holding.used);
@@ -165,10 +168,10 @@ void holdings_release_all(Allocator *allocator, AgentId id, const Framework *onl
 /* With @client NULL, an operator's. */
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion)
 {
-    AgentFile *file = holdings_of(allocator, id);
+    AgentDetails *details = holdings_of(allocator, id);
 
     if (client) {
-        Holding *holding = find(file, client);
+        Holding *holding = find(details, client);
 
         g_assert(holding);
         holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);
@@ -177,7 +180,7 @@ bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversi
     } else if (!parts_contain(allocator->pool, agent_of(allocator, id)->free, conversion.consumed)) {
         return false;
     }
-    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, file->total));
+    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, details->total));
     return true;
 }
 

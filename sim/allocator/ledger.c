@@ -1,5 +1,6 @@
-/* Sums by resource name of what exists and what is held: all that shares and quota are worked out from. */
-#include "allocator/core.h"
+#include "allocator/ledger.h"
+
+#include "allocator/tree.h"
 
 /* All but the root. */
 static void charge_path(Client *client, const Item *item, Amount amount)

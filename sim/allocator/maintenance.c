@@ -1,18 +1,19 @@
-/* Agents under maintenance, and the inverse offers that ask frameworks to leave them. */
-#include "allocator/core.h"
+#include "allocator/maintenance.h"
+
+#include "allocator/holdings.h"
 
 void maintenance_reset(Allocator *allocator, AgentId id, bool under_maintenance)
 {
-    AgentFile *file = file_of(allocator, id);
+    AgentDetails *details = details_of(allocator, id);
 
-    if (file->maintenance) {
-        vec_remove_value(allocator->maintenances, file->maintenance);
-        vec_free(file->maintenance->frameworks);
-        g_clear_pointer(&file->maintenance, g_free);
+    if (details->maintenance) {
+        vec_remove_value(allocator->maintenances, details->maintenance);
+        vec_free(details->maintenance->frameworks);
+        g_clear_pointer(&details->maintenance, g_free);
     }
     if (under_maintenance) {
-        *vec_add(allocator->maintenances) = file->maintenance = g_new0(Maintenance, 1);
-        file->maintenance->agent = id;
+        *vec_add(allocator->maintenances) = details->maintenance = g_new0(Maintenance, 1);
+        details->maintenance->agent = id;
     }
 }
 
@@ -26,7 +27,7 @@ static InverseState *find_state(const Maintenance *maintenance, FrameworkId fram
 
 void maintenance_answer(Allocator *allocator, AgentId id, FrameworkId framework, SimTime filtered_until)
 {
-    const Maintenance *maintenance = file_of(allocator, id)->maintenance;
+    const Maintenance *maintenance = details_of(allocator, id)->maintenance;
     InverseState *state = maintenance ? find_state(maintenance, framework) : NULL;
 
     if (state)
@@ -54,8 +55,8 @@ SimTime maintenance_make_inverse_offers(Allocator *allocator, SimTime now)
         if (!allocator->result.was_full && !agent_of(allocator, maintenance->agent)->candidate)
             continue;
 
-        const AgentFile *file = holdings_of(allocator, maintenance->agent);
-        VEC_EACH (holding, file->holdings) {
+        const AgentDetails *details = holdings_of(allocator, maintenance->agent);
+        VEC_EACH (holding, details->holdings) {
             FrameworkId framework = holding->client->framework_id;
             InverseState *state = find_state(maintenance, framework);
 

@@ -1,4 +1,9 @@
 /* A pass: which agents it visits, and in what order. It leaves out those that are asleep (turn.h). */
+#include "allocator/agents.h"
+#include "allocator/filters.h"
+#include "allocator/maintenance.h"
+#include "allocator/quota.h"
+#include "allocator/tree.h"
 #include "allocator/turn.h"
 
 void allocator_request_full_pass(Allocator *allocator)
@@ -13,8 +18,8 @@ bool allocator_wants_pass(const Allocator *allocator)
 
 static int compare_names(const void *a, const void *b, void *allocator)
 {
-    return strcmp(file_of(allocator, *(const AgentId *)a)->info->name,
-                  file_of(allocator, *(const AgentId *)b)->info->name);
+    return strcmp(details_of(allocator, *(const AgentId *)a)->info->name,
+                  details_of(allocator, *(const AgentId *)b)->info->name);
 }
 
 static void sort_by_name(Allocator *allocator, AgentList *list)
@@ -36,7 +41,7 @@ static const AgentList *all_agents_by_name(Allocator *allocator)
         allocator->by_name_is_stale = false;
         allocator->by_name.count = 0;
         for (AgentId id = 0; id < allocator->agents.count; id++)
-            if (file_of(allocator, id)->info)
+            if (details_of(allocator, id)->info)
                 *vec_add(allocator->by_name) = id;
         sort_by_name(allocator, &allocator->by_name);
     }
@@ -166,7 +171,7 @@ static PassWork partial_work(Allocator *allocator)
         Agent *agent = agent_of(allocator, *id);
 
         if (agent->active)
-            file_of(allocator, *id)->covered_pass = allocator->pass;
+            details_of(allocator, *id)->covered_pass = allocator->pass;
         work.agents += agent->active;
         work.open_agents += agent->is_open;
         work.filters += agent->is_open ? agent->filters.count : 0;

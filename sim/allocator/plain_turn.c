@@ -1,5 +1,9 @@
 /* Turns in which nothing is reserved, revocable or held back for quota, the order is by share, and the policy does not
  * watch. The first client that accepts what is free then gets all of it. */
+#include "allocator/agents.h"
+#include "allocator/holdings.h"
+#include "allocator/ledger.h"
+#include "allocator/tree.h"
 #include "allocator/turn.h"
 
 /* Among so few, a search for each client costs less than chaining them. */
@@ -9,9 +13,9 @@ bool plain_turns_apply(const Allocator *allocator)
 {
     const AllocatorConfig *config = allocator->config;
 
-    return allocator->quota_roles.count == 0 && config->role_sorter == SORTER_DRF &&
-           config->framework_sorter == SORTER_DRF && config->share_accounting != ACCOUNT_UNRESERVED &&
-           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
+    return allocator->quota_roles.count == 0 && sorts_by_share(config) &&
+           config->share_accounting != ACCOUNT_UNRESERVED && config->policy->clock != CLOCK_ON_WALL &&
+           !policy_watches_turns(config->policy);
 }
 
 static ALWAYS_INLINE bool has_filter(const Agent *agent, const Client *client, const Resources *resources)

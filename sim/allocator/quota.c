@@ -1,5 +1,6 @@
-/* Quota within a pass: who is short of a guarantee, how much must be held back for them, and how that trims grants. */
-#include "allocator/core.h"
+#include "allocator/quota.h"
+
+#include "allocator/tree.h"
 
 void quota_set(Allocator *allocator, const RolePath *path, const Quota *quota)
 {

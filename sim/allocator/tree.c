@@ -1,5 +1,6 @@
-/* The role tree, and the order of each node's children. */
-#include "allocator/core.h"
+#include "allocator/tree.h"
+
+#include "allocator/ledger.h"
 
 Role *tree_role(Allocator *allocator, const RolePath *path)
 {

@@ -1,6 +1,13 @@
 /* One agent's turn, by the whole rule. */
 #include "allocator/turn.h"
 
+#include "allocator/agents.h"
+#include "allocator/holdings.h"
+#include "allocator/ledger.h"
+#include "allocator/quota.h"
+#include "allocator/shuffles.h"
+#include "allocator/tree.h"
+
 typedef struct Turn Turn;
 struct Turn {
     Allocator *allocator;
@@ -90,8 +97,7 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
     if (config->policy->on_offer)
         tell_policy(turn, client, grant);
     turn->over = is_spent(allocator, turn->agent->free);
-    /* A random sorter's walk has to go on, or what it draws later would depend on this short cut. */
-    if (turn->trimmed && !turn->over && config->role_sorter == SORTER_DRF && config->framework_sorter == SORTER_DRF)
+    if (turn->trimmed && !turn->over && sorts_by_share(config))
         turn->over = quota_leaves_nothing(turn);
 }
 
@@ -150,13 +156,7 @@ static inline bool role_goes_on(const Turn *turn, const Role *role)
 
 static void offer_to_shuffled_clients(Turn *turn, Role *role)
 {
-    if (role->deck_is_stale) {
-        role->deck_is_stale = false;
-        role->deck.count = 0;
-        VEC_EACH (member, role->own.members)
-            if ((*member)->listed)
-                *vec_add(role->deck) = (Client *)*member;
-    }
+    shuffles_prepare_deck(role);
     for (uint32_t i = 0; i < role->deck.count && role_goes_on(turn, role); i++) {
         Client **pick = &role->deck.at[i + random_below(&turn->allocator->random, role->deck.count - i)];
         Client *client = *pick;
@@ -212,22 +212,26 @@ static void offer_to_subtree(Turn *turn, Node *node)
         offer_to_node(turn, node_of(node->order.at[i]));
 }
 
-/* Only a grant moves a role, and it moves it back unless the policy has its own keys. So those at the front that will
- * get no grant stay there. */
-static inline void pass_roles(Allocator *allocator, bool for_guarantees)
+static inline bool gets_nothing_more(const Allocator *allocator, const Node *top, bool for_guarantees)
+{
+    if (for_guarantees)
+        return !top->unmet;
+
+    bool has_only_own_clients = top->fork->role == top->role && top->fork->type != NODE_ROLE;
+    return has_only_own_clients && quota_shuts_out(allocator, top->role);
+}
+
+/* How many roles at the front of the order get nothing more in this stage. They stay there, since only a grant moves a
+ * role, and it moves it back unless the policy has its own keys. */
+static inline uint32_t count_passed_roles(Allocator *allocator, bool for_guarantees)
 {
     const Order *roles = &allocator->root.order;
 
-    if (allocator->stale.count > 0 || allocator->config->policy->sort_key)
-        return;
-    for (; allocator->passed_roles < roles->count; allocator->passed_roles++) {
-        const Node *node = node_of(roles->at[allocator->passed_roles]);
-
-        if (for_guarantees ? node->unmet
-                           : node->fork->role != node->role || node->fork->type == NODE_ROLE ||
-                                 !quota_shuts_out(allocator, node->role))
-            return;
-    }
+    if (allocator->stale.count == 0 && !allocator->config->policy->sort_key)
+        while (allocator->passed_roles < roles->count &&
+               gets_nothing_more(allocator, node_of(roles->at[allocator->passed_roles]), for_guarantees))
+            allocator->passed_roles++;
+    return allocator->passed_roles;
 }
 
 static void offer_to_unmet_roles(Turn *turn)
@@ -235,8 +239,7 @@ static void offer_to_unmet_roles(Turn *turn)
     Allocator *allocator = turn->allocator;
     const Order *roles = &allocator->root.order;
 
-    pass_roles(allocator, true);
-    for (uint32_t i = allocator->passed_roles, left = allocator->unmet_roles; left > 0 && !turn->over; i++)
+    for (uint32_t i = count_passed_roles(allocator, true), left = allocator->unmet_roles; left > 0 && !turn->over; i++)
         if (node_of(roles->at[i])->unmet) {
             offer_to_role(turn, node_of(roles->at[i])->role);
             left--;
@@ -245,15 +248,16 @@ static void offer_to_unmet_roles(Turn *turn)
 
 static void offer_to_all_roles(Turn *turn)
 {
-    const Order *roles = &turn->allocator->root.order;
+    Allocator *allocator = turn->allocator;
+    const Order *roles = &allocator->root.order;
     const Parts *free = &turn->agent->free;
 
-    for (uint32_t i = 0; i < roles->count && !turn->over; i++) {
-        Node *node = node_of(roles->at[i]);
+    for (uint32_t i = 0; i < roles->count && !turn->over;) {
+        Node *node = node_of(roles->at[i++]);
 
-        /* All that is left is reserved within one role. */
+        /* If all that is left is reserved within one role, that is the last to be asked. */
         if (free->open == NO_RESOURCES && free->reserved->sole_owner != NO_ID) {
-            Node *owner = &turn->allocator->roles.at[free->reserved->sole_owner]->node;
+            Node *owner = &allocator->roles.at[free->reserved->sole_owner]->node;
 
             if (!owner->listed || rank_is_before(&owner->rank, &node->rank))
                 return;
@@ -262,40 +266,19 @@ static void offer_to_all_roles(Turn *turn)
         }
         offer_to_node(turn, node);
         /* Once the turn is known to be trimmed, roles that are shut out have nothing to add. */
-        if (turn->trimmed && !turn->over && all_is_open(turn->agent) &&
-            turn->allocator->config->framework_sorter == SORTER_DRF) {
-            pass_roles(turn->allocator, false);
-            i = MAX(i + 1, turn->allocator->passed_roles) - 1;
+        if (turn->trimmed && !turn->over && all_is_open(turn->agent) && sorts_by_share(allocator->config)) {
+            uint32_t passed = count_passed_roles(allocator, false);
+
+            i = MAX(i, passed);
         }
     }
-}
-
-static void enter_lottery(Allocator *allocator, const Node *node, double chance)
-{
-    double sum = 0;
-
-    if (node->type == NODE_OWN) {
-        lottery_add(&allocator->lottery, chance);
-        *vec_add(allocator->lottery_roles) = node->role;
-        return;
-    }
-    VEC_EACH (member, node->members)
-        sum += (*member)->weight;
-    VEC_EACH (member, node->members)
-        if ((*member)->listed)
-            enter_lottery(allocator, *member, chance * (*member)->weight / sum);
 }
 
 static void offer_to_shuffled_roles(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
 
-    if (allocator->lottery_is_stale) {
-        allocator->lottery_is_stale = false;
-        allocator->lottery_roles.count = 0;
-        lottery_empty(&allocator->lottery);
-        enter_lottery(allocator, &allocator->root, 1);
-    }
+    shuffles_prepare_lottery(allocator);
     while (allocator->lottery.left > 0 && !turn->over)
         offer_to_role(turn, allocator->lottery_roles.at[lottery_draw(&allocator->lottery, &allocator->random)]);
     lottery_restart(&allocator->lottery);

@@ -5,10 +5,19 @@
  * that it may, or been refused the whole of it and so any part; that stays true until something wakes the agent. */
 #pragma once
 
-#include "allocator/core.h"
+#include "allocator/filters.h"
 
 /* Filters whose deadline is by @reached have lapsed. */
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached);
+
+bool plain_turns_apply(const Allocator *allocator);
+void plain_turns_take(Allocator *allocator, const AgentList *visits);
+
+/* A random sorter allows few short cuts, since what it draws next depends on how far each walk went. */
+static inline bool sorts_by_share(const AllocatorConfig *config)
+{
+    return config->role_sorter == SORTER_DRF && config->framework_sorter == SORTER_DRF;
+}
 
 static inline bool policy_watches_turns(const FilterPolicy *policy)
 {
@@ -24,7 +33,8 @@ static inline bool is_too_small(const Allocator *allocator, const Resources *set
 static inline bool agent_suits(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client)
 {
     return !(agent->needs & ~client->capabilities) &&
-           (!client->constraints || constraints_admit(client->constraints, file_of(allocator, id)->info->attributes));
+           (!client->constraints ||
+            constraints_admit(client->constraints, details_of(allocator, id)->info->attributes));
 }
 
 /* Chains the agent's live filters by client, so that each client finds its own without a search. */

@@ -1,0 +1,33 @@
+/* Sums by resource name of what exists and what is held: all that shares and quota are worked out from. */
+#pragma once
+
+#include "allocator/tree.h"
+
+typedef enum { CHARGE_GRANT, CHARGE_MORE, CHARGE_ADDED, CHARGE_ADDED_MORE, CHARGE_RELEASE } Charge;
+const Resources *ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge);
+void ledger_touch_siblings(Allocator *allocator, const Node *client);
+void ledger_count_total(Allocator *allocator, const Resources *total, Amount sign);
+void ledger_count_free(Allocator *allocator, Parts free, Amount sign);
+void ledger_refresh_share_base(Allocator *allocator);
+double ledger_share(const Allocator *allocator, const Node *node);
+
+/* For the scalars of simple sets, from @first up to the root. It counts as so many @grants. */
+static inline void ledger_charge_plain(Allocator *allocator, Node *first, Narrow amounts, Amount sign, uint64_t grants)
+{
+    for (Node *node = first; node; node = node->parent) {
+        narrow_count(node->held.of, amounts, sign);
+        node->count += grants;
+        tree_touch(allocator, node);
+    }
+    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED) && first->type == NODE_CLIENT)
+        ledger_touch_siblings(allocator, first);
+}
+
+static inline void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+{
+    const Resources *simple =
+        resources->is_simple ? resources : ledger_charge_items(allocator, client, resources, charge);
+
+    ledger_charge_plain(allocator, &client->node, narrow_of(simple->scalars), charge == CHARGE_RELEASE ? -1 : 1,
+                        charge == CHARGE_GRANT || charge == CHARGE_ADDED);
+}
