@@ -14,6 +14,7 @@ typedef struct {
     SimTime now, first_tick; /* of the script; its ticks are whole intervals after the latter */
     VEC(Event) group;
     VEC(bool) has_agent, has_framework; /* in the allocator */
+    const char *obstacle;               /* to a script that makes the same offers */
 } Export;
 
 static void add_text(GString *text, const char *key, const char *value)
@@ -234,11 +235,25 @@ static void empty_allocator(Export *export)
     write_out(export);
 }
 
+/* `adaptive` goes by the numbers of agents, and keeps what it has learnt until there is a new master. A script numbers
+ * agents as they come, and has one master. */
+static const char *obstacle_in(const Export *export, const Event *event)
+{
+    if (strcmp(export->recording->facts.policy.name, "adaptive") != 0)
+        return NULL;
+    if (event->type == EVENT_CALL && event->detail == CALL_ADD_AGENT && event->agent > export->has_agent.count)
+        return "agents do not start in the order in which they are listed";
+    return event->type == EVENT_MASTER_RECOVERED ? "the master fails over" : NULL;
+}
+
 static void see(void *object, const Event *event)
 {
     Export *export = object;
 
-    if (event->type == EVENT_PASS) {
+    export->obstacle = obstacle_in(export, event);
+    if (export->obstacle) {
+        export->recording->stop = true;
+    } else if (event->type == EVENT_PASS) {
         write_out(export);
     } else if (event->type == EVENT_CALL) {
         advance(export, event->time);
@@ -314,5 +329,8 @@ bool replay_export(Recording *recording, FILE *out, GError **error)
     vec_free(export.group);
     vec_free(export.has_agent);
     vec_free(export.has_framework);
-    return done;
+    return done && (!export.obstacle || fail_input(error,
+                                                   "--format script: no script makes the offers of adaptive where %s, "
+                                                   "so this one ends at %s s; run the trace again with another policy",
+                                                   export.obstacle, time_exact(recording->now).text));
 }

@@ -17,15 +17,19 @@ static bool find_member(Player *player, const Step *step, bool is_agent, uint32_
                        "there is no %s '%s' at this point; add it first", what, name);
 }
 
-/* Gives a new member the next number, and returns its lasting name. NULL on failure. */
+/* Gives a new member its number, and returns its lasting name. NULL on failure. An agent that comes back gets the
+ * number that it had, as in a run, since a filter policy may remember it. */
 static const char *enrol(Player *player, const Step *step, bool is_agent, uint32_t *id)
 {
     GHashTable *ids = is_agent ? player->agent_ids : player->framework_ids;
     char *name = arena_strdup(player->reader.pool->arena, is_agent ? step->agent : step->framework);
     const char *what = is_agent ? "agent" : "framework";
     uint32_t limit = is_agent ? MAX_AGENTS : MAX_FRAMEWORKS;
+    void *former;
 
     *id = is_agent ? player->agents.count : player->frameworks.count;
+    if (is_agent && g_hash_table_steal_extended(player->former_agent_ids, name, NULL, &former))
+        *id = GPOINTER_TO_UINT(former) - 1;
     if (*id == limit)
         (void)reader_fail(&player->reader, step->source, "this is past the limit of %u %ss; add fewer", limit, what);
     else if (!g_hash_table_insert(ids, name, GUINT_TO_POINTER(*id + 1)))
@@ -195,6 +199,8 @@ static bool prepare(Player *player, const Step *step, Call *call)
     case CALL_UPDATE_AGENT:
         return update_agent(player, step, call);
     case CALL_REMOVE_AGENT:
+        g_hash_table_insert(player->former_agent_ids, (char *)player->agents.at[call->agent]->name,
+                            GUINT_TO_POINTER(call->agent + 1));
         return g_hash_table_remove(player->agent_ids, step->agent);
     case CALL_REMOVE_FRAMEWORK:
         return g_hash_table_remove(player->framework_ids, step->framework);

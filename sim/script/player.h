@@ -12,6 +12,7 @@ typedef struct {
     uint64_t steps_played;
 
     GHashTable *agent_ids, *framework_ids; /* by name, of those that are there; each plus one */
+    GHashTable *former_agent_ids;
     VEC(const AgentInfo *) agents;
     VEC(const FrameworkInfo *) frameworks;
 

@@ -158,7 +158,12 @@ bool script_play(Document *document, bool counts, FILE *out, GError **error)
     g_autoptr(ResourcePool) pool = pool_new();
     g_autoptr(GHashTable) agent_ids = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) framework_ids = g_hash_table_new(g_str_hash, g_str_equal);
-    Player player = {.agent_ids = agent_ids, .framework_ids = framework_ids, .out = out, .counts = counts};
+    g_autoptr(GHashTable) former_agent_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    Player player = {.agent_ids = agent_ids,
+                     .former_agent_ids = former_agent_ids,
+                     .framework_ids = framework_ids,
+                     .out = out,
+                     .counts = counts};
 
     reader_init(&player.reader, document, pool, error);
     bool done = play(&player);

@@ -23,6 +23,17 @@ for seed in $(seq "$first" $((first + 40 * ${EFFORT:-1} - 1))); do
     report "a random trace, with SEED=$seed" $? "$(head -n 8 problems)"
 done
 
+returning='{duration: 2m, allocator: {cost: none, agent_order: name}, agents: [{name: a, resources: {cpus: 1}}, {name: b, resources: {cpus: 1}}],
+    frameworks: [{name: f}], events: [{at: 40.5s, fail_agent: {name: a, for: 5s}}]}'
+for policy in backoff adaptive; do
+    simulate - --policy $policy <<<"$returning"
+    same "$policy treats an agent that comes back alike in a run and in its script" "" "$(script_differs)"
+done
+simulate - --policy adaptive --set agents.a.start=3s <<<"$returning"
+fails "adaptive's script ends where agents start out of order" 2 "order in which they are listed" replay out --format script
+simulate - --policy adaptive --set 'events=[{at: 9s, fail_master: {for: 1s}}]' <<<"$returning"
+fails "and at a failover" 2 "the master fails over, so this one ends at 10 s" replay out --format script
+
 # Erlang's C formula: with 4 servers and 3 erlangs of 1 s tasks, a task waits 27/53 s on average.
 simulate - --no-record <<'EOF'
 duration: 2d
