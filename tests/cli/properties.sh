@@ -49,6 +49,9 @@ holds "and the utilization" '.cluster.utilization.cpus' '. > 0.745 and . < 0.755
 eventful=$root/tests/support/eventful.yaml
 simulate "$eventful"
 expected=$(cat out/summary.json)
-for locale in C de_DE.UTF-8 tr_TR.UTF-8; do
-    same "the locale $locale changes nothing" "$expected" "$(LC_ALL=$locale offersim run "$eventful" -o out --force --no-plot --json)"
+export LOCPATH=$scratch
+for language in de_DE tr_TR; do
+    localedef -i $language -f UTF-8 "$LOCPATH/$language.UTF-8"
+    same "$language, with its decimal comma, changes nothing" ",$expected" \
+        "$(env LC_ALL=$language.UTF-8 locale decimal_point)$(env LC_ALL=$language.UTF-8 "$OFFERSIM" run "$eventful" -o out --force --no-plot --json)"
 done

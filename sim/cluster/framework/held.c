@@ -38,6 +38,7 @@ void held_remove(Cluster *cluster, Framework *framework, Offer *offer)
     OfferPool **link = find_link(cluster, framework, offer);
     OfferPool *pool = *link;
 
+    g_assert(pool);
     offer->state = OFFER_DONE;
     if (pool->offers.count > 1) {
         vec_remove_value(pool->offers, offer);

@@ -53,7 +53,9 @@ void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t c
 static inline void master_begin_row(OfferRow *row, EventType type)
 {
     row->type = type;
+    row->framework = NO_ID;
     row->role = NULL;
+    row->refuse = 0;
     row->count = 0;
 }
 
