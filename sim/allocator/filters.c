@@ -27,12 +27,13 @@ static uint32_t open_group(Allocator *allocator, SimTime length, SimTime now)
 
 static inline uint32_t group_for(Allocator *allocator, SimTime length, SimTime now)
 {
-    const FilterGroup *last = allocator->open_group == NO_ID ? NULL : &allocator->groups.at[allocator->open_group];
+    if (allocator->open_group == NO_ID)
+        return open_group(allocator, length, now);
 
-    return last && last->length == length && last->deadline == time_add(now, length) &&
-                   last->set_after_pass == allocator->pass
-               ? allocator->open_group
-               : open_group(allocator, length, now);
+    const FilterGroup *last = &allocator->groups.at[allocator->open_group];
+    bool is_alike =
+        last->length == length && last->deadline == time_add(now, length) && last->set_after_pass == allocator->pass;
+    return is_alike ? allocator->open_group : open_group(allocator, length, now);
 }
 
 static inline void spend_ticket(Allocator *allocator, FilterTicket ticket)

@@ -138,6 +138,13 @@ static inline uint32_t event_times(const Event *event)
     return event->spots ? event->spots->count : 1;
 }
 
+/* Those of a row, or else the event's own, which is put in @room. */
+static inline Spots event_spots(const Event *event, Spot *room)
+{
+    *room = (Spot){event->resources, event->agent};
+    return event->spots ? *event->spots : (Spots){room, 1};
+}
+
 /* What an event has in place of a length. */
 typedef enum { HAS_NUMBER, HAS_CONSTRAINTS, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;
 

@@ -198,7 +198,8 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
     OfferState *const offers = state->first_offers.at;
     const RolePath *const role = event->role;
     const FrameworkId framework = event->framework;
-    Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
+    Spot room;
+    Spots spots = event_spots(event, &room);
     Narrow sum = {0};
 
     SPOTS_EACH (spot, spots) {
@@ -209,7 +210,7 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
                             ? offer->resources == NO_RESOURCES
                             : offer->resources == resources && offer->framework == framework && offer->role == role;
 
-        if (spot_end - spot > LEAD)
+        if (spots.count > LEAD && spot_end - spot > LEAD)
             __builtin_prefetch(&offers[spot[LEAD].agent]);
         if (G_LIKELY(is_whole && !offer->needs_agent && !resources_are_wide(resources))) {
             offer->resources = sign > 0 ? resources : NO_RESOURCES;

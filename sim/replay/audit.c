@@ -289,11 +289,12 @@ static inline const char *see(Audit *audit, const Event *event)
 const char *audit_see(Audit *audit, const Event *event, AgentId *where)
 {
     enum { LEAD = 8 };
-    Spots spots = event->spots ? *event->spots : (Spots){&(Spot){event->resources, event->agent}, 1};
+    Spot room;
+    Spots spots = event_spots(event, &room);
     Event one = *event;
 
     SPOTS_EACH (spot, spots) {
-        if (spot_end - spot > LEAD && event->type != EVENT_CALL)
+        if (spots.count > LEAD && spot_end - spot > LEAD && event->type != EVENT_CALL)
             filter_book_prefetch(&audit->filters, spot[LEAD].agent);
         *where = one.agent = spot->agent;
         one.resources = spot->resources;
