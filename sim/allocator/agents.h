@@ -47,8 +47,9 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
     }
 }
 
-/* Loops over scattered agents ask ahead for a later agent, and then for its filters. */
-enum { AGENT_LEAD = 16, FILTERS_LEAD = 8 };
+/* Loops over scattered agents ask ahead for a later agent, then for its filters or details, and then for its holdings.
+ */
+enum { AGENT_LEAD = 16, FILTERS_LEAD = 8, HOLDINGS_LEAD = 4 };
 
 static ALWAYS_INLINE void agent_prefetch_free(const Agent *agent)
 {

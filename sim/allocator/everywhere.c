@@ -12,10 +12,7 @@ static inline const Resources *subject_of(const Call *call, const Holding *holdi
 
 static inline void prefetch(const Allocator *allocator, AgentId id)
 {
-    const AgentDetails *details = details_of(allocator, id);
-
-    for (uint32_t i = 0; i < details->holdings.count; i += 2)
-        __builtin_prefetch(&details->holdings.at[i]);
+    holdings_prefetch(allocator, id);
     agent_prefetch_filters(agent_of(allocator, id));
     __builtin_prefetch(agent_of(allocator, id)->last_grant);
 }

@@ -132,6 +132,8 @@ bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
 
         if (spot_end - spot > AGENT_LEAD)
             __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
+        if (G_UNLIKELY(!are_first) && spot_end - spot > FILTERS_LEAD)
+            holdings_prefetch_ahead(allocator, spot[FILTERS_LEAD].agent, spot[HOLDINGS_LEAD].agent);
 
         const Resources *simple = G_LIKELY(resources->is_simple)
                                       ? resources

@@ -77,6 +77,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
     Node *const fork = allocator->root.fork;
     bool reads_filters = fork->type != NODE_CLIENT || ((Client *)fork)->filter_count > 0;
+    bool has_offers_out = false; /* some agent so far had, so later ones may */
     Narrow granted = {0};
     uint64_t grants = 0;
 
@@ -88,6 +89,8 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         if (visit_end - visit > AGENT_LEAD) {
             __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
             agent_prefetch_free(&agents[visit[FILTERS_LEAD]]);
+            if (G_UNLIKELY(has_offers_out))
+                holdings_prefetch_ahead(allocator, visit[FILTERS_LEAD], visit[HOLDINGS_LEAD]);
             if (reads_filters)
                 agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
         }
@@ -100,6 +103,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         Client *client = choose(allocator, agent, id, fork);
         if (!client)
             continue;
+        has_offers_out |= agent->last_client != NULL;
         holdings_grant(allocator, agent, id, client, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
         granted = narrow_plus(granted, free->scalars);

@@ -122,10 +122,10 @@ struct Shelf {
 /* One framework's held offers of one agent and role. */
 typedef struct OfferPool OfferPool;
 struct OfferPool {
-    GList link;
-    OfferPool *next; /* of its agent, or among the spare ones */
+    OfferPool *next; /* of its agent */
     const Framework *framework;
     const RolePath *role;
+    GList link;
     VEC(Offer *) offers;
     uint64_t round;
 };
@@ -274,7 +274,7 @@ struct Cluster {
 
     /* framework/ */
     VEC(OfferPool *) pools; /* by agent: the first of its list */
-    OfferPool *spare_pools;
+    VEC(OfferPool *) spare_pools;
     Task *spare_tasks; /* chained */
     Arena *task_arena;
     VEC(Slot) slots; /* those that got tasks, in the decision being made */

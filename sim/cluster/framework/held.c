@@ -1,6 +1,8 @@
 /* Offers that a framework keeps for later work, pooled by agent and role. */
 #include "cluster/framework/framework.h"
 
+enum { LEAD = 8 }; /* how far ahead pools are asked for */
+
 /* The link that leads to the offer's pool, or ends its agent's list. */
 static inline OfferPool **find_link(const Cluster *cluster, const Framework *framework, const Offer *offer)
 {
@@ -16,6 +18,19 @@ OfferPool *held_find(const Cluster *cluster, const Framework *framework, const O
     return *find_link(cluster, framework, offer);
 }
 
+static OfferPool *take_spare_pool(Cluster *cluster)
+{
+    if (cluster->spare_pools.count == 0)
+        return g_new0(OfferPool, 1);
+    if (cluster->spare_pools.count > LEAD) {
+        const OfferPool *later = cluster->spare_pools.at[cluster->spare_pools.count - LEAD];
+
+        __builtin_prefetch(later);
+        __builtin_prefetch(&later->round);
+    }
+    return cluster->spare_pools.at[--cluster->spare_pools.count];
+}
+
 OfferPool *held_add(Cluster *cluster, Framework *framework, Offer *offer)
 {
     vec_cover(cluster->pools, offer->agent);
@@ -23,8 +38,7 @@ OfferPool *held_add(Cluster *cluster, Framework *framework, Offer *offer)
     OfferPool **link = find_link(cluster, framework, offer);
     OfferPool *pool = *link;
     if (!pool) {
-        *link = pool = cluster->spare_pools ? cluster->spare_pools : g_new0(OfferPool, 1);
-        cluster->spare_pools = pool->next;
+        *link = pool = take_spare_pool(cluster);
         *pool = (OfferPool){.framework = framework, .role = offer->role, .offers = pool->offers};
         list_append(&framework->pool_order, &pool->link, pool);
     }
@@ -47,8 +61,8 @@ void held_remove(Cluster *cluster, Framework *framework, Offer *offer)
     pool->offers.count = 0;
     list_remove(&framework->pool_order, &pool->link);
     *link = pool->next;
-    pool->next = cluster->spare_pools;
-    cluster->spare_pools = pool;
+    pool->next = NULL;
+    *vec_add(cluster->spare_pools) = pool;
 }
 
 /* An entry stays if its offers go sooner, and keeps their batch alive. */
@@ -97,6 +111,8 @@ void held_release_due(Cluster *cluster, Framework *framework)
         } else if (offer->state == OFFER_HELD && !may_release(cluster, framework)) {
             next = framework->release_period_end;
         } else {
+            if (first->tag > LEAD)
+                __builtin_prefetch(cluster->pools.at[offer[LEAD].agent]);
             if (offer->state == OFFER_HELD) {
                 framework->released++;
                 release(cluster, framework, offer);
@@ -133,6 +149,8 @@ void held_clear(Cluster *cluster)
 {
     VEC_EACH (first, cluster->pools)
         free_pools(*first);
-    free_pools(cluster->spare_pools);
+    VEC_EACH (pool, cluster->spare_pools)
+        free_pools(*pool);
+    vec_free(cluster->spare_pools);
     vec_free(cluster->pools);
 }
