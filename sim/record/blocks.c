@@ -63,7 +63,9 @@ BlockWriter *block_writer_new(const char *path, GError **error)
     }
     BlockWriter *writer = g_new(BlockWriter, 1);
     *writer = (BlockWriter){.path = g_strdup(path), .file = file, .packer = ZSTD_createCCtx()};
-    ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_compressionLevel, -1);
+    /* Without entropy coding, it is three times as fast. */
+    ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_compressionLevel, -4);
+    ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_hashLog, 15);
     ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_windowLog, WINDOW_BITS);
     g_snprintf(line, sizeof line, "%s%04d\n", signature, RECORDING_FORMAT);
     if (!write_bytes(writer, line, FIRST_LINE, error))

@@ -9,8 +9,8 @@ enum {
     LARGEST_BLOCK_BYTES = 1 << 22,
     MOST_BLOCK_EVENTS = 2000000,
     LEAST_EVENTS_PER_SNAPSHOT = 4000000,
-    /* A snapshot adds at most a twentieth to the events since the last. */
-    SNAPSHOT_SPACING = 20,
+    /* So many events for each of the last snapshot's. Those come singly, and cost several times as much. */
+    SNAPSHOT_SPACING = 80,
 };
 
 struct Recorder {
