@@ -57,12 +57,25 @@ static void charge_items(Allocator *allocator, Client *client, const Resources *
     }
 }
 
+/* The same for a set that is all reserved and that shares count in full, without a look at its items. */
+static void charge_narrow_reserved(Allocator *allocator, Client *client, Narrow amounts, Amount sign)
+{
+    narrow_count(allocator->held_reserved.of, amounts, sign);
+    narrow_count(client->node.role->top->held_apart.of, amounts, sign);
+    for (Node *node = &client->node; node; node = node->parent)
+        narrow_count(node->held.of, amounts, sign);
+}
+
 /* Only the sums. It returns the set's simple part, for which ledger_charge_plain() must follow. */
 const Resources *ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
     Parts parts = resources_parts(allocator->pool, resources);
 
-    charge_items(allocator, client, parts.reserved, charge);
+    if (allocator->config->share_accounting == ACCOUNT_ALL && !resources_are_wide(parts.reserved))
+        charge_narrow_reserved(allocator, client, narrow_of(parts.reserved->scalars),
+                               charge == CHARGE_RELEASE ? -1 : 1);
+    else
+        charge_items(allocator, client, parts.reserved, charge);
     if (parts.open->is_simple)
         return parts.open;
     charge_items(allocator, client, parts.open, charge);

@@ -95,6 +95,8 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
                 agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
         }
         if (G_UNLIKELY(!free->is_simple || agent->free.reserved != NO_RESOURCES || agent->overcommitted)) {
+            if (visit_end - visit > HOLDINGS_LEAD)
+                pool_prefetch_by_parts(allocator->pool, agents[visit[HOLDINGS_LEAD]].free);
             turn_take(allocator, id, false, 0);
             continue;
         }

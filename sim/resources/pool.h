@@ -114,6 +114,12 @@ static inline void pool_draft_copy(ResourcePool *pool, const Item *item)
 /* The set that is noted to have @parts, or NULL. */
 const Resources *pool_find_by_parts(const ResourcePool *pool, Parts parts);
 
+/* For a search that may soon follow. */
+static inline void pool_prefetch_by_parts(const ResourcePool *pool, Parts parts)
+{
+    __builtin_prefetch(&pool->slots[(parts.open->hash + parts.reserved->hash) & pool->slot_mask]);
+}
+
 /* Where to compute ranges for pool_draft_ranges(). */
 static inline Range *pool_draft_space(ResourcePool *pool)
 {
