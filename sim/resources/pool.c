@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 
-enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 200000, GARBAGE_PER_LIVE_SET = 3 };
+enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 50000, GARBAGE_PER_LIVE_SET = 3 };
 
 /* Loops over the sets in the order of their addresses, last first. The body may give @set up. */
 #define SETS_EACH(set, pool)                                                                                           \
