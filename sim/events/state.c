@@ -221,7 +221,7 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
             sum = narrow_plus(sum, resources->amounts);
         } else {
             /* Where offers are held, few come or go whole. */
-            for (size_t i = 1; i <= 4 && i < (size_t)(spot_end - spot); i++)
+            for (ptrdiff_t i = 1; spots.count > 1 && i <= 4 && i < spot_end - spot; i++)
                 __builtin_prefetch(&state->agents.at[spot[i].agent]);
             change_offer_at(state, event, seat, *spot, sign);
         }
