@@ -118,11 +118,8 @@ void allocator_handle_at_place(Allocator *allocator, Client *client, const Call 
 
 bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
 {
-    const FilterPolicy *policy = allocator->config->policy;
-
     allocator->idle_until = 0;
-    if (policy->on_call && call->type != CALL_DECLINE)
-        policy->on_call(allocator->policy_state, call, now);
+    allocator_show_policy(allocator, call, now);
     switch (call->type) {
     case CALL_DECLINE:
     case CALL_LAUNCH:

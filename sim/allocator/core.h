@@ -223,5 +223,14 @@ static inline AgentDetails *details_of(const Allocator *allocator, AgentId id)
     return &allocator->details.at[id];
 }
 
+/* A decline reaches the policy through filter_length() instead. */
+static inline void allocator_show_policy(const Allocator *allocator, const Call *call, SimTime now)
+{
+    const FilterPolicy *policy = allocator->config->policy;
+
+    if (policy->on_call && call->type != CALL_DECLINE)
+        policy->on_call(allocator->policy_state, call, now);
+}
+
 /* allocator.c: a decline, launch or finish, or what is used on a new agent */
 void allocator_handle_at_place(Allocator *allocator, Client *client, const Call *call, SimTime now);

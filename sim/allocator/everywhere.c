@@ -40,13 +40,9 @@ static inline bool holds_offer(const AgentDetails *details)
 
 static inline void handle_for_client(Allocator *allocator, Client *client, Call *call, SimTime now)
 {
-    const FilterPolicy *policy = allocator->config->policy;
-
-    if (policy->on_call && call->type != CALL_DECLINE) {
-        call->framework = client->framework_id;
-        call->role = client->path;
-        policy->on_call(allocator->policy_state, call, now);
-    }
+    call->framework = client->framework_id;
+    call->role = client->path;
+    allocator_show_policy(allocator, call, now);
     allocator_handle_at_place(allocator, client, call, now);
 }
 

@@ -98,7 +98,7 @@ static void take_from_holding(Allocator *allocator, AgentId id, Client *client, 
     }
 }
 
-static ALWAYS_INLINE void set_free(Allocator *allocator, Agent *agent, AgentId id, const Resources *released)
+static ALWAYS_INLINE void return_to_free(Allocator *allocator, Agent *agent, AgentId id, const Resources *released)
 {
     if (G_UNLIKELY(agent->overcommitted)) {
         agents_refresh_free(allocator, id);
@@ -113,7 +113,7 @@ void holdings_release(Allocator *allocator, AgentId id, Client *client, const Re
     const Resources *released = resources_add(allocator->pool, offered, used);
 
     take_from_holding(allocator, id, client, offered, used);
-    set_free(allocator, agent_of(allocator, id), id, released);
+    return_to_free(allocator, agent_of(allocator, id), id, released);
     ledger_charge(allocator, client, released, CHARGE_RELEASE);
     if (!client->subscribed)
         client_refresh(allocator, client);
@@ -134,11 +134,7 @@ bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
             __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
         if (G_UNLIKELY(!are_first) && spot_end - spot > FILTERS_LEAD)
             holdings_prefetch_ahead(allocator, spot[FILTERS_LEAD].agent, spot[HOLDINGS_LEAD].agent);
-
-        const Resources *simple = G_LIKELY(resources->is_simple)
-                                      ? resources
-                                      : ledger_charge_items(allocator, client, resources, CHARGE_RELEASE);
-        sum = narrow_plus(sum, simple->scalars);
+        sum = narrow_plus(sum, ledger_charge_all_but_simple(allocator, client, resources, CHARGE_RELEASE)->scalars);
         if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
             agent->last_client = NULL;
             client->holding_count--;
@@ -146,7 +142,7 @@ bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
             take_from_holding(allocator, id, client, resources, NO_RESOURCES);
             are_first = false;
         }
-        set_free(allocator, agent, id, resources);
+        return_to_free(allocator, agent, id, resources);
     }
     ledger_charge_plain(allocator, &client->node, sum, -1, 0);
     if (!client->subscribed)

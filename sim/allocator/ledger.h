@@ -23,10 +23,16 @@ static inline void ledger_charge_plain(Allocator *allocator, Node *first, Narrow
         ledger_touch_siblings(allocator, first);
 }
 
+/* Charges all but the set's simple part, and returns that, for which ledger_charge_plain() must follow. */
+static inline const Resources *ledger_charge_all_but_simple(Allocator *allocator, Client *client,
+                                                            const Resources *resources, Charge charge)
+{
+    return G_LIKELY(resources->is_simple) ? resources : ledger_charge_items(allocator, client, resources, charge);
+}
+
 static inline void ledger_charge(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
-    const Resources *simple =
-        resources->is_simple ? resources : ledger_charge_items(allocator, client, resources, charge);
+    const Resources *simple = ledger_charge_all_but_simple(allocator, client, resources, charge);
 
     ledger_charge_plain(allocator, &client->node, narrow_of(simple->scalars), charge == CHARGE_RELEASE ? -1 : 1,
                         charge == CHARGE_GRANT || charge == CHARGE_ADDED);

@@ -1,5 +1,7 @@
 #include "base/calendar.h"
 
+#include "base/aligned.h"
+
 /* A day of the calendar is about a second. A heap of FEW entries stays in the cache, whatever their days. */
 enum { DAY_BITS = 30, FEW = 64 };
 
@@ -37,7 +39,7 @@ static void turn_page(Calendar *calendar)
     /* Their owner is about to need them. */
     VEC_EACH (entry, calendar->soon) {
         __builtin_prefetch(entry->item);
-        __builtin_prefetch((const void *)((uintptr_t)entry->item + 64));
+        __builtin_prefetch((const void *)((uintptr_t)entry->item + CACHE_LINE));
     }
 }
 

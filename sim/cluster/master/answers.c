@@ -121,8 +121,7 @@ static void accept_offers(Cluster *cluster, const Reply *reply)
     else
         for (Task *task = reply->tasks; task; task = task->next)
             tell(cluster, task, NOTICE_REFUSED);
-    for (uint32_t i = 0; i < reply->operations; i++)
-        fifo_drop_first(reply->offer->batch->framework->operations);
+    fifo_drop(reply->offer->batch->framework->operations, reply->operations);
 }
 
 static void receive_replies(Cluster *cluster, const Replies *replies)
