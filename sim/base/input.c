@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,6 +15,15 @@ enum { CHUNK = 1 << 16, LONGEST_STEM = 80, MOST_BYTES = MAX_INPUT_MB << 20 };
 const char *input_name(const char *path)
 {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
+bool input_is_at(const char *name, const char *path)
+{
+    struct stat input;
+    struct stat other;
+
+    return (strcmp(name, input_name("-")) == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
+           stat(path, &other) == 0 && input.st_dev == other.st_dev && input.st_ino == other.st_ino;
 }
 
 char *input_dup_stem(const char *name)

@@ -87,10 +87,15 @@ static void remove_other_comparisons(const char *folder, const char *own_runs)
     }
 }
 
+static ResultSource source_of(const Store *store)
+{
+    return (ResultSource){store->plan->source->name, store->plan->resolved};
+}
+
 ResultFolder *store_open_folder(const Store *store, GError **error)
 {
-    return store->chosen ? folder_open_chosen(store->chosen, true, error)
-                         : folder_open_default(store->plan->name, store->identity, error);
+    return store->chosen ? folder_open_chosen(store->chosen, true, source_of(store), error)
+                         : folder_open_default(store->plan->name, store->identity, source_of(store), error);
 }
 
 static bool make_runs_folder(Store *store, const char *path, const char *runs, GError **error)
@@ -117,7 +122,7 @@ static bool claim_chosen(Store *store, const char *runs, bool force, GError **er
 {
     g_autoptr(GError) refusal = NULL;
     g_autoptr(ResultFolder) folder =
-        holds(store->chosen, runs) ? NULL : folder_open_chosen(store->chosen, force, &refusal);
+        holds(store->chosen, runs) ? NULL : folder_open_chosen(store->chosen, force, source_of(store), &refusal);
 
     if (folder && force)
         remove_other_comparisons(folder->path, runs);
@@ -137,7 +142,8 @@ Store *store_open(const Plan *plan, const char *chosen, bool force, GError **err
     store->chosen = chosen;
     store->identity = g_strdup_printf("%s %u", runs, plan->request.seeds);
     store->program = hash_programs(plan->request.schedulers);
-    return (chosen ? claim_chosen(store, runs, force, error) : claim_default(store, runs, error))
+    return (chosen ? folder_spares_input(chosen, source_of(store), error) && claim_chosen(store, runs, force, error)
+                   : claim_default(store, runs, error))
                ? g_steal_pointer(&store)
                : NULL;
 }

@@ -4,6 +4,10 @@
 #include "base/arena.h"
 #include "base/time.h"
 
+/* The domain of the reasons for having no figures that are no failure of a run. Its codes are those of ErrorCode. */
+#define FIGURES_EXCUSE (g_quark_from_static_string("offersim-figures-excuse"))
+#define fail_excused(error, code, message) (g_set_error_literal(error, FIGURES_EXCUSE, code, message), false)
+
 enum { FIGURE_WIDTH = 1100, MEMBER_COLOURS = 9 };
 
 /* Beside each, the numbers in a row of its data. */

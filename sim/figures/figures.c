@@ -28,14 +28,6 @@ static bool fill_album(Album *album, const char *folder, Window window, GError *
                       folder);
 }
 
-static bool already_says(const char *folder, const char *name, const GString *text)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *old = NULL;
-
-    return g_file_get_contents(path, &old, NULL, NULL) && g_str_equal(old, text->str);
-}
-
 /* Pictures in other formats stay only if they still show the same. */
 static bool write_sources(const char *folder, const Figure *figure, GError **error)
 {
@@ -45,7 +37,7 @@ static bool write_sources(const char *folder, const Figure *figure, GError **err
     const char *data_name = arena_printf(figure->arena, "%s.dat", figure->name);
 
     gnuplot_write_figure(figure, script, data);
-    if (already_says(folder, script_name, script) && already_says(folder, data_name, data))
+    if (folder_file_says(folder, script_name, script->str) && folder_file_says(folder, data_name, data->str))
         return true;
     folder_remove_figure(folder, figure->name);
     return folder_write(folder, script_name, script->str, error) && folder_write(folder, data_name, data->str, error);
@@ -67,8 +59,8 @@ static bool write_all_sources(const char *folder, const Album *album, GError **e
     return true;
 }
 
-bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
-                  GError **error)
+static bool draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
+                 GError **error)
 {
     g_autoptr(Album) album = album_new();
     g_autoptr(GError) problem = NULL;
@@ -85,19 +77,36 @@ bool figures_draw(const char *folder, const char *format, SimTime from, SimTime 
         g_string_append(album->remarks, "gnuplot could not draw the figures; 'offersim plot' tries again.\n");
     if (!page_write(folder, album, error))
         return false;
-    if (problem)
-        return fail_work(error, "No figures: %s. To get them then, run: offersim plot %s", problem->message, argument);
+    if (problem) {
+        g_set_error(error, problem->domain, problem->code, "No figures: %s. To get them then, run: offersim plot %s",
+                    problem->message, argument);
+        return false;
+    }
     for (guint i = 0; i < album->figures->len; i++)
         g_string_append_printf(drawn, "%s/%s.%s\n", folder, ((const Figure *)album->figures->pdata[i])->name, format);
     g_string_append_printf(drawn, "%s/" PAGE_FILE "\n", folder);
     return true;
 }
 
-void figures_draw_or_advise(const char *folder)
+bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
+                  GError **error)
+{
+    if (draw(folder, format, from, until, drawn, remarks, error))
+        return true;
+    if (error && (*error)->domain == FIGURES_EXCUSE)
+        (*error)->domain = OFFERSIM_ERROR;
+    return false;
+}
+
+bool figures_draw_or_advise(const char *folder, GError **error)
 {
     g_autoptr(GString) unread = g_string_new(NULL);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) problem = NULL;
 
-    if (!figures_draw(folder, "svg", 0, TIME_FOREVER, unread, unread, &error))
-        fprintf(stderr, "%s\n", error->message);
+    if (draw(folder, "svg", 0, TIME_FOREVER, unread, unread, &problem))
+        return true;
+    if (problem->domain != FIGURES_EXCUSE)
+        return fail_work(error, "%s\nThe other results are in %s", problem->message, folder);
+    fprintf(stderr, "%s\n", problem->message);
+    return true;
 }

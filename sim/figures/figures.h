@@ -8,5 +8,6 @@
 bool figures_draw(const char *folder, const char *format, SimTime from, SimTime until, GString *drawn, GString *remarks,
                   GError **error);
 
-/* For a result that has just been made, and is worth having without figures: trouble is only told on standard error. */
-void figures_draw_or_advise(const char *folder);
+/* For a result that has just been made. That gnuplot is missing, or that there is nothing to draw, is only told on
+ * standard error. A figure or page that cannot be written is a failure. */
+bool figures_draw_or_advise(const char *folder, GError **error);

@@ -6,5 +6,6 @@
 /* script.c */
 void gnuplot_write_figure(const Figure *figure, GString *script, GString *data);
 
-/* Runs the scripts of @album's figures in @folder. @format is one of folder_formats. */
+/* Runs the scripts of @album's figures in @folder. @format is one of folder_formats. Leaves no picture that is cut
+ * short. */
 bool gnuplot_draw(const char *folder, const Album *album, const char *format, GError **error);

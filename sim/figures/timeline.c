@@ -19,7 +19,8 @@ bool window_fit(Window *window, double end, GError **error)
     if (window->from >= window->until)
         return fail_input(error, "--until must be later than --from, which is %.10g s", window->from);
     if (end <= 0)
-        return fail_input(error, "the run ended at 0 s, so there is nothing to draw; give its trace a 'duration'");
+        return fail_excused(error, ERROR_INPUT,
+                            "the run ended at 0 s, so there is nothing to draw; give its trace a 'duration'");
     if (window->from >= end)
         return fail_input(error, "--from: there are no samples after %.10g s, when the run ends; give an earlier time",
                           end);

@@ -123,15 +123,13 @@ static bool report(const Options *options, const Comparison *comparison, const S
 
     if (!folder || !comparison_write_files(comparison, json, folder, error))
         return false;
-    if (!options->no_plot)
-        figures_draw_or_advise(folder->path);
     if (!options->json) {
         comparison_append_tables(tables, comparison, verdict);
         append_tally(g_string_append_c(tables, '\n'), sweep);
         g_string_append_printf(tables, " Results are in %s\n", folder->path);
     }
     fputs(options->json ? json : tables->str, stdout);
-    return true;
+    return options->no_plot || figures_draw_or_advise(folder->path, error);
 }
 
 static bool compare(const Options *options, const Plan *plan, const SweepOptions *how, GError **error)

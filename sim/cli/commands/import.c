@@ -76,14 +76,27 @@ static bool read_window(Options *options, GError **error)
            (window->from < window->until || fail_input(error, "--until: write a time later than --from"));
 }
 
-static bool check_output(const char *output, bool force, GError **error)
+static bool is_read(const char *path, char **inputs, const ImportOptions *options)
 {
+    for (; *inputs; inputs++)
+        if (input_is_at(input_name(*inputs), path))
+            return true;
+    return options->agents && input_is_at(input_name(options->agents), path);
+}
+
+static bool check_output(const Options *options, char **inputs, GError **error)
+{
+    const char *output = options->output;
+
     if (!output || strcmp(output, "-") == 0 || !g_file_test(output, G_FILE_TEST_EXISTS))
         return true;
     if (!g_file_test(output, G_FILE_TEST_IS_REGULAR))
         return fail_input(error, "-o %s: this is not an ordinary file; name one, or leave -o out for standard output",
                           output);
-    return force ||
+    if (is_read(output, inputs, &options->import))
+        return fail_input(error, "-o %s: this file is being imported, and the trace would replace it; name another",
+                          output);
+    return options->force ||
            fail_input(error, "-o %s: the file is there already; name another, or add --force to replace it", output);
 }
 
@@ -153,7 +166,7 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
     g_auto(GStrv) operands = command_parse(help, arguments, entries, 2, G_MAXUINT, error);
     const Format *format = operands ? find_format(operands[0], entries + COMMON_OPTIONS, error) : NULL;
 
-    return format && read_window(&options, error) && check_output(options.output, options.force, error) &&
+    return format && read_window(&options, error) && check_output(&options, operands + 1, error) &&
            import(format, operands + 1, &options, error);
 }
 

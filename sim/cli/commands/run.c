@@ -115,8 +115,6 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
         !folder_write(run->folder->staging, FINDINGS_FILE, findings->str, error) ||
         !folder_commit(run->folder, summary, error))
         return false;
-    if (!run->no_plot)
-        figures_draw_or_advise(run->folder->path);
     overview_append(overview, &label, run->measures);
     g_string_append_printf(overview, "\n%s\nResults are in %s\n", findings->str, run->folder->path);
     fputs(run->json ? summary : overview->str, stdout);
@@ -136,6 +134,18 @@ static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
                      time_rounded(run->measures->now).text, obstacles->str);
 }
 
+/* Says so if both the run and its figures failed. */
+static bool conclude(const Run *run, const Simulation *simulation, GError **error)
+{
+    g_autoptr(GError) undrawn = NULL;
+
+    if (simulation->outcome == RUN_FINISHED)
+        return run->no_plot || figures_draw_or_advise(run->folder->path, error);
+    if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
+        fprintf(stderr, "%s\n", undrawn->message);
+    return fail_unfinished(run, simulation->trouble, error);
+}
+
 static bool run_into_folder(Run *run, GError **error)
 {
     Csv *tasks = tables_create_tasks(run->folder->staging, error);
@@ -146,7 +156,7 @@ static bool run_into_folder(Run *run, GError **error)
     bool done = simulation && simulate(run, simulation, error);
 
     return tasks && csv_close(tasks, done ? error : NULL) && done && report(run, simulation->outcome, error) &&
-           (simulation->outcome == RUN_FINISHED || fail_unfinished(run, simulation->trouble, error));
+           conclude(run, simulation, error);
 }
 
 static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
@@ -160,10 +170,10 @@ static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool fo
     }
     yaml_append_text(resolved, &trace->document->root, false);
 
-    g_autoptr(ResultFolder) folder =
-        chosen ? folder_open_chosen(chosen, force, error) : folder_open_default(trace->name, resolved->str, error);
-    return folder && folder_write(folder->staging, "trace.yaml", resolved->str, error) ? g_steal_pointer(&folder)
-                                                                                       : NULL;
+    ResultSource source = {trace->document->name, resolved->str};
+    g_autoptr(ResultFolder) folder = chosen ? folder_open_chosen(chosen, force, source, error)
+                                            : folder_open_default(trace->name, resolved->str, source, error);
+    return folder && folder_write(folder->staging, TRACE_FILE, resolved->str, error) ? g_steal_pointer(&folder) : NULL;
 }
 
 static bool run_command(const CommandHelp *help, char **arguments, GError **error)
