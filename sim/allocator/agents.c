@@ -38,7 +38,7 @@ void agents_set_total(Allocator *allocator, AgentId id, const Resources *total)
     ledger_count_total(allocator, total, 1);
     details->total = total;
     agent->had_revocable |= (total->traits & TRAIT_REVOCABLE) != 0;
-    agent->needs = (uint8_t)config_capabilities_needed(allocator->config, allocator->pool, details->info, total);
+    agent->needs = (uint8_t)rule_capabilities_needed(allocator->config, allocator->pool, details->info, total);
     agents_refresh_free(allocator, id);
 }
 

@@ -3,10 +3,10 @@
  * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
 #pragma once
 
-#include "allocator/config.h"
 #include "base/random.h"
 #include "events/call.h"
 #include "events/log.h"
+#include "rules/config.h"
 
 typedef struct Allocator Allocator;
 

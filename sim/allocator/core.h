@@ -6,6 +6,8 @@
 #include "allocator/lottery.h"
 #include "allocator/order.h"
 #include "allocator/policy.h"
+#include "rules/access.h"
+#include "rules/quota.h"
 
 /* Roles and frameworks form one tree. Under a role stand its sub-roles and its "own" node, whose path is ROLE/. and
  * under which stand its clients. A client is one framework under one role. */

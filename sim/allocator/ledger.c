@@ -3,34 +3,13 @@
 #include "allocator/tree.h"
 
 /* All but the root. */
-static void charge_path(Client *client, const Item *item, Amount amount)
+static void charge_path(Client *client, const Item *item, ShareCharge charge)
 {
-    for (Node *node = &client->node; node->parent; node = node->parent)
-        node->held.of[item->name] += amount;
-    if (item->traits & TRAITS_NOT_PLAIN)
-        client->node.role->top->held_apart.of[item->name] += amount;
-}
-
-/* How reserved resources count towards shares is the question of MESOS-2176. */
-static void charge_reserved(const Allocator *allocator, Client *client, const Item *item, Amount amount, Charge charge)
-{
-    Amount *charged = &client->charged_reserved.of[item->name];
-
-    switch (allocator->config->share_accounting) {
-    case ACCOUNT_ALL:
-        charge_path(client, item, amount);
-        break;
-    case ACCOUNT_UNRESERVED:
-        client->node.held.of[item->name] += amount;
-        break;
-    case ACCOUNT_INCONSISTENT:
-        if (charge == CHARGE_GRANT || charge == CHARGE_MORE)
-            break;
-        amount = MAX(amount, -*charged);
-        *charged += amount;
-        charge_path(client, item, amount);
-        break;
-    }
+    client->node.held.of[item->name] += charge.framework;
+    for (Node *node = client->node.parent; node->parent; node = node->parent)
+        node->held.of[item->name] += charge.roles;
+    if (!rule_is_plain(item))
+        client->node.role->top->held_apart.of[item->name] += charge.roles;
 }
 
 /* With ACCOUNT_UNRESERVED, what the role holds is its frameworks' divisor. */
@@ -42,6 +21,8 @@ void ledger_touch_siblings(Allocator *allocator, const Node *client)
 
 static void charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
 {
+    bool came_with_agent = charge == CHARGE_ADDED || charge == CHARGE_ADDED_MORE;
+
     ITEMS_EACH (item, resources) {
         Amount amount = charge == CHARGE_RELEASE ? -item->amount : item->amount;
 
@@ -50,9 +31,11 @@ static void charge_items(Allocator *allocator, Client *client, const Resources *
         allocator->root.held.of[item->name] += amount;
         if (item->traits & TRAIT_RESERVED) {
             allocator->held_reserved.of[item->name] += amount;
-            charge_reserved(allocator, client, item, amount, charge);
+            charge_path(client, item,
+                        rule_charge_reserved(allocator->config, amount, came_with_agent,
+                                             &client->charged_reserved.of[item->name]));
         } else {
-            charge_path(client, item, amount);
+            charge_path(client, item, (ShareCharge){amount, amount});
         }
     }
 }
@@ -117,30 +100,23 @@ void ledger_count_total(Allocator *allocator, const Resources *total, Amount sig
 
 void ledger_refresh_share_base(Allocator *allocator)
 {
-    Quantities pool = allocator->total;
-
-    if (allocator->config->share_accounting == ACCOUNT_UNRESERVED)
-        NAMES_EACH (name, allocator->names)
-            pool.of[name] -= allocator->reserved.of[name];
-    share_base_set(&allocator->share_base, &pool, allocator->names & ~allocator->config->unshared_names);
+    rule_share_base(allocator->config, allocator->names, &allocator->total, &allocator->reserved,
+                    &allocator->share_base);
 }
 
-/* Against the reservations that are open to the role, plus the unreserved resources that it holds. */
 static double share_within_role(const Allocator *allocator, const Node *client)
 {
-    Quantities pool = client->parent->held;
-    ShareBase base;
+    Quantities reserved = {0};
 
     for (const Node *node = &client->role->node; node->parent; node = node->parent)
         NAMES_EACH (name, allocator->names)
-            pool.of[name] += node->role->reserved.of[name];
-    share_base_set(&base, &pool, allocator->names & ~allocator->config->unshared_names);
-    return dominant_share(&client->held, &base);
+            reserved.of[name] += node->role->reserved.of[name];
+    return rule_share_within_role(allocator->config, allocator->names, &client->held, &client->parent->held, &reserved);
 }
 
 double ledger_share(const Allocator *allocator, const Node *node)
 {
-    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED) && node->type == NODE_CLIENT)
+    if (G_UNLIKELY(rule_shares_within_role(allocator->config)) && node->type == NODE_CLIENT)
         return share_within_role(allocator, node);
     return dominant_share(&node->held, &allocator->share_base);
 }

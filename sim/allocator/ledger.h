@@ -19,7 +19,7 @@ static inline void ledger_charge_plain(Allocator *allocator, Node *first, Narrow
         node->count += grants;
         tree_touch(allocator, node);
     }
-    if (G_UNLIKELY(allocator->config->share_accounting == ACCOUNT_UNRESERVED) && first->type == NODE_CLIENT)
+    if (G_UNLIKELY(rule_shares_within_role(allocator->config)) && first->type == NODE_CLIENT)
         ledger_touch_siblings(allocator, first);
 }
 

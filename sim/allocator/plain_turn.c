@@ -13,9 +13,8 @@ bool plain_turns_apply(const Allocator *allocator)
 {
     const AllocatorConfig *config = allocator->config;
 
-    return allocator->quota_roles.count == 0 && sorts_by_share(config) &&
-           config->share_accounting != ACCOUNT_UNRESERVED && config->policy->clock != CLOCK_ON_WALL &&
-           !policy_watches_turns(config->policy);
+    return allocator->quota_roles.count == 0 && sorts_by_share(config) && !rule_shares_within_role(config) &&
+           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
 }
 
 static ALWAYS_INLINE bool has_filter(const Agent *agent, const Client *client, const Resources *resources)
@@ -94,7 +93,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
             if (reads_filters)
                 agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
         }
-        if (G_UNLIKELY(!free->is_simple || agent->free.reserved != NO_RESOURCES || agent->overcommitted)) {
+        if (G_UNLIKELY(!free->is_simple || !rule_is_open_to_all(agent->free) || agent->overcommitted)) {
             if (visit_end - visit > HOLDINGS_LEAD)
                 pool_prefetch_by_parts(allocator->pool, agents[visit[HOLDINGS_LEAD]].free);
             turn_take(allocator, id, false, 0);

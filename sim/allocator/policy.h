@@ -4,9 +4,9 @@
  * are optional. A policy must be deterministic, and keep what it needs in its state. */
 #pragma once
 
-#include "allocator/config.h"
 #include "base/ids.h"
 #include "events/call.h"
+#include "rules/config.h"
 
 typedef enum {
     /* A filter holds until its expiry has come through the allocator's mailbox. */

@@ -21,7 +21,7 @@ static inline Amount less(Amount a, Amount b)
 
 static inline Amount unmet_amount(const Role *role, NameId name)
 {
-    return less(role->quota->guarantees.amounts.of[name], role->consumed.of[name]);
+    return rule_unmet(role->quota, name, role->consumed.of[name]);
 }
 
 static void refresh_unmet(Allocator *allocator, Role *role)
@@ -63,7 +63,7 @@ void quota_begin_pass(Allocator *allocator)
 
         NAMES_EACH (name, role->quota->guarantees.names | role->quota->limits.names) {
             role->consumed.of[name] =
-                role->reserved_in_tree.of[name] + role->node.held.of[name] - role->held_apart.of[name];
+                rule_consumed(role->reserved_in_tree.of[name], role->node.held.of[name] - role->held_apart.of[name]);
             allocator->required.of[name] += unmet_amount(role, (NameId)name);
             allocator->required_names |= allocator->required.of[name] > 0 ? NAME_BIT(name) : 0;
         }
@@ -77,15 +77,14 @@ void quota_begin_pass(Allocator *allocator)
 /* What the role may yet be given, beyond @granted. */
 static inline Amount room_below_limit(const Role *role, unsigned name, Amount granted)
 {
-    bool is_limited = role->quota && role->quota->limits.names & NAME_BIT(name);
-
-    return is_limited ? less(role->quota->limits.amounts.of[name], role->consumed.of[name] + granted) : INT64_MAX;
+    return rule_room_below_limit(role->quota, name, role->consumed.of[name] + granted);
 }
 
 /* What need not be held back for guarantees. */
 static inline Amount surplus_of(const Allocator *allocator, unsigned name)
 {
-    return allocator->required_names ? less(allocator->headroom.of[name], allocator->required.of[name]) : INT64_MAX;
+    return allocator->required_names ? rule_surplus(allocator->headroom.of[name], allocator->required.of[name])
+                                     : INT64_MAX;
 }
 
 /* Takes as much of @amount as is left of @budget, or nothing of an indivisible item that does not fit. */
@@ -108,7 +107,7 @@ static uint32_t trim_name(const Allocator *allocator, const Role *role, const Re
 
     *guaranteed = 0;
     for (; end < available->count && items[end].name == name; end++) {
-        bool is_plain = !(items[end].traits & TRAITS_NOT_PLAIN);
+        bool is_plain = rule_is_plain(&items[end]);
 
         amounts[end] = is_plain ? shrink(&items[end], items[end].amount, &unmet) : items[end].amount;
         *guaranteed += is_plain ? amounts[end] : 0;
@@ -195,7 +194,7 @@ bool quota_shuts_out(const Allocator *allocator, const Role *role)
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant)
 {
     ITEMS_EACH (item, grant)
-        if (!(item->traits & TRAITS_NOT_PLAIN)) {
+        if (rule_is_plain(item)) {
             allocator->headroom.of[item->name] = less(allocator->headroom.of[item->name], item->amount);
             role->consumed.of[item->name] += item->amount;
         }

@@ -101,24 +101,12 @@ static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
         turn->over = quota_leaves_nothing(turn);
 }
 
-static inline bool all_is_open(const Agent *agent)
-{
-    return agent->free.reserved == NO_RESOURCES && !(agent->free.open->traits & TRAIT_REVOCABLE);
-}
-
 /* What is free and open to @client; nothing if the agent is not for it. */
 static inline const Resources *available_to(const Turn *turn, const Client *client)
 {
-    ResourcePool *pool = turn->allocator->pool;
-    Parts free = turn->agent->free;
-
     if (!agent_suits(turn->allocator, turn->agent, turn->id, client))
         return NO_RESOURCES;
-    if (all_is_open(turn->agent))
-        return free.open;
-    return resources_without(pool,
-                             resources_add(pool, free.open, resources_for_role(pool, free.reserved, client->path)),
-                             traits_hidden_from(client->capabilities));
+    return rule_open_to(turn->allocator->pool, turn->agent->free, client->path, client->capabilities);
 }
 
 static inline const Resources *trim(Turn *turn, const Role *role, const Resources *available)
@@ -188,7 +176,7 @@ static ALWAYS_INLINE void offer_to_role(Turn *turn, Role *role)
 
     if (turn->allocator->config->framework_sorter == SORTER_RANDOM)
         offer_to_shuffled_clients(turn, role);
-    else if (turn->approach == hear_claim && all_is_open(turn->agent) && !quota_applies(turn, role))
+    else if (turn->approach == hear_claim && rule_is_open_to_all(turn->agent->free) && !quota_applies(turn, role))
         hear_plain_claims(turn, clients);
     else
         for (uint32_t i = 0; i < clients->count && role_goes_on(turn, role); i++)
@@ -266,7 +254,8 @@ static void offer_to_all_roles(Turn *turn)
         }
         offer_to_node(turn, node);
         /* Once the turn is known to be trimmed, roles that are shut out have nothing to add. */
-        if (turn->trimmed && !turn->over && all_is_open(turn->agent) && sorts_by_share(allocator->config)) {
+        if (turn->trimmed && !turn->over && rule_is_open_to_all(turn->agent->free) &&
+            sorts_by_share(allocator->config)) {
             uint32_t passed = count_passed_roles(allocator, false);
 
             i = MAX(i, passed);
@@ -330,8 +319,7 @@ void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime re
                  .id = id,
                  .for_guarantees = for_guarantees,
                  .approach = grant_to_client};
-    bool is_shut = (agent->overcommitted && allocator->config->overcommit == OVERCOMMIT_WHOLE_AGENT) ||
-                   is_spent(allocator, agent->free);
+    bool is_shut = rule_shuts_agent(allocator->config, agent->overcommitted) || is_spent(allocator, agent->free);
 
     turn.trimmed = !is_shut && quota_leaves_nothing(&turn);
     if (!is_shut && !turn.trimmed) {

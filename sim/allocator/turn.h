@@ -32,9 +32,7 @@ static inline bool is_too_small(const Allocator *allocator, const Resources *set
 
 static inline bool agent_suits(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client)
 {
-    return !(agent->needs & ~client->capabilities) &&
-           (!client->constraints ||
-            constraints_admit(client->constraints, details_of(allocator, id)->info->attributes));
+    return rule_admits(agent->needs, client->capabilities, client->constraints, &details_of(allocator, id)->info);
 }
 
 /* Chains the agent's live filters by client, so that each client finds its own without a search. */

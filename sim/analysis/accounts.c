@@ -1,12 +1,35 @@
 #include "analysis/accounts.h"
 
 const char *const tally_names[TALLY_COUNT] = {
-    "offers",         "declines",       "rescinds",        "inverse_offers",  "revives",       "filters_set",
-    "filters_unseen", "jobs_submitted", "jobs_abandoned",  "tasks_submitted", "tasks_started", "tasks_finished",
-    "tasks_lost",     "tasks_killed",   "tasks_abandoned", "tasks_waiting",
+    "offers",
+    "declines",
+    "rescinds",
+    "inverse_offers",
+    "revives",
+    "filters_set",
+    "filters_unseen",
+    "jobs_submitted",
+    "jobs_abandoned",
+    "tasks_submitted",
+    "tasks_started",
+    "tasks_finished",
+    "tasks_lost",
+    "tasks_killed",
+    "tasks_abandoned",
+    "tasks_waiting",
+    "tasks_never_started",
 };
 
-const char *const span_names[SPAN_COUNT] = {"wait", "job_wait", "job_time"};
+const char *const span_names[SPAN_COUNT] = {"wait", "job_wait", "job_time", "slowdown"};
+
+void makespan_merge(Makespan *into, Makespan from)
+{
+    if (!into->has_jobs)
+        *into = from;
+    else if (from.has_jobs)
+        *into = (Makespan){true, into->is_undone || from.is_undone, MIN(into->from, from.from),
+                           MAX(into->until, from.until)};
+}
 
 void tally_merge(Tally *into, const Tally *from)
 {
@@ -14,10 +37,71 @@ void tally_merge(Tally *into, const Tally *from)
         into->counts[i] += from->counts[i];
     for (size_t i = 0; i < SPAN_COUNT; i++)
         histogram_merge(&into->spans[i], &from->spans[i]);
+    makespan_merge(&into->makespan, from->makespan);
 }
 
 void tally_clear(Tally *tally)
 {
     for (size_t i = 0; i < SPAN_COUNT; i++)
         histogram_clear(&tally->spans[i]);
+}
+
+static void gauge_merge(Gauge *into, const Gauge *from)
+{
+    for (size_t name = 0; name < MAX_RESOURCE_NAMES; name++) {
+        into->level.of[name] += from->level.of[name];
+        into->changes[name] += from->changes[name];
+    }
+}
+
+static void waits_merge(Waits *into, Waits from)
+{
+    *into = (Waits){into->count + from.count, into->seconds + from.seconds, MAX(into->longest, from.longest)};
+}
+
+static const JobState *older(const JobState *a, const JobState *b)
+{
+    return !a || (b && b->id < a->id) ? b : a;
+}
+
+static void harm_merge(Harm *into, const Harm *from)
+{
+    if (from->first_loss_reason && (!into->first_loss_reason || from->first_loss < into->first_loss)) {
+        into->first_loss = from->first_loss;
+        into->first_loss_reason = from->first_loss_reason;
+    }
+    waits_merge(&into->given_up, from->given_up);
+    waits_merge(&into->torn_down, from->torn_down);
+    waits_merge(&into->overdue, from->overdue);
+    waits_merge(&into->restarted, from->restarted);
+    waits_merge(&into->not_restarted, from->not_restarted);
+    waits_merge(&into->late, from->late);
+    into->oldest_overdue = older(into->oldest_overdue, from->oldest_overdue);
+    into->oldest_not_restarted = older(into->oldest_not_restarted, from->oldest_not_restarted);
+    into->missing = from->missing.total > into->missing.total ? from->missing : into->missing;
+    into->longest_served = MAX(into->longest_served, from->longest_served);
+    into->has_backlog |= from->has_backlog;
+}
+
+void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *copy)
+{
+    Account *sum = &entry->account;
+
+    tally_merge(&sum->tally, &copy->account.tally);
+    gauge_merge(&sum->used, &copy->account.used);
+    gauge_merge(&sum->offered, &copy->account.offered);
+    sum->share_seconds += copy->account.share_seconds;
+    sum->fair_seconds += copy->account.fair_seconds;
+    sum->starved = MAX(sum->starved, copy->account.starved);
+    sum->waited = MAX(sum->waited, copy->account.waited);
+    harm_merge(&entry->harm, &copy->harm);
+    *vec_add(entry->copies) = copy;
+}
+
+void framework_account_free(FrameworkAccount *framework)
+{
+    tally_clear(&framework->account.tally);
+    vec_free(framework->tenancies);
+    vec_free(framework->copies);
+    g_free(framework);
 }

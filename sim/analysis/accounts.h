@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/histogram.h"
-#include "resources/quantities.h"
+#include "events/state.h"
 
 typedef enum {
     TALLY_OFFERS,
@@ -21,18 +21,29 @@ typedef enum {
     TALLY_TASKS_KILLED,
     TALLY_TASKS_ABANDONED,
     TALLY_TASKS_WAITING, /* at the end */
+    TALLY_TASKS_NEVER_STARTED,
     TALLY_COUNT,
 } TallyIndex;
 
-typedef enum { SPAN_WAIT, SPAN_JOB_WAIT, SPAN_JOB_TIME, SPAN_COUNT } SpanIndex;
+/* A slowdown of 1 is kept as one second. */
+typedef enum { SPAN_WAIT, SPAN_JOB_WAIT, SPAN_JOB_TIME, SPAN_SLOWDOWN, SPAN_COUNT } SpanIndex;
 
 /* Their keys in summary.json. */
 extern const char *const tally_names[TALLY_COUNT];
 extern const char *const span_names[SPAN_COUNT];
 
+/* From the first submission of a job that can end to the last end of one. A zeroed one has had no job. */
+typedef struct {
+    bool has_jobs, is_undone;
+    SimTime from, until;
+} Makespan;
+
+void makespan_merge(Makespan *into, Makespan from);
+
 typedef struct {
     uint64_t counts[TALLY_COUNT];
     Histogram spans[SPAN_COUNT];
+    Makespan makespan;
 } Tally;
 
 void tally_merge(Tally *into, const Tally *from);
@@ -56,14 +67,27 @@ static inline __int128_t gauge_area(const Gauge *gauge, unsigned name, SimTime t
     return (__int128_t)gauge->level.of[name] * time - gauge->changes[name];
 }
 
-/* Why tasks still wait when the run ends. */
-typedef enum {
-    OBSTACLE_NONE,
-    OBSTACLE_NOT_OFFERED, /* there is room for one */
-    OBSTACLE_LIMIT,
-    OBSTACLE_FULL,
-    OBSTACLE_TOO_LARGE, /* for any active agent that it may use, even an empty one */
-} Obstacle;
+/* A number of tasks, and the measured time during which it was above 0. */
+typedef struct {
+    uint64_t count, most;
+    SimTime since, total;
+} Presence;
+
+/* Returns what that adds to its total. */
+static inline SimTime presence_change(Presence *presence, int64_t change, SimTime time)
+{
+    SimTime span = presence->count > 0 ? time - presence->since : 0;
+
+    presence->most = span > 0 ? MAX(presence->most, presence->count) : presence->most;
+    presence->count += (uint64_t)change;
+    presence->since = time;
+    presence->total += span;
+    return span;
+}
+
+/* Whose tasks a fair share is worked out for: those that are there now, or those that would be there if everyone had
+ * always had their fair share. */
+typedef enum { BASIS_PRESENT, BASIS_IDEAL, BASES } Basis;
 
 /* A role (its own frameworks, not its sub-roles'), or a framework as reports name it. */
 typedef struct {
@@ -75,9 +99,10 @@ typedef struct {
     double share;
     SimTime share_since;
     bool share_is_stale;
-    double share_seconds, fair_seconds, shortfall_seconds;
-    SimTime starved;
-    bool is_starved; /* during a sample */
+    double share_seconds;
+    double fair_seconds; /* by BASIS_IDEAL */
+    SimTime starved, waited;
+    uint32_t places[BASES]; /* among the fair shares of each division, if it is there */
 } Account;
 
 typedef struct {
@@ -89,15 +114,60 @@ typedef struct {
 
 typedef struct Tenancy Tenancy;
 
+typedef struct FrameworkAccount FrameworkAccount;
+
+/* Some of a framework's tasks, and how long they waited. */
 typedef struct {
+    uint64_t count;
+    double seconds;
+    SimTime longest;
+} Waits;
+
+static inline void waits_add(Waits *waits, SimTime wait, uint64_t count)
+{
+    *waits =
+        (Waits){waits->count + count, waits->seconds + time_seconds(wait) * (double)count, MAX(waits->longest, wait)};
+}
+
+/* What went wrong for a framework's tasks, for the findings. */
+typedef struct {
+    Waits given_up, torn_down; /* before they started; the waits reach to the end of the run */
+    Waits overdue;             /* they had not started at the end, after a long wait */
+    const JobState *oldest_overdue;
+    Waits restarted, not_restarted; /* since their loss */
+    const JobState *oldest_not_restarted;
+    SimTime first_loss;
+    Reason first_loss_reason;
+    Presence missing; /* the waiting tasks of its services */
+    Waits late;       /* they started after a long wait; a backlog's do not count */
+    SimTime longest_served;
+    bool has_backlog;
+} Harm;
+
+/* How a framework starved. The sums are over the seconds in which it did so. */
+typedef struct {
+    SimTime beside_idle_room, below_fair_share;
+    NameId resource;     /* the dominant one of the first task that waited beside idle room */
+    double idle_seconds; /* the unused part of that */
+    double share_seconds, fair_seconds;
+    const FrameworkAccount *rival; /* the one that was furthest above its fair share for most of that time, or NULL */
+    SimTime rival_lead;
+} Starvation;
+
+struct FrameworkAccount {
     Account account;
+    const char *entry_name;
     VEC(Tenancy *) tenancies;
     uint32_t instances;
     SimTime lived, thought; /* summed over its instances */
-    NameId starved_of;      /* the dominant resource of its first starved task */
-    double idle_seconds;    /* the unused part of that, integrated while it starves */
-    Obstacle obstacle;
-} FrameworkAccount;
+    Harm harm;
+    Starvation starvation;
+    VEC(const FrameworkAccount *) copies; /* if it stands for all those of an entry */
+};
+
+/* Adds @copy to an account for its entry. Times of starving and of waiting are those of the worst copy. */
+void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *copy);
+void framework_account_free(FrameworkAccount *framework);
 
 /* A framework in one of its roles. */
 struct Tenancy {
@@ -110,11 +180,10 @@ struct Tenancy {
 typedef struct {
     Tally tally;
     Gauge total, used, offered, reserved_idle, excess;
-    Quantities reserved;
     uint64_t passes, operations_rejected;
     Histogram pass_length, call_wait;
     uint64_t longest_mailbox;
-    SimTime starved;
-    double fair_seconds, shortfall_seconds;
-    double jain_seconds, demand_seconds;
+    SimTime starved, waited;                /* summed over frameworks */
+    double fair_seconds, shortfall_seconds; /* by BASIS_PRESENT */
+    double jain_seconds, contested_seconds;
 } ClusterAccount;

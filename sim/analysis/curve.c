@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { WIDEST = POINT_AMOUNTS + 2 * MAX_RESOURCE_NAMES };
+enum { WIDEST = POINT_AMOUNTS + MAX_RESOURCE_NAMES };
 
 double *curve_add(Curve *curve, const double *from, const double *to, double part)
 {
@@ -22,8 +22,14 @@ double curve_value(const Curve *curve, double level, unsigned column)
 {
     uint32_t next = 0;
 
-    while (next < curve_length(curve) && curve_point(curve, next)[POINT_LEVEL] <= level)
-        next++;
+    for (uint32_t end = curve_length(curve); next < end;) {
+        uint32_t middle = (next + end) / 2;
+
+        if (curve_point(curve, middle)[POINT_LEVEL] <= level)
+            next = middle + 1;
+        else
+            end = middle;
+    }
     if (next == 0 || next == curve_length(curve))
         return curve_point(curve, next ? next - 1 : 0)[column];
 

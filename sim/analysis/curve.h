@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/vec.h"
 
-/* A point is a row of doubles: these two, then the amounts that it has, then those that it draws on its parent. */
+/* A point is a row of doubles: these two, then the amounts that it has. */
 enum { POINT_LEVEL, POINT_INNER_LEVEL, POINT_AMOUNTS };
 
 typedef struct {

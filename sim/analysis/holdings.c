@@ -37,6 +37,7 @@ void holdings_open_accounts(Measures *measures, FrameworkState *framework)
     if (!account) {
         account = g_new0(FrameworkAccount, 1);
         account->account.name = name;
+        account->entry_name = framework->info->entry_name;
         account->account.index = measures->frameworks.count;
         *vec_add(measures->frameworks) = account;
         g_hash_table_insert(measures->frameworks_by_name, (char *)name, account);
@@ -49,13 +50,6 @@ void holdings_open_accounts(Measures *measures, FrameworkState *framework)
         books->connected_since = -1;
         seat->account = books;
     }
-}
-
-/* Only roles with a limit need it, but a limit may be set later. */
-void holdings_count_consumed(Measures *measures, const Event *event, Amount sign)
-{
-    vec_cover(measures->consumed, event->role->top->id);
-    quantities_count(&measures->consumed.at[event->role->top->id], event->resources, TRAITS_NOT_PLAIN, sign);
 }
 
 void holdings_close_share(Measures *measures, Account *account)
@@ -108,14 +102,8 @@ static void settle_seat(Measures *measures, SeatState *seat)
 static void count_reserved(Measures *measures, const Resources *total, Amount sign)
 {
     ITEMS_EACH (item, total)
-        if (item->traits & TRAIT_RESERVED) {
-            const RolePath *owner = item->kind->reservation->role;
-
-            holdings_role(measures, owner)->reserved.of[item->name] += sign * item->amount;
-            measures->cluster.reserved.of[item->name] += sign * item->amount;
-            vec_cover(measures->consumed, owner->top->id);
-            measures->consumed.at[owner->top->id].of[item->name] += sign * item->amount;
-        }
+        if (item->traits & TRAIT_RESERVED)
+            holdings_role(measures, item->kind->reservation->role)->reserved.of[item->name] += sign * item->amount;
 }
 
 static void count_unheld(Measures *measures, const AgentAccount *agent, Amount sign)
@@ -167,7 +155,7 @@ static void settle_total(Measures *measures)
     }
     if (!differs)
         return;
-    share_base_set(&measures->share_base, &state->total, state->scalar_names & ~measures->settings.unshared_names);
+    share_base_set(&measures->share_base, &state->total, state->scalar_names);
     VEC_EACH (framework, measures->frameworks)
         touch_share(measures, &(*framework)->account);
     VEC_EACH (role, measures->roles)

@@ -1,26 +1,35 @@
 /* The way from an event to the measures that it moves. */
 #include "analysis/bookkeeping.h"
+#include "analysis/demands.h"
+#include "analysis/readings.h"
 
-Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, TaskReader read_task, void *task_reader)
+#include <math.h>
+
+Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, RowReader rows)
 {
     Measures *measures = g_new0(Measures, 1);
 
     measures->settings = *settings;
-    measures->read_task = read_task;
-    measures->task_reader = task_reader;
+    measures->rows = rows;
     measures->frameworks_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     state_init(&measures->state, pool);
+    measures->demands = demands_new(measures);
+    measures->readings = readings_new(measures);
     samples_begin(measures);
+    work_begin(measures);
     return measures;
 }
 
 void measures_free(Measures *measures)
 {
-    VEC_EACH (framework, measures->frameworks) {
-        tally_clear(&(*framework)->account.tally);
-        vec_free((*framework)->tenancies);
-        g_free(*framework);
-    }
+    demands_free(measures->demands);
+    readings_free(measures->readings);
+    work_free(measures);
+    VEC_EACH (entry, measures->entries)
+        if ((*entry)->copies.count > 0)
+            framework_account_free(*entry);
+    VEC_EACH (framework, measures->frameworks)
+        framework_account_free(*framework);
     VEC_EACH (role, measures->roles) {
         tally_clear(&(*role)->account.tally);
         g_free(*role);
@@ -41,7 +50,8 @@ void measures_free(Measures *measures)
     vec_free(measures->tenancies);
     vec_free(measures->samples);
     vec_free(measures->roles_by_id);
-    vec_free(measures->consumed);
+    vec_free(measures->entries);
+    quota_book_clear(&measures->quota);
     vec_free(measures->agents);
     vec_free(measures->stale_shares);
     g_free(measures);
@@ -52,6 +62,9 @@ void measures_mark(void *object)
     const Measures *measures = object;
 
     state_mark(&measures->state);
+    demands_mark(measures->demands);
+    readings_mark(measures->readings);
+    work_mark(measures);
     VEC_EACH (agent, measures->agents) {
         resources_mark(agent->total);
         resources_mark(agent->idle);
@@ -132,12 +145,40 @@ static void end_life(Measures *measures, const FrameworkState *framework)
         account->thought -= after_warmup(measures, framework->thinks_until) - measures_span(measures);
 }
 
+static void pool_entries(Measures *measures)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+
+    VEC_EACH (framework, measures->frameworks) {
+        const char *name = (*framework)->entry_name;
+        uint32_t place = GPOINTER_TO_UINT(g_hash_table_lookup(places, name));
+
+        if (place == 0) {
+            *vec_add(measures->entries) = *framework;
+            g_hash_table_insert(places, (char *)name, GUINT_TO_POINTER(measures->entries.count));
+            continue;
+        }
+
+        FrameworkAccount **entry = &measures->entries.at[place - 1];
+        if ((*entry)->copies.count == 0) {
+            const FrameworkAccount *first = *entry;
+
+            *entry = g_new0(FrameworkAccount, 1);
+            (*entry)->account.name = (*entry)->entry_name = name;
+            (*entry)->account.index = first->account.index;
+            framework_account_pool(*entry, first);
+        }
+        framework_account_pool(*entry, *framework);
+    }
+}
+
 static void close_accounts(Measures *measures)
 {
     holdings_settle(measures);
     samples_close(measures);
-    starvation_name_obstacles(measures);
+    ideal_close(measures);
     work_close(measures);
+    readings_close(measures->readings);
     VEC_EACH (framework, measures->state.present)
         if (!(*framework)->left)
             end_life(measures, *framework);
@@ -150,12 +191,20 @@ static void close_accounts(Measures *measures)
         holdings_close_share(measures, &(*framework)->account);
     VEC_EACH (role, measures->roles)
         holdings_close_share(measures, &(*role)->account);
+    pool_entries(measures);
 }
 
 /* Offers that are dropped with their framework or their master are not rescinded. */
 static bool is_rescind(Reason reason)
 {
     return reason != REASON_FRAMEWORK_LEFT && reason != REASON_MASTER_FAILED && reason != REASON_INVALID_ACCEPT;
+}
+
+/* Whether the event changes what an agent has, or who may use it. A stateful task's reservation is its own business. */
+static bool changes_supply(const Event *event)
+{
+    return (event->type >= EVENT_AGENT_ADDED && event->type <= EVENT_AGENT_DEACTIVATED) ||
+           (event->type == EVENT_CONVERT && !(event->resources->traits & TRAIT_CLAIMED));
 }
 
 static void see_rare(Measures *measures, const Event *event)
@@ -183,8 +232,9 @@ static void see_rare(Measures *measures, const Event *event)
     case EVENT_REJECTED:
         measures->cluster.operations_rejected += event->time >= measures->settings.warmup;
         break;
-    case EVENT_JOB:
-        work_see_job(measures, event);
+    case EVENT_QUOTA:
+    case EVENT_WEIGHT:
+        demands_touch(measures->demands);
         break;
     case EVENT_LAUNCH:
     case EVENT_FINISH:
@@ -207,8 +257,14 @@ static void see_rare(Measures *measures, const Event *event)
     default:
         break;
     }
+    if (changes_supply(event))
+        supply_touch(measures->demands->supply);
+    readings_see(measures->readings, event);
+    quota_book_see(&measures->quota, &measures->state, event);
     state_apply(&measures->state, event);
-    if (event->type == EVENT_FRAMEWORK_DECLARED)
+    if (event->type == EVENT_JOB)
+        work_see_job(measures, state_job(&measures->state, event->job));
+    else if (event->type == EVENT_FRAMEWORK_DECLARED)
         holdings_open_accounts(measures, measures->state.frameworks.at[event->framework]);
 }
 
@@ -236,6 +292,27 @@ static inline void see(Measures *measures, const Event *event)
     }
 }
 
+static inline void pass_time(Measures *measures, SimTime time)
+{
+    readings_advance(measures->readings, time);
+    while (measures->ideal_until <= time)
+        ideal_step(measures, time);
+    while (measures->next_sample <= time)
+        samples_take(measures);
+}
+
+static void move_clock(Measures *measures, SimTime time)
+{
+    holdings_settle(measures);
+    for (SimTime lapse; (lapse = demands_next_lapse(measures->demands)) <= time;) {
+        pass_time(measures, lapse);
+        demands_lapse(measures->demands);
+        readings_touch(measures->readings, lapse);
+    }
+    pass_time(measures, time);
+    measures->now = time;
+}
+
 void measures_read(void *object, const Event *events, size_t count)
 {
     Measures *measures = object;
@@ -245,12 +322,9 @@ void measures_read(void *object, const Event *events, size_t count)
         if (event->type == EVENT_FINISH)
             state_prefetch_task(&measures->state, event);
     for (const Event *event = events; event < events + count; event++) {
-        if (event->time != measures->now) {
-            holdings_settle(measures);
-            while (measures->next_sample <= event->time)
-                samples_take(measures);
-            measures->now = event->time;
-        }
+        if (event->time != measures->now)
+            move_clock(measures, event->time);
+        measures->events_read += event_times(event);
         see(measures, event);
     }
 }
@@ -282,24 +356,43 @@ double measures_part(const Measures *measures, StateIndex state, unsigned name)
 {
     double total = measures_mean_state(measures, STATE_TOTAL, name);
 
-    return total > 0 ? measures_mean_state(measures, state, name) / total : 0;
+    return total > 0 ? measures_mean_state(measures, state, name) / total : NAN;
+}
+
+SimTime measures_long_wait(const Measures *measures)
+{
+    const MeasureSettings *settings = &measures->settings;
+
+    return MAX(MIN((settings->duration - settings->warmup) / 10, TIME_MINUTE), MAX(settings->starved_after, 1));
 }
 
 double measures_per_second(const Measures *measures, double seconds)
 {
-    return measures_span(measures) ? seconds / time_seconds(measures_span(measures)) : 0;
+    return measures_span(measures) ? seconds / time_seconds(measures_span(measures)) : NAN;
 }
 
 double measures_fairness(const Measures *measures)
 {
     const ClusterAccount *cluster = &measures->cluster;
 
-    return cluster->fair_seconds > 0 ? 1 - cluster->shortfall_seconds / cluster->fair_seconds : 1;
+    return cluster->fair_seconds > 0 ? 1 - cluster->shortfall_seconds / cluster->fair_seconds : NAN;
+}
+
+double measures_long_run_fairness(const Measures *measures)
+{
+    double fair = 0;
+    double shortfall = 0;
+
+    VEC_EACH (framework, measures->frameworks) {
+        fair += (*framework)->account.fair_seconds;
+        shortfall += fmax((*framework)->account.fair_seconds - (*framework)->account.share_seconds, 0);
+    }
+    return fair > 0 ? 1 - shortfall / fair : NAN;
 }
 
 double measures_jain(const Measures *measures)
 {
     const ClusterAccount *cluster = &measures->cluster;
 
-    return cluster->demand_seconds > 0 ? cluster->jain_seconds / cluster->demand_seconds : 1;
+    return cluster->contested_seconds > 0 ? cluster->jain_seconds / cluster->contested_seconds : NAN;
 }

@@ -3,25 +3,50 @@
 
 #include "analysis/accounts.h"
 #include "events/fingerprint.h"
-#include "events/state.h"
+#include "rules/config.h"
+#include "rules/quota_book.h"
 
 typedef struct {
     SimTime duration;     /* TIME_FOREVER if it is not known beforehand */
     SimTime least_length; /* a guess, in that case */
     SimTime sample;       /* 0: choose one */
     SimTime warmup, starved_after;
-    NameSet unshared_names;
+    const AllocatorConfig *allocator; /* only for where tasks may run */
 } MeasureSettings;
 
-/* One attempt at a task. Times that never came are negative. */
+/* Room that a task has left counts as idle only after this long, which is time for a round of Mesos's default filters.
+ * Until then it is the churn of a full cluster. */
+#define CHURN_TIME (10 * TIME_SECOND)
+
+/* In these rows, times that never came are negative, and texts that do not apply are NULL. */
 typedef struct {
-    const char *framework, *agent, *state; /* @agent may be NULL */
-    int64_t job;
-    uint64_t task; /* both from 1 */
+    const char *framework, *name, *role, *resources;
+    int64_t number; /* from 1 */
+} JobLabel;
+
+/* One attempt at a task. */
+typedef struct {
+    JobLabel job;
+    uint64_t task; /* from 1 */
+    const char *agent, *state;
     SimTime submitted, started, ended;
+    bool is_placed;
 } TaskRow;
 
-typedef void (*TaskReader)(void *reader, const TaskRow *row);
+typedef struct {
+    JobLabel job;
+    uint64_t tasks;
+    const char *state;
+    SimTime submitted, started, ended, longest_task;
+    SimTime slowdown; /* in billionths */
+} JobRow;
+
+/* All may be NULL. */
+typedef struct {
+    void (*read_task)(void *reader, const TaskRow *row);
+    void (*read_job)(void *reader, const JobRow *row);
+    void *reader;
+} RowReader;
 
 typedef enum {
     STATE_TOTAL,
@@ -74,9 +99,9 @@ typedef struct {
 typedef struct {
     Tenancy *tenancy;
     Quantities used, offered;
-    double fair_part;
-    SimTime connected_since; /* of a framework's first seat */
-    Bounds least;            /* likewise: no waiting task asks for less */
+    Presence waiting;
+    Presence framework_waiting; /* of a framework's first seat */
+    SimTime connected_since;    /* likewise */
 } SeatAccount;
 
 /* An irregular agent, likewise. */
@@ -84,32 +109,41 @@ typedef struct {
     const Resources *total, *idle, *excess;
 } AgentAccount;
 
+typedef struct Demands Demands;
+typedef struct Readings Readings;
+typedef struct Drops Drops;
+
 typedef struct {
     MeasureSettings settings;
     ClusterState state;
     Fingerprint fingerprint;
-    TaskReader read_task; /* or NULL */
-    void *task_reader;
+    RowReader rows;
     SimTime now;
 
     ClusterAccount cluster;
     VEC(FrameworkAccount *) frameworks;
+    VEC(FrameworkAccount *) entries; /* at the end: the frameworks, with the copies of an entry pooled */
     VEC(RoleAccount *) roles;
     VEC(Tenancy *) tenancies;
     VEC(Sample) samples;
     Activity activity;
     Event idle_passes; /* the rest of the last row of them, which may reach into later samples */
-    SimTime sample_interval, next_sample, sampled_until;
+    SimTime sample_interval, next_sample;
 
     GHashTable *frameworks_by_name;
     VEC(RoleAccount *) roles_by_id;
-    VEC(Quantities) consumed; /* by top-level role: what is reserved, and what plain is used, in its tree */
+    QuotaBook quota;
     VEC(AgentAccount) agents;
     VEC(Account *) stale_shares;
     ShareBase share_base;
+    Demands *demands;
+    Readings *readings;
+    Drops *drops;
+    SimTime ideal_from, ideal_until; /* the present step of the ideal run */
+    uint64_t events_read;
 } Measures;
 
-Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, TaskReader read_task, void *task_reader);
+Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, RowReader rows);
 void measures_free(Measures *measures);
 
 /* For EventLog and RunHooks. The measures are complete once EVENT_END has been read. */
@@ -126,13 +160,19 @@ static inline SimTime measures_span(const Measures *measures)
 double measures_mean_state(const Measures *measures, StateIndex state, unsigned name);
 double measures_mean(const Measures *measures, const Gauge *gauge, unsigned name);
 
-/* The mean part of the total that is in @state. */
+/* The mean part of the total that is in @state; NAN if there was none. */
 double measures_part(const Measures *measures, StateIndex state, unsigned name);
+
+/* From how long a wait is worth a finding. */
+SimTime measures_long_wait(const Measures *measures);
+
+/* Those below are NAN where they mean nothing. */
 
 /* @seconds of an account as a mean over the measured time. */
 double measures_per_second(const Measures *measures, double seconds);
 
 double measures_fairness(const Measures *measures);
+double measures_long_run_fairness(const Measures *measures);
 double measures_jain(const Measures *measures);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measures, measures_free)

@@ -1,13 +1,12 @@
-/* The series, and the measures that are sampled. A sample at T is the state just before T's events, and stands for the
- * time since the sample before. */
+/* The series. A sample at T is the state just before T's events. No measure depends on them. */
 #include "analysis/bookkeeping.h"
-#include "analysis/fair_share.h"
+#include "analysis/division.h"
 
 #include <math.h>
 
 enum { MOST_CHOSEN_SAMPLES = 1250 };
 
-static SimTime round_interval(SimTime length)
+SimTime round_interval(SimTime length)
 {
     static const SimTime seconds[] = {1,   2,    5,    10,   20,   30,    60,    120,  300,
                                       600, 1200, 1800, 3600, 7200, 14400, 21600, 43200};
@@ -35,51 +34,6 @@ void samples_begin(Measures *measures)
             settings->least_length > 500 * TIME_SECOND ? round_interval(settings->least_length) : TIME_SECOND / 64;
 }
 
-static RoleTerms terms_of(const void *context, const RolePath *path)
-{
-    const Measures *measures = context;
-    RoleState role = state_role(&measures->state, path);
-    const RoleAccount *account = path->id < measures->roles_by_id.count ? measures->roles_by_id.at[path->id] : NULL;
-
-    return (RoleTerms){role.weight > 0 ? role.weight : 1, role.quota, account ? &account->reserved : NULL};
-}
-
-static double demand_of(const SeatState *seat, unsigned name)
-{
-    return (double)seat->used.of[name] + seat->wanted[name];
-}
-
-static void divide_afresh(Measures *measures)
-{
-    ClusterState *state = &measures->state;
-    Commons commons = {state->scalar_names,
-                       measures->share_base.names,
-                       &state->total,
-                       &measures->cluster.reserved,
-                       terms_of,
-                       measures};
-    VEC(Claimant) claimants = {0};
-    VEC(SeatAccount *) owners = {0};
-
-    VEC_EACH (framework, state->present)
-        SEATS_EACH (seat, *framework) {
-            if (seat->waiting + seat->running == 0)
-                continue;
-            Claimant *claimant = vec_add(claimants);
-            claimant->role = seat->role;
-            NAMES_EACH (name, state->scalar_names)
-                claimant->demand[name] = demand_of(seat, name);
-            *vec_add(owners) = account_of_seat(seat);
-        }
-    if (claimants.count > 0)
-        fair_share_divide(&commons, claimants.at, claimants.count);
-    for (uint32_t i = 0; i < owners.count; i++)
-        owners.at[i]->fair_part = claimants.at[i].part;
-    vec_free(claimants);
-    vec_free(owners);
-    state->demand_changed = false;
-}
-
 /* What a sample sums over the seats of a tenancy, a framework or a role. */
 typedef struct {
     uint64_t waiting, running;
@@ -94,17 +48,28 @@ typedef struct {
     Arena *arena;
 } Census;
 
-static void add_seat(const Census *census, Sums *sums, const SeatState *seat)
+static void open_sums(const Census *census, Sums *sums)
 {
     if (!sums->fair) {
         sums->fair = arena_array(census->arena, double, census->width);
         sums->used = arena_array(census->arena, Amount, census->width);
         sums->offered = arena_array(census->arena, Amount, census->width);
     }
+}
+
+static void add_demand(const Census *census, Sums *sums, const Demand *demand)
+{
+    open_sums(census, sums);
+    ITEMS_EACH (item, demand->applicant.demand)
+        sums->fair[item->name] += demand->portions[BASIS_PRESENT].fair * (double)item->amount;
+}
+
+static void add_seat(const Census *census, Sums *sums, const SeatState *seat)
+{
+    open_sums(census, sums);
     sums->waiting += seat->waiting;
     sums->running += seat->running;
     NAMES_EACH (name, census->measures->state.names) {
-        sums->fair[name] += account_of_seat(seat)->fair_part * demand_of(seat, name);
         sums->used[name] += seat->used.of[name];
         sums->offered[name] += seat->offered.of[name];
     }
@@ -128,8 +93,15 @@ static Census take_census(Measures *measures, Arena *arena)
                      arena};
 
     state_retire_frameworks(&measures->state);
-    if (measures->state.demand_changed)
-        divide_afresh(measures);
+    division_of_present(measures->demands);
+    VEC_EACH (demand, measures->demands->all)
+        if ((*demand)->portions[BASIS_PRESENT].fair > 0) {
+            const Tenancy *tenancy = (*demand)->tenancy;
+
+            add_demand(&census, &census.tenancies[tenancy->index], *demand);
+            add_demand(&census, &census.frameworks[tenancy->framework->account.index], *demand);
+            add_demand(&census, &census.roles[tenancy->role->account.index], *demand);
+        }
     VEC_EACH (framework, measures->state.present)
         SEATS_EACH (seat, *framework) {
             const Tenancy *tenancy = account_of_seat(seat)->tenancy;
@@ -161,61 +133,6 @@ static Shares shares_of(const Census *census, const Sums *sums)
             shares.fair = fmax(shares.fair, sums->fair[name] / total);
         }
     return shares;
-}
-
-static void weigh_account(Account *account, Shares shares, SimTime span)
-{
-    account->fair_seconds += shares.fair * time_seconds(span);
-    account->shortfall_seconds += fmax(shares.fair - shares.used, 0) * time_seconds(span);
-    account->starved += account->is_starved ? span : 0;
-    account->is_starved = false;
-}
-
-static void weigh_starvation(Measures *measures, FrameworkAccount *framework, SimTime span)
-{
-    ClusterAccount *cluster = &measures->cluster;
-    double total = (double)MAX(cluster->total.level.of[framework->starved_of], 1);
-
-    cluster->starved += span;
-    framework->idle_seconds +=
-        fmax(1 - (double)cluster->used.level.of[framework->starved_of] / total, 0) * time_seconds(span);
-}
-
-/* Lets the present state stand for the time from the last sample to @time. */
-static void weigh(const Census *census, SimTime time)
-{
-    Measures *measures = census->measures;
-    ClusterAccount *cluster = &measures->cluster;
-    SimTime span = time - MAX(measures->sampled_until, measures->settings.warmup);
-    double ratios = 0;
-    double squares = 0;
-    double claimants = 0;
-
-    measures->sampled_until = time;
-    if (span <= 0)
-        return;
-    starvation_find(measures, time);
-    VEC_EACH (entry, measures->frameworks) {
-        Account *account = &(*entry)->account;
-        Shares shares = shares_of(census, &census->frameworks[account->index]);
-
-        if (account->is_starved)
-            weigh_starvation(measures, *entry, span);
-        weigh_account(account, shares, span);
-        cluster->fair_seconds += shares.fair * time_seconds(span);
-        cluster->shortfall_seconds += fmax(shares.fair - shares.used, 0) * time_seconds(span);
-        if (shares.fair > 0) {
-            ratios += shares.used / shares.fair;
-            squares += (shares.used / shares.fair) * (shares.used / shares.fair);
-            claimants++;
-        }
-    }
-    VEC_EACH (role, measures->roles)
-        weigh_account(&(*role)->account, shares_of(census, &census->roles[(*role)->account.index]), span);
-    if (claimants > 0) {
-        cluster->demand_seconds += time_seconds(span);
-        cluster->jain_seconds += (squares > 0 ? ratios * ratios / (claimants * squares) : 1) * time_seconds(span);
-    }
 }
 
 static Amount *keep(const Census *census, Amount **next, const Amount *amounts)
@@ -320,7 +237,7 @@ static void add_activity(Activity *later, const Activity *earlier)
     later->longest_mailbox = MAX(later->longest_mailbox, earlier->longest_mailbox);
 }
 
-/* Keeps every other sample, of an odd number. What the rest added to the sampled measures stays. */
+/* Keeps every other sample, of an odd number. */
 static void double_interval(Measures *measures)
 {
     Sample *samples = measures->samples.at;
@@ -340,20 +257,14 @@ void samples_take(Measures *measures)
     Census census = take_census(measures, arena);
     uint32_t most = measures->settings.sample ? MAX_SAMPLES : MOST_CHOSEN_SAMPLES;
 
-    weigh(&census, measures->next_sample);
     keep_sample(&census, measures->next_sample);
     if (measures->settings.duration == TIME_FOREVER && measures->samples.count > most)
         double_interval(measures);
     measures->next_sample += measures->sample_interval;
 }
 
-/* The time after the last sample is weighed by the state at the end. */
 void samples_close(Measures *measures)
 {
     if (measures->samples.count == 0)
         samples_take(measures);
-
-    g_autoptr(Arena) arena = arena_new();
-    Census census = take_census(measures, arena);
-    weigh(&census, measures->now);
 }

@@ -37,6 +37,7 @@ static const uint8_t event_needs[EVENT_TYPES] = {
     [EVENT_QUOTA] = ROLE,
     [EVENT_WEIGHT] = ROLE,
     [EVENT_OFFERS_SO_FAR] = FRAMEWORK | ROLE,
+    [EVENT_TASK_HOME] = FRAMEWORK | AGENT,
 };
 
 static const uint8_t call_needs[CALL_TYPES] = {
@@ -108,7 +109,7 @@ static bool admits_row(const ClusterState *state, const Event *event)
 static bool admits_task(ClusterState *state, const Event *event)
 {
     const JobState *job = state_job(state, event->job);
-    bool was_waiting = event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON;
+    bool was_waiting = event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON || event->type == EVENT_TASK_HOME;
 
     return job && job->framework == event->framework && event->task < job->task_count &&
            job_task(job, event->task).is == (was_waiting ? TASK_IS_WAITING : TASK_IS_RUNNING);
@@ -144,6 +145,7 @@ static bool admits_rest(ClusterState *state, const Event *event)
     case EVENT_LOST:
     case EVENT_KILL:
     case EVENT_ABANDON:
+    case EVENT_TASK_HOME:
         return admits_task(state, event);
     default:
         return true;

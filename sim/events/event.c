@@ -39,6 +39,7 @@ const char *const event_names[EVENT_TYPES + 1] = {
     "master_recovered",
     "end",
     "offers_so_far",
+    "task_home",
 };
 
 const char *const reason_names[REASONS + 1] = {

@@ -28,7 +28,7 @@ typedef enum {
     EVENT_FILTER_CLEARED, /* place, reason */
 
     /* Work */
-    EVENT_JOB,     /* seat (no role means any), job, count (tasks), resources (of one), number, constraints */
+    EVENT_JOB,     /* seat (no role means any), job, count (tasks), resources (of one), number, job_info */
     EVENT_LAUNCH,  /* place, job, task, reason (placed or none) */
     EVENT_FINISH,  /* place, job, task */
     EVENT_LOST,    /* place, job, task, reason: it waits again */
@@ -53,6 +53,7 @@ typedef enum {
     EVENT_MASTER_RECOVERED,
     EVENT_END,
     EVENT_OFFERS_SO_FAR, /* seat, count: in snapshots only */
+    EVENT_TASK_HOME,     /* framework, agent, job, task: it has its reservation there; in snapshots only */
     EVENT_TYPES,
 } EventType;
 
@@ -118,7 +119,7 @@ typedef struct {
     union {
         SimTime length;
         double weight;
-        Constraints *constraints;
+        const JobInfo *job_info; /* it lasts only as long as the event */
         const AgentInfo *agent_info;
         const FrameworkInfo *framework_info;
         const Quota *quota;
@@ -146,12 +147,12 @@ static inline Spots event_spots(const Event *event, Spot *room)
 }
 
 /* What an event has in place of a length. */
-typedef enum { HAS_NUMBER, HAS_CONSTRAINTS, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;
+typedef enum { HAS_NUMBER, HAS_JOB_INFO, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;
 
 static inline Attachment event_attachment(const Event *event)
 {
     static const uint8_t of_event[EVENT_TYPES] = {
-        [EVENT_JOB] = HAS_CONSTRAINTS,
+        [EVENT_JOB] = HAS_JOB_INFO,
         [EVENT_AGENT_ADDED] = HAS_AGENT_INFO,
         [EVENT_AGENT_UPDATED] = HAS_AGENT_INFO,
         [EVENT_FRAMEWORK_DECLARED] = HAS_FRAMEWORK_INFO,

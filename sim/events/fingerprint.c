@@ -24,7 +24,7 @@ static inline uint64_t attachment_hash(const Event *event)
         return hash_text(event->framework_info->name);
     case HAS_QUOTA:
         return hash_combine(bounds_hash(&event->quota->guarantees), bounds_hash(&event->quota->limits));
-    case HAS_CONSTRAINTS:
+    case HAS_JOB_INFO:
         break;
     }
     return 0;

@@ -25,7 +25,8 @@ struct EventLog {
     FilterSource filters; /* zeroed while there is no allocator */
     uint32_t spot_count;
     Event events[EVENT_BATCH];
-    Spots rows[EVENT_BATCH]; /* of the events that are rows */
+    Spots rows[EVENT_BATCH];   /* of the events that are rows */
+    JobInfo jobs[EVENT_BATCH]; /* of those that are jobs */
     Spot spots[LONGEST_ROW];
 };
 
@@ -72,6 +73,17 @@ static inline Event *event_log_agent(EventLog *log, EventType type, AgentId agen
 static inline Event *event_log_add(EventLog *log, EventType type)
 {
     return event_log_seat(log, type, NO_ID, NULL);
+}
+
+/* Copies @info. */
+static inline Event *event_log_job(EventLog *log, FrameworkId framework, const RolePath *role, const Resources *demand,
+                                   const JobInfo *info)
+{
+    Event *event = event_log_place(log, EVENT_JOB, framework, role, NO_ID, demand);
+
+    log->jobs[event - log->events] = *info;
+    event->job_info = &log->jobs[event - log->events];
+    return event;
 }
 
 /* Adds an event that stands for one at each of @spots, of which there are at most LONGEST_ROW. */

@@ -1,7 +1,9 @@
-/* What the members of a cluster say about themselves. These descriptions never change, and outlive the run. */
+/* What the members of a cluster say about themselves. These descriptions never change, and all but a job's
+ * outlive the run. */
 #pragma once
 
 #include "base/ids.h"
+#include "base/time.h"
 #include "resources/constraints.h"
 #include "resources/quantities.h"
 
@@ -28,14 +30,25 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *report_name; /* frameworks that come and go share one */
+    const char *entry_name;  /* in the trace: copies share one */
     unsigned capabilities;
     uint32_t subscription_count;
     const Subscription *subscriptions;
 } FrameworkInfo;
 
-/* The traits of resources that a framework with @capabilities is never offered. */
-static inline unsigned traits_hidden_from(unsigned capabilities)
+/* What a job is, beyond how many tasks it has and what each asks for. None of it depends on how the run goes. */
+typedef struct {
+    const char *name; /* or NULL */
+    Constraints *constraints;
+    bool is_backlog;    /* it is one of an endless row, of which only so many wait at a time */
+    bool opens_backlog; /* it is the first of those */
+    bool is_stateful;   /* each task reserves unreserved resources, and then runs only there */
+    SimTime longest;    /* of its tasks' durations: TIME_FOREVER for a service */
+    SimTime mean;       /* of the same, each cut off at the run's `duration` */
+    SimTime until;      /* when the trace withdraws it, with its backlog or its framework */
+} JobInfo;
+
+static inline bool job_is_service(const JobInfo *info)
 {
-    return (capabilities & CAPABLE_OF_REVOCABLE ? 0U : TRAIT_REVOCABLE) |
-           (capabilities & CAPABLE_OF_REFINEMENT ? 0U : TRAIT_REFINED);
+    return info->longest == TIME_FOREVER;
 }

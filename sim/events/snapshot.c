@@ -50,16 +50,17 @@ static void describe_step(const JobState *job, uint32_t index, EventType type, S
 
 static void describe_job(const JobState *job, EventLog *log)
 {
-    Event *event = event_log_place(log, EVENT_JOB, job->framework, job->role, NO_ID, job->demand);
+    Event *event = event_log_job(log, job->framework, job->role, job->demand, &job->info);
 
     event->time = job->submitted;
     event->job = job->id;
     event->count = job->task_count;
     event->number = job->number;
-    event->constraints = job->constraints;
     for (uint32_t i = 0; job->tasks && i < job->task_count; i++) {
         const TaskState *task = &job->tasks[i];
 
+        if (task->has_home && task->is != TASK_IS_OVER)
+            describe_step(job, i, EVENT_TASK_HOME, job->submitted, log);
         if (task->is == TASK_IS_OVER)
             describe_step(job, i, EVENT_ABANDON, job->submitted, log);
         else if (task->started >= 0)

@@ -7,6 +7,7 @@ static void job_free(void *object)
     JobState *job = object;
 
     g_free(job->tasks);
+    g_free(job->account);
     g_free(job);
 }
 
@@ -254,34 +255,19 @@ static void set_total(ClusterState *state, AgentId id, const Resources *total, b
     agent->irregular |= irregular || total->traits & TRAIT_RESERVED;
     state->first_offers.at[id].needs_agent |= agent->irregular;
     touch_agent(state, id);
-    state->total_changed = state->demand_changed = true;
-}
-
-static void convert(ClusterState *state, const Event *event)
-{
-    Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
-
-    set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
-              true);
-    if (event->framework != NO_ID) {
-        change_offered(state, event, conversion.consumed, -1);
-        change_offered(state, event, conversion.produced, 1);
-    }
+    state->total_changed = true;
 }
 
 static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
 {
     GQueue *waiting_jobs = &state->frameworks.at[job->framework]->waiting_jobs;
-    SeatState *seat = job->seat;
 
     if (job->waiting == 0)
         list_append(waiting_jobs, &job->link, job);
     job->waiting += (uint32_t)tasks;
     if (job->waiting == 0)
         list_remove(waiting_jobs, &job->link);
-    seat->waiting += (uint64_t)tasks;
-    ITEMS_EACH (item, job->demand)
-        seat->wanted[item->name] = seat->waiting ? seat->wanted[item->name] + (double)tasks * (double)item->amount : 0;
+    job->seat->waiting += (uint64_t)tasks;
 }
 
 static void add_job(ClusterState *state, const Event *event)
@@ -294,7 +280,7 @@ static void add_job(ClusterState *state, const Event *event)
                       .seat = state_seat(state, event->framework, event->role),
                       .role = event->role,
                       .demand = event->resources,
-                      .constraints = event->constraints,
+                      .info = *event->job_info,
                       .submitted = event->time,
                       .first_launch = -1,
                       .task_count = (uint32_t)event->count,
@@ -302,7 +288,6 @@ static void add_job(ClusterState *state, const Event *event)
     g_hash_table_insert(state->jobs, GUINT_TO_POINTER(job->id), job);
     state->frameworks.at[job->framework]->open_jobs++;
     change_waiting(state, job, job->task_count);
-    state->demand_changed = true;
 }
 
 static TaskState *task_of(JobState *job, uint64_t index)
@@ -317,22 +302,55 @@ static TaskState *task_of(JobState *job, uint64_t index)
     return &job->tasks[index];
 }
 
+static void set_home(JobState *job, uint64_t index, AgentId agent)
+{
+    TaskState *task = task_of(job, index);
+
+    job->waiting_for_home += !task->has_home;
+    task->has_home = true;
+    task->agent = agent;
+}
+
+static void convert(ClusterState *state, const Event *event)
+{
+    Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+    JobId id;
+    uint32_t index;
+
+    set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
+              true);
+    if (event->framework == NO_ID)
+        return;
+    change_offered(state, event, conversion.consumed, -1);
+    change_offered(state, event, conversion.produced, 1);
+    if (event->detail != CONVERT_RESERVE || !kind_is_claimed_by(event->resources->items->kind, &id, &index))
+        return;
+
+    JobState *job = state_job(state, id);
+    if (job && job->framework == event->framework && index < job->task_count &&
+        job_task(job, index).is == TASK_IS_WAITING)
+        set_home(job, index, event->agent);
+}
+
 static void move_task(ClusterState *state, const Event *event)
 {
     JobState *job = state_job(state, event->job);
     TaskState *task = task_of(job, event->task);
 
-    state->demand_changed = true;
-    if (event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON)
+    if (event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON) {
         change_waiting(state, job, -1);
-    else
+        job->waiting_for_home -= task->has_home;
+    } else {
         change_used(state, event, -1);
+    }
 
     if (event->type == EVENT_LAUNCH) {
         if (event->reason != REASON_PLACED)
             change_offered(state, event, event->resources, -1);
         change_used(state, event, 1);
         *task = (TaskState){TASK_IS_RUNNING,
+                            event->reason == REASON_PLACED,
+                            task->has_home,
                             event->agent,
                             task->waiting_since,
                             event->time,
@@ -342,6 +360,8 @@ static void move_task(ClusterState *state, const Event *event)
         job->first_launch = job->first_launch < 0 ? event->time : job->first_launch;
     } else if (event->type == EVENT_LOST) {
         task->is = TASK_IS_WAITING;
+        task->is_placed = false;
+        job->waiting_for_home += task->has_home;
         task->waiting_since = event->time;
         job->has_restarts = true;
         change_waiting(state, job, 1);
@@ -413,7 +433,14 @@ static void change_role(ClusterState *state, const Event *event)
         state->roles.at[event->role->id].quota = event->quota;
     else
         state->roles.at[event->role->id].weight = event->weight;
-    state->demand_changed = true;
+}
+
+static void change_master(ClusterState *state, const Event *event)
+{
+    state->master_is_down = event->type == EVENT_MASTER_FAILED;
+    VEC_EACH (framework, state->present)
+        for (uint32_t i = 0; i < (*framework)->info->subscription_count; i++)
+            (*framework)->seats[i].offers = 0;
 }
 
 void state_apply(ClusterState *state, const Event *event)
@@ -424,6 +451,9 @@ void state_apply(ClusterState *state, const Event *event)
         break;
     case EVENT_OFFERS_SO_FAR:
         state_seat(state, event->framework, event->role)->offers = event->count;
+        break;
+    case EVENT_TASK_HOME:
+        set_home(state_job(state, event->job), event->task, event->agent);
         break;
     case EVENT_DECLINE:
     case EVENT_LEFTOVER:
@@ -467,7 +497,7 @@ void state_apply(ClusterState *state, const Event *event)
         break;
     case EVENT_MASTER_FAILED:
     case EVENT_MASTER_RECOVERED:
-        state->master_is_down = event->type == EVENT_MASTER_FAILED;
+        change_master(state, event);
         break;
     case EVENT_QUOTA:
     case EVENT_WEIGHT:

@@ -27,10 +27,9 @@ typedef struct {
     const RolePath *role;
     void *account; /* the reader's own; freed with g_free() */
     bool changed, suppressed;
-    uint64_t offers; /* so far */
+    uint64_t offers; /* since the master came up */
     uint64_t waiting, running;
     Quantities offered, used;
-    double wanted[MAX_RESOURCE_NAMES]; /* by waiting tasks, in thousandths */
 } SeatState;
 
 typedef struct {
@@ -42,8 +41,12 @@ typedef struct {
     bool connected, left;
 } FrameworkState;
 
+enum { TASK_IS_WAITING, TASK_IS_RUNNING, TASK_IS_OVER };
+
 typedef struct {
-    enum { TASK_IS_WAITING, TASK_IS_RUNNING, TASK_IS_OVER } is;
+    uint8_t is;
+    bool is_placed; /* it has run since the trace put it there, and never waited */
+    bool has_home;  /* it has made its own reservation on @agent, and can run nowhere else */
     AgentId agent;
     SimTime waiting_since; /* the start of its last spell of waiting */
     SimTime started;       /* the end of that spell; negative until its first launch */
@@ -60,9 +63,11 @@ typedef struct {
     SeatState *seat;
     const RolePath *role; /* NULL: any */
     const Resources *demand;
-    Constraints *constraints;
+    JobInfo info;
+    void *account;                   /* the reader's own; freed with g_free() */
     SimTime submitted, first_launch; /* negative until there is one */
     uint32_t task_count, waiting, open;
+    uint32_t waiting_for_home; /* those of the waiting tasks that have one */
     bool has_restarts, gave_up;
     TaskState *tasks; /* NULL while all still wait */
 } JobState;
@@ -91,7 +96,6 @@ typedef struct {
     VEC(SeatState *) changed_seats;
     VEC(AgentId) changed_agents;
     bool total_changed;
-    bool demand_changed; /* or anything else that fair shares depend on */
 } ClusterState;
 
 void state_init(ClusterState *state, ResourcePool *pool);
@@ -131,7 +135,14 @@ GPtrArray *state_dup_jobs(const ClusterState *state);
 
 static inline TaskState job_task(const JobState *job, uint64_t index)
 {
-    return job->tasks ? job->tasks[index] : (TaskState){TASK_IS_WAITING, NO_ID, job->submitted, -1, 0, NULL, NULL};
+    return job->tasks
+               ? job->tasks[index]
+               : (TaskState){.is = TASK_IS_WAITING, .agent = NO_ID, .waiting_since = job->submitted, .started = -1};
+}
+
+static inline bool job_waits_only_for_homes(const JobState *job)
+{
+    return job->waiting > 0 && job->waiting_for_home == job->waiting;
 }
 
 /* When its longest-waiting task began to wait. */

@@ -64,17 +64,18 @@ static void append_words(GString *out, const Inquiry *inquiry, const Part *parts
 {
     g_autoptr(Grid) grid = grid_new((const char *const[]){"cause", "time", "part", NULL});
     Cause main_cause = parts[0].cause;
+    const char *when = inquiry->judge.recording->facts.settings.warmup > 0 ? " after the warm-up" : "";
 
     if (inquiry->waited == 0) {
-        g_string_append_printf(out, "%s never had to wait.\n", inquiry->name);
+        g_string_append_printf(out, "%s never had to wait%s.\n", inquiry->name, when);
         return;
     }
     g_string_append_printf(out, "%s waited mostly because %s", inquiry->name, cause_texts[main_cause].because);
     if (main_cause == CAUSE_HELD || main_cause == CAUSE_PASSED_ROUND)
         append_names(out, culprits, main_cause == CAUSE_PASSED_ROUND);
-    g_string_append_printf(out, ".\nThat is %s of the %s in which it had a task waiting.\n\n",
+    g_string_append_printf(out, ".\nThat is %s of the %s in which it had a task waiting%s.\n\n",
                            percent_text(part_of_wait(inquiry, time_seconds(parts[0].time))).text,
-                           time_rounded(inquiry->waited).text);
+                           time_rounded(inquiry->waited).text, when);
     for (size_t i = 0; i < CAUSES && parts[i].time > 0; i++) {
         grid_cell(grid, "%s", cause_texts[parts[i].cause].label);
         grid_cell(grid, "%s", time_rounded(parts[i].time).text);
@@ -144,7 +145,10 @@ static int compare_verdicts(const void *a, const void *b)
 
 static const char *label_on_agent(Cause cause)
 {
-    return cause == CAUSE_NO_AGENT ? "not active" : cause == CAUSE_FULL ? "full" : cause_texts[cause].label;
+    static const char *const labels[CAUSES] = {
+        [CAUSE_NO_AGENT] = "not active", [CAUSE_VOLUME_AWAY] = "its volume is on another agent", [CAUSE_FULL] = "full"};
+
+    return labels[cause] ? labels[cause] : cause_texts[cause].label;
 }
 
 static void append_group(GString *out, const Recording *recording, const AgentVerdict *first, uint32_t count,

@@ -4,6 +4,9 @@
 
 const CauseText cause_texts[CAUSES] = {
     [CAUSE_NO_AGENT] = {"no_agent", "no agent was active", "no agent was active", "have agents there from the start"},
+    [CAUSE_VOLUME_AWAY] = {"volume_away", "its volume is on an agent that is away",
+                           "its task can run only where it has its reservation or volume, and that agent was away",
+                           "bring that agent back"},
     [CAUSE_TOO_LARGE] = {"too_large", "the task is too large", "its task is too large for any agent, even an empty one",
                          "use larger agents, or smaller tasks"},
     [CAUSE_FULL] = {"full", "the cluster was full", "the cluster was full", "add agents"},
@@ -48,6 +51,7 @@ const CauseText cause_texts[CAUSES] = {
 /* Overrides in YAML, with a capital letter for each part of the case; or, if it starts with '-', options. */
 static const char *const tests[CAUSES] = {
     [CAUSE_NO_AGENT] = "agents.*.start: 0s, events: []",
+    [CAUSE_VOLUME_AWAY] = "events: []",
     [CAUSE_TOO_LARGE] = "<agents.A.resources>: <cpus:0.01;D;D>",
     [CAUSE_FULL] = "<agents.A.count>: N",
     [CAUSE_FRAGMENTED] = "<agents.A.count>: N",

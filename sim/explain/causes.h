@@ -6,6 +6,7 @@
 typedef enum {
     /* On one agent, from the farthest from launching to the nearest */
     CAUSE_NO_AGENT,
+    CAUSE_VOLUME_AWAY,
     CAUSE_TOO_LARGE,
     CAUSE_FULL,
     CAUSE_RESERVED,

@@ -38,9 +38,12 @@ static bool uses_role(const Watch *watch, uint32_t role)
     return !watch->job->role || watch->job->role == watch->framework->info->subscriptions[role].role;
 }
 
-static Claim claim_of(const Watch *watch, uint32_t role)
+static Applicant applicant_of(const Watch *watch, uint32_t role)
 {
-    return (Claim){watch->job, watch->framework->info, &watch->framework->info->subscriptions[role]};
+    Applicant applicant = applicant_of_job(watch->framework->info, watch->job);
+
+    applicant.subscription = &watch->framework->info->subscriptions[role];
+    return applicant;
 }
 
 static void withdraw(Inquiry *inquiry, Lens *lens, const Finding *finding)
@@ -59,14 +62,14 @@ static void judge_again(Inquiry *inquiry, Watch *watch, AgentId id)
 {
     for (uint32_t role = 0; role < watch->framework->info->subscription_count; role++) {
         Lens *lens = &watch->lenses[role];
-        Claim claim = claim_of(watch, role);
+        Applicant applicant = applicant_of(watch, role);
 
         for (; lens->agents.count <= id; lens->counts[CAUSE_NO_AGENT][0]++)
             *vec_add(lens->agents) = (Finding){.verdict.cause = CAUSE_NO_AGENT, .passed_to = NO_ID};
 
         Finding *finding = &lens->agents.at[id];
         withdraw(inquiry, lens, finding);
-        finding->verdict = uses_role(watch, role) ? judge_agent(&inquiry->judge, &claim, id, finding->passed_to)
+        finding->verdict = uses_role(watch, role) ? judge_agent(&inquiry->judge, &applicant, id, finding->passed_to)
                                                   : (Verdict){.cause = CAUSE_NO_AGENT};
         if (finding->verdict.cause < CAUSE_HELD || finding->verdict.cause == CAUSE_MESSAGES)
             finding->passed_to = NO_ID;
@@ -97,17 +100,21 @@ static const JobState *oldest_job(const FrameworkState *framework)
     return oldest;
 }
 
+static bool have_same_verdicts(const JobState *a, const JobState *b)
+{
+    return a->demand == b->demand && a->role == b->role && a->info.constraints == b->info.constraints &&
+           a->info.is_stateful == b->info.is_stateful && job_waits_only_for_homes(a) == job_waits_only_for_homes(b) &&
+           (a->id == b->id || a->waiting_for_home + b->waiting_for_home == 0);
+}
+
 static void follow_oldest_job(Watch *watch)
 {
-    const JobState *job = watch->job = oldest_job(watch->framework);
-    const JobState *shape = &watch->shape;
-
+    watch->job = oldest_job(watch->framework);
     watch->job_is_stale = false;
-    if (!job)
+    if (!watch->job)
         return;
-    watch->all_stale |=
-        job->demand != shape->demand || job->role != shape->role || job->constraints != shape->constraints;
-    watch->shape = *job;
+    watch->all_stale |= !have_same_verdicts(watch->job, &watch->shape);
+    watch->shape = *watch->job;
 }
 
 /* Returns whether it waits. */
@@ -131,14 +138,14 @@ static bool refresh(Inquiry *inquiry, Watch *watch)
 
 static Cause nearest_in_role(Inquiry *inquiry, const Watch *watch, uint32_t role)
 {
-    Claim claim = claim_of(watch, role);
-    Cause quota = judge_quota(&inquiry->judge, &claim);
+    Applicant applicant = applicant_of(watch, role);
+    QuotaVerdict quota = judge_quota(&inquiry->judge, &applicant);
     Cause nearest = CAUSE_NO_AGENT;
 
     for (Cause cause = 0; cause < AGENT_CAUSES; cause++)
         for (int plain = 0; plain < 2; plain++)
             if (watch->lenses[role].counts[cause][plain] > 0)
-                nearest = MAX(nearest, quota != CAUSES && quota_comes_first(cause, plain) ? quota : cause);
+                nearest = MAX(nearest, cause_under_quota(cause, plain, quota));
     return nearest;
 }
 
@@ -152,14 +159,14 @@ static const char *reservation_owner(const Inquiry *inquiry, const Lens *lens)
     return NULL;
 }
 
-static void keep_sample(Inquiry *inquiry, Cause cause, const Claim *claim, const Lens *lens)
+static void keep_sample(Inquiry *inquiry, Cause cause, const Applicant *applicant, const Lens *lens)
 {
     ResourcePool *pool = inquiry->judge.recording->pool;
 
-    inquiry->samples[cause].framework = claim->framework->report_name;
-    inquiry->samples[cause].role = claim->subscription->role->text;
+    inquiry->samples[cause].framework = applicant->framework->report_name;
+    inquiry->samples[cause].role = applicant->subscription->role->text;
     inquiry->samples[cause].owner = reservation_owner(inquiry, lens);
-    inquiry->samples[cause].demand = arena_strdup(pool->arena, resources_get_text(pool, claim->job->demand));
+    inquiry->samples[cause].demand = arena_strdup(pool->arena, resources_get_text(pool, applicant->job->demand));
 }
 
 static void charge(Inquiry *inquiry, Watch *watch, SimTime end)
@@ -176,14 +183,15 @@ static void charge(Inquiry *inquiry, Watch *watch, SimTime end)
         }
     }
 
-    Claim claim = claim_of(watch, best);
+    Applicant applicant = applicant_of(watch, best);
     Lens *lens = &watch->lenses[best];
-    for (SimTime time = inquiry->now, until; time < end; time = until) {
-        Cause cause = judge_in_context(&inquiry->judge, &claim, nearest, time, &until);
+    for (SimTime time = MAX(inquiry->now, inquiry->judge.recording->facts.settings.warmup), until; time < end;
+         time = until) {
+        Cause cause = judge_in_context(&inquiry->judge, &applicant, nearest, time, &until);
 
         until = MIN(until, end);
         if (inquiry->by_cause[cause] == 0)
-            keep_sample(inquiry, cause, &claim, lens);
+            keep_sample(inquiry, cause, &applicant, lens);
         inquiry->by_cause[cause] += until - time;
         inquiry->waited += until - time;
         if (has_culprit(cause))
@@ -240,6 +248,7 @@ static inline void touch(Inquiry *inquiry, Watch *watch, const Event *event)
 static void see_own(Inquiry *inquiry, Watch *watch, const Event *event)
 {
     filter_book_apply(&inquiry->judge.filters, event);
+    watch->job_is_stale |= event->type == EVENT_CONVERT;
     if (event->type < EVENT_JOB || event->type > EVENT_ABANDON || event->type == EVENT_FINISH ||
         event->type == EVENT_KILL)
         return;
@@ -251,7 +260,8 @@ static void see_own(Inquiry *inquiry, Watch *watch, const Event *event)
     /* The oldest job changes only if there was none, an older one waits again, or its last waiting task goes. */
     const JobState *job = watch->job_is_stale ? NULL : watch->job;
     watch->job_is_stale =
-        !job || event->type == EVENT_LOST || (event->type != EVENT_JOB && event->job == job->id && job->waiting == 1);
+        !job || event->type == EVENT_LOST ||
+        (event->type != EVENT_JOB && event->job == job->id && (job->waiting == 1 || job->waiting_for_home > 0));
     if (!watch->is_waiting) {
         watch->is_waiting = watch->all_stale = true;
         *vec_add(inquiry->waiting) = watch;
@@ -392,24 +402,23 @@ Verdict inquiry_verdict(Inquiry *inquiry, const JobState *job, AgentId agent, Si
 {
     const Watch *watch = inquiry->watches.at[job->framework];
     Verdict nearest = {.cause = CAUSE_NO_AGENT};
-    Claim nearest_claim = claim_of(watch, 0);
+    Applicant nearest_applicant = applicant_of(watch, 0);
     SimTime until;
 
     for (uint32_t role = 0; role < watch->framework->info->subscription_count; role++) {
-        Claim claim = claim_of(watch, role);
+        Applicant applicant = applicant_of(watch, role);
         Verdict verdict = watch->lenses[role].agents.at[agent].verdict;
-        Cause quota = judge_quota(&inquiry->judge, &claim);
+        QuotaVerdict quota = judge_quota(&inquiry->judge, &applicant);
 
-        if (quota != CAUSES && quota_comes_first(verdict.cause, verdict.needs_plain))
-            verdict.cause = (uint8_t)quota;
+        verdict.cause = (uint8_t)cause_under_quota(verdict.cause, verdict.needs_plain, quota);
         if (verdict.cause > nearest.cause) {
             nearest = verdict;
-            nearest_claim = claim;
+            nearest_applicant = applicant;
         }
     }
     /* Of one agent, "full" says more than what all have in sum. */
     if (nearest.cause > CAUSE_FULL)
-        nearest.cause = (uint8_t)judge_in_context(&inquiry->judge, &nearest_claim, nearest.cause, at, &until);
+        nearest.cause = (uint8_t)judge_in_context(&inquiry->judge, &nearest_applicant, nearest.cause, at, &until);
     if (!has_culprit(nearest.cause))
         nearest.culprit = NO_ID;
     return nearest;

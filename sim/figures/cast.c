@@ -8,6 +8,7 @@ typedef struct {
     Member member;
     double size;
     size_t index;
+    size_t copy; /* how many of its entry are worse off, or larger */
 } Candidate;
 
 static int compare_sizes(const void *a, const void *b)
@@ -17,14 +18,31 @@ static int compare_sizes(const void *a, const void *b)
 
     if (left->member.has_work != right->member.has_work)
         return COMPARE(right->member.has_work, left->member.has_work);
+    if (left->copy != right->copy)
+        return COMPARE(left->copy, right->copy);
     return left->size != right->size ? COMPARE(right->size, left->size) : COMPARE(left->index, right->index);
 }
 
 static int compare_needs(const void *a, const void *b)
 {
-    int order = COMPARE(((const Candidate *)b)->member.starved, ((const Candidate *)a)->member.starved);
+    const Candidate *left = a;
+    const Candidate *right = b;
+    int order = COMPARE(right->copy ? 0 : right->member.starved, left->copy ? 0 : left->member.starved);
 
     return order ? order : compare_sizes(a, b);
+}
+
+/* So that one of each entry is named before a second of any. */
+static void number_copies(Candidate *candidates, size_t count)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (Candidate *each = candidates; each < candidates + count; each++) {
+        const char *entry = json_text_at(each->member.account, "entry");
+
+        each->copy = *entry ? GPOINTER_TO_SIZE(g_hash_table_lookup(seen, entry)) : 0;
+        g_hash_table_insert(seen, (char *)entry, GSIZE_TO_POINTER(each->copy + 1));
+    }
 }
 
 static Candidate *rank_candidates(Arena *arena, const json_t *accounts)
@@ -36,15 +54,19 @@ static Candidate *rank_candidates(Arena *arena, const json_t *accounts)
     for (size_t i = 0; i < count; i++) {
         const json_t *account = json_array_get(accounts, i);
         double size = json_number_at(account, "mean_fair_share");
-        bool has_work = size > 0 || json_number_at(account, "tasks_submitted") > 0;
+        bool has_work = size > 0 || json_number_at(account, "tasks_submitted") > 0 ||
+                        json_number_at(account, "mean_share") > 0 || json_number_at(account, "waiting_seconds") > 0;
 
         candidates[i] = (Candidate){
             {json_text_at(account, "name"), NULL, account, json_number_at(account, "starved_seconds"), has_work},
             size,
-            i};
+            i,
+            0};
     }
     qsort(candidates, count, sizeof *candidates, compare_needs);
-    while (starved < MOST_FOR_STARVING && candidates[starved].member.starved > 0)
+    number_copies(candidates, count);
+    qsort(candidates, count, sizeof *candidates, compare_needs);
+    while (starved < MOST_FOR_STARVING && candidates[starved].member.starved > 0 && candidates[starved].copy == 0)
         starved++;
     qsort(candidates + starved, count - starved, sizeof *candidates, compare_sizes);
     return candidates;
@@ -90,7 +112,7 @@ unsigned cast_rank(const Cast *cast, const char *name)
 void cast_note(const Cast *cast, Figure *figure)
 {
     if (cast->pooled)
-        figure_note(figure, "The most starved are named, then the largest.");
+        figure_note(figure, "The most starved are named, then the largest, one of each entry first.");
     if (cast->idle)
         figure_note(figure, "Not shown: %u with no work.", cast->idle);
 }

@@ -4,6 +4,8 @@
 #include "report/folder.h"
 #include "report/overview.h"
 
+enum { MOST_ROWS = 30 };
+
 static void add_time(Sheet *row, void *times)
 {
     times_add(times, row, 0);
@@ -14,46 +16,81 @@ static void add_cell(const RunSource *run, GPtrArray *row, const char *text)
     g_ptr_array_add(row, arena_strdup(run->album->arena, text));
 }
 
-static void add_member_row(const RunSource *run, const Member *member)
+/* "-" where it is null. */
+static ShortText text_at(const json_t *object, const char *key, ShortText (*spell)(double))
 {
-    const json_t *wait = json_object_get(member->account, "wait");
+    return json_is_number(json_object_get(object, key)) ? spell(json_number_at(object, key)) : (ShortText){"-"};
+}
+
+static ShortText count_text(double count)
+{
+    return number_grouped((uint64_t)count);
+}
+
+static void add_account_row(const RunSource *run, const json_t *account)
+{
+    const json_t *wait = json_object_get(account, "wait");
+    const char *name = json_text_at(account, "name");
+    double copies = json_number_at(account, "copies");
     GPtrArray *row = album_add_row(run->album);
 
-    add_cell(run, row, member->name);
-    add_cell(run, row, percent_text(json_number_at(member->account, "mean_share")).text);
-    add_cell(run, row, percent_text(json_number_at(member->account, "mean_fair_share")).text);
-    add_cell(run, row, seconds_text(member->starved).text);
-    add_cell(run, row, seconds_text(json_number_at(wait, "mean")).text);
-    add_cell(run, row, seconds_text(json_number_at(wait, "p95")).text);
-    for (const char *const *key = (const char *const[]){"tasks_started", "offers", "declines", NULL}; *key; key++)
-        add_cell(run, row, number_grouped((uint64_t)json_integer_value(json_object_get(member->account, *key))).text);
+    add_cell(run, row,
+             copies > 1 ? arena_printf(run->album->arena, "%s (%s copies)", name, count_text(copies).text) : name);
+    add_cell(run, row, text_at(account, "mean_share", percent_text).text);
+    add_cell(run, row, text_at(account, "mean_fair_share", percent_text).text);
+    add_cell(run, row, text_at(account, "starved_seconds", seconds_text).text);
+    add_cell(run, row, text_at(wait, "mean", seconds_text).text);
+    add_cell(run, row, text_at(wait, "p95", seconds_text).text);
+    for (const char *const *key =
+             (const char *const[]){"tasks_started", "tasks_never_started", "offers", "declines", NULL};
+         *key; key++)
+        add_cell(run, row, text_at(account, *key, count_text).text);
+}
+
+/* An entry of one copy has only its name there. */
+static const json_t *account_of_entry(const json_t *entry, const json_t *frameworks)
+{
+    for (size_t i = 0; json_number_at(entry, "copies") == 1 && i < json_array_size(frameworks); i++)
+        if (json_equal(json_object_get(json_array_get(frameworks, i), "name"), json_object_get(entry, "name")))
+            return json_array_get(frameworks, i);
+    return entry;
+}
+
+static void add_table(const RunSource *run)
+{
+    static const char *const header[] = {"framework", "mean share",    "fair share",    "starved", "mean wait",
+                                         "p95 wait",  "tasks started", "never started", "offers",  "declines"};
+    const json_t *frameworks = json_object_get(run->summary, "frameworks");
+    const json_t *entries = json_object_get(run->summary, "entries");
+    GPtrArray *row = album_add_row(run->album);
+
+    entries = entries ? entries : frameworks;
+    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
+        add_cell(run, row, header[i]);
+    for (size_t i = 0; i < MIN(json_array_size(entries), MOST_ROWS); i++)
+        add_account_row(run, account_of_entry(json_array_get(entries, i), frameworks));
+    if (json_array_size(entries) > MOST_ROWS)
+        g_string_append_printf(run->album->remarks, "summary.json has the other %zu.\n",
+                               json_array_size(entries) - MOST_ROWS);
 }
 
 static void describe(const RunSource *run)
 {
-    static const char *const header[] = {"framework", "mean share",    "fair share", "starved", "mean wait",
-                                         "p95 wait",  "tasks started", "offers",     "declines"};
     Album *album = run->album;
-    const Cast *cast = run->frameworks;
-    GPtrArray *row = album_add_row(album);
+    const json_t *fairness = json_object_get(json_object_get(run->summary, "cluster"), "fairness");
+    unsigned total = run->frameworks->total;
     g_autofree char *path = g_build_filename(run->folder, FINDINGS_FILE, NULL);
     g_autofree char *finding = NULL;
 
     album->title = json_text_at(run->summary, "name");
     album->subtitle = arena_printf(
-        album->arena, "%s with %u framework%s, seed %" JSON_INTEGER_FORMAT "; %s. Fairness is %.3f.",
-        seconds_text(json_number_at(run->summary, "duration")).text, cast->total, words_plural(cast->total),
+        album->arena, "%s with %u framework%s, seed %" JSON_INTEGER_FORMAT "; %s.%s",
+        seconds_text(json_number_at(run->summary, "duration")).text, total, words_plural(total),
         json_integer_value(json_object_get(run->summary, "seed")), json_text_at(run->summary, "outcome"),
-        json_number_at(json_object_get(run->summary, "cluster"), "fairness"));
+        json_is_number(fairness) ? arena_printf(album->arena, " Fairness is %.3f.", json_number_value(fairness)) : "");
     if (g_file_get_contents(path, &finding, NULL, NULL))
         album->finding = arena_strdup(album->arena, finding);
-    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
-        add_cell(run, row, header[i]);
-    for (unsigned i = 0; i < cast->count; i++)
-        if (cast->members[i].account)
-            add_member_row(run, &cast->members[i]);
-        else
-            g_string_append_printf(album->remarks, "summary.json has the other %u frameworks.\n", cast->total - i);
+    add_table(run);
 }
 
 bool album_add_run(Album *album, const char *folder, Window window, GError **error)

@@ -44,7 +44,7 @@ static void split_quoted(Sheet *sheet, size_t length)
     csv_free(&parser);
 }
 
-/* Rows with no quotes, which are nearly all, are split in place. No name holds a line break. */
+/* Nearly all rows have quotes round their last cell at most, and are split in place. No name holds a line break. */
 static bool read_row(Sheet *sheet)
 {
     ssize_t length = getline(&sheet->line, &sheet->capacity, sheet->file);
@@ -56,15 +56,22 @@ static bool read_row(Sheet *sheet)
     sheet->is_damaged |= sheet->line[length - 1] != '\n';
     length -= 1 + (length > 1 && sheet->line[length - 2] == '\r');
     sheet->line[length] = '\0';
-    if (memchr(sheet->line, '"', (size_t)length)) {
+
+    char *end = sheet->line + length;
+    char *quote = memchr(sheet->line, '"', (size_t)length);
+    if (quote && (quote == sheet->line || quote[-1] != ',' || quote[1] == '\'' || strchr(quote + 1, '"') != end - 1)) {
         split_quoted(sheet, (size_t)length);
         return true;
     }
+    if (quote)
+        *quote = end[-1] = '\0';
     *vec_add(sheet->cells) = sheet->line;
     for (char *c = sheet->line; (c = strchr(c, ','));) {
         *c++ = '\0';
         *vec_add(sheet->cells) = c;
     }
+    if (quote)
+        vec_last(sheet->cells) = quote + 1;
     return true;
 }
 
@@ -73,12 +80,14 @@ static void find_columns(Sheet *sheet, const char *columns)
     g_auto(GStrv) names = g_strsplit(columns, ",", -1);
 
     for (char **name = names; *name; name++) {
+        bool is_optional = g_str_has_suffix(*name, "?");
         uint32_t place = 0;
 
+        g_strdelimit(*name, "?", '\0');
         while (place < sheet->cells.count && !g_str_equal(sheet->cells.at[place], *name))
             place++;
         *vec_add(sheet->places) = place;
-        sheet->is_damaged |= place == sheet->cells.count;
+        sheet->is_damaged |= place == sheet->cells.count && !is_optional;
     }
 }
 
@@ -110,7 +119,7 @@ bool sheet_read(const char *folder, const char *name, const char *columns, void 
 
 const char *sheet_text(const Sheet *row, unsigned column)
 {
-    return row->cells.at[row->places.at[column]];
+    return row->places.at[column] < row->cells.count ? row->cells.at[row->places.at[column]] : "";
 }
 
 double sheet_number(Sheet *row, unsigned column)
@@ -138,7 +147,7 @@ json_t *sheet_read_json(Arena *arena, const char *folder, const char *name, GErr
 
     if (json)
         arena_adopt(arena, json, (GDestroyNotify)json_delete);
-    if (json_number_at(json, "format") == 1)
+    if (json_number_at(json, "format") == 1 || json_number_at(json, "format") == 2)
         return json;
     sheet_fail(folder, name, "it is damaged, or is not from this version of offersim", error);
     return NULL;

@@ -9,7 +9,7 @@
 typedef struct Sheet Sheet;
 
 /* Calls @visit for each row of @folder/@name. The other functions number the columns as in @columns, which are names
- * from the header with commas between. */
+ * from the header with commas between. One that ends in '?' may be missing, and then reads as empty. */
 bool sheet_read(const char *folder, const char *name, const char *columns, void (*visit)(Sheet *row, void *context),
                 void *context, GError **error);
 
@@ -22,7 +22,7 @@ double sheet_number(Sheet *row, unsigned column);
 /* Fails the reading. */
 void sheet_reject(Sheet *row);
 
-/* A JSON file of format 1, which lasts as long as @arena. NULL on failure. */
+/* A JSON file of a released format, which lasts as long as @arena. NULL on failure. */
 json_t *sheet_read_json(Arena *arena, const char *folder, const char *name, GError **error);
 
 /* Says that the file is damaged, and how to mend it. */

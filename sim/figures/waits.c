@@ -5,7 +5,7 @@
 
 #define SHORTEST 1e-3
 
-enum { FRAMEWORK, SUBMITTED, STARTED, ENDED };
+enum { FRAMEWORK, SUBMITTED, STARTED, ENDED, STATE, PLACED };
 enum { BINS_PER_DECADE = 50, BINS = 13 * BINS_PER_DECADE };
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     const RunSource *run;
-    double end;
+    double warmup, end;
     Spread spreads[MEMBER_COLOURS + 1];
 } Waits;
 
@@ -23,12 +23,15 @@ static void add_row(Sheet *row, void *object)
 {
     Waits *waits = object;
     double submitted = sheet_number(row, SUBMITTED);
-    unsigned until = *sheet_text(row, STARTED) ? STARTED : ENDED;
+    unsigned column = *sheet_text(row, STARTED) ? STARTED : ENDED;
+    bool lasts = !*sheet_text(row, column) || g_str_equal(sheet_text(row, STATE), "abandoned");
+    double until = lasts ? waits->end : sheet_number(row, column);
 
-    if (submitted < waits->run->window.from || submitted > waits->run->window.until)
+    if (submitted > waits->run->window.until || until < fmax(waits->run->window.from, waits->warmup) ||
+        *sheet_text(row, PLACED) == '1')
         return;
 
-    double wait = fmax((*sheet_text(row, until) ? sheet_number(row, until) : waits->end) - submitted, SHORTEST);
+    double wait = fmax(until - submitted, SHORTEST);
     unsigned bin = (unsigned)fmin(log10(wait / SHORTEST) * BINS_PER_DECADE, BINS - 1);
     Spread *spread = &waits->spreads[cast_rank(waits->run->frameworks, sheet_text(row, FRAMEWORK))];
     spread->total++;
@@ -56,7 +59,7 @@ static void set_axes(Panel *panel)
 
     panel_measure(panel, false, &least, &most);
     if (least > most) {
-        panel->remark = "no task was submitted";
+        panel->remark = "no task waited";
         least = most = 1;
     }
     panel->x = (Axis){"wait (logarithmic)", least / 4, most * 4, .is_log = true, .has_grid = true};
@@ -71,8 +74,9 @@ bool run_add_waits(RunSource *run, GError **error)
     const Cast *cast = run->frameworks;
 
     waits->run = run;
+    waits->warmup = json_number_at(run->summary, "warmup");
     waits->end = json_number_at(run->summary, "duration");
-    if (!sheet_read(run->folder, "tasks.csv", "framework,submitted,started,ended", add_row, waits, error))
+    if (!sheet_read(run->folder, "tasks.csv", "framework,submitted,started,ended,state,placed?", add_row, waits, error))
         return false;
 
     Figure *figure = album_add_figure(run->album, "waits", "how long tasks waited", 1);
@@ -88,7 +92,7 @@ bool run_add_waits(RunSource *run, GError **error)
             figure_explain(figure, pen);
     }
     set_axes(panel);
-    figure_note(figure, "From submission to launch, or to the end of the wait if it never started. In brackets, the "
+    figure_note(figure, "From submission to launch, or to the end of the run if it never started. In brackets, the "
                         "attempts. Waits under 1 ms are drawn at 1 ms.");
     cast_note(cast, figure);
     return true;

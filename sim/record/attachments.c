@@ -14,6 +14,18 @@ static const char *get_optional_text(Cursor *cursor)
     return get_number(cursor) ? get_text(cursor) : NULL;
 }
 
+static void put_span(Bytes *bytes, SimTime span)
+{
+    put_number(bytes, span == TIME_FOREVER ? 0 : (uint64_t)span + 1);
+}
+
+static SimTime get_span(Cursor *cursor)
+{
+    uint64_t number = get_number(cursor);
+
+    return number == 0 || number > TIME_FOREVER ? TIME_FOREVER : (SimTime)number - 1;
+}
+
 static void put_constraints(Bytes *bytes, const Constraints *constraints)
 {
     put_number(bytes, constraints ? constraints->all.count : 0);
@@ -38,8 +50,10 @@ static Constraint get_constraint(Cursor *cursor)
                         flags & 1,        NULL};
 }
 
-static Constraints *get_constraints(Cursor *cursor, ResourcePool *pool, GHashTable *seen)
+static Constraints *get_constraints(Cursor *cursor, const AttachmentReader *reader)
 {
+    ResourcePool *pool = reader->pool;
+    GHashTable *seen = reader->constraints_seen;
     uint32_t count = get_count(cursor);
     Cursor again = *cursor;
 
@@ -57,6 +71,36 @@ static Constraints *get_constraints(Cursor *cursor, ResourcePool *pool, GHashTab
         cursor->failed |= !constraints_add(pool, constraints, get_constraint(&again), NULL);
     g_hash_table_insert(seen, g_steal_pointer(&key), constraints);
     return constraints;
+}
+
+static void put_job(Bytes *bytes, const JobInfo *info)
+{
+    put_constraints(bytes, info->constraints);
+    put_text(bytes, info->name ? info->name : "");
+    put_number(bytes, 4U * info->is_stateful + 2U * info->opens_backlog + info->is_backlog);
+    put_span(bytes, info->longest);
+    put_span(bytes, info->mean);
+    put_span(bytes, info->until);
+}
+
+static const JobInfo *get_job(Cursor *cursor, AttachmentReader *reader)
+{
+    JobInfo *info = &reader->job;
+
+    *info = (JobInfo){.constraints = get_constraints(cursor, reader), .until = TIME_FOREVER};
+    if (reader->format == 1)
+        return info;
+
+    const char *name = get_text(cursor);
+    uint64_t flags = get_number(cursor);
+    info->name = *name ? g_string_chunk_insert_const(reader->job_names, name) : NULL;
+    info->is_stateful = flags & 4;
+    info->opens_backlog = flags & 2;
+    info->is_backlog = flags & 1;
+    info->longest = get_span(cursor);
+    info->mean = get_span(cursor);
+    info->until = get_span(cursor);
+    return info;
 }
 
 static void put_agent(Bytes *bytes, const AgentInfo *info)
@@ -108,12 +152,14 @@ static void put_framework(Bytes *bytes, const ResourcePool *pool, const Framewor
     }
 }
 
-static const FrameworkInfo *get_framework(Cursor *cursor, ResourcePool *pool, GHashTable *constraints_seen)
+static const FrameworkInfo *get_framework(Cursor *cursor, const AttachmentReader *reader)
 {
+    ResourcePool *pool = reader->pool;
     FrameworkInfo *info = arena_array(pool->arena, FrameworkInfo, 1);
 
     info->name = arena_strdup(pool->arena, get_text(cursor));
     info->report_name = arena_strdup(pool->arena, get_text(cursor));
+    info->entry_name = facts_framework_entry(reader->facts, info->report_name);
     info->capabilities = get_number(cursor) & 15;
     info->subscription_count = get_count(cursor);
 
@@ -126,7 +172,7 @@ static const FrameworkInfo *get_framework(Cursor *cursor, ResourcePool *pool, GH
 
         const char *minimum = get_optional_text(cursor);
         each->minimum = minimum ? minimum_parse(pool, minimum, NULL) : NULL;
-        each->constraints = get_constraints(cursor, pool, constraints_seen);
+        each->constraints = get_constraints(cursor, reader);
         cursor->failed |= !each->role || (minimum && !each->minimum);
     }
     return info;
@@ -154,8 +200,8 @@ void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event)
 {
     Attachment attachment = event_attachment(event);
 
-    if (attachment == HAS_CONSTRAINTS) {
-        put_constraints(bytes, event->constraints);
+    if (attachment == HAS_JOB_INFO) {
+        put_job(bytes, event->job_info);
     } else if (attachment == HAS_AGENT_INFO) {
         put_agent(bytes, event->agent_info);
     } else if (attachment == HAS_FRAMEWORK_INFO) {
@@ -166,16 +212,29 @@ void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event)
     }
 }
 
-void get_attachment(Cursor *cursor, ResourcePool *pool, GHashTable *constraints_seen, Event *event)
+void attachment_reader_init(AttachmentReader *reader, ResourcePool *pool, const RunFacts *facts, unsigned format)
+{
+    *reader = (AttachmentReader){
+        .pool = pool,
+        .facts = facts,
+        .format = format,
+        .constraints_seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+        .job_names = g_string_chunk_new(1024),
+    };
+    arena_adopt(pool->arena, reader->constraints_seen, (GDestroyNotify)g_hash_table_unref);
+    arena_adopt(pool->arena, reader->job_names, (GDestroyNotify)g_string_chunk_free);
+}
+
+void get_attachment(Cursor *cursor, AttachmentReader *reader, Event *event)
 {
     Attachment attachment = event_attachment(event);
 
-    if (attachment == HAS_CONSTRAINTS)
-        event->constraints = get_constraints(cursor, pool, constraints_seen);
+    if (attachment == HAS_JOB_INFO)
+        event->job_info = get_job(cursor, reader);
     else if (attachment == HAS_AGENT_INFO)
-        event->agent_info = get_agent(cursor, pool);
+        event->agent_info = get_agent(cursor, reader->pool);
     else if (attachment == HAS_FRAMEWORK_INFO)
-        event->framework_info = get_framework(cursor, pool, constraints_seen);
+        event->framework_info = get_framework(cursor, reader);
     else
-        event->quota = get_quota(cursor, pool);
+        event->quota = get_quota(cursor, reader->pool);
 }

@@ -1,11 +1,22 @@
-/* The descriptions that events carry, as bytes. A reader's results live as long as its pool; on a fault it sets the
- * cursor's `failed`. */
+/* The descriptions that events carry, as bytes. */
 #pragma once
 
 #include "events/event.h"
-#include "record/bytes.h"
+#include "record/facts.h"
 
 void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event);
 
-/* @constraints_seen keeps equal constraints one object, since each job carries its own copy. */
-void get_attachment(Cursor *cursor, ResourcePool *pool, GHashTable *constraints_seen, Event *event);
+/* What it reads lives as long as its pool, but for a JobInfo, which lasts until the next one. */
+typedef struct {
+    ResourcePool *pool;
+    const RunFacts *facts;
+    unsigned format;              /* of the recording */
+    GHashTable *constraints_seen; /* keeps equal ones one object, since each job carries its own copy */
+    GStringChunk *job_names;      /* likewise */
+    JobInfo job;
+} AttachmentReader;
+
+void attachment_reader_init(AttachmentReader *reader, ResourcePool *pool, const RunFacts *facts, unsigned format);
+
+/* On a fault it sets the cursor's `failed`. */
+void get_attachment(Cursor *cursor, AttachmentReader *reader, Event *event);

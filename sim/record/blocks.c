@@ -216,6 +216,7 @@ bool block_reader_open(BlockReader *reader, const char *path, GError **error)
     if (format > RECORDING_FORMAT)
         return fail_input(error, "%s: its format, %d, is newer than this program's; use a later offersim", path,
                           (int)format);
+    reader->format = (unsigned)format;
     if (!read_index(reader))
         walk_headers(reader);
     return true;

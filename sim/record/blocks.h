@@ -5,7 +5,7 @@
 #include "base/time.h"
 #include "record/bytes.h"
 
-enum { RECORDING_FORMAT = 1 };
+enum { RECORDING_FORMAT = 2 };
 
 typedef enum { BLOCK_FACTS = 1, BLOCK_EVENTS, BLOCK_SNAPSHOT, BLOCK_INDEX, BLOCK_TRAILER } BlockKind;
 
@@ -30,6 +30,7 @@ bool block_writer_finish(BlockWriter *writer, const char *outcome, GError **erro
 typedef struct {
     char *path;
     GMappedFile *file;
+    unsigned format;
     VEC(BlockEntry) blocks;
     char *outcome;   /* NULL if the recording is incomplete */
     uint64_t end;    /* of the blocks that are listed */

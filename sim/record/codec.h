@@ -5,7 +5,7 @@
 #pragma once
 
 #include "events/log.h"
-#include "record/bytes.h"
+#include "record/attachments.h"
 
 enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
 
@@ -49,7 +49,7 @@ void encoder_clear(Encoder *encoder);
 
 typedef struct {
     ResourcePool *pool; /* which must not be collected within a block */
-    GHashTable *constraints_seen;
+    AttachmentReader *attachments;
     Cursor main, places;
     SimTime time;
     Spot place;
@@ -60,7 +60,7 @@ typedef struct {
     Event last[EVENT_TYPES], with_attachment;
 } Decoder;
 
-void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content);
+void decoder_begin(Decoder *decoder, AttachmentReader *attachments, Cursor content);
 
 /* The next event, or row of them, which lasts until the next call. NULL at the end, or on a fault. */
 const Event *decoder_next(Decoder *decoder);

@@ -1,9 +1,8 @@
 #include "record/codec.h"
 
-#include "record/attachments.h"
 #include "resources/text.h"
 
-void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
+void decoder_begin(Decoder *decoder, AttachmentReader *attachments, Cursor content)
 {
     uint32_t length = 0;
 
@@ -12,15 +11,12 @@ void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
     content.failed |= length > (size_t)(content.end - content.next);
 
     const uint8_t *middle = content.failed ? content.next : content.next + length;
-    *decoder = (Decoder){.pool = pool,
-                         .constraints_seen = decoder->constraints_seen,
+    *decoder = (Decoder){.pool = attachments->pool,
+                         .attachments = attachments,
                          .sets = decoder->sets,
                          .row = decoder->row,
                          .main = {content.next, middle, content.failed},
                          .places = {middle, content.end, false}};
-    if (!decoder->constraints_seen)
-        decoder->constraints_seen =
-            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     decoder->sets.count = decoder->row.count = 0;
     *vec_add(decoder->sets) = NULL;
     *vec_add(decoder->sets) = NO_RESOURCES;
@@ -28,7 +24,6 @@ void decoder_begin(Decoder *decoder, ResourcePool *pool, Cursor content)
 
 void decoder_clear(Decoder *decoder)
 {
-    g_clear_pointer(&decoder->constraints_seen, g_hash_table_unref);
     vec_free(decoder->sets);
     vec_free(decoder->row);
 }
@@ -137,6 +132,6 @@ const Event *decoder_next(Decoder *decoder)
         return event;
     /* In a copy, since the next length is a difference from the last length. */
     decoder->with_attachment = *event;
-    get_attachment(&decoder->main, decoder->pool, decoder->constraints_seen, &decoder->with_attachment);
+    get_attachment(&decoder->main, decoder->attachments, &decoder->with_attachment);
     return decoder_failed(decoder) ? NULL : &decoder->with_attachment;
 }

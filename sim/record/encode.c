@@ -1,6 +1,5 @@
 #include "record/codec.h"
 
-#include "record/attachments.h"
 #include "resources/text.h"
 
 enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };

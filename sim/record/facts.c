@@ -24,7 +24,7 @@ static const WholeFact whole_facts[] = {
     TIME_FACT("sample", settings.sample),
     TIME_FACT("warmup", settings.warmup),
     FACT("starved_after", settings.starved_after, 0, 2 * TIME_LIMIT),
-    FACT("unshared_names", settings.unshared_names, 0, UINT32_MAX),
+    FACT("unshared_names", allocator.unshared_names, 0, UINT32_MAX),
     TIME_FACT("latency", latency),
     FACT("allocation_interval", allocator.interval, 1, TIME_LIMIT),
     TIME_FACT("backoff_max", allocator.backoff_max),
@@ -165,10 +165,10 @@ bool facts_get(Cursor content, ResourcePool *pool, RunFacts *facts)
     facts->allocator.policy = &facts->policy;
     facts->allocator.region = json_string_value(region);
     facts->allocator.filter_gpu_resources = filters_gpus;
-    facts->allocator.unshared_names = facts->settings.unshared_names;
+    facts->settings.allocator = &facts->allocator;
     facts->allocator.cost.scale = takes_time;
     return (facts->allocator.minimum = minimum_parse(pool, minimum, NULL)) != NULL &&
-           (uint64_t)facts->settings.unshared_names >> pool->vocabulary.name_count == 0;
+           (uint64_t)facts->allocator.unshared_names >> pool->vocabulary.name_count == 0;
 }
 
 const char *facts_framework_entry(const RunFacts *facts, const char *report_name)

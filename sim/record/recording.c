@@ -15,6 +15,7 @@ static bool read_facts(Recording *recording, GError **error)
                    : fail_work(error, "%s is incomplete: the run was stopped before it began", blocks->path);
     if (!block_read(blocks, &blocks->blocks.at[0], &content, error))
         return false;
+    attachment_reader_init(&recording->attachments, recording->pool, &recording->facts, blocks->format);
     return facts_get(content, recording->pool, &recording->facts) ||
            block_fail_damaged(blocks, blocks->blocks.at[0].offset, error);
 }
@@ -75,7 +76,7 @@ bool recording_play_content(Recording *recording, Cursor content, SimTime until,
 {
     ClusterState *state = &recording->state;
 
-    decoder_begin(&recording->decoder, recording->pool, content);
+    decoder_begin(&recording->decoder, &recording->attachments, content);
     for (const Event *event; !recording->stop && (event = decoder_next(&recording->decoder));) {
         if (event->time > until) {
             recording->stop = true;

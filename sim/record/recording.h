@@ -23,6 +23,7 @@ typedef struct {
     bool in_snapshot; /* the events being played only set the scene */
     bool stop;        /* a listener may set this */
     BlockReader blocks;
+    AttachmentReader attachments;
     Decoder decoder;
 } Recording;
 

@@ -2,6 +2,7 @@
 #include "replay/replay.h"
 
 #include "events/filter_book.h"
+#include "replay/ranking.h"
 #include "report/grid.h"
 #include "report/overview.h"
 #include "resources/text.h"
@@ -16,21 +17,8 @@ typedef struct {
     SimTime time;
     FilterBook filters;
     GString *out;
-    Arena *arena;
-    ShareBase base;
+    Ranking ranking;
 } Moment;
-
-/* A node of the role tree, or a framework under its role. */
-typedef struct Place Place;
-struct Place {
-    const char *name;
-    const SeatState *seat;
-    const FrameworkState *framework;
-    Quantities held;
-    uint64_t offers;
-    double weight, key;
-    GPtrArray *children;
-};
 
 static bool wants_framework(const Moment *moment, FrameworkId framework)
 {
@@ -60,112 +48,55 @@ static void append_section(const Moment *moment, const char *title, const Grid *
                                number_grouped(rows - MOST_ROWS).text);
 }
 
-static Place *add_place(const Moment *moment, Place *parent, const char *name)
+static const char *mood_of(const Moment *moment, const SeatStanding *standing)
 {
-    Place *place = arena_array(moment->arena, Place, 1);
-
-    *place = (Place){.name = name, .weight = 1, .children = g_ptr_array_new()};
-    arena_adopt(moment->arena, place->children, (GDestroyNotify)g_ptr_array_unref);
-    if (parent)
-        g_ptr_array_add(parent->children, place);
-    return place;
-}
-
-static Place *place_of_role(const Moment *moment, GHashTable *roles, const RolePath *role)
-{
-    Place *place = g_hash_table_lookup(roles, role);
-
-    if (!place) {
-        double weight = role ? state_role(&moment->recording->state, role).weight : 0;
-
-        place = add_place(moment, role ? place_of_role(moment, roles, role->parent) : NULL,
-                          role ? strrchr(arena_printf(moment->arena, "/%s", role->text), '/') + 1 : "");
-        place->weight = weight > 0 ? weight : 1;
-        add_place(moment, place, "."); /* for its own frameworks */
-        g_hash_table_insert(roles, (RolePath *)role, place);
-    }
-    return place;
-}
-
-static int compare_places(const void *a, const void *b)
-{
-    const Place *left = *(const Place *const *)a;
-    const Place *right = *(const Place *const *)b;
-
-    if (left->key != right->key)
-        return COMPARE(left->key, right->key);
-    return left->offers != right->offers ? COMPARE(left->offers, right->offers) : strcmp(left->name, right->name);
-}
-
-static void sort_places(const Moment *moment, Place *place)
-{
-    for (guint i = 0; i < place->children->len; i++) {
-        Place *child = place->children->pdata[i];
-
-        sort_places(moment, child);
-        place->offers += child->offers;
-        NAMES_EACH (name, moment->base.names)
-            place->held.of[name] += child->held.of[name];
-    }
-    place->key = dominant_share(&place->held, &moment->base) / place->weight;
-    g_ptr_array_sort(place->children, compare_places);
-}
-
-static const char *mood_of(const Moment *moment, const Place *place)
-{
-    if (!place->framework->connected)
+    if (!standing->framework->connected)
         return "not connected";
-    if (place->framework->thinks_until > moment->time)
-        return "thinking";
-    return place->seat->suppressed ? "suppressed" : "takes offers";
+    if (standing->seat->suppressed)
+        return "suppressed";
+    return standing->framework->thinks_until > moment->time ? "thinking" : "takes offers";
 }
 
-static void add_order_rows(const Moment *moment, const Place *place, double role_key, Grid *grid, uint64_t *position,
-                           uint64_t *rows)
+static const char *order_title(const RunFacts *facts)
 {
-    for (guint i = 0; i < place->children->len; i++)
-        add_order_rows(moment, place->children->pdata[i], strcmp(place->name, ".") != 0 ? place->key : role_key, grid,
-                       position, rows);
-    if (!place->seat)
-        return;
-    ++*position;
-    if ((moment->selection->framework && !framework_answers_to(place->framework->info, moment->selection->framework)) ||
-        !has_room(moment, rows))
-        return;
-    grid_cell(grid, "%" G_GUINT64_FORMAT ". %s", *position, place->name);
-    grid_cell(grid, "%s", place->seat->role->text);
-    grid_cell(grid, "%s", percent_text(role_key).text);
-    grid_cell(grid, "%s", percent_text(place->key).text);
-    grid_cell(grid, "%s", percent_text(dominant_share(&place->seat->used, &moment->base)).text);
-    grid_cell(grid, "%s", number_grouped(place->seat->running).text);
-    grid_cell(grid, "%s", number_grouped(place->seat->waiting).text);
-    grid_cell(grid, "%s", mood_of(moment, place));
+    if (facts->allocator.role_sorter == SORTER_RANDOM || facts->allocator.framework_sorter == SORTER_RANDOM)
+        return "DRF order (a random sorter draws its own order anew for each agent)";
+    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
+        if (g_str_equal((*policy)->name, facts->policy.name) && ((*policy)->sort_key || (*policy)->claim))
+            return "DRF order (the filter policy may put a framework ahead of it)";
+    return "DRF order";
 }
 
 static void append_order(const Moment *moment)
 {
-    g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
+    const ClusterState *state = &moment->recording->state;
     g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "role", "role's weighted share", "held share",
                                                           "used share", "running", "waiting", "state", NULL});
-    Place *root = place_of_role(moment, roles, NULL);
-    uint64_t position = 0;
+    g_autoptr(GArray) standings = ranking_dup_standings(&moment->ranking);
+    ShareBase base;
     uint64_t rows = 0;
 
-    VEC_EACH (entry, moment->recording->state.frameworks)
-        for (uint32_t i = 0; !(*entry)->left && i < (*entry)->info->subscription_count; i++) {
-            const SeatState *seat = &(*entry)->seats[i];
-            Place *place =
-                add_place(moment, place_of_role(moment, roles, seat->role)->children->pdata[0], (*entry)->info->name);
+    share_base_set(&base, &state->total, state->scalar_names);
+    for (guint i = 0; i < standings->len; i++) {
+        const SeatStanding *standing = &g_array_index(standings, SeatStanding, i);
+        const FrameworkInfo *info = standing->framework->info;
 
-            place->seat = seat;
-            place->framework = *entry;
-            place->offers = seat->offers;
-            NAMES_EACH (name, moment->base.names)
-                place->held.of[name] = seat->used.of[name] + seat->offered.of[name];
-        }
-    sort_places(moment, root);
-    add_order_rows(moment, root, 0, grid, &position, &rows);
-    append_section(moment, "DRF order", grid, rows);
+        if ((moment->selection->framework && !framework_answers_to(info, moment->selection->framework)) ||
+            !has_room(moment, &rows))
+            continue;
+        if (standing->is_listed)
+            grid_cell(grid, "%u. %s", i + 1, info->name);
+        else
+            grid_cell(grid, "-  %s", info->name);
+        grid_cell(grid, "%s", standing->seat->role->text);
+        grid_cell(grid, "%s", percent_text(standing->role_share).text);
+        grid_cell(grid, "%s", percent_text(standing->share).text);
+        grid_cell(grid, "%s", percent_text(dominant_share(&standing->seat->used, &base)).text);
+        grid_cell(grid, "%s", number_grouped(standing->seat->running).text);
+        grid_cell(grid, "%s", number_grouped(standing->seat->waiting).text);
+        grid_cell(grid, "%s", mood_of(moment, standing));
+    }
+    append_section(moment, order_title(&moment->recording->facts), grid, rows);
 }
 
 typedef struct {
@@ -299,6 +230,7 @@ static void append_resources(const Moment *moment)
 static void see(void *moment, const Event *event)
 {
     filter_book_apply(&((Moment *)moment)->filters, event);
+    ranking_see(&((Moment *)moment)->ranking, event);
 }
 
 static void mark(void *moment)
@@ -309,17 +241,16 @@ static void mark(void *moment)
 bool replay_moment(Recording *recording, SimTime time, const Selection *selection, FILE *out, GError **error)
 {
     const ClusterState *state = &recording->state;
-    g_autoptr(Arena) arena = arena_new();
     g_autoptr(GString) text = g_string_new(NULL);
-    Moment moment = {recording, selection, time, .out = text, .arena = arena};
+    Moment moment = {recording, selection, time, .out = text, .ranking.recording = recording};
     bool done = recording_check_time(recording, time, error) &&
-                recording_play(recording, time, time, &(Listener){see, mark, &moment, NULL}, error) &&
+                recording_play(recording, ranking_needs_history(&moment.ranking) ? 0 : time, time,
+                               &(Listener){see, mark, &moment, NULL}, error) &&
                 recording_check_selection(recording, selection->framework, selection->agent, error);
 
     if (done) {
         g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
 
-        share_base_set(&moment.base, &state->total, state->scalar_names & ~recording->facts.settings.unshared_names);
         g_string_append_printf(text, "%s, just after %s s%s\n", recording->facts.name, time_exact(time).text,
                                state->master_is_down ? "; the master is down" : "");
         append_resources(&moment);
@@ -330,5 +261,6 @@ bool replay_moment(Recording *recording, SimTime time, const Selection *selectio
         fputs(text->str, out);
     }
     filter_book_clear(&moment.filters);
+    ranking_clear(&moment.ranking);
     return done;
 }

@@ -57,7 +57,8 @@ static bool check_summary(const Verifier *verifier, const char *stored, GError *
     const Recording *recording = verifier->recording;
     RunLabel label = {recording->facts.name, recording->facts.seed, recording->blocks.outcome};
     g_autofree char *fresh = summary_dup_text(&label, verifier->measures);
-    g_autofree char *difference = stored ? summary_dup_difference(stored, fresh) : NULL;
+    g_autofree char *difference =
+        stored ? summary_dup_difference(stored, fresh, recording->facts.allocator.unshared_names != 0) : NULL;
 
     if (!stored)
         return fail_work(error, "%s is sound, but there is no summary.json beside it: the result is incomplete",
@@ -69,7 +70,7 @@ static bool check_summary(const Verifier *verifier, const char *stored, GError *
 bool replay_verify(Recording *recording, const char *summary, FILE *out, GError **error)
 {
     g_autoptr(Audit) audit = audit_new(recording->pool, recording->facts.policy.clock == CLOCK_ON_WALL);
-    g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, NULL, NULL);
+    g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, (RowReader){0});
     Verifier verifier = {recording, audit, measures, 0, NULL};
     bool played = check_snapshots(recording, error) &&
                   recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, takes_row}, error);

@@ -10,7 +10,8 @@ enum { BUFFER_SIZE = 1 << 16, LONGEST_NUMBER = 24 };
 struct Csv {
     FILE *file;
     char *path;
-    int failure; /* the errno of the first write that failed */
+    GString *cell; /* room for one that needs quotes */
+    int failure;   /* the errno of the first write that failed */
     char *next;
     char buffer[BUFFER_SIZE];
 };
@@ -42,6 +43,7 @@ Csv *csv_create(const char *path, const char *header, GError **error)
     csv->file = file;
     csv->path = g_strdup(path);
     csv->failure = 0;
+    csv->cell = g_string_new(NULL);
     csv->next = g_stpcpy(g_stpcpy(csv->buffer, header), "\n");
     return csv;
 }
@@ -53,6 +55,7 @@ bool csv_close(Csv *csv, GError **error)
         csv->failure = errno;
 
     bool done = !csv->failure || fail_work(error, "cannot write %s: %s", csv->path, g_strerror(csv->failure));
+    g_string_free(csv->cell, TRUE);
     g_free(csv->path);
     g_free(csv);
     return done;
@@ -93,9 +96,9 @@ GString *csv_spell(GString *cells, const char *text)
     if (plain_length(text) >= 0)
         return g_string_append_c(g_string_append(cells, text), ',');
     g_string_append(cells, is_formula(text) ? "\"'" : "\"");
-    for (; *text; g_string_append_c(cells, *text++))
-        if (*text == '"')
-            g_string_append_c(cells, '"');
+    for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
+        g_string_append_c(g_string_append_len(cells, text, quote + 1 - text), '"');
+    g_string_append(cells, text);
     return g_string_append(cells, "\",");
 }
 
@@ -109,9 +112,7 @@ void csv_text(Csv *csv, const char *text)
     ptrdiff_t length = plain_length(text);
 
     if (length < 0) {
-        g_autoptr(GString) cell = csv_spell(g_string_new(NULL), text);
-
-        csv_cells(csv, cell);
+        csv_cells(csv, csv_spell(g_string_truncate(csv->cell, 0), text));
         return;
     }
     put(csv, text, (size_t)length + 1);

@@ -1,204 +1,274 @@
-/* What stands out in a run, in words. Each finding appends one sentence or nothing; the first two that speak are shown.
- */
+/* What stands out in a run, in words: who came to harm, worst first, or else that nobody did. */
 #include "report/overview.h"
 
 #include "base/words.h"
+#include "report/harm.h"
+#include "report/obstacle.h"
 
-enum { MOST_FINDINGS = 2, MOST_OBSTACLES = 20 };
+enum { MOST_OF_A_KIND = 3, MOST_OBSTACLES = 20 };
 
-static const char *const obstacle_texts[] = {
-    [OBSTACLE_NOT_OFFERED] = "an agent has room for the oldest, but that room is not offered to it",
-    [OBSTACLE_LIMIT] = "its role has reached its limit",
-    [OBSTACLE_FULL] = "running tasks leave no room for the oldest",
-    [OBSTACLE_TOO_LARGE] = "the oldest fits on no active agent that it may use, even an empty one",
-};
+/* Of the busiest resource. */
+#define LITTLE_USE 0.01
+#define FULL_USE 0.9
 
 static const char *resource_name(const Measures *measures, unsigned name)
 {
     return measures->state.pool->vocabulary.names[name];
 }
 
-static void append_obstacle(GString *out, const FrameworkAccount *framework)
+static void append_tasks(GString *out, uint64_t count)
 {
-    uint64_t waiting = framework->account.tally.counts[TALLY_TASKS_WAITING];
+    g_string_append_printf(out, "%s task%s", number_grouped(count).text, words_plural((double)count));
+}
 
-    g_string_append_printf(out, "%s ends with %s task%s waiting: %s.\n", framework->account.name,
-                           number_grouped(waiting).text, words_plural((double)waiting),
-                           obstacle_texts[framework->obstacle]);
+static void append_name(GString *out, const FrameworkAccount *entry)
+{
+    g_string_append(out, entry->account.name);
+    if (entry->copies.count > 0)
+        g_string_append_printf(out, " (%s copies)", number_grouped(entry->copies.count).text);
 }
 
 void findings_append_obstacles(GString *out, const Measures *measures)
 {
-    unsigned count = 0;
+    g_autoptr(GPtrArray) jobs = state_dup_jobs(&measures->state);
+    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
 
-    VEC_EACH (framework, measures->frameworks)
-        if ((*framework)->obstacle && count++ < MOST_OBSTACLES)
-            append_obstacle(out, *framework);
-    if (count > MOST_OBSTACLES)
-        g_string_append_printf(out, "So do %u more frameworks.\n", count - MOST_OBSTACLES);
+    for (guint i = 0; i < jobs->len; i++) {
+        const JobState *job = jobs->pdata[i];
+        const FrameworkAccount *framework = ((const SeatAccount *)job->seat->account)->tenancy->framework;
+
+        if (job->waiting == 0 || !g_hash_table_add(named, (FrameworkAccount *)framework) ||
+            g_hash_table_size(named) > MOST_OBSTACLES)
+            continue;
+        g_string_append_printf(out, "%s ends with ", framework->account.name);
+        append_tasks(out, framework->account.tally.counts[TALLY_TASKS_WAITING]);
+        obstacle_append(g_string_append(out, " waiting: "), measures, job);
+        g_string_append(out, ".\n");
+    }
+    if (g_hash_table_size(named) > MOST_OBSTACLES)
+        g_string_append_printf(out, "So do %u more frameworks.\n", g_hash_table_size(named) - MOST_OBSTACLES);
 }
 
-/* The framework with the highest @score, if that is above @least. */
-static const FrameworkAccount *highest(const Measures *measures,
-                                       double (*score)(const Measures *, const FrameworkAccount *), double least)
+static void tell_never_started(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const FrameworkAccount *best = NULL;
+    const Harm *harm = &entry->harm;
+    uint64_t count = entry->account.tally.counts[TALLY_TASKS_NEVER_STARTED];
+    uint64_t waiting = count - harm->given_up.count - harm->torn_down.count;
 
-    VEC_EACH (framework, measures->frameworks)
-        if (score(measures, *framework) > least) {
-            least = score(measures, *framework);
-            best = *framework;
-        }
-    return best;
-}
-
-static double starved_part(const Measures *measures, const FrameworkAccount *framework)
-{
-    return measures_per_second(measures, time_seconds(framework->account.starved));
-}
-
-static void find_starvation(GString *out, const Measures *measures)
-{
-    const FrameworkAccount *worst = highest(measures, starved_part, 0);
-    unsigned others = 0;
-
-    if (!worst)
+    append_name(out, entry);
+    g_string_append_printf(out, ": %s of ", number_grouped(count).text);
+    append_tasks(out, entry->account.tally.counts[TALLY_TASKS_STARTED] + count);
+    g_string_append(out, " never started.");
+    if (harm->given_up.count > 0)
+        g_string_append_printf(out, " It gave up on %s.", number_grouped(harm->given_up.count).text);
+    if (harm->torn_down.count > 0)
+        g_string_append_printf(out, " It stopped with %s waiting.", number_grouped(harm->torn_down.count).text);
+    if (harm->overdue.count == 0)
         return;
-    VEC_EACH (framework, measures->frameworks)
-        others += *framework != worst && (*framework)->account.starved > 0;
-    g_string_append_printf(out, "%s starved for %s (%s of the run), while %s of the %s stood idle", worst->account.name,
-                           time_rounded(worst->account.starved).text, percent_text(starved_part(measures, worst)).text,
-                           percent_text(worst->idle_seconds / time_seconds(worst->account.starved)).text,
-                           resource_name(measures, worst->starved_of));
-    if (others)
-        g_string_append_printf(out, "; %u other%s starved too", others, words_plural(others));
-    g_string_append(out, ".\n");
+    g_string_append(out, " At the end ");
+    if (waiting < count)
+        g_string_append_printf(out, "%s had waited", number_grouped(waiting).text);
+    else
+        g_string_append(out, count == 1 ? "it had waited" : "they had waited");
+    g_string_append_printf(out, " %s%s: ", waiting > 1 ? "up to " : "", time_rounded(harm->overdue.longest).text);
+    obstacle_append(out, measures, harm->oldest_overdue);
+    g_string_append_c(out, '.');
 }
 
-static double misfit_tasks(const Measures *measures G_GNUC_UNUSED, const FrameworkAccount *framework)
+static const char *loss_text(Reason reason)
 {
-    return framework->obstacle == OBSTACLE_TOO_LARGE ? (double)framework->account.tally.counts[TALLY_TASKS_WAITING] : 0;
+    return reason == REASON_AGENT_FAILED             ? "an agent failed"
+           : reason == REASON_AGENT_DRAINED          ? "an agent was drained"
+           : reason == REASON_FRAMEWORK_DISCONNECTED ? "its failover timeout ran out"
+                                                     : "an agent was removed";
 }
 
-static void find_misfit(GString *out, const Measures *measures)
+static void tell_lost(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const FrameworkAccount *framework = highest(measures, misfit_tasks, 0);
+    const Harm *harm = &entry->harm;
+    uint64_t lost = entry->account.tally.counts[TALLY_TASKS_LOST];
 
-    if (framework)
-        append_obstacle(out, framework);
+    append_name(out, entry);
+    append_tasks(g_string_append(out, " lost "), lost);
+    if (lost > 0)
+        g_string_append_printf(out, "%s when %s at %s", lost > 1 ? ", first" : "", loss_text(harm->first_loss_reason),
+                               time_rounded(harm->first_loss).text);
+    else
+        g_string_append(out, " after the warm-up");
+    if (harm->not_restarted.count == 0) {
+        g_string_append_printf(out, "; %s within %s.", lost > 1 ? "all ran again" : "it ran again",
+                               time_rounded(harm->restarted.longest).text);
+        return;
+    }
+    g_string_append(out, "; ");
+    append_tasks(out, harm->not_restarted.count);
+    g_string_append(out, " never ran again");
+    if (harm->oldest_not_restarted)
+        obstacle_append(g_string_append(out, ": "), measures, harm->oldest_not_restarted);
+    g_string_append_c(out, '.');
 }
 
-static void find_rejections(GString *out, const Measures *measures)
+static void tell_left_short(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    uint64_t rejected = measures->cluster.operations_rejected;
+    const Presence *missing = &entry->harm.missing;
 
-    if (rejected)
-        g_string_append_printf(out, "%s operator's conversion%s rejected: what %s needed was not free.\n",
-                               number_grouped(rejected).text, rejected == 1 ? " was" : "s were",
-                               rejected == 1 ? "it" : "they");
+    g_string_append(out, entry->copies.count > 0 ? "A copy of " : "");
+    g_string_append_printf(out, "%s ran its services short of %s", entry->account.name,
+                           missing->most > 1 ? "up to " : "");
+    append_tasks(out, missing->most);
+    g_string_append_printf(out, " for %s (%s of the run).", time_rounded(missing->total).text,
+                           percent_text(measures_per_second(measures, time_seconds(missing->total))).text);
 }
 
-static void find_unseen_filters(GString *out, const Measures *measures)
+static void tell_starved(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const uint64_t *counts = measures->cluster.tally.counts;
+    const FrameworkAccount *worst = most_starved_copy(entry);
+    const Starvation *how = &worst->starvation;
+    double starved = time_seconds(worst->account.starved);
+    uint64_t others = 0;
 
-    if (counts[TALLY_FILTERS_UNSEEN] * 10 > counts[TALLY_FILTERS_SET])
-        g_string_append_printf(out, "%s of %s filters ended before any pass saw them.\n",
-                               number_grouped(counts[TALLY_FILTERS_UNSEEN]).text,
-                               number_grouped(counts[TALLY_FILTERS_SET]).text);
+    g_string_append_printf(out, "%s starved for %s (%s of the run)", worst->account.name,
+                           time_rounded(worst->account.starved).text,
+                           percent_text(measures_per_second(measures, starved)).text);
+    if (how->beside_idle_room >= how->below_fair_share) {
+        g_string_append_printf(out, ", while %s of the %s stood idle",
+                               percent_text(how->idle_seconds / time_seconds(how->beside_idle_room)).text,
+                               resource_name(measures, how->resource));
+    } else {
+        g_string_append_printf(out, ": it had %s of the cluster when it was due %s",
+                               percent_text(how->share_seconds / time_seconds(how->below_fair_share)).text,
+                               percent_text(how->fair_seconds / time_seconds(how->below_fair_share)).text);
+        if (how->rival)
+            g_string_append_printf(out, ", and %s had more than its due", how->rival->account.name);
+    }
+    VEC_EACH (copy, entry->copies)
+        others += *copy != worst && harm_size(measures, *copy, HARM_STARVED) > 0;
+    if (others > 0)
+        g_string_append_printf(out, "; %s more cop%s of %s starved too", number_grouped(others).text,
+                               others == 1 ? "y" : "ies", entry->account.name);
+    g_string_append_c(out, '.');
 }
 
-static void find_slow_allocator(GString *out, const Measures *measures)
+static void tell_late(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const ClusterAccount *cluster = &measures->cluster;
-
-    if (histogram_mean(&cluster->pass_length) >= TIME_SECOND || histogram_mean(&cluster->call_wait) >= TIME_SECOND)
-        g_string_append_printf(out, "The allocator is slow: a pass takes %s and a call waits %s, on average.\n",
-                               time_rounded(histogram_mean(&cluster->pass_length)).text,
-                               time_rounded(histogram_mean(&cluster->call_wait)).text);
+    append_name(out, entry);
+    g_string_append_printf(out, ": %s of ", number_grouped(entry->harm.late.count).text);
+    append_tasks(out, entry->account.tally.spans[SPAN_WAIT].count);
+    g_string_append_printf(out, " started after waiting %s or more; the longest of those waits was %s.",
+                           time_rounded(measures_long_wait(measures)).text,
+                           time_rounded(entry->harm.late.longest).text);
 }
 
-static double offered_part(const Measures *measures, const FrameworkAccount *framework)
+/* Whether an earlier sentence has as good as said it. */
+static bool goes_without_saying(const Measures *measures, const FrameworkAccount *entry, HarmKind kind)
 {
-    double most = 0;
+    bool never_started = harm_size(measures, entry, HARM_NEVER_STARTED) > 0;
 
-    NAMES_EACH (name, measures->state.scalar_names)
-        if (measures_mean_state(measures, STATE_TOTAL, name) > 0)
-            most = MAX(most, measures_mean(measures, &framework->account.offered, name) /
-                                 measures_mean_state(measures, STATE_TOTAL, name));
+    if (kind == HARM_LEFT_SHORT)
+        return never_started && harm_size(measures, entry, HARM_LOST) == 0;
+    return kind == HARM_LATE && (never_started || harm_size(measures, entry, HARM_LEFT_SHORT) > 0);
+}
+
+/* Returns whether anyone came to that harm. */
+static bool append_harm(GString *out, const Measures *measures, HarmKind kind)
+{
+    static const struct {
+        void (*tell)(GString *, const Measures *, const FrameworkAccount *);
+        const char *too;
+    } kinds[HARM_NONE] = {
+        [HARM_NEVER_STARTED] = {tell_never_started, "had tasks that never started"},
+        [HARM_LOST] = {tell_lost, "lost tasks"},
+        [HARM_LEFT_SHORT] = {tell_left_short, "had services left short"},
+        [HARM_STARVED] = {tell_starved, "starved"},
+        [HARM_LATE] = {tell_late, "had long waits"},
+    };
+    g_autoptr(GPtrArray) entries = entries_dup_harmed(measures, kind);
+    uint64_t told = 0;
+
+    for (guint i = 0; i < entries->len; i++)
+        if (!goes_without_saying(measures, entries->pdata[i], kind) && told++ < MOST_OF_A_KIND) {
+            kinds[kind].tell(out, measures, entries->pdata[i]);
+            g_string_append_c(out, '\n');
+        }
+    if (told > MOST_OF_A_KIND)
+        g_string_append_printf(out, "%s more %s too.\n", number_grouped(told - MOST_OF_A_KIND).text, kinds[kind].too);
+    return entries->len > 0;
+}
+
+/* Returns its mean use. */
+static double find_busiest(const Measures *measures, unsigned *busiest)
+{
+    double most = -1;
+
+    NAMES_EACH (name, measures->state.names)
+        if (measures_part(measures, STATE_USED, name) > most) {
+            most = measures_part(measures, STATE_USED, name);
+            *busiest = name;
+        }
     return most;
 }
 
-static void find_hoarding(GString *out, const Measures *measures)
+static const FrameworkAccount *longest_waiting(const Measures *measures)
 {
-    const FrameworkAccount *framework = highest(measures, offered_part, 0.1);
+    const FrameworkAccount *longest = measures->entries.at[0];
 
-    if (framework)
-        g_string_append_printf(out, "%s sat on offers of %s of the cluster, on average.\n", framework->account.name,
-                               percent_text(offered_part(measures, framework)).text);
+    VEC_EACH (entry, measures->entries)
+        if ((*entry)->account.tally.spans[SPAN_WAIT].max > longest->account.tally.spans[SPAN_WAIT].max)
+            longest = *entry;
+    return longest;
 }
 
-static void find_idle_declines(GString *out, const Measures *measures)
+/* For a run in which nobody came to harm. */
+static void append_health(GString *out, const Measures *measures, double use, const char *resource)
 {
-    uint64_t offers = measures->cluster.tally.counts[TALLY_OFFERS];
-    uint64_t wasted = 0;
-    unsigned idle = 0;
+    const Histogram *waits = &measures->cluster.tally.spans[SPAN_WAIT];
 
-    VEC_EACH (framework, measures->frameworks) {
-        const Account *account = &(*framework)->account;
-
-        if (account->fair_seconds == 0 && account->tally.counts[TALLY_TASKS_SUBMITTED] == 0 &&
-            account->tally.counts[TALLY_OFFERS] > 0) {
-            wasted += account->tally.counts[TALLY_OFFERS];
-            idle++;
-        }
-    }
-    if (measures->cluster.starved > 0 && wasted * 2 > offers)
-        g_string_append_printf(out, "%s of all offers went to %u framework%s with no work.\n",
-                               percent_text((double)wasted / (double)offers).text, idle, words_plural(idle));
-}
-
-static void find_idle_reservations(GString *out, const Measures *measures)
-{
-    NAMES_EACH (name, measures->state.scalar_names)
-        if (measures_part(measures, STATE_RESERVED_IDLE, name) >= 0.1) {
-            g_string_append_printf(out, "%s of the %s stood reserved and idle, on average.\n",
-                                   percent_text(measures_part(measures, STATE_RESERVED_IDLE, name)).text,
-                                   resource_name(measures, name));
-            return;
-        }
-}
-
-static double mean_wait(const Measures *measures G_GNUC_UNUSED, const FrameworkAccount *framework)
-{
-    return (double)histogram_mean(&framework->account.tally.spans[SPAN_WAIT]);
-}
-
-static void find_longest_wait(GString *out, const Measures *measures)
-{
-    const FrameworkAccount *framework = highest(measures, mean_wait, 0);
-
-    if (measures->cluster.starved > 0)
+    if (measures_span(measures) == 0 && waits->count == 0) {
+        g_string_append(out, "Nothing was measured: the run had no work that ends, or ended within its warm-up.\n");
         return;
-    g_string_append(out, "No framework starved");
-    if (framework)
-        g_string_append_printf(out, "; %s waited longest, %s a task on average", framework->account.name,
-                               time_rounded(histogram_mean(&framework->account.tally.spans[SPAN_WAIT])).text);
-    g_string_append(out, ".\n");
+    }
+    if (waits->count == 0) {
+        g_string_append_printf(out,
+                               "There was almost no work to place: no task had to wait for an offer%s. The run says "
+                               "nothing about waits.\n",
+                               measures->settings.warmup > 0 ? " after the warm-up" : "");
+        return;
+    }
+
+    const FrameworkAccount *longest = longest_waiting(measures);
+    uint64_t waiting = measures->cluster.tally.counts[TALLY_TASKS_NEVER_STARTED];
+    if (use < LITTLE_USE) {
+        append_tasks(g_string_append(out, "There was almost no work: "), waits->count);
+        g_string_append_printf(out, " used %s of the %s. The run says little about a busy cluster.\n",
+                               percent_text(use).text, resource);
+    }
+    g_string_append_printf(out, "The run looks healthy: %s, no task was lost, and the longest wait was %s (%s%s).\n",
+                           measures->cluster.starved == 0 ? "no framework starved"
+                                                          : "no framework was held up for long",
+                           time_rounded(waits->max).text, longest->account.name,
+                           longest->harm.has_backlog ? ", which keeps a backlog" : "");
+    if (waiting > 0) {
+        append_tasks(out, waiting);
+        g_string_append(out, " had yet to start when the run ended, none of them overdue.\n");
+    }
 }
 
 void findings_append(GString *out, const Measures *measures)
 {
-    static void (*const findings[])(GString *, const Measures *) = {
-        find_misfit,         find_starvation, find_rejections,    find_longest_wait,      find_unseen_filters,
-        find_slow_allocator, find_hoarding,   find_idle_declines, find_idle_reservations,
-    };
-    unsigned shown = 0;
+    HarmKind worst = HARM_NONE;
+    unsigned busiest = 0;
+    double use = find_busiest(measures, &busiest);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(findings) && shown < MOST_FINDINGS; i++) {
-        size_t before = out->len;
-
-        findings[i](out, measures);
-        shown += out->len > before;
-    }
+    for (HarmKind kind = 0; kind < HARM_NONE; kind++)
+        if (append_harm(out, measures, kind))
+            worst = MIN(worst, kind);
+    if (worst == HARM_NONE)
+        append_health(out, measures, MAX(use, 0), resource_name(measures, busiest));
+    else if (worst == HARM_LATE && measures->cluster.starved == 0)
+        g_string_append(
+            out, "No framework starved: none waited beside idle room that it could use, or below its fair share.\n");
+    if (use >= FULL_USE)
+        g_string_append_printf(out, "Tasks used %s of the %s, on average.\n", percent_text(use).text,
+                               resource_name(measures, busiest));
+    symptoms_append(out, measures, worst != HARM_NONE);
 }

@@ -2,6 +2,7 @@
 
 #include "base/words.h"
 #include "report/grid.h"
+#include "report/harm.h"
 
 #include <math.h>
 
@@ -11,42 +12,26 @@ ShortText percent_text(double part)
 {
     ShortText result;
 
+    if (isnan(part))
+        return (ShortText){"-"};
     g_snprintf(result.text, sizeof result.text, "%s%%", number_fixed(llround(part * 1000), 1).text);
     return part > 0 && part < 0.0005 ? (ShortText){"<0.1%"} : result;
 }
 
-static int compare_need(const void *a, const void *b)
+static void add_framework_row(Grid *grid, const Measures *measures, const FrameworkAccount *entry)
 {
-    const Account *left = &(*(const FrameworkAccount *const *)a)->account;
-    const Account *right = &(*(const FrameworkAccount *const *)b)->account;
-
-    if (left->starved != right->starved)
-        return COMPARE(right->starved, left->starved);
-    if (left->fair_seconds != right->fair_seconds)
-        return COMPARE(right->fair_seconds, left->fair_seconds);
-    return COMPARE(left->index, right->index);
-}
-
-GPtrArray *frameworks_dup_by_need(const Measures *measures)
-{
-    GPtrArray *frameworks = g_ptr_array_new();
-
-    VEC_EACH (framework, measures->frameworks)
-        g_ptr_array_add(frameworks, *framework);
-    g_ptr_array_sort(frameworks, compare_need);
-    return frameworks;
-}
-
-static void add_framework_row(Grid *grid, const Measures *measures, const Account *account)
-{
+    const Account *account = &entry->account;
     const uint64_t *counts = account->tally.counts;
     const Histogram *wait = &account->tally.spans[SPAN_WAIT];
 
-    grid_cell(grid, "%s", account->name);
+    if (entry->copies.count > 0)
+        grid_cell(grid, "%s (%s)", account->name, number_grouped(entry->copies.count).text);
+    else
+        grid_cell(grid, "%s", account->name);
     grid_cell(grid, "%s", number_grouped(counts[TALLY_OFFERS]).text);
     grid_cell(grid, "%s", number_grouped(counts[TALLY_DECLINES]).text);
     grid_cell(grid, "%s/%s", number_grouped(counts[TALLY_TASKS_STARTED]).text,
-              number_grouped(counts[TALLY_TASKS_SUBMITTED]).text);
+              number_grouped(counts[TALLY_TASKS_STARTED] + counts[TALLY_TASKS_NEVER_STARTED]).text);
     grid_cell(grid, "%s", percent_text(measures_per_second(measures, account->share_seconds)).text);
     grid_cell(grid, "%s", percent_text(measures_per_second(measures, account->fair_seconds)).text);
     grid_cell(grid, "%s", wait->count ? time_rounded(histogram_mean(wait)).text : "-");
@@ -58,11 +43,11 @@ static void append_frameworks(GString *out, const Measures *measures)
 {
     g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "offers", "declined", "tasks started", "share",
                                                           "fair", "mean wait", "p95 wait", "starved", NULL});
-    g_autoptr(GPtrArray) frameworks = frameworks_dup_by_need(measures);
+    g_autoptr(GPtrArray) frameworks = entries_dup_by_harm(measures);
     guint shown = frameworks->len <= MOST_ROWS ? frameworks->len : MOST_ROWS - 2;
 
     for (guint i = 0; i < shown; i++)
-        add_framework_row(grid, measures, &((const FrameworkAccount *)frameworks->pdata[i])->account);
+        add_framework_row(grid, measures, frameworks->pdata[i]);
     grid_append(out, grid);
     if (shown < frameworks->len)
         g_string_append_printf(out, "and %s more in summary.json\n", number_grouped(frameworks->len - shown).text);
@@ -91,12 +76,13 @@ void overview_append(GString *out, const RunLabel *label, const Measures *measur
     uint64_t offers = cluster->tally.counts[TALLY_OFFERS];
 
     g_string_append_printf(
-        out, "%s, seed %" G_GUINT64_FORMAT ": %s, %s agent%s, %s framework%s, %s offer%s, fairness %.3f\n\n",
-        label->name, label->seed, time_rounded(measures->now).text, number_grouped(measures->state.agents.count).text,
+        out, "%s, seed %" G_GUINT64_FORMAT ": %s, %s agent%s, %s framework%s, %s offer%s", label->name, label->seed,
+        time_rounded(measures->now).text, number_grouped(measures->state.agents.count).text,
         words_plural(measures->state.agents.count), number_grouped(measures->state.frameworks.count).text,
-        words_plural(measures->state.frameworks.count), number_grouped(offers).text, words_plural((double)offers),
-        measures_fairness(measures));
-    append_frameworks(out, measures);
+        words_plural(measures->state.frameworks.count), number_grouped(offers).text, words_plural((double)offers));
+    if (!isnan(measures_fairness(measures)))
+        g_string_append_printf(out, ", fairness %.3f", measures_fairness(measures));
+    append_frameworks(g_string_append(out, "\n\n"), measures);
     append_resources(g_string_append_c(out, '\n'), measures);
     if (cluster->pass_length.max > 0)
         g_string_append_printf(

@@ -6,14 +6,14 @@
 /* The short tables. */
 void overview_append(GString *out, const RunLabel *label, const Measures *measures);
 
-/* findings.c: a sentence or two on what stands out. */
+/* findings.c: what stands out, a line for each finding. */
 void findings_append(GString *out, const Measures *measures);
 
 /* One line for each framework whose tasks still wait at the end, with the reason. */
 void findings_append_obstacles(GString *out, const Measures *measures);
 
-/* The frameworks, worst off first: by starvation, then by fair share. */
-GPtrArray *frameworks_dup_by_need(const Measures *measures);
+/* symptoms.c: the last of the findings. */
+void symptoms_append(GString *out, const Measures *measures, bool is_anyone_harmed);
 
-/* 0.1234 as "12.3%". */
+/* 0.1234 as "12.3%", and NAN as "-". */
 ShortText percent_text(double part);

@@ -3,6 +3,8 @@
 
 #include "analysis/measures.h"
 
+enum { SUMMARY_FORMAT = 2 };
+
 typedef struct {
     const char *name;
     uint64_t seed;
@@ -11,5 +13,6 @@ typedef struct {
 
 char *summary_dup_text(const RunLabel *label, const Measures *measures);
 
-/* Where @fresh lacks or contradicts something of @stored, in words; NULL if nowhere. It may have more. */
-char *summary_dup_difference(const char *stored, const char *fresh);
+/* Where @fresh lacks or contradicts something of @stored, in words; NULL if nowhere. It may have more. Of an earlier
+ * format, only what is still defined alike is compared. Format 1 left the allocator's unshared names out of shares. */
+char *summary_dup_difference(const char *stored, const char *fresh, bool had_unshared_names);

@@ -9,22 +9,73 @@ static Csv *create(const char *folder, const char *name, const char *header, GEr
     return csv_create(path, header, error);
 }
 
-Csv *tables_create_tasks(const char *folder, GError **error)
+bool tables_create_work(WorkTables *tables, const char *folder, GError **error)
 {
-    return create(folder, "tasks.csv", "framework,job,task,agent,submitted,started,ended,state", error);
+    tables->tasks =
+        create(folder, "tasks.csv",
+               "framework,job,task,agent,submitted,started,ended,state,role,job_name,placed,resources", error);
+    tables->jobs =
+        tables->tasks
+            ? create(folder, "jobs.csv",
+                     "framework,job,job_name,role,tasks,submitted,started,ended,state,longest_task,slowdown,resources",
+                     error)
+            : NULL;
+    return tables->jobs != NULL;
 }
 
-void tables_write_task(void *csv, const TaskRow *row)
+bool tables_close_work(WorkTables *tables, GError **error)
 {
-    csv_text(csv, row->framework);
-    csv_fixed(csv, row->job, 0);
+    bool done = !tables->tasks || csv_close(tables->tasks, error);
+
+    return (!tables->jobs || csv_close(tables->jobs, done ? error : NULL)) && done;
+}
+
+static void write_optional(Csv *csv, const char *text)
+{
+    csv_text(csv, text ? text : "");
+}
+
+static void write_task(void *tables, const TaskRow *row)
+{
+    Csv *csv = ((WorkTables *)tables)->tasks;
+
+    csv_text(csv, row->job.framework);
+    csv_fixed(csv, row->job.number, 0);
     csv_fixed(csv, (int64_t)row->task, 0);
-    csv_text(csv, row->agent ? row->agent : "");
+    write_optional(csv, row->agent);
     csv_time(csv, row->submitted);
     csv_time(csv, row->started);
     csv_time(csv, row->ended);
     csv_text(csv, row->state);
+    write_optional(csv, row->job.role);
+    write_optional(csv, row->job.name);
+    csv_fixed(csv, row->is_placed, 0);
+    csv_text(csv, row->job.resources);
     csv_end_row(csv);
+}
+
+static void write_job(void *tables, const JobRow *row)
+{
+    Csv *csv = ((WorkTables *)tables)->jobs;
+
+    csv_text(csv, row->job.framework);
+    csv_fixed(csv, row->job.number, 0);
+    write_optional(csv, row->job.name);
+    write_optional(csv, row->job.role);
+    csv_fixed(csv, (int64_t)row->tasks, 0);
+    csv_time(csv, row->submitted);
+    csv_time(csv, row->started);
+    csv_time(csv, row->ended);
+    csv_text(csv, row->state);
+    csv_time(csv, row->longest_task);
+    csv_time(csv, row->slowdown);
+    csv_text(csv, row->job.resources);
+    csv_end_row(csv);
+}
+
+RowReader tables_row_reader(WorkTables *tables)
+{
+    return (RowReader){write_task, write_job, tables};
 }
 
 /* The row of @index, or one of zeros. Called for each index in turn, with @next starting at 0. */

@@ -64,6 +64,10 @@ bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint co
     }
     constraint.attribute = arena_strdup(pool->arena, constraint.attribute);
     constraint.operand = arena_strdup(pool->arena, constraint.operand);
+    constraints->hash = hash_combine(constraints->hash, hash_text(constraint.attribute));
+    constraints->hash = hash_combine(constraints->hash, hash_text(constraint.operand ? constraint.operand : ""));
+    constraints->hash =
+        hash_combine(constraints->hash, 4U * constraint.test + 2U * constraint.negated + constraint.starts_group);
     *vec_add(constraints->all) = constraint;
     return true;
 }

@@ -32,6 +32,7 @@ typedef struct {
 /* Groups of constraints: an agent must meet every constraint of one group. NULL admits every agent. */
 typedef struct {
     VEC(Constraint) all;
+    uint64_t hash;         /* of their content */
     VEC(uint8_t) verdicts; /* by attribute set: 0 unknown, 1 no, 2 yes */
 } Constraints;
 
@@ -39,6 +40,12 @@ Constraints *constraints_new(ResourcePool *pool);
 
 /* Copies the texts of @constraint. Fails if its operand is a bad regular expression. */
 bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint constraint, GError **error);
+
+/* Equal for equal constraints, whether they come from a trace or a recording. 0 for none. */
+static inline uint64_t constraints_hash(const Constraints *constraints)
+{
+    return constraints ? constraints->hash : 0;
+}
 
 bool constraints_evaluate(Constraints *constraints, const Attributes *attributes);
 

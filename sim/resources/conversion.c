@@ -71,3 +71,38 @@ const Resources *resources_as_volume(ResourcePool *pool, const Resources *set, c
     }
     return volumes;
 }
+
+char *claim_dup_principal(JobId job, uint32_t task)
+{
+    return g_strdup_printf(CLAIM_PRINCIPAL_PREFIX "%u.%u", job, task);
+}
+
+bool kind_is_claimed_by(const Kind *kind, JobId *job, uint32_t *task)
+{
+    char *end;
+
+    if (!(kind->traits & TRAIT_CLAIMED))
+        return false;
+    *job = (JobId)g_ascii_strtoull(kind->reservation->principal + strlen(CLAIM_PRINCIPAL_PREFIX), &end, 10);
+    if (*end != '.')
+        return false;
+    *task = (uint32_t)g_ascii_strtoull(end + 1, &end, 10);
+    return !*end;
+}
+
+const Resources *resources_unclaimed(ResourcePool *pool, const Resources *set)
+{
+    const Resources *before = resources_without(pool, set, TRAIT_CLAIMED);
+
+    if (before == set)
+        return set;
+    ITEMS_EACH (item, set)
+        if (item->traits & TRAIT_CLAIMED) {
+            Kind parts = *item->kind;
+
+            parts.volume = NULL;
+            parts.reservation = parts.reservation->below;
+            before = add_as(pool, before, item, &parts);
+        }
+    return before;
+}

@@ -26,5 +26,14 @@ static inline const Resources *conversion_apply(ResourcePool *pool, Conversion c
 const Resources *resources_reserved_for(ResourcePool *pool, const Resources *set, const RolePath *role,
                                         const char *principal);
 
+/* The principal under which a stateful task reserves. */
+char *claim_dup_principal(JobId job, uint32_t task);
+
+/* Whether @kind is so reserved, and by which task. */
+bool kind_is_claimed_by(const Kind *kind, JobId *job, uint32_t *task);
+
+/* @set as it was before stateful tasks made their reservations and volumes. */
+const Resources *resources_unclaimed(ResourcePool *pool, const Resources *set);
+
 /* The disk in @set as the volume @volume. */
 const Resources *resources_as_volume(ResourcePool *pool, const Resources *set, const char *volume);

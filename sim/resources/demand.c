@@ -29,6 +29,34 @@ bool demand_fits(const Resources *demand, const Resources *available)
     return true;
 }
 
+uint64_t demand_count_fits(const Resources *demand, const Resources *available, const Item **scarcest)
+{
+    Amount least = INT64_MAX;
+
+    ITEMS_EACH (want, demand) {
+        Amount sum = 0;
+
+        ITEMS_EACH (have, available)
+            if (can_meet(have, want))
+                sum += have->traits & TRAIT_MOUNT ? MIN(have->amount, want->amount) : have->amount;
+
+        Amount count = want->traits & TRAIT_MEMBERS ? 1 : sum / want->amount;
+        if (count < least) {
+            least = count;
+            *scarcest = want;
+        }
+    }
+    return (uint64_t)least;
+}
+
+bool demand_can_use(const Resources *demand, const Item *have)
+{
+    ITEMS_EACH (want, demand)
+        if (can_meet(have, want))
+            return true;
+    return false;
+}
+
 /* As much of @have as helps with the @missing part of @want. */
 static const Resources *take_from_item(ResourcePool *pool, const Item *have, const Item *want, Amount missing)
 {

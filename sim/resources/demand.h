@@ -10,5 +10,12 @@
 
 bool demand_fits(const Resources *demand, const Resources *available);
 
+/* At most how many such tasks fit into @available together, given that one does. Sets @scarcest to the item of
+ * @demand that decides it. */
+uint64_t demand_count_fits(const Resources *demand, const Resources *available, const Item **scarcest);
+
+/* Whether @have can meet any of @demand. */
+bool demand_can_use(const Resources *demand, const Item *have);
+
 /* The part of @available that meets @demand, or NULL if it does not fit. */
 const Resources *demand_take(ResourcePool *pool, const Resources *demand, const Resources *available);

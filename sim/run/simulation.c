@@ -3,7 +3,7 @@
 MeasureSettings measure_settings_of(const Trace *trace)
 {
     return (MeasureSettings){trace->duration, trace->last_arrival,  trace->sample,
-                             trace->warmup,   trace->starved_after, trace->allocator.unshared_names};
+                             trace->warmup,   trace->starved_after, &trace->allocator};
 }
 
 const char *run_outcome_name(RunOutcome outcome)
@@ -26,7 +26,7 @@ Simulation *simulation_new(const Trace *trace, const SimulationOptions *options,
     simulation->trace = trace;
     simulation->options = *options;
     simulation->programs = programs;
-    simulation->measures = measures_new(trace->pool, &settings, options->read_task, options->task_reader);
+    simulation->measures = measures_new(trace->pool, &settings, options->rows);
     return simulation;
 }
 

@@ -13,8 +13,7 @@ typedef struct {
 
 /* All may be zero. */
 typedef struct {
-    TaskReader read_task;
-    void *task_reader;
+    RowReader rows;
     EventTap tap;
     const char *const *schedulers; /* "FRAMEWORK=COMMAND"; NULL-terminated */
 } SimulationOptions;

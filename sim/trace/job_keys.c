@@ -7,7 +7,7 @@ typedef struct {
     JobSpec spec;
     Arrivals arrivals;
     DemandSpec demand;
-    const char *name, *running_on;
+    const char *running_on;
 } JobKeys;
 
 static bool read_volume(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
@@ -162,7 +162,7 @@ const Schema job_schema = {
             "Each task first reserves its resources, and restarts only there"),
         KEY("volume", spec.volume, type_volume, NULL, "Each task also makes a persistent volume. Implies `reserve`"),
         KEY("running_on", running_on, type_name, NULL, "Its tasks are already running on this agent at time 0"),
-        KEY("name", name, type_name, NULL, "For `--set` to pick it by"),
+        KEY("name", spec.name, type_name, NULL, "For `--set` to pick it by, and for `tasks.csv` and `jobs.csv`"),
         {0},
     },
     NULL,

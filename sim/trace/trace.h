@@ -1,8 +1,8 @@
 /* A checked trace: the description of a cluster and its work (docs/traces.md). */
 #pragma once
 
-#include "allocator/config.h"
 #include "base/distribution.h"
+#include "rules/config.h"
 #include "trace/step.h"
 
 #define TIME_UNSET INT64_C(-1)
@@ -58,6 +58,7 @@ typedef struct {
 /* A trace may list millions, so what is large or rare is behind a pointer, and shared. */
 typedef struct {
     const Yaml *source; /* perhaps packed */
+    const char *name;   /* or NULL */
     Placed *placed;     /* if it is running on an agent */
     SimTime at;         /* for a backlog, its `from` */
     const Arrivals *arrivals;

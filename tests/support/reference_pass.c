@@ -124,13 +124,21 @@ static const Resources *available_to(const Pass *pass, AgentId id, FrameworkId f
     const Reference *reference = pass->reference;
     const RefAgent *agent = &reference->agents[id];
     unsigned capabilities = reference->frameworks[framework].info->capabilities;
+    bool has_gpus = agent->total->names & vocabulary_find_name(&reference->pool->vocabulary, "gpus");
+    bool is_remote = agent->info->region && g_strcmp0(agent->info->region, reference->config->region) != 0;
 
     if (!constraints_admit(subscription->constraints, agent->info->attributes) ||
-        config_capabilities_needed(reference->config, reference->pool, agent->info, agent->total) & ~capabilities)
+        (has_gpus && reference->config->filter_gpu_resources && !(capabilities & CAPABLE_OF_GPUS)) ||
+        (is_remote && !(capabilities & CAPABLE_OF_REGIONS)))
         return NO_RESOURCES;
-    return resources_without(reference->pool,
-                             resources_for_role(reference->pool, reference_free_on(reference, id), subscription->role),
-                             traits_hidden_from(capabilities));
+
+    const Resources *available =
+        resources_for_role(reference->pool, reference_free_on(reference, id), subscription->role);
+    if (!(capabilities & CAPABLE_OF_REVOCABLE))
+        available = resources_without(reference->pool, available, TRAIT_REVOCABLE);
+    if (!(capabilities & CAPABLE_OF_REFINEMENT))
+        available = resources_without(reference->pool, available, TRAIT_REFINED);
+    return available;
 }
 
 static bool is_filtered(const Reference *reference, const Grant *grant)

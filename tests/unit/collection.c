@@ -24,7 +24,7 @@ static ShortText fingerprint_of_run(const char *const *schedulers, bool collects
     Document *document = document_parse("test", trace_text, strlen(trace_text), NULL);
     g_autoptr(Trace) trace = trace_take_document(document, &(Overrides){0}, NULL);
     g_autoptr(Measures) measures =
-        measures_new(trace->pool, &(MeasureSettings){.duration = trace->duration}, NULL, NULL);
+        measures_new(trace->pool, &(MeasureSettings){.duration = trace->duration}, (RowReader){0});
     g_autofree EventLog *log = g_new0(EventLog, 1);
     g_autoptr(Programs) programs = programs_new(trace, schedulers, NULL);
     const char *trouble;

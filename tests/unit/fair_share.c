@@ -31,22 +31,33 @@ static RoleTerms terms_of(const void *context, const RolePath *role)
     return (RoleTerms){.weight = 1};
 }
 
+/* Stock 0 is what is not reserved, and each further one is a row's reservation. */
 static uint32_t divide(const Row *rows, Claimant *claimants)
 {
     g_autoptr(ResourcePool) pool = pool_new();
     Terms terms = {.rows = rows};
-    Quantities reserved = {0};
+    Quantities stocks[MOST + 1] = {{{100, 100}}};
+    Reach reaches[MOST] = {0};
     uint32_t count = 0;
 
     for (; rows[count].role; count++) {
         const Row *row = &rows[count];
+        const RolePath *role = vocabulary_role(&pool->vocabulary, row->role, NULL);
 
-        claimants[count] = (Claimant){vocabulary_role(&pool->vocabulary, row->role, NULL), {row->cpus, row->mem}, 0};
+        claimants[count] = (Claimant){role, count, count, count, 1, 1, {row->cpus, row->mem}, 0};
         terms.quotas[count].guarantees = (Bounds){NAME_BIT(CPUS), {{(Amount)row->guarantee}}};
         terms.quotas[count].limits = (Bounds){row->limit ? NAME_BIT(CPUS) : 0, {{(Amount)row->limit}}};
-        reserved.of[CPUS] += terms.reserved[count].of[CPUS] = (Amount)row->reserved;
+        stocks[0].of[CPUS] -= stocks[count + 1].of[CPUS] = terms.reserved[count].of[CPUS] = (Amount)row->reserved;
+        *vec_add(reaches[count]) = 0;
+        for (uint32_t owner = 0; owner <= count; owner++)
+            if (role_is_within(role, claimants[owner].role))
+                *vec_add(reaches[count]) = owner + 1;
     }
-    fair_share_divide(&(Commons){3, 3, &(Quantities){{100, 100}}, &reserved, terms_of, &terms}, claimants, count);
+
+    g_autoptr(Network) network = network_new(stocks, count + 1, reaches, count);
+    fair_share_divide(&(Commons){3, &(Quantities){{100, 100}}, network, count, terms_of, &terms}, claimants, count);
+    for (uint32_t i = 0; i < count; i++)
+        vec_free(reaches[i]);
     return count;
 }
 
@@ -127,8 +138,102 @@ static void test_drf_properties(void)
     for_seeds(2000, check_drf_properties);
 }
 
+enum { STOCKS = 4, SITES = 3 };
+
+/* Claimants in roles of their own, who can each draw on some of the stocks. */
+typedef struct {
+    Quantities stocks[STOCKS], total;
+    unsigned masks[MOST]; /* a bit for each stock */
+    Claimant claimants[MOST];
+    uint32_t count;
+} Puzzle;
+
+/* By Hall's theorem: no set of stocks may be asked for more than it has by those who can use no other. */
+static bool is_possible(const Puzzle *puzzle, const double *parts)
+{
+    double tasks[SITES] = {0};
+
+    for (unsigned set = 0; set < 2U << STOCKS; set++) {
+        double left = 1e-9;
+
+        for (unsigned stock = 0; stock < STOCKS; stock++)
+            left += set >> stock & 1 ? (double)puzzle->stocks[stock].of[set >> STOCKS] : 0;
+        for (uint32_t i = 0; i < puzzle->count; i++)
+            left -= puzzle->masks[i] & ~set ? 0 : parts[i] * puzzle->claimants[i].demand[set >> STOCKS];
+        if (left < 0)
+            return false;
+    }
+    for (uint32_t i = 0; i < puzzle->count; i++)
+        if ((tasks[puzzle->claimants[i].site] += parts[i] * puzzle->claimants[i].tasks) > puzzle->claimants[i].slots)
+            return false;
+    return true;
+}
+
+static double dominant_demand(const Puzzle *puzzle, uint32_t i)
+{
+    return fmax(puzzle->claimants[i].demand[CPUS] / (double)puzzle->total.of[CPUS],
+                puzzle->claimants[i].demand[MEM] / (double)puzzle->total.of[MEM]);
+}
+
+/* Whoever has least, and can have more, gets a little more. */
+static void fill_by_drops(const Puzzle *puzzle, double drop, double *parts)
+{
+    for (bool grew = true; grew;) {
+        grew = false;
+        for (uint32_t i = 0; i < puzzle->count; i++) {
+            double before = parts[i];
+
+            parts[i] = fmin(before + drop / dominant_demand(puzzle, i), 1);
+            parts[i] = is_possible(puzzle, parts) ? parts[i] : before;
+            grew |= parts[i] > before;
+        }
+    }
+}
+
+static const char *check_against_drops(uint64_t seed)
+{
+    g_autoptr(ResourcePool) pool = pool_new();
+    Random random = random_named(seed, "reaches");
+    Puzzle puzzle = {.count = 2 + (uint32_t)random_below(&random, MOST - 2)};
+    Reach reaches[MOST] = {0};
+    double parts[MOST] = {0};
+
+    for (unsigned i = 0; i < 2 * STOCKS; i++)
+        puzzle.total.of[i % 2] += puzzle.stocks[i / 2].of[i % 2] = 1000 * (1 + (Amount)random_below(&random, 9));
+    for (uint32_t i = 0; i < puzzle.count; i++) {
+        uint32_t site = (uint32_t)random_below(&random, SITES);
+        const char role[] = {(char)('a' + i), '\0'};
+
+        puzzle.claimants[i] =
+            (Claimant){vocabulary_role(&pool->vocabulary, role, NULL), i, i, site, 10 + 20 * site, 20, .part = 0};
+        puzzle.claimants[i].demand[CPUS] = 20000 * random_unit(&random);
+        puzzle.claimants[i].demand[MEM] = 20000 * random_unit(&random);
+        puzzle.masks[i] = 1 + (unsigned)random_below(&random, (1 << STOCKS) - 1);
+        for (uint32_t stock = 0; stock < STOCKS; stock++)
+            if (puzzle.masks[i] >> stock & 1)
+                *vec_add(reaches[i]) = stock;
+    }
+
+    g_autoptr(Network) network = network_new(puzzle.stocks, STOCKS, reaches, puzzle.count);
+    Terms terms = {.rows = &(Row){0}};
+    fair_share_divide(&(Commons){3, &puzzle.total, network, SITES, terms_of, &terms}, puzzle.claimants, puzzle.count);
+    fill_by_drops(&puzzle, 2e-5, parts);
+    for (uint32_t i = 0; i < puzzle.count; i++)
+        vec_free(reaches[i]);
+    for (uint32_t i = 0; i < puzzle.count; i++)
+        if (fabs(parts[i] - puzzle.claimants[i].part) * dominant_demand(&puzzle, i) > 0.003)
+            return "filling drop by drop gives another share";
+    return NULL;
+}
+
+static void test_against_drops(void)
+{
+    for_seeds(100, check_against_drops);
+}
+
 void add_fair_share_tests(void)
 {
     g_test_add_func("/fair_share/known-divisions", test_known_divisions);
     g_test_add_func("/fair_share/sharing-incentive-and-no-envy", test_drf_properties);
+    g_test_add_func("/fair_share/overlapping-reaches", test_against_drops);
 }

@@ -148,14 +148,15 @@ static bool conclude(const Run *run, const Simulation *simulation, GError **erro
 
 static bool run_into_folder(Run *run, GError **error)
 {
-    Csv *tasks = tables_create_tasks(run->folder->staging, error);
+    WorkTables tables;
     SimulationOptions options = {
-        tables_write_task, tasks, {watch_events, NULL, run}, (const char *const *)run->schedulers};
-    g_autoptr(Simulation) simulation = tasks ? simulation_new(run->trace, &options, error) : NULL;
+        tables_row_reader(&tables), {watch_events, NULL, run}, (const char *const *)run->schedulers};
+    g_autoptr(Simulation) simulation =
+        tables_create_work(&tables, run->folder->staging, error) ? simulation_new(run->trace, &options, error) : NULL;
 
     bool done = simulation && simulate(run, simulation, error);
 
-    return tasks && csv_close(tasks, done ? error : NULL) && done && report(run, simulation->outcome, error) &&
+    return tables_close_work(&tables, done ? error : NULL) && done && report(run, simulation->outcome, error) &&
            conclude(run, simulation, error);
 }
 

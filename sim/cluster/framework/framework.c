@@ -15,6 +15,7 @@ static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
     framework->info = (FrameworkInfo){
         .name = arrival ? arena_printf(arena, "%s#%" G_GUINT64_FORMAT, spec->entry.name, arrival) : spec->entry.name,
         .report_name = framework_report_name(spec),
+        .entry_name = spec->entry.entry_name,
         .capabilities = spec->capabilities,
         .subscription_count = spec->roles.count,
         .subscriptions = subscriptions,

@@ -28,6 +28,7 @@ SimTime arrivals_next(const Arrivals *arrivals, double load, SimTime now, Random
 void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Random random, Stream *backlog);
 void job_abandon(Cluster *cluster, Job *job, Reason reason);
 void job_give_up(Cluster *cluster, Job *job);
+SimTime job_task_duration(const Job *job, uint32_t index);
 Task *job_take_task(Cluster *cluster, Job *job);
 void task_wait_again(Cluster *cluster, Task *task);
 void task_log_abandoned(Cluster *cluster, const Job *job, uint32_t index);

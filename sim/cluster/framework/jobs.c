@@ -39,18 +39,51 @@ static const Resources *draw_demand(ResourcePool *pool, const DemandSpec *spec, 
     return demand != NO_RESOURCES ? demand : resources_of_scalar(pool, spec->drawn.at->kind, spec->drawn.at->unit);
 }
 
+/* Keyed by the task, so that it is the same whenever and however often the task starts. */
+SimTime job_task_duration(const Job *job, uint32_t index)
+{
+    Random random = random_branch(job->random, index);
+
+    return distribution_draw(&job->spec->duration, &random);
+}
+
+static JobInfo describe(const Cluster *cluster, const Job *job)
+{
+    const JobSpec *spec = job->spec;
+    const Framework *framework = job->framework;
+    SimTime stop = framework->spec->stop == STOP_WHEN_DONE ? TIME_FOREVER : framework->spec->stop;
+    SimTime time_left = MIN(cluster->trace->duration, TIME_LIMIT) - cluster->now;
+    uint32_t draws = spec->duration.law ? job->task_count : 1;
+    __int128_t sum = 0;
+    JobInfo info = {.name = spec->name,
+                    .constraints = spec->constraints,
+                    .is_backlog = job->backlog != NULL,
+                    .opens_backlog = job->backlog && job->backlog->count == 1,
+                    .is_stateful = spec->reserve && !framework->child,
+                    .until = time_add(framework->origin, job->backlog ? MIN(stop, spec->arrivals->until) : stop)};
+
+    for (uint32_t i = 0; i < draws; i++) {
+        SimTime duration = job_task_duration(job, i);
+
+        info.longest = MAX(info.longest, duration);
+        sum += MIN(duration, time_left);
+    }
+    info.mean = (SimTime)(sum / MAX(draws, 1));
+    return info;
+}
+
 static void log_job(Cluster *cluster, Job *job)
 {
     const char *name = job->framework->info.report_name;
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(cluster->job_counts, name)) + 1;
     const Resources *demand = job_whole_demand(cluster->pool, job);
-    Event *event = event_log_place(cluster->log, EVENT_JOB, job->framework->id, job->spec->role, NO_ID, demand);
+    JobInfo info = describe(cluster, job);
+    Event *event = event_log_job(cluster->log, job->framework->id, job->spec->role, demand, &info);
 
     g_hash_table_insert(cluster->job_counts, (char *)name, GSIZE_TO_POINTER(number));
     event->job = job->id;
     event->count = job->task_count;
     event->number = job->number = (uint32_t)number;
-    event->constraints = job->spec->constraints;
 }
 
 /* A backlog's first job has all its tasks, and each later one makes up for one that has left. */

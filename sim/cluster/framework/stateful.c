@@ -3,17 +3,13 @@
 #include "cluster/framework/framework.h"
 
 #include "resources/demand.h"
-
-static const Resources *reservable(Cluster *cluster, const Resources *offered)
-{
-    return resources_without(cluster->pool, offered, TRAIT_RESERVED | TRAIT_REVOCABLE);
-}
+#include "rules/access.h"
 
 const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
 {
     ResourcePool *pool = cluster->pool;
-    const Resources *open = reservable(cluster, slot->left);
-    const Resources *own = role_is_default(slot->offer->role) ? NULL : demand_take(pool, shelf->demand, open);
+    const Resources *open = rule_reservable(pool, slot->left, slot->offer->role);
+    const Resources *own = demand_take(pool, shelf->demand, open);
 
     if (!own || !shelf->spec->volume)
         return own;
@@ -36,7 +32,7 @@ void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken)
 {
     ResourcePool *pool = cluster->pool;
     const Job *job = task->job;
-    g_autofree char *principal = g_strdup_printf(CLAIM_PRINCIPAL_PREFIX "%u.%u", job->id, task->index);
+    g_autofree char *principal = claim_dup_principal(job->id, task->index);
 
     task->resources = task->reserved = resources_reserved_for(pool, taken, task->role, principal);
     if (job->spec->volume) {

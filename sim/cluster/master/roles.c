@@ -1,6 +1,8 @@
 /* Changes of quota and weight, and the offers that Mesos rescinds for them. */
 #include "cluster/master/master.h"
 
+#include "rules/quota.h"
+
 static RoleSetting *setting_of(Cluster *cluster, const RolePath *role)
 {
     vec_cover(cluster->roles, role->id);
@@ -43,15 +45,15 @@ static Quantities consumed_and_offered(Cluster *cluster, const RolePath *role)
         if (!agent->present)
             continue;
         ITEMS_EACH (item, agent->total)
-            if (item->traits & TRAIT_RESERVED && item->kind->reservation->role->top == role)
+            if (rule_reserved_against(item) == role)
                 sum.of[item->name] += item->amount;
         LIST_EACH (Task, task, agent->tasks)
             if (task->role->top == role)
-                quantities_count(&sum, task->resources, TRAITS_NOT_PLAIN, 1);
+                rule_count_plain(&sum, task->resources, 1);
     }
     LIVE_OFFERS_EACH (offer, cluster)
         if (offer->role->top == role)
-            quantities_count(&sum, offer->resources, TRAITS_NOT_PLAIN, 1);
+            rule_count_plain(&sum, offer->resources, 1);
     return sum;
 }
 
@@ -71,7 +73,7 @@ static void rescind_for_quota(Cluster *cluster, const RolePath *role, const Quot
 
     LIVE_OFFERS_EACH (offer, cluster)
         if (offer->role->top == role && is_past(&amounts, &quota->limits, 1)) {
-            quantities_count(&amounts, offer->resources, TRAITS_NOT_PLAIN, -1);
+            rule_count_plain(&amounts, offer->resources, -1);
             master_rescind(cluster, offer, REASON_QUOTA, 0);
         }
     LIVE_OFFERS_EACH (offer, cluster)

@@ -21,11 +21,8 @@ static bool is_finite_but_for_its_draw(const Task *task)
 
 void master_launch(Cluster *cluster, Task *task, Reason reason)
 {
-    /* Keyed by the task, so that it is the same whenever and however often the task starts. */
-    Random random = random_branch(task->job->random, task->index);
-
     task->phase = TASK_RUNNING;
-    task->ends = time_add(cluster->now, distribution_draw(&task->job->spec->duration, &random));
+    task->ends = time_add(cluster->now, job_task_duration(task->job, task->index));
     task->timers += task->ends != TIME_FOREVER;
     agenda_add(cluster, task->ends, DUE_TASK_ENDS, task);
     list_append(&cluster->agents.at[task->agent].tasks, &task->agent_link, task);

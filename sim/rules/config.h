@@ -30,13 +30,3 @@ typedef struct {
     Overcommit overcommit;
     CostModel cost;
 } AllocatorConfig;
-
-/* The capabilities that a framework must have to be offered an agent. */
-static inline unsigned config_capabilities_needed(const AllocatorConfig *config, const ResourcePool *pool,
-                                                  const AgentInfo *agent, const Resources *total)
-{
-    bool has_gpus = total->names & vocabulary_find_name(&pool->vocabulary, "gpus");
-    bool is_remote = agent->region && g_strcmp0(agent->region, config->region) != 0;
-
-    return (has_gpus && config->filter_gpu_resources ? CAPABLE_OF_GPUS : 0U) | (is_remote ? CAPABLE_OF_REGIONS : 0U);
-}

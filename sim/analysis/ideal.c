@@ -1,0 +1,112 @@
+/* The same jobs, played beside the run as a fluid: step by step, each demand gets its fair portion at once, and its
+ * jobs end when they have had their task-seconds. What the allocator and the schedulers do has no part in it. */
+#include "analysis/bookkeeping.h"
+#include "analysis/division.h"
+
+void ideal_see_job(Measures *measures, const JobState *job)
+{
+    Demand *demand = ((const JobAccount *)job->account)->demand;
+    const JobInfo *info = &job->info;
+
+    if (info->opens_backlog) {
+        demand->backlog_from = demand->backlog_until > 0 ? demand->backlog_from : measures->now;
+        demand->backlog_until = MAX(demand->backlog_until, info->until);
+    } else if (!info->is_backlog && info->mean > 0) {
+        *fifo_add(demand->ideal_jobs) =
+            (IdealJob){job->task_count, job->task_count * time_seconds(info->mean), measures->now, info->until};
+    }
+}
+
+static double step_seconds(const Measures *measures)
+{
+    return time_seconds(measures->ideal_until - measures->ideal_from);
+}
+
+static double seconds_within_step(const Measures *measures, SimTime from, SimTime until)
+{
+    return time_seconds(MAX(MIN(until, measures->ideal_until) - MAX(from, measures->ideal_from), 0));
+}
+
+/* The task-seconds that @job could have in this step. */
+static double appetite(const Measures *measures, const IdealJob *job)
+{
+    return MIN(job->task_seconds, job->tasks * seconds_within_step(measures, job->from, job->until));
+}
+
+static double wanted_in_step(const Demands *demands, const Demand *demand)
+{
+    const Measures *measures = demands->measures;
+    double most = demand->site->slots * step_seconds(measures);
+    double sum = demand->site->slots * seconds_within_step(measures, demand->backlog_from, demand->backlog_until);
+
+    for (uint32_t i = 0; i < demand->ideal_jobs.count && sum < most; i++)
+        sum += appetite(measures, fifo_at(demand->ideal_jobs, i));
+    return sum / step_seconds(measures);
+}
+
+static bool is_over(const Measures *measures, const IdealJob *job)
+{
+    return job->task_seconds < 1e-9 || job->until <= measures->ideal_until;
+}
+
+/* Oldest first. */
+static void serve(const Measures *measures, Demand *demand)
+{
+    double left = demand->portions[BASIS_IDEAL].fair * step_seconds(measures) * (1 + 1e-9);
+    uint32_t served = 0;
+
+    for (; served < demand->ideal_jobs.count && (left > 0 || is_over(measures, fifo_at(demand->ideal_jobs, served)));
+         served++) {
+        IdealJob *job = fifo_at(demand->ideal_jobs, served);
+        double seconds = MIN(appetite(measures, job), left);
+
+        job->task_seconds -= seconds;
+        left -= seconds;
+    }
+
+    uint32_t first_kept = served;
+    while (served-- > 0)
+        if (!is_over(measures, fifo_at(demand->ideal_jobs, served)))
+            *fifo_at(demand->ideal_jobs, --first_kept) = *fifo_at(demand->ideal_jobs, served);
+    fifo_drop(demand->ideal_jobs, first_kept);
+    if (demand->backlog_until <= measures->ideal_until)
+        demand->backlog_until = 0;
+}
+
+/* Returns whether anything was wanted. */
+static bool play_step(Measures *measures)
+{
+    const Division *division = division_update(measures->demands, BASIS_IDEAL, wanted_in_step);
+    double measured = seconds_within_step(measures, measures->settings.warmup, TIME_FOREVER);
+
+    VEC_EACH (share, division->shares)
+        share->account->fair_seconds += share->share * measured;
+    VEC_EACH (demand, measures->demands->all)
+        serve(measures, *demand);
+    return division->demand_count > 0;
+}
+
+/* With no duration, the steps grow with the time. */
+static SimTime step_length(const MeasureSettings *settings, SimTime from)
+{
+    if (settings->duration != TIME_FOREVER)
+        return round_interval(settings->duration);
+    return round_interval(MAX(MAX(settings->least_length, 2 * from), 10 * TIME_MINUTE));
+}
+
+void ideal_step(Measures *measures, SimTime time)
+{
+    bool is_idle = measures->ideal_until > measures->ideal_from && !play_step(measures);
+
+    do {
+        measures->ideal_from = measures->ideal_until;
+        measures->ideal_until += step_length(&measures->settings, measures->ideal_from);
+    } while (is_idle && measures->ideal_until <= time);
+}
+
+void ideal_close(Measures *measures)
+{
+    measures->ideal_until = measures->now;
+    if (measures->ideal_until > measures->ideal_from)
+        play_step(measures);
+}

@@ -1,0 +1,293 @@
+/* Agents that no task can tell apart form a class. A stock is what the agents of one class have that is open to the
+ * same frameworks. */
+#include "analysis/supply.h"
+
+#include "base/hash.h"
+#include "resources/demand.h"
+
+enum { STOCK_TRAITS = TRAIT_REVOCABLE | TRAIT_REFINED };
+
+typedef struct {
+    const RolePath *owner; /* or NULL */
+    unsigned traits;
+} StockKey;
+
+typedef struct {
+    AgentState sample; /* one of them, as if no stateful task had reserved anything */
+    uint64_t count;
+    uint32_t first_stock, stock_count;
+} AgentClass;
+
+/* What the first @tests constraints say of a set of attributes. */
+typedef struct {
+    uint64_t hash;
+    uint32_t tests;
+} Signature;
+
+struct Supply {
+    const ClusterState *state;
+    const AllocatorConfig *config;
+    bool is_stale;
+    uint64_t version;
+    VEC(Constraints *) tests;
+    GHashTable *tests_by_hash;
+    VEC(Signature) signatures; /* by attribute set */
+
+    /* Of the present version */
+    VEC(AgentClass) classes;
+    VEC(uint32_t) class_of; /* by agent */
+    VEC(Quantities) stocks;
+    VEC(StockKey) stock_keys;
+    VEC(Reach) reaches;
+    GHashTable *reach_numbers, *sites; /* by hash */
+    Network *network;                  /* or NULL */
+};
+
+static GHashTable *new_table_by_hash(GDestroyNotify free_key)
+{
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, free_key, NULL);
+}
+
+/* The number that @table has for @hash, which is the next unused one if it had none. */
+static uint32_t number_of(GHashTable *table, uint64_t hash)
+{
+    void *number;
+
+    if (!g_hash_table_lookup_extended(table, &hash, NULL, &number))
+        g_hash_table_insert(table, g_memdup2(&hash, sizeof hash), number = GUINT_TO_POINTER(g_hash_table_size(table)));
+    return GPOINTER_TO_UINT(number);
+}
+
+Supply *supply_new(const ClusterState *state, const AllocatorConfig *config)
+{
+    Supply *supply = g_new(Supply, 1);
+
+    *supply = (Supply){.state = state,
+                       .config = config,
+                       .is_stale = true,
+                       .tests_by_hash = new_table_by_hash(NULL),
+                       .reach_numbers = new_table_by_hash(g_free),
+                       .sites = new_table_by_hash(g_free)};
+    return supply;
+}
+
+static void forget_version(Supply *supply)
+{
+    VEC_EACH (reach, supply->reaches)
+        vec_free(*reach);
+    supply->classes.count = supply->stocks.count = supply->stock_keys.count = supply->reaches.count = 0;
+    g_hash_table_remove_all(supply->reach_numbers);
+    g_hash_table_remove_all(supply->sites);
+    g_clear_pointer(&supply->network, network_free);
+}
+
+void supply_free(Supply *supply)
+{
+    forget_version(supply);
+    g_hash_table_unref(supply->tests_by_hash);
+    g_hash_table_unref(supply->reach_numbers);
+    g_hash_table_unref(supply->sites);
+    vec_free(supply->tests);
+    vec_free(supply->signatures);
+    vec_free(supply->classes);
+    vec_free(supply->class_of);
+    vec_free(supply->stocks);
+    vec_free(supply->stock_keys);
+    vec_free(supply->reaches);
+    g_free(supply);
+}
+
+void supply_mark(const Supply *supply)
+{
+    VEC_EACH (class, supply->classes)
+        resources_mark(class->sample.total);
+}
+
+void supply_touch(Supply *supply)
+{
+    supply->is_stale = true;
+}
+
+void supply_expect(Supply *supply, Constraints *constraints)
+{
+    if (constraints && g_hash_table_add(supply->tests_by_hash, &constraints->hash)) {
+        *vec_add(supply->tests) = constraints;
+        supply->is_stale = true;
+    }
+}
+
+static uint64_t signature_of(Supply *supply, const Attributes *attributes)
+{
+    uint32_t id = attributes ? attributes->id : 0;
+
+    vec_cover(supply->signatures, id);
+
+    Signature *signature = &supply->signatures.at[id];
+    for (; signature->tests < supply->tests.count; signature->tests++)
+        signature->hash =
+            hash_combine(signature->hash, constraints_admit(supply->tests.at[signature->tests], attributes));
+    return signature->hash;
+}
+
+/* It is added to the last class if that has none for @item. */
+static uint32_t stock_of(Supply *supply, AgentClass *class, const Item *item)
+{
+    StockKey key = {item->kind->reservation ? item->kind->reservation->role : NULL, item->traits & STOCK_TRAITS};
+    uint32_t stock = class->first_stock;
+
+    for (; stock < class->first_stock + class->stock_count; stock++)
+        if (supply->stock_keys.at[stock].owner == key.owner && supply->stock_keys.at[stock].traits == key.traits)
+            return stock;
+    g_assert(stock == supply->stocks.count);
+    class->stock_count++;
+    *vec_add(supply->stock_keys) = key;
+    *vec_add(supply->stocks) = (Quantities){0};
+    return stock;
+}
+
+static void add_stocks(Supply *supply, AgentClass *class)
+{
+    class->first_stock = supply->stocks.count;
+    ITEMS_EACH (item, class->sample.total)
+        if (!(item->traits & TRAIT_VOLUME)) {
+            uint32_t stock = stock_of(supply, class, item);
+
+            supply->stocks.at[stock].of[item->name] += item->amount * (Amount) class->count;
+        }
+}
+
+static uint32_t find_class(Supply *supply, GHashTable *numbers, const AgentState *agent)
+{
+    ResourcePool *pool = supply->state->pool;
+    const Resources *total = resources_unclaimed(pool, agent->total);
+    uint64_t hash = hash_combine(hash_combine(total->hash, signature_of(supply, agent->info->attributes)),
+                                 rule_capabilities_needed(supply->config, pool, agent->info, total));
+    uint32_t number = number_of(numbers, hash);
+
+    if (number == supply->classes.count)
+        *vec_add(supply->classes) = (AgentClass){.sample = {.active = true, .total = total, .info = agent->info}};
+    return number;
+}
+
+uint64_t supply_refresh(Supply *supply)
+{
+    const AgentState *agents = supply->state->agents.at;
+
+    if (!supply->is_stale)
+        return supply->version;
+
+    g_autoptr(GHashTable) numbers = new_table_by_hash(g_free);
+    forget_version(supply);
+    vec_cover(supply->class_of, supply->state->agents.count);
+    for (AgentId id = 0; id < supply->state->agents.count; id++)
+        if (agents[id].active) {
+            uint32_t number = id > 0 && agents[id - 1].active && agents_are_alike(&agents[id - 1], &agents[id])
+                                  ? supply->class_of.at[id - 1]
+                                  : find_class(supply, numbers, &agents[id]);
+
+            supply->classes.at[supply->class_of.at[id] = number].count++;
+        }
+    VEC_EACH (class, supply->classes)
+        add_stocks(supply, class);
+    supply->is_stale = false;
+    return ++supply->version;
+}
+
+/* What it can use of an agent of @class, in those of its roles in which it can run there. */
+static const Resources *usable_of(const Supply *supply, const AgentClass *class, Applicant applicant,
+                                  const RolePath *role)
+{
+    ResourcePool *pool = supply->state->pool;
+    const Resources *total = class->sample.total;
+    const Resources *rest = total;
+
+    while (applicant_next_role(&applicant, role))
+        if (rule_bar(supply->config, pool, &applicant, &class->sample, NO_RESOURCES) == BAR_NONE)
+            rest = resources_subtract(pool, rest, rule_usable(pool, &applicant, total));
+    return resources_subtract(pool, total, rest);
+}
+
+static void add_to_reach(Reach *reach, uint32_t stock)
+{
+    uint32_t index = reach->count;
+
+    while (index > 0 && reach->at[index - 1] > stock)
+        index--;
+    if (index == 0 || reach->at[index - 1] != stock)
+        vec_insert(*reach, index, stock);
+}
+
+static uint32_t take_reach(Supply *supply, Reach reach, uint64_t hash)
+{
+    uint32_t number = number_of(supply->reach_numbers, hash);
+
+    if (number < supply->reaches.count) {
+        vec_free(reach);
+        return number;
+    }
+    *vec_add(supply->reaches) = reach;
+    g_clear_pointer(&supply->network, network_free);
+    return number;
+}
+
+const Site *supply_site(Supply *supply, Applicant applicant, const RolePath *role)
+{
+    Site site = {0};
+    Reach reach = {0};
+
+    VEC_EACH (class, supply->classes) {
+        const Resources *usable = usable_of(supply, class, applicant, role);
+        const Item *scarcest;
+
+        if (usable == NO_RESOURCES)
+            continue;
+        ITEMS_EACH (item, usable)
+            if (demand_can_use(applicant.demand, item))
+                add_to_reach(&reach, stock_of(supply, class, item));
+
+        uint64_t slots = demand_count_fits(applicant.demand, usable, &scarcest);
+        site.slots += (double)slots * (double)class->count;
+        site.hash = hash_combine(hash_combine(site.hash, slots), scarcest->kind->hash);
+        if (scarcest->traits & TRAIT_MEMBERS)
+            site.hash = hash_combine(site.hash, XXH3_64bits(scarcest->ranges, scarcest->range_count * sizeof(Range)));
+    }
+    if (reach.count == 0)
+        return NULL;
+
+    uint64_t reach_hash = XXH3_64bits(reach.at, reach.count * sizeof *reach.at);
+    site.reach = take_reach(supply, reach, reach_hash);
+    site.hash = hash_combine(site.hash, reach_hash);
+    site.id = g_hash_table_size(supply->sites);
+    if (!g_hash_table_contains(supply->sites, &site.hash))
+        g_hash_table_add(supply->sites, g_memdup2(&site, sizeof site));
+    return g_hash_table_lookup(supply->sites, &site.hash);
+}
+
+uint32_t supply_count_sites(const Supply *supply)
+{
+    return g_hash_table_size(supply->sites);
+}
+
+Network *supply_get_network(Supply *supply)
+{
+    if (!supply->network)
+        supply->network =
+            network_new(supply->stocks.at, supply->stocks.count, supply->reaches.at, supply->reaches.count);
+    return supply->network;
+}
+
+static int compare_stock_with_class(const void *key, const void *stock)
+{
+    const AgentClass *class = key;
+    uint32_t number = *(const uint32_t *)stock;
+
+    return number < class->first_stock ? 1 : number >= class->first_stock + class->stock_count ? -1 : 0;
+}
+
+bool supply_site_has_agent(const Supply *supply, const Site *site, AgentId agent)
+{
+    const Reach *reach = &supply->reaches.at[site->reach];
+
+    return bsearch(&supply->classes.at[supply->class_of.at[agent]], reach->at, reach->count, sizeof *reach->at,
+                   compare_stock_with_class) != NULL;
+}

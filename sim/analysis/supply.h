@@ -1,0 +1,40 @@
+/* What the active agents have, and where on them each kind of task could run if they were empty. Nothing here depends
+ * on who has what at the moment: reservations that stateful tasks have made count as undone. */
+#pragma once
+
+#include "analysis/network.h"
+#include "rules/placement.h"
+
+/* Where some tasks can run. Those of one site are limited by the same resource, to as many on each agent. */
+typedef struct {
+    uint64_t hash;
+    uint32_t id, reach; /* dense */
+    double slots;       /* how many of them there is room for */
+} Site;
+
+typedef struct Supply Supply;
+
+Supply *supply_new(const ClusterState *state, const AllocatorConfig *config);
+void supply_free(Supply *supply);
+void supply_mark(const Supply *supply);
+
+/* To be called when an agent changes. */
+void supply_touch(Supply *supply);
+
+/* To be called with all constraints, or NULL, before supply_site() meets them. */
+void supply_expect(Supply *supply, Constraints *constraints);
+
+/* Brings it up to date for the functions below. Sites and the network last until this gives another number. */
+uint64_t supply_refresh(Supply *supply);
+
+/* For an @applicant with no subscription yet, in @role, or in any of its roles if that is NULL. NULL if there is none.
+ */
+const Site *supply_site(Supply *supply, Applicant applicant, const RolePath *role);
+
+uint32_t supply_count_sites(const Supply *supply);
+
+/* It covers the sites so far, and lasts until there is another. */
+Network *supply_get_network(Supply *supply);
+
+/* @agent must be active. */
+bool supply_site_has_agent(const Supply *supply, const Site *site, AgentId agent);

@@ -1,0 +1,28 @@
+/* The order in which the allocator would offer to the frameworks, from the state that a recording implies. */
+#pragma once
+
+#include "record/recording.h"
+
+/* Zeroed but for its recording, it is ready. */
+typedef struct {
+    Recording *recording;
+    GHashTable *charged; /* by SeatState: the note that rule_charge_reserved() keeps */
+} Ranking;
+
+typedef struct {
+    const FrameworkState *framework;
+    const SeatState *seat;
+    bool is_listed;           /* it is connected and not suppressed, and so has a place in the order */
+    double role_share, share; /* that its role and it are sorted by */
+} SeatStanding;
+
+/* Whether it must see the events from the start, and not from a snapshot. */
+bool ranking_needs_history(const Ranking *ranking);
+
+/* Before @event is applied to the state. */
+void ranking_see(Ranking *ranking, const Event *event);
+
+/* Of SeatStanding: those that are listed in their order, and then the rest. */
+GArray *ranking_dup_standings(const Ranking *ranking);
+
+void ranking_clear(Ranking *ranking);

@@ -1,0 +1,93 @@
+#include "report/harm.h"
+
+#include <stdlib.h>
+
+const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework)
+{
+    VEC_EACH (copy, framework->copies)
+        if ((*copy)->account.starved == framework->account.starved)
+            return *copy;
+    return framework;
+}
+
+/* A few seconds behind one's own default filter, again and again, add up but harm nobody. */
+static bool starved_noticeably(const Measures *measures, const FrameworkAccount *framework)
+{
+    const Account *account = &framework->account;
+    SimTime long_wait = measures_long_wait(measures);
+
+    return account->starved > 0 && account->starved >= MIN(long_wait, measures_span(measures) / 100) &&
+           (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) ||
+            (framework->harm.has_backlog && account->starved >= measures_span(measures) / 10));
+}
+
+double harm_size(const Measures *measures, const FrameworkAccount *framework, HarmKind kind)
+{
+    const Harm *harm = &framework->harm;
+    const Tally *tally = &framework->account.tally;
+    /* By what they add to its mean wait, so that a small framework is not lost behind a large one. */
+    double tasks = (double)MAX(tally->spans[SPAN_WAIT].count, 1);
+    bool was_dropped = harm->given_up.count + harm->torn_down.count > 0;
+
+    switch (kind) {
+    case HARM_NEVER_STARTED:
+        return (harm->given_up.seconds + harm->torn_down.seconds + harm->overdue.seconds + was_dropped) / tasks;
+    case HARM_LOST:
+        return (double)tally->counts[TALLY_TASKS_LOST] + harm->not_restarted.seconds;
+    case HARM_LEFT_SHORT:
+        return harm->missing.total >= measures_long_wait(measures) ? time_seconds(harm->missing.total) : 0;
+    case HARM_STARVED:
+        return starved_noticeably(measures, framework) ? time_seconds(framework->account.starved) : 0;
+    case HARM_LATE:
+        return harm->late.seconds / tasks;
+    case HARM_NONE:
+        break;
+    }
+    return framework->account.fair_seconds;
+}
+
+typedef struct {
+    const FrameworkAccount *entry;
+    HarmKind kind;
+    double size;
+} Ranked;
+
+static int compare_ranked(const void *a, const void *b)
+{
+    const Ranked *left = a;
+    const Ranked *right = b;
+
+    if (left->kind != right->kind)
+        return COMPARE(left->kind, right->kind);
+    return left->size != right->size ? COMPARE(right->size, left->size)
+                                     : COMPARE(left->entry->account.index, right->entry->account.index);
+}
+
+/* Each by its worst harm from @first to @last. */
+static GPtrArray *dup_ranked(const Measures *measures, HarmKind first, HarmKind last)
+{
+    VEC(Ranked) ranked = {0};
+    GPtrArray *entries = g_ptr_array_new();
+
+    VEC_EACH (entry, measures->entries)
+        for (HarmKind kind = first; kind <= last; kind++)
+            if (kind == HARM_NONE || harm_size(measures, *entry, kind) > 0) {
+                *vec_add(ranked) = (Ranked){*entry, kind, harm_size(measures, *entry, kind)};
+                break;
+            }
+    vec_sort(ranked, compare_ranked);
+    VEC_EACH (each, ranked)
+        g_ptr_array_add(entries, (FrameworkAccount *)each->entry);
+    vec_free(ranked);
+    return entries;
+}
+
+GPtrArray *entries_dup_harmed(const Measures *measures, HarmKind kind)
+{
+    return dup_ranked(measures, kind, kind);
+}
+
+GPtrArray *entries_dup_by_harm(const Measures *measures)
+{
+    return dup_ranked(measures, HARM_NEVER_STARTED, HARM_NONE);
+}

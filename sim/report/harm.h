@@ -1,0 +1,19 @@
+/* How badly a framework, or an entry with its copies, fared. */
+#pragma once
+
+#include "analysis/measures.h"
+
+/* Worst first. */
+typedef enum { HARM_NEVER_STARTED, HARM_LOST, HARM_LEFT_SHORT, HARM_STARVED, HARM_LATE, HARM_NONE } HarmKind;
+
+/* The larger the worse, and 0 if it is not worth a finding. */
+double harm_size(const Measures *measures, const FrameworkAccount *framework, HarmKind kind);
+
+/* The entries that came to @kind of harm, worst first. */
+GPtrArray *entries_dup_harmed(const Measures *measures, HarmKind kind);
+
+/* All entries: by their worst harm, and those that have none by fair share. */
+GPtrArray *entries_dup_by_harm(const Measures *measures);
+
+/* The copy that starved longest, or @framework itself if it has none. */
+const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework);

@@ -1,0 +1,82 @@
+#include "rules/placement.h"
+
+#include "resources/demand.h"
+
+static bool has_own_reservation(const Applicant *applicant, const Resources *set)
+{
+    const JobState *job = applicant->job;
+    JobId id;
+    uint32_t task;
+
+    if (G_LIKELY(!job || job->waiting_for_home == 0 || !(set->traits & TRAIT_CLAIMED)))
+        return false;
+    ITEMS_EACH (item, set)
+        if (kind_is_claimed_by(item->kind, &id, &task) && id == job->id && task < job->task_count &&
+            job_task(job, task).is == TASK_IS_WAITING && item->kind->reservation->role == applicant->subscription->role)
+            return true;
+    return false;
+}
+
+static bool is_bound_to_home(const Applicant *applicant)
+{
+    return applicant->job && job_waits_only_for_homes(applicant->job);
+}
+
+static const Resources *usable_with(ResourcePool *pool, const Applicant *applicant, const Resources *set,
+                                    unsigned capabilities)
+{
+    const RolePath *role = applicant->subscription->role;
+
+    return applicant->is_stateful ? rule_reservable(pool, set, role)
+                                  : rule_open_to(pool, resources_parts(pool, set), role, capabilities);
+}
+
+const Resources *rule_usable(ResourcePool *pool, const Applicant *applicant, const Resources *set)
+{
+    return usable_with(pool, applicant, set, applicant->framework->capabilities);
+}
+
+const Resources *rule_take(ResourcePool *pool, const Applicant *applicant, const Resources *set)
+{
+    if (has_own_reservation(applicant, set))
+        return NO_RESOURCES;
+    return is_bound_to_home(applicant) ? NULL : demand_take(pool, applicant->demand, rule_usable(pool, applicant, set));
+}
+
+static Bar bar_of_room(ResourcePool *pool, const Applicant *applicant, const Resources *total, const Resources *unused)
+{
+    const Resources *demand = applicant->demand;
+
+    if (is_bound_to_home(applicant))
+        return has_own_reservation(applicant, total) ? BAR_FULL : BAR_VOLUME;
+    if (!demand_fits(demand, unused))
+        return demand_fits(demand, total) ||
+                       (total->traits & TRAIT_CLAIMED && !resources_are_plainly_short(total, demand))
+                   ? BAR_FULL
+                   : BAR_TOO_LARGE;
+
+    const Resources *usable = rule_usable(pool, applicant, unused);
+    if (usable == unused || demand_fits(demand, usable))
+        return BAR_NONE;
+    return demand_fits(demand, usable_with(pool, applicant, unused, UINT_MAX)) ? BAR_CAPABILITY : BAR_RESERVED;
+}
+
+Bar rule_bar(const AllocatorConfig *config, ResourcePool *pool, const Applicant *applicant, const AgentState *agent,
+             const Resources *used)
+{
+    if (!agent->active)
+        return BAR_INACTIVE;
+
+    bool is_shut = rule_shuts_agent(config, true) && !resources_contain(agent->total, used);
+    const Resources *unused = is_shut ? NO_RESOURCES : resources_subtract(pool, agent->total, used);
+    bool is_home = has_own_reservation(applicant, unused);
+    Bar bar = is_home ? BAR_NONE : bar_of_room(pool, applicant, agent->total, unused);
+    if (bar != BAR_NONE)
+        return bar;
+
+    unsigned needed = rule_capabilities_needed(config, pool, agent->info, agent->total);
+    unsigned capabilities = applicant->framework->capabilities;
+    if (!rule_admits(needed, capabilities, applicant->subscription->constraints, &agent->info))
+        return rule_admits(needed, capabilities, NULL, NULL) ? BAR_CONSTRAINTS : BAR_CAPABILITY;
+    return is_home || constraints_admit(applicant->constraints, agent->info->attributes) ? BAR_NONE : BAR_CONSTRAINTS;
+}

@@ -1,0 +1,64 @@
+/* Where a task may run: the rules of access.h, with its job's constraints and its volume. Offers and quota are left
+ * aside. */
+#pragma once
+
+#include "events/state.h"
+#include "rules/access.h"
+
+/* What keeps a task from an agent. The questions are asked in this order. */
+typedef enum {
+    BAR_INACTIVE,
+    BAR_VOLUME, /* it has its reservation on another agent */
+    BAR_TOO_LARGE,
+    BAR_FULL,
+    BAR_RESERVED,
+    BAR_CAPABILITY,
+    BAR_CONSTRAINTS,
+    BAR_NONE,
+} Bar;
+
+/* A task, to be launched in one of its framework's roles. */
+typedef struct {
+    const FrameworkInfo *framework;
+    const Subscription *subscription;
+    const Resources *demand;
+    Constraints *constraints;
+    bool is_stateful;
+    const JobState *job; /* for the reservations of its waiting tasks; NULL for a task that has made none */
+} Applicant;
+
+static inline Applicant applicant_of_job(const FrameworkInfo *framework, const JobState *job)
+{
+    return (Applicant){framework, NULL, job->demand, job->info.constraints, job->info.is_stateful, job};
+}
+
+/* Moves a new @applicant to the first subscription that a task for @role can use, and then to each next one. With
+ * @role NULL, that is all of them. */
+static inline bool applicant_next_role(Applicant *applicant, const RolePath *role)
+{
+    const Subscription *first = applicant->framework->subscriptions;
+    const Subscription *end = first + applicant->framework->subscription_count;
+    const Subscription *next = applicant->subscription ? applicant->subscription + 1 : first;
+
+    while (next < end && role && next->role != role)
+        next++;
+    applicant->subscription = next;
+    return next < end;
+}
+
+/* Whether no rule could tell them apart, but by what tasks use of them. */
+static inline bool agents_are_alike(const AgentState *a, const AgentState *b)
+{
+    return a->total == b->total && a->info->attributes == b->info->attributes &&
+           g_strcmp0(a->info->region, b->info->region) == 0;
+}
+
+/* What a task with no reservation of its own can take of @set. */
+const Resources *rule_usable(ResourcePool *pool, const Applicant *applicant, const Resources *set);
+
+/* What it would take of @set: nothing if that has its own reservation, and NULL if it does not fit. */
+const Resources *rule_take(ResourcePool *pool, const Applicant *applicant, const Resources *set);
+
+/* While tasks take @used of @agent. */
+Bar rule_bar(const AllocatorConfig *config, ResourcePool *pool, const Applicant *applicant, const AgentState *agent,
+             const Resources *used);

@@ -1,0 +1,120 @@
+#include "rules/quota_book.h"
+
+static TreeHoldings *tree_of(QuotaBook *book, const RolePath *role)
+{
+    vec_cover(book->trees, role->top->id);
+    return &book->trees.at[role->top->id];
+}
+
+static void count_total(QuotaBook *book, const Resources *total, Amount sign)
+{
+    rule_count_plain(&book->plain_total, total, sign);
+    ITEMS_EACH (item, total)
+        if (rule_reserved_against(item))
+            tree_of(book, rule_reserved_against(item))->reserved.of[item->name] += sign * item->amount;
+}
+
+void quota_book_see(QuotaBook *book, const ClusterState *state, const Event *event)
+{
+    Amount sign = event->type == EVENT_LAUNCH ? 1 : -1;
+
+    switch (event->type) {
+    case EVENT_LAUNCH:
+    case EVENT_FINISH:
+    case EVENT_LOST:
+    case EVENT_KILL:
+        rule_count_plain(&tree_of(book, event->role)->plain_used, event->resources, sign);
+        rule_count_plain(&book->plain_used, event->resources, sign);
+        break;
+    case EVENT_AGENT_ADDED:
+    case EVENT_AGENT_UPDATED:
+    case EVENT_AGENT_REMOVED:
+        count_total(book, event->agent < state->agents.count ? state->agents.at[event->agent].total : NO_RESOURCES, -1);
+        count_total(book, event->type == EVENT_AGENT_REMOVED ? NO_RESOURCES : event->resources, 1);
+        break;
+    case EVENT_CONVERT: {
+        Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+
+        count_total(book, conversion.consumed, -1);
+        count_total(book, conversion.produced, 1);
+        break;
+    }
+    default:
+        break;
+    }
+}
+
+void quota_book_see_offers(QuotaBook *book, const ClusterState *state, const Event *event)
+{
+    bool takes_back = event->type == EVENT_DECLINE || event->type == EVENT_LEFTOVER || event->type == EVENT_RESCIND ||
+                      (event->type == EVENT_LAUNCH && event->reason != REASON_PLACED);
+    Spot room;
+
+    if (event->type == EVENT_OFFER || takes_back) {
+        Quantities *offered = &tree_of(book, event->role)->plain_offered;
+        Spots spots = event_spots(event, &room);
+
+        SPOTS_EACH (spot, spots)
+            rule_count_plain(offered, spot->resources, takes_back ? -1 : 1);
+    } else if (event->type == EVENT_CONVERT && event->framework != NO_ID) {
+        Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+
+        rule_count_plain(&tree_of(book, event->role)->plain_offered, conversion.consumed, -1);
+        rule_count_plain(&tree_of(book, event->role)->plain_offered, conversion.produced, 1);
+    }
+}
+
+void quota_book_clear(QuotaBook *book)
+{
+    vec_free(book->trees);
+}
+
+static Amount consumed(const QuotaBook *book, const RolePath *role, NameId name, bool with_offers)
+{
+    if (role->top->id >= book->trees.count)
+        return 0;
+
+    const TreeHoldings *tree = &book->trees.at[role->top->id];
+    return rule_consumed(tree->reserved.of[name],
+                         tree->plain_used.of[name] + (with_offers ? tree->plain_offered.of[name] : 0));
+}
+
+/* A demand may count the members of ranges or of a set, which quota leaves alone. */
+static bool is_rationed(const ClusterState *state, const Item *item)
+{
+    return rule_is_plain(item) && state->scalar_names & NAME_BIT(item->name);
+}
+
+bool quota_book_limits(const QuotaBook *book, const ClusterState *state, const RolePath *role, const Resources *wanted,
+                       bool with_offers)
+{
+    const Quota *quota = state_role(state, role).quota;
+
+    if (quota)
+        ITEMS_EACH (item, wanted)
+            if (is_rationed(state, item) &&
+                item->amount > rule_room_below_limit(quota, item->name, consumed(book, role, item->name, with_offers)))
+                return true;
+    return false;
+}
+
+bool quota_book_holds_back(const QuotaBook *book, const ClusterState *state, const RolePath *role,
+                           const Resources *wanted)
+{
+    ITEMS_EACH (item, wanted) {
+        Amount headroom = book->plain_total.of[item->name] - book->plain_used.of[item->name];
+        Amount unmet = 0;
+        Amount own = 0;
+
+        VEC_EACH (other, state->roles)
+            if (other->quota) {
+                Amount amount = rule_unmet(other->quota, item->name, consumed(book, other->path, item->name, false));
+
+                unmet += amount;
+                own += other->path == role ? amount : 0;
+            }
+        if (is_rationed(state, item) && item->amount <= headroom && item->amount > rule_surplus(headroom, unmet) + own)
+            return true;
+    }
+    return false;
+}
