@@ -3,8 +3,6 @@
 #include "analysis/bookkeeping.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
-
 static void demand_free(void *object)
 {
     Demand *demand = object;
@@ -26,10 +24,9 @@ Demands *demands_new(Measures *measures)
 void demands_free(Demands *demands)
 {
     for (Basis basis = 0; basis < BASES; basis++)
-        vec_free(demands->divisions[basis].shares);
+        vec_free(demands->changed[basis]);
     supply_free(demands->supply);
     g_hash_table_unref(demands->by_hash);
-    vec_free(demands->all);
     vec_free(demands->lapses);
     g_free(demands);
 }
@@ -37,8 +34,8 @@ void demands_free(Demands *demands)
 void demands_mark(const Demands *demands)
 {
     supply_mark(demands->supply);
-    VEC_EACH (demand, demands->all)
-        resources_mark((*demand)->applicant.demand);
+    LIST_EACH (const Demand, demand, demands->all)
+        resources_mark(demand->applicant.demand);
 }
 
 static Demand *demand_of(Demands *demands, const JobState *job, const RolePath *role)
@@ -62,16 +59,20 @@ static Demand *demand_of(Demands *demands, const JobState *job, const RolePath *
     for (Applicant each = demand->applicant; applicant_next_role(&each, role);)
         supply_expect(demands->supply, each.subscription->constraints);
     g_hash_table_add(demands->by_hash, demand);
-    demands->is_sorted = false;
-    return *vec_add(demands->all) = demand;
+    list_append(&demands->all, &demand->link, demand);
+    return demand;
 }
 
 /* @before is how many of the job's tasks waited. */
-static void change_waiting(const Demands *demands, JobAccount *account, uint32_t before, int64_t change)
+static void change_waiting(Demands *demands, JobAccount *account, uint32_t before, int64_t change)
 {
     Demand *demand = account->demand;
 
+    if (demand->waiting == 0)
+        list_append(&demands->waiting, &demand->waiting_link, demand);
     demand->waiting += (uint64_t)change;
+    if (demand->waiting == 0)
+        list_remove(&demands->waiting, &demand->waiting_link);
     demand->waiting_in_backlog += account->job->info.is_backlog ? (uint64_t)change : 0;
     if (before == 0) {
         account->waiting_since = demands->measures->now;
@@ -90,6 +91,7 @@ void demands_add_job(Demands *demands, JobState *job)
     account->demand = demand_of(demands, job, has_one_role ? job->seat->role : job->role);
     account->demand->jobs++;
     change_waiting(demands, account, 0, job->task_count);
+    demands_touch(demands, account->demand, BASIS_PRESENT);
 }
 
 /* A task that is given up goes on claiming its share for as long as it would have run, or else giving up would look
@@ -109,8 +111,12 @@ void demands_lapse(Demands *demands)
 {
     SimTime time = demands_next_lapse(demands);
 
-    while (demands_next_lapse(demands) == time)
-        ((Demand *)heap_pop(&demands->lapses).item)->dropped--;
+    while (demands_next_lapse(demands) == time) {
+        Demand *demand = heap_pop(&demands->lapses).item;
+
+        demand->dropped--;
+        demands_touch(demands, demand, BASIS_PRESENT);
+    }
 }
 
 void demands_see_task(Demands *demands, const JobState *job, const Event *event)
@@ -118,70 +124,27 @@ void demands_see_task(Demands *demands, const JobState *job, const Event *event)
     JobAccount *account = job->account;
     Demand *demand = account->demand;
 
-    if (event->type != EVENT_ABANDON)
-        (demand->role ? demand : demand_of(demands, job, event->role))->running +=
-            event->type == EVENT_LAUNCH ? 1 : UINT64_MAX;
-    else if (event->reason == REASON_GAVE_UP)
+    if (event->type != EVENT_ABANDON) {
+        Demand *in_role = demand->role ? demand : demand_of(demands, job, event->role);
+
+        in_role->running += event->type == EVENT_LAUNCH ? 1 : UINT64_MAX;
+        demands_touch(demands, in_role, BASIS_PRESENT);
+    } else if (event->reason == REASON_GAVE_UP) {
         drop(demands, job, demand);
+    }
+    demands_touch(demands, demand, BASIS_PRESENT);
     if (event->type != EVENT_FINISH && event->type != EVENT_KILL)
         change_waiting(demands, account, job->waiting, event->type == EVENT_LOST ? 1 : -1);
     demand->jobs -= job->open == 1 && event->type != EVENT_LAUNCH && event->type != EVENT_LOST;
 }
 
-void demands_touch(Demands *demands)
+void demands_forget_if_over(Demands *demands, Demand *demand)
 {
     for (Basis basis = 0; basis < BASES; basis++)
-        demands->divisions[basis].is_stale = true;
-}
-
-static int compare_demands(const void *a, const void *b)
-{
-    const Demand *left = *(const Demand *const *)a;
-    const Demand *right = *(const Demand *const *)b;
-
-    if (left->tenancy->role != right->tenancy->role)
-        return COMPARE(left->tenancy->role->account.index, right->tenancy->role->account.index);
-    if (left->framework != right->framework)
-        return COMPARE(left->framework, right->framework);
-    if (left->site != right->site)
-        return COMPARE(left->site ? left->site->hash : 0, right->site ? right->site->hash : 0);
-    if (left->applicant.demand->names != right->applicant.demand->names)
-        return COMPARE(left->applicant.demand->names, right->applicant.demand->names);
-    return COMPARE(left->hash, right->hash);
-}
-
-/* One that still has a portion is kept until its division has seen that it wants nothing. */
-static bool is_over(const Demand *demand)
-{
-    return demand->jobs + demand->running + demand->dropped + demand->ideal_jobs.count == 0 &&
-           demand->backlog_until == 0 && demand->portions[BASIS_PRESENT].wanted == 0 &&
-           demand->portions[BASIS_IDEAL].wanted == 0;
-}
-
-void demands_refresh(Demands *demands)
-{
-    uint64_t version = supply_refresh(demands->supply);
-    uint32_t kept = 0;
-
-    if (version != demands->supply_version) {
-        demands->supply_version = version;
-        demands->is_sorted = false;
-        demands_touch(demands);
-    }
-    VEC_EACH (entry, demands->all) {
-        Demand *demand = *entry;
-
-        if (is_over(demand)) {
-            g_hash_table_remove(demands->by_hash, demand);
-            continue;
-        }
-        if (demand->site_version != version)
-            demand->site = supply_site(demands->supply, demand->applicant, demand->role);
-        demand->site_version = version;
-        demands->all.at[kept++] = demand;
-    }
-    demands->all.count = kept;
-    if (!demands->is_sorted)
-        vec_sort(demands->all, compare_demands);
-    demands->is_sorted = true;
+        if (demand->memberships[basis].claim || demand->memberships[basis].has_changed)
+            return;
+    if (demand->jobs > 0)
+        return;
+    list_remove(&demands->all, &demand->link);
+    g_hash_table_remove(demands->by_hash, demand);
 }

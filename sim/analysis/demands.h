@@ -6,10 +6,15 @@
 #include "base/fifo.h"
 #include "base/heap.h"
 
-/* In tasks. */
+typedef struct Claim Claim;
+
+/* A demand's place in one division of the cluster: see division.h. */
 typedef struct {
-    double wanted, fair;
-} Portion;
+    Claim *claim; /* NULL while it wants nothing */
+    GList link;
+    double tasks, running; /* as its claim has counted them */
+    bool has_changed;
+} Membership;
 
 /* What is left of a job in the ideal run. */
 typedef struct {
@@ -25,6 +30,7 @@ typedef struct {
     Applicant applicant;  /* with no subscription and no job */
     const Site *site;     /* NULL if they can run nowhere */
     uint64_t site_version;
+    GList link, waiting_link;
 
     uint64_t jobs; /* open ones */
     uint64_t waiting, running;
@@ -34,7 +40,7 @@ typedef struct {
 
     FIFO(IdealJob) ideal_jobs;
     SimTime backlog_from, backlog_until;
-    Portion portions[BASES];
+    Membership memberships[BASES];
 } Demand;
 
 /* The `account` of a JobState. */
@@ -48,30 +54,14 @@ typedef struct {
     uint8_t ending; /* of the task that fared worst so far */
 } JobAccount;
 
-/* What one framework or role would have. */
-typedef struct {
-    Account *account;
-    FrameworkAccount *framework; /* NULL for a role */
-    double share;                /* the dominant one of the amounts */
-    double amounts[MAX_RESOURCE_NAMES];
-} FairShare;
-
-/* A division of the cluster among the demands: see division.h. */
-typedef struct {
-    bool is_stale, is_contended;
-    uint32_t demand_count; /* of those that want anything */
-    VEC(FairShare) shares;
-} Division;
-
 struct Demands {
     Measures *measures;
     Supply *supply;
-    uint64_t supply_version;
-    VEC(Demand *) all; /* after demands_refresh(): by role, framework and site */
-    bool is_sorted;
     GHashTable *by_hash;
-    Heap lapses; /* of dropped tasks */
-    Division divisions[BASES];
+    GQueue all;
+    GQueue waiting;               /* those with tasks that do */
+    VEC(Demand *) changed[BASES]; /* for each division to take up and empty */
+    Heap lapses;                  /* of dropped tasks */
 };
 
 Demands *demands_new(Measures *measures);
@@ -84,8 +74,15 @@ void demands_add_job(Demands *demands, JobState *job);
 /* Before the @event of one of @job's tasks is applied to the state. */
 void demands_see_task(Demands *demands, const JobState *job, const Event *event);
 
-/* To be called when a weight or a quota changes. */
-void demands_touch(Demands *demands);
+static inline void demands_touch(Demands *demands, Demand *demand, Basis basis)
+{
+    if (!demand->memberships[basis].has_changed)
+        *vec_add(demands->changed[basis]) = demand;
+    demand->memberships[basis].has_changed = true;
+}
+
+/* Frees @demand if nothing is left of it. */
+void demands_forget_if_over(Demands *demands, Demand *demand);
 
 /* When the next dropped task stops counting; demands_lapse() lets it. */
 static inline SimTime demands_next_lapse(const Demands *demands)
@@ -94,6 +91,3 @@ static inline SimTime demands_next_lapse(const Demands *demands)
 }
 
 void demands_lapse(Demands *demands);
-
-/* Forgets those that are over, and brings the sites and the order of the rest up to date. */
-void demands_refresh(Demands *demands);

@@ -1,127 +1,23 @@
 #include "analysis/division.h"
 
-#include "analysis/fair_share.h"
+#include "base/hash.h"
 
-static RoleTerms terms_of(const void *context, const RolePath *path)
+#include <stdlib.h>
+
+Division *division_new(Demands *demands, Basis basis)
 {
-    const Measures *measures = context;
-    RoleState role = state_role(&measures->state, path);
-    const RoleAccount *account = path->id < measures->roles_by_id.count ? measures->roles_by_id.at[path->id] : NULL;
+    Division *division = g_new(Division, 1);
 
-    return (RoleTerms){role.weight > 0 ? role.weight : 1, role.quota, account ? &account->reserved : NULL};
-}
-
-static bool share_a_claimant(const Demand *a, const Demand *b)
-{
-    return a && a->framework == b->framework && a->tenancy == b->tenancy && a->site == b->site &&
-           a->applicant.demand->names == b->applicant.demand->names;
-}
-
-static void add_to_amounts(double *amounts, const Demand *demand, double tasks)
-{
-    ITEMS_EACH (item, demand->applicant.demand)
-        amounts[item->name] += tasks * (double)item->amount;
-}
-
-static void add_to_share(Demands *demands, Basis basis, Account *account, FrameworkAccount *framework,
-                         const Demand *demand)
-{
-    FairShare *share = division_share_of(demands, basis, account);
-
-    if (!share) {
-        account->places[basis] = demands->divisions[basis].shares.count;
-        share = vec_add(demands->divisions[basis].shares);
-        *share = (FairShare){.account = account, .framework = framework};
-    }
-    add_to_amounts(share->amounts, demand, demand->portions[basis].fair);
-}
-
-static void sum_shares(Demands *demands, Basis basis)
-{
-    Division *division = &demands->divisions[basis];
-    const ShareBase *base = &demands->measures->share_base;
-
-    division->shares.count = 0;
-    VEC_EACH (demand, demands->all)
-        if ((*demand)->portions[basis].wanted > 0) {
-            Tenancy *tenancy = (*demand)->tenancy;
-
-            add_to_share(demands, basis, &tenancy->framework->account, tenancy->framework, *demand);
-            add_to_share(demands, basis, &tenancy->role->account, NULL, *demand);
-        }
-    VEC_EACH (share, division->shares)
-        NAMES_EACH (name, base->names)
-            share->share = MAX(share->share, share->amounts[name] / AMOUNT_UNIT / base->of[name]);
-}
-
-/* Returns how many there are. */
-static uint32_t fill_claimants(const Demands *demands, Basis basis, Claimant *claimants)
-{
-    const Demand *last = NULL;
-    uint32_t count = 0;
-
-    VEC_EACH (entry, demands->all) {
-        const Demand *demand = *entry;
-        const Site *site = demand->site;
-
-        if (demand->portions[basis].wanted == 0)
-            continue;
-        if (!share_a_claimant(last, demand))
-            claimants[count++] =
-                (Claimant){.role = demand->tenancy->role->path, demand->framework, site->reach, site->id, site->slots};
-        claimants[count - 1].tasks += demand->portions[basis].wanted;
-        add_to_amounts(claimants[count - 1].demand, demand, demand->portions[basis].wanted);
-        last = demand;
-    }
-    return count;
-}
-
-static void divide(Demands *demands, Basis basis)
-{
-    const Measures *measures = demands->measures;
-    Division *division = &demands->divisions[basis];
-    Commons commons = {measures->state.scalar_names,
-                       &measures->state.total,
-                       supply_get_network(demands->supply),
-                       supply_count_sites(demands->supply),
-                       terms_of,
-                       measures};
-    g_autofree Claimant *claimants = g_new(Claimant, division->demand_count);
-    const Demand *last = NULL;
-    uint32_t count = 0;
-
-    division->is_contended = fair_share_divide(&commons, claimants, fill_claimants(demands, basis, claimants));
-    VEC_EACH (demand, demands->all) {
-        Portion *portion = &(*demand)->portions[basis];
-
-        portion->fair = 0;
-        if (portion->wanted == 0)
-            continue;
-        count += !share_a_claimant(last, *demand);
-        portion->fair = claimants[count - 1].part * portion->wanted;
-        last = *demand;
-    }
-    sum_shares(demands, basis);
-}
-
-const Division *division_update(Demands *demands, Basis basis, double (*wanted_by)(const Demands *, const Demand *))
-{
-    Division *division = &demands->divisions[basis];
-
-    demands_refresh(demands);
-    division->demand_count = 0;
-    VEC_EACH (demand, demands->all) {
-        double wanted = (*demand)->site ? wanted_by(demands, *demand) : 0;
-
-        wanted = wanted > 0 ? MIN(wanted, (*demand)->site->slots) : 0;
-        division->is_stale |= wanted != (*demand)->portions[basis].wanted;
-        division->demand_count += wanted > 0;
-        (*demand)->portions[basis].wanted = wanted;
-    }
-    if (division->is_stale)
-        divide(demands, basis);
-    division->is_stale = false;
+    *division = (Division){demands, basis, .by_hash = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
     return division;
+}
+
+void division_free(Division *division)
+{
+    g_hash_table_unref(division->by_hash);
+    vec_free(division->claims);
+    vec_free(division->shares);
+    g_free(division);
 }
 
 /* The waiting tasks whose own agent is away. */
@@ -139,16 +35,225 @@ static uint64_t count_stranded(const ClusterState *state, const Demand *demand)
 }
 
 /* A backlog has no end of tasks, however few of them wait at a time. */
-static double wanted_at_present(const Demands *demands, const Demand *demand)
+static double wanted_at_present(const ClusterState *state, const Demand *demand)
 {
-    uint64_t stranded = demand->applicant.is_stateful ? count_stranded(&demands->measures->state, demand) : 0;
+    uint64_t stranded = demand->applicant.is_stateful ? count_stranded(state, demand) : 0;
+    double tasks = (double)(demand->running + demand->waiting + demand->dropped - stranded);
 
-    return demand->waiting_in_backlog > stranded
-               ? demand->site->slots
-               : (double)(demand->running + demand->waiting + demand->dropped - stranded);
+    if (!demand->site)
+        return 0;
+    return demand->waiting_in_backlog > stranded ? demand->site->slots : MIN(tasks, demand->site->slots);
 }
 
-const Division *division_of_present(Demands *demands)
+void claim_count(Claim *claim, const Demand *demand, double tasks)
 {
-    return division_update(demands, BASIS_PRESENT, wanted_at_present);
+    claim->claimant.tasks += tasks;
+    ITEMS_EACH (item, demand->applicant.demand)
+        claim->claimant.demand[item->name] += tasks * (double)item->amount;
+}
+
+static void count_at_present(Division *division, Demand *demand)
+{
+    Membership *membership = &demand->memberships[BASIS_PRESENT];
+    double tasks = wanted_at_present(&division->demands->measures->state, demand);
+
+    division->is_stale |= tasks != membership->tasks;
+    claim_count(membership->claim, demand, tasks - membership->tasks);
+    membership->claim->running += (double)demand->running - membership->running;
+    membership->tasks = tasks;
+    membership->running = (double)demand->running;
+}
+
+static Claim *claim_of(Division *division, Demand *demand)
+{
+    if (demand->site_version != division->supply_version)
+        demand->site = supply_site(division->demands->supply, demand->applicant, demand->role);
+    demand->site_version = division->supply_version;
+
+    const Site *site = demand->site;
+    const RolePath *role = demand->tenancy->role->path;
+    uint64_t hash = hash_combine(hash_combine(role->hash + (site ? site->hash : 0), demand->framework),
+                                 demand->applicant.demand->names);
+    Claim *claim = g_hash_table_lookup(division->by_hash, &hash);
+
+    if (claim)
+        return claim;
+    claim = g_new(Claim, 1);
+    *claim = (Claim){hash, demand->tenancy, site, .claimant = {.role = role, .framework = demand->framework}};
+    if (site) {
+        claim->claimant.reach = site->reach;
+        claim->claimant.site = site->id;
+        claim->claimant.slots = site->slots;
+    }
+    g_hash_table_add(division->by_hash, claim);
+    return *vec_add(division->claims) = claim;
+}
+
+static bool wants_anything(const Demand *demand, Basis basis)
+{
+    if (basis == BASIS_IDEAL)
+        return demand->ideal_jobs.count > 0 || demand->backlog_until > 0;
+    return demand->waiting + demand->running + demand->dropped > 0;
+}
+
+static void take_up(Division *division, Demand *demand)
+{
+    Membership *membership = &demand->memberships[division->basis];
+    bool wants = wants_anything(demand, division->basis);
+
+    membership->has_changed = false;
+    if (wants && !membership->claim) {
+        membership->claim = claim_of(division, demand);
+        list_append(&membership->claim->demands, &membership->link, demand);
+    }
+    if (membership->claim && division->basis == BASIS_PRESENT)
+        count_at_present(division, demand);
+    if (wants)
+        return;
+    if (membership->claim)
+        list_remove(&membership->claim->demands, &membership->link);
+    *membership = (Membership){0};
+    demands_forget_if_over(division->demands, demand);
+}
+
+/* For when the sites are gone. */
+static void dissolve_claims(Division *division)
+{
+    VEC_EACH (claim, division->claims)
+        LIST_EACH (Demand, demand, (*claim)->demands) {
+            Membership *membership = &demand->memberships[division->basis];
+
+            *membership = (Membership){.has_changed = membership->has_changed};
+            demands_touch(division->demands, demand, division->basis);
+        }
+    g_hash_table_remove_all(division->by_hash);
+    division->claims.count = 0;
+    division->is_stale = true;
+}
+
+static int compare_claims(const void *a, const void *b)
+{
+    const Claim *left = *(const Claim *const *)a;
+    const Claim *right = *(const Claim *const *)b;
+
+    if (left->tenancy->role != right->tenancy->role)
+        return COMPARE(left->tenancy->role->account.index, right->tenancy->role->account.index);
+    if (left->claimant.framework != right->claimant.framework)
+        return COMPARE(left->claimant.framework, right->claimant.framework);
+    return COMPARE(left->hash, right->hash);
+}
+
+/* Drops the empty ones, and moves those from @first_new to their places. */
+static void tidy_claims(Division *division, uint32_t first_new)
+{
+    Claim **claims = division->claims.at;
+    uint32_t new_count = division->claims.count - first_new;
+    uint32_t kept = 0;
+
+    if (new_count > 0) {
+        g_autofree Claim **fresh = g_memdup2(claims + first_new, new_count * sizeof(Claim *));
+
+        qsort(fresh, new_count, sizeof(Claim *), compare_claims);
+        for (uint32_t old = first_new; new_count > 0;) {
+            uint32_t place = old + new_count - 1;
+
+            claims[place] = old > 0 && compare_claims(&claims[old - 1], &fresh[new_count - 1]) > 0 ? claims[--old]
+                                                                                                   : fresh[--new_count];
+        }
+    }
+    VEC_EACH (claim, division->claims)
+        if ((*claim)->demands.length > 0) {
+            claims[kept++] = *claim;
+        } else {
+            division->is_stale = true;
+            g_hash_table_remove(division->by_hash, *claim);
+        }
+    division->claims.count = kept;
+}
+
+void division_gather(Division *division)
+{
+    Demands *demands = division->demands;
+    uint64_t version = supply_refresh(demands->supply);
+
+    if (version != division->supply_version)
+        dissolve_claims(division);
+    division->supply_version = version;
+    if (demands->changed[division->basis].count == 0)
+        return;
+
+    uint32_t first_new = division->claims.count;
+    VEC_EACH (demand, demands->changed[division->basis])
+        take_up(division, *demand);
+    demands->changed[division->basis].count = 0;
+    tidy_claims(division, first_new);
+}
+
+static RoleTerms terms_of(const void *context, const RolePath *path)
+{
+    const Measures *measures = context;
+    RoleState role = state_role(&measures->state, path);
+    const RoleAccount *account = path->id < measures->roles_by_id.count ? measures->roles_by_id.at[path->id] : NULL;
+
+    return (RoleTerms){role.weight > 0 ? role.weight : 1, role.quota, account ? &account->reserved : NULL};
+}
+
+static void add_to_share(Division *division, Account *account, FrameworkAccount *framework, const Claimant *claimant)
+{
+    NameSet names = division->demands->measures->share_base.names;
+    FairShare *share = division_share_of(division, account);
+
+    if (!share) {
+        account->places[division->basis] = division->shares.count;
+        share = vec_add(division->shares);
+        share->account = account;
+        share->framework = framework;
+        NAMES_EACH (name, names)
+            share->amounts[name] = 0;
+    }
+    NAMES_EACH (name, names)
+        share->amounts[name] += claimant->part * claimant->demand[name];
+}
+
+static void sum_shares(Division *division)
+{
+    const ShareBase *base = &division->demands->measures->share_base;
+
+    division->shares.count = 0;
+    VEC_EACH (claim, division->claims)
+        if (claim_wants_anything(*claim)) {
+            Tenancy *tenancy = (*claim)->tenancy;
+
+            add_to_share(division, &tenancy->framework->account, tenancy->framework, &(*claim)->claimant);
+            add_to_share(division, &tenancy->role->account, NULL, &(*claim)->claimant);
+        }
+    VEC_EACH (share, division->shares) {
+        share->share = 0;
+        NAMES_EACH (name, base->names)
+            share->share = MAX(share->share, share->amounts[name] / AMOUNT_UNIT / base->of[name]);
+    }
+}
+
+void division_divide(Division *division)
+{
+    if (!division->is_stale)
+        return;
+
+    const Measures *measures = division->demands->measures;
+    Supply *supply = division->demands->supply;
+    Commons commons = {measures->state.scalar_names,
+                       &measures->state.total,
+                       supply_get_network(supply),
+                       supply_count_sites(supply),
+                       terms_of,
+                       measures};
+    g_autofree Claimant **claimants = g_new(Claimant *, division->claims.count);
+    uint32_t count = 0;
+
+    VEC_EACH (claim, division->claims)
+        if (claim_wants_anything(*claim))
+            claimants[count++] = &(*claim)->claimant;
+    division->is_contended = fair_share_divide(&commons, claimants, count);
+    division->is_stale = false;
+    sum_shares(division);
 }

@@ -1,20 +1,67 @@
-/* Divides the cluster fairly among the demands: sets the portion of each, and sums those by framework and by role. */
+/* Divides the cluster fairly among the demands, and sums what they would have by framework and by role. */
 #pragma once
 
 #include "analysis/demands.h"
+#include "analysis/fair_share.h"
 
-/* @wanted_by gives a number of tasks, and is asked only of demands that can run somewhere. */
-const Division *division_update(Demands *demands, Basis basis, double (*wanted_by)(const Demands *, const Demand *));
+/* The demands of one framework and role that have the same site, and ask for the same resources if not as much. */
+struct Claim {
+    uint64_t hash; /* first, as its table's key */
+    Tenancy *tenancy;
+    const Site *site; /* NULL if they can run nowhere */
+    GQueue demands;
+    double running;   /* of BASIS_PRESENT */
+    uint32_t counted; /* of BASIS_IDEAL: how many of the demands are in the claimant */
+    Claimant claimant;
+};
 
-/* Among the tasks that run and wait now. */
-const Division *division_of_present(Demands *demands);
+/* What one framework or role would have. */
+typedef struct {
+    Account *account;
+    FrameworkAccount *framework; /* NULL for a role */
+    double share;                /* the dominant one of the amounts */
+    double amounts[MAX_RESOURCE_NAMES];
+} FairShare;
 
-/* NULL if it wants nothing. */
-static inline FairShare *division_share_of(const Demands *demands, Basis basis, const Account *account)
+struct Division {
+    Demands *demands;
+    Basis basis;
+    uint64_t supply_version;
+    GHashTable *by_hash;
+    VEC(Claim *) claims; /* by role, and then by framework */
+    bool is_stale;       /* whoever changes a claim, a weight or a quota sets it */
+    bool is_contended;
+    VEC(FairShare) shares;
+};
+
+Division *division_new(Demands *demands, Basis basis);
+void division_free(Division *division);
+
+/* Gives a claim to each demand that has changed and wants anything. Those of BASIS_PRESENT are counted into theirs. */
+void division_gather(Division *division);
+
+/* Counts @tasks more of @demand into @claim. */
+void claim_count(Claim *claim, const Demand *demand, double tasks);
+
+/* Sets the `part` of each claim, and the shares. */
+void division_divide(Division *division);
+
+static inline void division_update(Division *division)
 {
-    const Division *division = &demands->divisions[basis];
-    uint32_t place = account->places[basis];
+    division_gather(division);
+    division_divide(division);
+}
+
+/* NULL if it wants nothing that can be had. */
+static inline FairShare *division_share_of(const Division *division, const Account *account)
+{
+    uint32_t place = account->places[division->basis];
 
     return place < division->shares.count && division->shares.at[place].account == account ? &division->shares.at[place]
                                                                                            : NULL;
+}
+
+static inline bool claim_wants_anything(const Claim *claim)
+{
+    return claim->claimant.tasks > 0;
 }

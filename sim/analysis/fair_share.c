@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const Commons *commons;
-    const Claimant *claimants;
+    Claimant *const *claimants;
     uint32_t count;
     double *low, *high, *parts; /* by claimant */
     double *sums;               /* by reach, or by site */
@@ -24,39 +24,39 @@ typedef struct {
 
 static bool passes_stocks(Filling *filling, const double *parts, NameId name)
 {
-    const Claimant *claimants = filling->claimants;
+    Claimant *const *claimants = filling->claimants;
     Network *network = filling->commons->network;
     double capacity;
 
     memset(filling->sums, 0, network_count_reaches(network) * sizeof(double));
     for (uint32_t i = 0; i < filling->count; i++)
-        filling->sums[claimants[i].reach] += parts[i] * claimants[i].demand[name];
+        filling->sums[claimants[i]->reach] += parts[i] * claimants[i]->demand[name];
     if (!network_falls_short(network, name, filling->sums, filling->is_short, &capacity))
         return false;
     filling->bound.capacity = capacity;
     for (uint32_t i = 0; i < filling->count; i++)
-        filling->bound.weights[i] = filling->is_short[claimants[i].reach] ? claimants[i].demand[name] : 0;
+        filling->bound.weights[i] = filling->is_short[claimants[i]->reach] ? claimants[i]->demand[name] : 0;
     return true;
 }
 
 static bool passes_slots(Filling *filling, const double *parts)
 {
-    const Claimant *claimants = filling->claimants;
+    Claimant *const *claimants = filling->claimants;
     const Claimant *worst = NULL;
     double most = 1 + 1e-7;
 
     for (uint32_t i = 0; i < filling->count; i++)
-        filling->sums[claimants[i].site] = 0;
+        filling->sums[claimants[i]->site] = 0;
     for (uint32_t i = 0; i < filling->count; i++)
-        if ((filling->sums[claimants[i].site] += parts[i] * claimants[i].tasks / claimants[i].slots) > most) {
-            worst = &claimants[i];
+        if ((filling->sums[claimants[i]->site] += parts[i] * claimants[i]->tasks / claimants[i]->slots) > most) {
+            worst = claimants[i];
             most = filling->sums[worst->site];
         }
     if (!worst)
         return false;
     filling->bound.capacity = worst->slots;
     for (uint32_t i = 0; i < filling->count; i++)
-        filling->bound.weights[i] = claimants[i].site == worst->site ? claimants[i].tasks : 0;
+        filling->bound.weights[i] = claimants[i]->site == worst->site ? claimants[i]->tasks : 0;
     return true;
 }
 
@@ -71,18 +71,18 @@ static bool passes_bound(Filling *filling, const double *parts)
 static bool passes_limit(const Filling *filling, const double *parts)
 {
     const Commons *commons = filling->commons;
-    const Claimant *claimants = filling->claimants;
+    Claimant *const *claimants = filling->claimants;
 
     for (uint32_t first = 0, end = 0; first < filling->count; first = end) {
-        RoleTerms terms = commons->terms_of(commons->context, claimants[first].role);
+        RoleTerms terms = commons->terms_of(commons->context, claimants[first]->role);
 
-        while (end < filling->count && claimants[end].role == claimants[first].role)
+        while (end < filling->count && claimants[end]->role == claimants[first]->role)
             end++;
         NAMES_EACH (name, terms.quota ? terms.quota->limits.names & commons->names : 0) {
             double sum = 0;
 
             for (uint32_t i = first; i < end; i++)
-                sum += parts[i] * claimants[i].demand[name];
+                sum += parts[i] * claimants[i]->demand[name];
             if (sum > role_terms_limit(terms, (NameId)name))
                 return true;
         }
@@ -150,7 +150,7 @@ static void fill(Filling *filling)
     }
 }
 
-bool fair_share_divide(const Commons *commons, Claimant *claimants, uint32_t count)
+bool fair_share_divide(const Commons *commons, Claimant *const *claimants, uint32_t count)
 {
     uint32_t reaches = network_count_reaches(commons->network);
     g_autofree double *numbers = g_new(double, 4 * (size_t)count + MAX(reaches, commons->site_count) + 1);
@@ -166,11 +166,11 @@ bool fair_share_divide(const Commons *commons, Claimant *claimants, uint32_t cou
                        .is_short = is_short};
 
     for (uint32_t i = 0; i < count; i++)
-        filling.high[i] = claimants[i].part = MIN(claimants[i].slots / claimants[i].tasks, 1);
+        filling.high[i] = claimants[i]->part = MIN(claimants[i]->slots / claimants[i]->tasks, 1);
     if (!passes_limit(&filling, filling.high) && !passes_bound(&filling, filling.high))
         return false;
     fill(&filling);
     for (uint32_t i = 0; i < count; i++)
-        claimants[i].part = filling.high[i];
+        claimants[i]->part = filling.high[i];
     return true;
 }

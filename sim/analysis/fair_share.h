@@ -35,4 +35,4 @@ typedef struct {
  *
  * The @claimants of one role must be side by side, and among them those of one framework. Returns whether they were in
  * each other's way. */
-bool fair_share_divide(const Commons *commons, Claimant *claimants, uint32_t count);
+bool fair_share_divide(const Commons *commons, Claimant *const *claimants, uint32_t count);

@@ -14,7 +14,10 @@ void ideal_see_job(Measures *measures, const JobState *job)
     } else if (!info->is_backlog && info->mean > 0) {
         *fifo_add(demand->ideal_jobs) =
             (IdealJob){job->task_count, job->task_count * time_seconds(info->mean), measures->now, info->until};
+    } else {
+        return;
     }
+    demands_touch(measures->demands, demand, BASIS_IDEAL);
 }
 
 static double step_seconds(const Measures *measures)
@@ -33,15 +36,34 @@ static double appetite(const Measures *measures, const IdealJob *job)
     return MIN(job->task_seconds, job->tasks * seconds_within_step(measures, job->from, job->until));
 }
 
-static double wanted_in_step(const Demands *demands, const Demand *demand)
+static double wanted_in_step(const Measures *measures, const Demand *demand)
 {
-    const Measures *measures = demands->measures;
     double most = demand->site->slots * step_seconds(measures);
     double sum = demand->site->slots * seconds_within_step(measures, demand->backlog_from, demand->backlog_until);
 
     for (uint32_t i = 0; i < demand->ideal_jobs.count && sum < most; i++)
         sum += appetite(measures, fifo_at(demand->ideal_jobs, i));
-    return sum / step_seconds(measures);
+    return MIN(sum, most) / step_seconds(measures);
+}
+
+/* Its demands count, oldest first, until they would fill its site. Returns whether it wants what it wanted. */
+static bool count_claim(const Measures *measures, Claim *claim)
+{
+    Claimant before = claim->claimant;
+    bool is_same = true;
+
+    claim->claimant.tasks = 0;
+    memset(claim->claimant.demand, 0, sizeof claim->claimant.demand);
+    claim->counted = 0;
+    LIST_EACH (Demand, demand, claim->demands) {
+        if (claim->claimant.tasks >= claim->claimant.slots)
+            break;
+        claim_count(claim, demand, demand->memberships[BASIS_IDEAL].tasks = wanted_in_step(measures, demand));
+        claim->counted++;
+    }
+    NAMES_EACH (name, measures->state.names)
+        is_same &= before.demand[name] == claim->claimant.demand[name];
+    return is_same && before.tasks == claim->claimant.tasks;
 }
 
 static bool is_over(const Measures *measures, const IdealJob *job)
@@ -50,9 +72,9 @@ static bool is_over(const Measures *measures, const IdealJob *job)
 }
 
 /* Oldest first. */
-static void serve(const Measures *measures, Demand *demand)
+static void serve(const Measures *measures, Demand *demand, double part)
 {
-    double left = demand->portions[BASIS_IDEAL].fair * step_seconds(measures) * (1 + 1e-9);
+    double left = part * demand->memberships[BASIS_IDEAL].tasks * step_seconds(measures) * (1 + 1e-9);
     uint32_t served = 0;
 
     for (; served < demand->ideal_jobs.count && (left > 0 || is_over(measures, fifo_at(demand->ideal_jobs, served)));
@@ -71,19 +93,29 @@ static void serve(const Measures *measures, Demand *demand)
     fifo_drop(demand->ideal_jobs, first_kept);
     if (demand->backlog_until <= measures->ideal_until)
         demand->backlog_until = 0;
+    if (demand->ideal_jobs.count == 0 && demand->backlog_until == 0)
+        demands_touch(measures->demands, demand, BASIS_IDEAL);
 }
 
 /* Returns whether anything was wanted. */
 static bool play_step(Measures *measures)
 {
-    const Division *division = division_update(measures->demands, BASIS_IDEAL, wanted_in_step);
+    Division *division = measures->divisions[BASIS_IDEAL];
     double measured = seconds_within_step(measures, measures->settings.warmup, TIME_FOREVER);
 
+    division_gather(division);
+    VEC_EACH (claim, division->claims)
+        division->is_stale |= !count_claim(measures, *claim);
+    division_divide(division);
     VEC_EACH (share, division->shares)
         share->account->fair_seconds += share->share * measured;
-    VEC_EACH (demand, measures->demands->all)
-        serve(measures, *demand);
-    return division->demand_count > 0;
+    VEC_EACH (claim, division->claims) {
+        const GList *link = (*claim)->demands.head;
+
+        for (uint32_t i = 0; i < (*claim)->counted; i++, link = link->next)
+            serve(measures, link->data, (*claim)->claimant.part);
+    }
+    return division->shares.count > 0;
 }
 
 /* With no duration, the steps grow with the time. */

@@ -1,6 +1,6 @@
 /* The way from an event to the measures that it moves. */
 #include "analysis/bookkeeping.h"
-#include "analysis/demands.h"
+#include "analysis/division.h"
 #include "analysis/readings.h"
 
 #include <math.h>
@@ -14,6 +14,8 @@ Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, RowR
     measures->frameworks_by_name = g_hash_table_new(g_str_hash, g_str_equal);
     state_init(&measures->state, pool);
     measures->demands = demands_new(measures);
+    for (Basis basis = 0; basis < BASES; basis++)
+        measures->divisions[basis] = division_new(measures->demands, basis);
     measures->readings = readings_new(measures);
     samples_begin(measures);
     work_begin(measures);
@@ -22,6 +24,8 @@ Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, RowR
 
 void measures_free(Measures *measures)
 {
+    for (Basis basis = 0; basis < BASES; basis++)
+        division_free(measures->divisions[basis]);
     demands_free(measures->demands);
     readings_free(measures->readings);
     work_free(measures);
@@ -234,7 +238,8 @@ static void see_rare(Measures *measures, const Event *event)
         break;
     case EVENT_QUOTA:
     case EVENT_WEIGHT:
-        demands_touch(measures->demands);
+        for (Basis basis = 0; basis < BASES; basis++)
+            measures->divisions[basis]->is_stale = true;
         break;
     case EVENT_LAUNCH:
     case EVENT_FINISH:

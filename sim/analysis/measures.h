@@ -110,6 +110,7 @@ typedef struct {
 } AgentAccount;
 
 typedef struct Demands Demands;
+typedef struct Division Division;
 typedef struct Readings Readings;
 typedef struct Drops Drops;
 
@@ -137,6 +138,7 @@ typedef struct {
     VEC(Account *) stale_shares;
     ShareBase share_base;
     Demands *demands;
+    Division *divisions[BASES];
     Readings *readings;
     Drops *drops;
     SimTime ideal_from, ideal_until; /* the present step of the ideal run */

@@ -7,11 +7,13 @@
 /* Work is in steps of a few nanoseconds. It follows from the events alone, so that a replay reads at the same times. */
 enum {
     FREE_WORK = 2000000,
-    EVENTS_PER_WORK = 8,
+    EVENTS_PER_WORK = 64,
     WORK_PER_READING = 20,
-    WORK_PER_DEMAND = 10,
-    WORK_PER_CONTENDED_DEMAND = 150,
-    STRETCHES = 2000, /* in a run */
+    WORK_PER_CLAIM = 10,
+    WORK_PER_CONTENDED_CLAIM = 150,
+    PROBE_ALLOWANCE = 16,   /* probes may take so many times the work of exact readings, */
+    STRETCHES = 2000,       /* and then a run has so many stretches, */
+    FEWEST_STRETCHES = 250, /* or else so many */
 };
 
 Readings *readings_new(Measures *measures)
@@ -48,11 +50,12 @@ void readings_see(Readings *readings, const Event *event)
 /* Returns the work. */
 static uint64_t take(Readings *readings, SimTime time)
 {
-    const Division *division = division_of_present(readings->measures->demands);
+    Division *division = readings->measures->divisions[BASIS_PRESENT];
     double count = 0;
     double sum = 0;
     double squares = 0;
 
+    division_update(division);
     readings->fair_share = readings->shortfall = 0;
     VEC_EACH (fair, division->shares)
         if (fair->framework && fair->share > 1e-12) {
@@ -67,7 +70,7 @@ static uint64_t take(Readings *readings, SimTime time)
     readings->jain = count > 1 && squares > 0 ? sum * sum / (count * squares) : NAN;
     starvation_find(&readings->starvation, readings->measures, time);
     return WORK_PER_READING + readings->starvation.work +
-           (uint64_t)division->demand_count * (division->is_contended ? WORK_PER_CONTENDED_DEMAND : WORK_PER_DEMAND);
+           (uint64_t)division->claims.count * (division->is_contended ? WORK_PER_CONTENDED_CLAIM : WORK_PER_CLAIM);
 }
 
 /* A majority vote, in which each moment has a voice. */
@@ -116,33 +119,35 @@ static void weigh(Readings *readings, SimTime time)
         weigh_victim(victim, span);
 }
 
-static SimTime end_of_stretch(const MeasureSettings *settings, SimTime start)
+static SimTime end_of_stretch(const MeasureSettings *settings, SimTime start, bool is_costly)
 {
     SimTime length = settings->duration != TIME_FOREVER ? settings->duration - settings->warmup
                                                         : MAX(MAX(settings->least_length, start), TIME_MINUTE);
 
-    return MAX(MIN(start + length / STRETCHES, settings->duration), start + 1);
+    return MAX(MIN(start + length / (is_costly ? FEWEST_STRETCHES : STRETCHES), settings->duration), start + 1);
 }
 
 void readings_take_due(Readings *readings)
 {
     const Measures *measures = readings->measures;
     SimTime time = readings->due;
+    uint64_t allowance = FREE_WORK + measures->events_read / EVENTS_PER_WORK;
 
     if (readings->awaits_probe) {
-        take(readings, time);
+        readings->probe_work += take(readings, time);
         readings->awaits_probe = false;
         readings->due = readings->quiet_until;
         return;
     }
     weigh(readings, time);
-    if (readings->work < FREE_WORK + measures->events_read / EVENTS_PER_WORK) {
+    if (readings->work < allowance) {
         readings->work += take(readings, time);
         readings->due = readings->starvation.holds_until;
         return;
     }
     readings->awaits_probe = true;
-    readings->quiet_until = end_of_stretch(&measures->settings, time);
+    readings->quiet_until =
+        end_of_stretch(&measures->settings, time, readings->probe_work > PROBE_ALLOWANCE * allowance);
     readings->due = time + (SimTime)random_below(&readings->random, (uint64_t)(readings->quiet_until - time));
 }
 

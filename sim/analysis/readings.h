@@ -10,11 +10,11 @@
 
 struct Readings {
     Measures *measures;
-    SimTime due;         /* the next reading */
-    SimTime since;       /* the last one stands for the time from here */
-    SimTime quiet_until; /* no change before this calls for another */
-    bool awaits_probe;   /* the one that is due stands for the time from @since to @quiet_until */
-    uint64_t work;       /* of the exact ones so far */
+    SimTime due;               /* the next reading */
+    SimTime since;             /* the last one stands for the time from here */
+    SimTime quiet_until;       /* no change before this calls for another */
+    bool awaits_probe;         /* the one that is due stands for the time from @since to @quiet_until */
+    uint64_t work, probe_work; /* of the exact ones so far, and of the others */
     Random random;
 
     /* The last one. Shares are summed over the frameworks. */

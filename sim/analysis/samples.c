@@ -57,11 +57,11 @@ static void open_sums(const Census *census, Sums *sums)
     }
 }
 
-static void add_demand(const Census *census, Sums *sums, const Demand *demand)
+static void add_claim(const Census *census, Sums *sums, const Claimant *claimant)
 {
     open_sums(census, sums);
-    ITEMS_EACH (item, demand->applicant.demand)
-        sums->fair[item->name] += demand->portions[BASIS_PRESENT].fair * (double)item->amount;
+    NAMES_EACH (name, census->measures->state.names)
+        sums->fair[name] += claimant->part * claimant->demand[name];
 }
 
 static void add_seat(const Census *census, Sums *sums, const SeatState *seat)
@@ -93,14 +93,14 @@ static Census take_census(Measures *measures, Arena *arena)
                      arena};
 
     state_retire_frameworks(&measures->state);
-    division_of_present(measures->demands);
-    VEC_EACH (demand, measures->demands->all)
-        if ((*demand)->portions[BASIS_PRESENT].fair > 0) {
-            const Tenancy *tenancy = (*demand)->tenancy;
+    division_update(measures->divisions[BASIS_PRESENT]);
+    VEC_EACH (claim, measures->divisions[BASIS_PRESENT]->claims)
+        if (claim_wants_anything(*claim)) {
+            const Tenancy *tenancy = (*claim)->tenancy;
 
-            add_demand(&census, &census.tenancies[tenancy->index], *demand);
-            add_demand(&census, &census.frameworks[tenancy->framework->account.index], *demand);
-            add_demand(&census, &census.roles[tenancy->role->account.index], *demand);
+            add_claim(&census, &census.tenancies[tenancy->index], &(*claim)->claimant);
+            add_claim(&census, &census.frameworks[tenancy->framework->account.index], &(*claim)->claimant);
+            add_claim(&census, &census.roles[tenancy->role->account.index], &(*claim)->claimant);
         }
     VEC_EACH (framework, measures->state.present)
         SEATS_EACH (seat, *framework) {

@@ -106,18 +106,18 @@ static bool are_of_one_framework(const Claimant *a, const Claimant *b)
     return a->role == b->role && a->framework == b->framework;
 }
 
-static void add_claimants(ShareTree *tree, const Claimant *claimants, uint32_t count)
+static void add_claimants(ShareTree *tree, Claimant *const *claimants, uint32_t count)
 {
     Share *own = NULL;
     Share *parent = NULL;
 
     for (uint32_t i = 0; i < count; i++) {
-        const Claimant *claimant = &claimants[i];
+        const Claimant *claimant = claimants[i];
 
-        if (i == 0 || claimant[-1].role != claimant->role)
+        if (i == 0 || claimants[i - 1]->role != claimant->role)
             own = add_own_share(tree, claimant->role);
-        if (i == 0 || !are_of_one_framework(claimant - 1, claimant))
-            parent = i + 1 < count && are_of_one_framework(claimant, claimant + 1) ? add_share(tree, own) : own;
+        if (i == 0 || !are_of_one_framework(claimants[i - 1], claimant))
+            parent = i + 1 < count && are_of_one_framework(claimant, claimants[i + 1]) ? add_share(tree, own) : own;
 
         Share *leaf = tree->leaves[i] = add_share(tree, parent);
         leaf->claimant = i;
@@ -128,7 +128,7 @@ static void add_claimants(ShareTree *tree, const Claimant *claimants, uint32_t c
     }
 }
 
-ShareTree *share_tree_new(const Commons *commons, const Claimant *claimants, uint32_t count)
+ShareTree *share_tree_new(const Commons *commons, Claimant *const *claimants, uint32_t count)
 {
     ShareTree *tree = g_new(ShareTree, 1);
 

@@ -7,7 +7,7 @@
 typedef struct ShareTree ShareTree;
 
 /* No claimant grows past its `part`. */
-ShareTree *share_tree_new(const Commons *commons, const Claimant *claimants, uint32_t count);
+ShareTree *share_tree_new(const Commons *commons, Claimant *const *claimants, uint32_t count);
 void share_tree_free(ShareTree *tree);
 
 /* The number of stages of the filling. At the first all have nothing, at the last each has all that it can, and from

@@ -3,7 +3,7 @@
 #include "analysis/bookkeeping.h"
 #include "analysis/division.h"
 
-enum { ROOMS_REMEMBERED = 64 };
+enum { ROOMS_REMEMBERED = 64, ROOMS_AT_A_TIME = 128 };
 
 /* Any packing that leaves no room for a waiting task fills at least this much. */
 #define WORST_PACKING 0.5
@@ -54,6 +54,7 @@ typedef struct {
 typedef struct {
     StarvationSearch *search;
     const Measures *measures;
+    const Division *division;
     SimTime time;
     VEC(const Demand *) suspects; /* they have waited long enough, and are not yet known to be starved */
     Standing *standings;
@@ -61,10 +62,9 @@ typedef struct {
 
 static Standing *standing_of(const Moment *moment, const Account *account)
 {
-    const Demands *demands = moment->measures->demands;
-    const FairShare *share = division_share_of(demands, BASIS_PRESENT, account);
+    const FairShare *share = division_share_of(moment->division, account);
 
-    return share ? &moment->standings[share - demands->divisions[BASIS_PRESENT].shares.at] : NULL;
+    return share ? &moment->standings[share - moment->division->shares.at] : NULL;
 }
 
 /* Its dominant share of the cluster, and in @name of what. */
@@ -207,10 +207,9 @@ static bool search_homes(const Moment *moment, const Demand *demand)
 
 static void find_suspects(Moment *moment)
 {
-    VEC_EACH (entry, moment->measures->demands->all) {
-        const Demand *demand = *entry;
-
-        if (demand->waiting == 0 || demand->portions[BASIS_PRESENT].wanted == 0)
+    moment->search->work += 10 * moment->measures->demands->waiting.length;
+    LIST_EACH (const Demand, demand, moment->measures->demands->waiting) {
+        if (demand->memberships[BASIS_PRESENT].tasks == 0)
             continue;
         standing_of(moment, &demand->tenancy->framework->account)->waits = true;
         if ((demand->applicant.is_stateful
@@ -221,63 +220,106 @@ static void find_suspects(Moment *moment)
     }
 }
 
-/* By the sums of the commonest names alone. */
-static inline bool is_plainly_full(const AgentState *agent, const Amount *wanted)
+/* No less than what has stayed idle on an agent, by the sums of the commonest names. */
+typedef struct {
+    Amount amounts[NARROW_NAMES];
+    AgentId agent;
+} Room;
+
+static inline bool is_within(const Amount *wanted, const Amount *amounts)
 {
-    bool is_full = false;
+    bool fits = true;
 
     for (size_t name = 0; name < NARROW_NAMES; name++)
-        is_full |= wanted[name] > MAX(agent->total->amounts[name] - agent->used->amounts[name], 0);
-    return is_full && !agent->irregular;
+        fits &= wanted[name] <= amounts[name];
+    return fits;
 }
 
-static void search_agent(Moment *moment, AgentId id)
+/* Sums tell nothing where an agent has shrunk below what is used of one kind. */
+static inline void narrow_room(Room *room, const AgentState *agent, const Resources *used)
 {
+    if (used && G_UNLIKELY(agent->irregular) && !resources_contain(agent->total, used))
+        return;
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        room->amounts[name] = MIN(room->amounts[name], used ? agent->total->amounts[name] - used->amounts[name] : 0);
+}
+
+static bool find_room(const Moment *moment, AgentId id, const Amount *least, Room *room)
+{
+    const StarvationSearch *search = moment->search;
     const AgentState *agent = &moment->measures->state.agents.at[id];
+
+    room->agent = id;
+    memcpy(room->amounts, agent->total->amounts, sizeof room->amounts);
+    narrow_room(room, agent, agent->used);
+    for (uint32_t i = search->last_releases.at[id]; i > 0 && is_within(least, room->amounts);
+         i = search->earlier_releases.at[i - 1])
+        narrow_room(room, agent, fifo_at(search->releases, i - 1)->used);
+    return agent->active && is_within(least, room->amounts);
+}
+
+/* Returns whether it is still a suspect. */
+static bool try_rooms(const Moment *moment, const Demand *demand, const Room *rooms, uint32_t count)
+{
+    const Supply *supply = moment->measures->demands->supply;
+
+    if (is_settled(moment, demand))
+        return false;
+    moment->search->work += count;
+    for (const Room *room = rooms; room < rooms + count; room++)
+        if (is_within(demand->applicant.demand->amounts, room->amounts) &&
+            supply_site_has_agent(supply, demand->site, room->agent) &&
+            has_idle_room(moment, demand, NULL, room->agent)) {
+            starve_beside_idle_room(moment, demand);
+            return false;
+        }
+    return true;
+}
+
+static void search_rooms(Moment *moment, const Room *rooms, uint32_t count)
+{
+    Amount most[NARROW_NAMES] = {0};
     uint32_t kept = 0;
 
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t name = 0; name < NARROW_NAMES; name++)
+            most[name] = MAX(most[name], rooms[i].amounts[name]);
     moment->search->work += moment->suspects.count;
-    VEC_EACH (entry, moment->suspects) {
-        const Demand *demand = *entry;
-
-        if (!is_plainly_full(agent, demand->applicant.demand->amounts)) {
-            if (is_settled(moment, demand))
-                continue;
-            if (supply_site_has_agent(moment->measures->demands->supply, demand->site, id) &&
-                has_idle_room(moment, demand, NULL, id)) {
-                starve_beside_idle_room(moment, demand);
-                continue;
-            }
-        }
-        moment->suspects.at[kept++] = demand;
-    }
+    VEC_EACH (demand, moment->suspects)
+        if (!is_within((*demand)->applicant.demand->amounts, most) || try_rooms(moment, *demand, rooms, count))
+            moment->suspects.at[kept++] = *demand;
     moment->suspects.count = kept;
 }
 
 static void search_agents(Moment *moment)
 {
     const ClusterState *state = &moment->measures->state;
-    const AgentState *searched[ROOMS_REMEMBERED] = {0}; /* most agents are alike */
+    const AgentState *seen[ROOMS_REMEMBERED] = {0}; /* most agents are alike */
+    Room rooms[ROOMS_AT_A_TIME];
+    uint32_t count = 0;
     Amount least[NARROW_NAMES];
 
-    for (size_t name = 0; name < NARROW_NAMES; name++) {
+    for (size_t name = 0; name < NARROW_NAMES; name++)
         least[name] = INT64_MAX;
-        VEC_EACH (demand, moment->suspects)
+    VEC_EACH (demand, moment->suspects)
+        for (size_t name = 0; name < NARROW_NAMES; name++)
             least[name] = MIN(least[name], (*demand)->applicant.demand->amounts[name]);
-    }
     for (AgentId id = 0; id < state->agents.count && moment->suspects.count > 0; id++) {
         const AgentState *agent = &state->agents.at[id];
+        const AgentState **twin = &seen[(agent->total->hash + agent->used->hash) % ROOMS_REMEMBERED];
 
         moment->search->work++;
-        if (!agent->active || is_plainly_full(agent, least))
+        if (!find_room(moment, id, least, &rooms[count]) ||
+            (*twin && (*twin)->used == agent->used && agents_are_alike(*twin, agent)))
             continue;
-
-        const AgentState **twin = &searched[(agent->total->hash + agent->used->hash) % ROOMS_REMEMBERED];
-        if (*twin && (*twin)->used == agent->used && agents_are_alike(*twin, agent))
-            continue;
-        search_agent(moment, id);
         *twin = moment->search->last_releases.at[id] ? *twin : agent;
+        if (++count == ROOMS_AT_A_TIME) {
+            search_rooms(moment, rooms, count);
+            count = 0;
+        }
     }
+    if (count > 0)
+        search_rooms(moment, rooms, count);
 }
 
 /* The frameworks that contend for the same agents: those that wait, and those that have more than their fair share. */
@@ -289,7 +331,7 @@ typedef struct {
 
 static void enter_contest(const Moment *moment, Contest *contest, uint32_t group, const FrameworkAccount *framework)
 {
-    const FairShare *fair = division_share_of(moment->measures->demands, BASIS_PRESENT, &framework->account);
+    const FairShare *fair = division_share_of(moment->division, &framework->account);
     Standing *standing = standing_of(moment, &framework->account);
     double excess = framework->account.share - fair->share;
 
@@ -307,60 +349,50 @@ static void enter_contest(const Moment *moment, Contest *contest, uint32_t group
 /* Both are by reach. */
 static void find_contests(const Moment *moment, uint32_t *groups, Contest *contests)
 {
-    Demands *demands = moment->measures->demands;
-    Network *network = supply_get_network(demands->supply);
+    Network *network = supply_get_network(moment->measures->demands->supply);
 
     memset(groups, 0xff, network_count_reaches(network) * sizeof *groups);
-    VEC_EACH (demand, demands->all)
-        if ((*demand)->portions[BASIS_PRESENT].wanted > 0)
-            groups[(*demand)->site->reach] = (*demand)->site->reach;
+    VEC_EACH (claim, moment->division->claims)
+        if (claim_wants_anything(*claim))
+            groups[(*claim)->site->reach] = (*claim)->site->reach;
     network_group(network, groups);
-    VEC_EACH (demand, demands->all)
-        if ((*demand)->portions[BASIS_PRESENT].wanted > 0) {
-            uint32_t group = groups[(*demand)->site->reach];
+    VEC_EACH (claim, moment->division->claims)
+        if (claim_wants_anything(*claim)) {
+            uint32_t group = groups[(*claim)->site->reach];
 
-            enter_contest(moment, &contests[group], group, (*demand)->tenancy->framework);
+            enter_contest(moment, &contests[group], group, (*claim)->tenancy->framework);
         }
 }
 
-/* Tasks never fill a cluster to the brim, so its share is held against how much of theirs all in the contest have
- * @attained. */
-static bool is_below_fair_share(const Moment *moment, const Demand *demand, double attained)
+/* Tasks never fill a cluster to the brim, so its share is held against how much of theirs all in its @contest have. */
+static void judge_share(const Moment *moment, const Demand *demand, const Contest *contest)
 {
+    const Claim *claim = demand->memberships[BASIS_PRESENT].claim;
     const Account *account = &demand->tenancy->framework->account;
-    double peak = MAX(standing_of(moment, account)->peak_share, account->share);
+    double fair_share = division_share_of(moment->division, account)->share;
+    double attained = CLAMP(contest->share / contest->fair_share, WORST_PACKING, 1);
+    double shortfall = fair_share - MAX(standing_of(moment, account)->peak_share, account->share) / attained;
     NameId name;
 
-    return demand->portions[BASIS_PRESENT].fair > (double)demand->running + 1e-6 &&
-           peak / attained + share_of_task(moment->measures, demand, &name) <=
-               division_share_of(moment->measures->demands, BASIS_PRESENT, account)->share * (1 + 1e-6) &&
-           !is_at_limit(moment->measures, demand, true);
+    if (shortfall > 0 && claim->claimant.part * claim->claimant.tasks > claim->running + 1e-6 &&
+        !is_settled(moment, demand) &&
+        share_of_task(moment->measures, demand, &name) <= shortfall + 1e-6 * fair_share &&
+        !is_at_limit(moment->measures, demand, true))
+        starve(moment, demand, (Victim){.share = account->share, .fair_share = fair_share, .rival = contest->rival});
 }
 
 static void search_shares(const Moment *moment)
 {
-    Demands *demands = moment->measures->demands;
-    g_autofree uint32_t *groups = NULL;
-    g_autofree Contest *contests = NULL;
+    if (moment->suspects.count == 0)
+        return;
 
-    VEC_EACH (demand, moment->suspects) {
-        const Account *account = &(*demand)->tenancy->framework->account;
+    uint32_t reaches = network_count_reaches(supply_get_network(moment->measures->demands->supply));
+    g_autofree uint32_t *groups = g_new(uint32_t, reaches);
+    g_autofree Contest *contests = g_new0(Contest, reaches);
 
-        if (is_settled(moment, *demand) || !is_below_fair_share(moment, *demand, 1))
-            continue;
-        if (!groups) {
-            uint32_t reaches = network_count_reaches(supply_get_network(demands->supply));
-
-            find_contests(moment, groups = g_new(uint32_t, reaches), contests = g_new0(Contest, reaches));
-        }
-
-        const Contest *contest = &contests[groups[(*demand)->site->reach]];
-        if (is_below_fair_share(moment, *demand, CLAMP(contest->share / contest->fair_share, WORST_PACKING, 1)))
-            starve(moment, *demand,
-                   (Victim){.share = account->share,
-                            .fair_share = division_share_of(demands, BASIS_PRESENT, account)->share,
-                            .rival = contest->rival});
-    }
+    find_contests(moment, groups, contests);
+    VEC_EACH (demand, moment->suspects)
+        judge_share(moment, *demand, &contests[groups[(*demand)->site->reach]]);
 }
 
 static void chain_releases(const Moment *moment)
@@ -384,24 +416,17 @@ static void chain_releases(const Moment *moment)
     }
 }
 
-static bool anyone_waits(const Demands *demands)
-{
-    VEC_EACH (demand, demands->all)
-        if ((*demand)->waiting > 0)
-            return true;
-    return false;
-}
-
 void starvation_find(StarvationSearch *search, const Measures *measures, SimTime time)
 {
     search->victims.count = 0;
     search->holds_until = TIME_FOREVER;
     search->work = 0;
-    if (!anyone_waits(measures->demands))
+    if (measures->demands->waiting.length == 0)
         return;
 
-    g_autofree Standing *standings = g_new0(Standing, measures->demands->divisions[BASIS_PRESENT].shares.count);
-    Moment moment = {search, measures, time, .standings = standings};
+    const Division *division = measures->divisions[BASIS_PRESENT];
+    g_autofree Standing *standings = g_new0(Standing, division->shares.count);
+    Moment moment = {search, measures, division, time, .standings = standings};
     drop_old_releases(search, time);
     chain_releases(&moment);
     find_suspects(&moment);

@@ -1,6 +1,6 @@
 /* Whoever holds a resource set must mark it. A set that is freed too early changes the run, or trips a sanitizer. */
-#include "analysis/measures.h"
-#include "cluster/cluster.h"
+#include "report/summary.h"
+#include "run/simulation.h"
 
 static const char trace_text[] =
     "duration: 2m\n"
@@ -19,12 +19,12 @@ static const char trace_text[] =
     "  - {at: 60s, update_agent: {name: n-3, resources: 'cpus:2;disk:1000'}}\n"
     "  - {at: 80s, fail_master: {for: 5s}}\n";
 
-static ShortText fingerprint_of_run(const char *const *schedulers, bool collects_always, size_t *sets)
+static char *dup_summary_of_run(const char *const *schedulers, bool collects_always, size_t *sets)
 {
     Document *document = document_parse("test", trace_text, strlen(trace_text), NULL);
     g_autoptr(Trace) trace = trace_take_document(document, &(Overrides){0}, NULL);
-    g_autoptr(Measures) measures =
-        measures_new(trace->pool, &(MeasureSettings){.duration = trace->duration}, (RowReader){0});
+    MeasureSettings settings = measure_settings_of(trace);
+    g_autoptr(Measures) measures = measures_new(trace->pool, &settings, (RowReader){0});
     g_autofree EventLog *log = g_new0(EventLog, 1);
     g_autoptr(Programs) programs = programs_new(trace, schedulers, NULL);
     const char *trouble;
@@ -36,17 +36,17 @@ static ShortText fingerprint_of_run(const char *const *schedulers, bool collects
     g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark, programs}, &trouble), ==, RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
-    return fingerprint_text(&measures->fingerprint);
+    return summary_dup_text(&(RunLabel){"test", 1, "finished"}, measures);
 }
 
 static void check_collection(const char *const *schedulers)
 {
     size_t all;
     size_t live;
-    ShortText without = fingerprint_of_run(schedulers, false, &all);
-    ShortText with = fingerprint_of_run(schedulers, true, &live);
+    g_autofree char *without = dup_summary_of_run(schedulers, false, &all);
+    g_autofree char *with = dup_summary_of_run(schedulers, true, &live);
 
-    g_assert_cmpstr(with.text, ==, without.text);
+    g_assert_cmpstr(with, ==, without);
     g_assert_cmpuint(live, <, all / 2);
 }
 

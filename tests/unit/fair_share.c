@@ -31,6 +31,15 @@ static RoleTerms terms_of(const void *context, const RolePath *role)
     return (RoleTerms){.weight = 1};
 }
 
+static void divide_array(const Commons *commons, Claimant *claimants, uint32_t count)
+{
+    Claimant *pointers[MOST];
+
+    for (uint32_t i = 0; i < count; i++)
+        pointers[i] = &claimants[i];
+    fair_share_divide(commons, pointers, count);
+}
+
 /* Stock 0 is what is not reserved, and each further one is a row's reservation. */
 static uint32_t divide(const Row *rows, Claimant *claimants)
 {
@@ -55,7 +64,7 @@ static uint32_t divide(const Row *rows, Claimant *claimants)
     }
 
     g_autoptr(Network) network = network_new(stocks, count + 1, reaches, count);
-    fair_share_divide(&(Commons){3, &(Quantities){{100, 100}}, network, count, terms_of, &terms}, claimants, count);
+    divide_array(&(Commons){3, &(Quantities){{100, 100}}, network, count, terms_of, &terms}, claimants, count);
     for (uint32_t i = 0; i < count; i++)
         vec_free(reaches[i]);
     return count;
@@ -216,7 +225,7 @@ static const char *check_against_drops(uint64_t seed)
 
     g_autoptr(Network) network = network_new(puzzle.stocks, STOCKS, reaches, puzzle.count);
     Terms terms = {.rows = &(Row){0}};
-    fair_share_divide(&(Commons){3, &puzzle.total, network, SITES, terms_of, &terms}, puzzle.claimants, puzzle.count);
+    divide_array(&(Commons){3, &puzzle.total, network, SITES, terms_of, &terms}, puzzle.claimants, puzzle.count);
     fill_by_drops(&puzzle, 2e-5, parts);
     for (uint32_t i = 0; i < puzzle.count; i++)
         vec_free(reaches[i]);
