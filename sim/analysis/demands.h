@@ -29,7 +29,7 @@ typedef struct {
     const RolePath *role; /* NULL for waiting tasks that may use any of several; the tenancy is then the first */
     Applicant applicant;  /* with no subscription and no job */
     const Site *site;     /* NULL if they can run nowhere */
-    uint64_t site_version;
+    uint64_t site_layout;
     GList link, waiting_link;
 
     uint64_t jobs; /* open ones */

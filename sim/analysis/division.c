@@ -66,9 +66,9 @@ static void count_at_present(Division *division, Demand *demand)
 
 static Claim *claim_of(Division *division, Demand *demand)
 {
-    if (demand->site_version != division->supply_version)
+    if (demand->site_layout != division->edition.layout)
         demand->site = supply_site(division->demands->supply, demand->applicant, demand->role);
-    demand->site_version = division->supply_version;
+    demand->site_layout = division->edition.layout;
 
     const Site *site = demand->site;
     const RolePath *role = demand->tenancy->role->path;
@@ -116,7 +116,7 @@ static void take_up(Division *division, Demand *demand)
     demands_forget_if_over(division->demands, demand);
 }
 
-/* For when the sites are gone. */
+/* For when the sites have changed. */
 static void dissolve_claims(Division *division)
 {
     VEC_EACH (claim, division->claims)
@@ -174,11 +174,11 @@ static void tidy_claims(Division *division, uint32_t first_new)
 void division_gather(Division *division)
 {
     Demands *demands = division->demands;
-    uint64_t version = supply_refresh(demands->supply);
+    SupplyEdition edition = supply_refresh(demands->supply);
 
-    if (version != division->supply_version)
+    if (edition.version != division->edition.version)
         dissolve_claims(division);
-    division->supply_version = version;
+    division->edition = edition;
     if (demands->changed[division->basis].count == 0)
         return;
 

@@ -26,7 +26,7 @@ typedef struct {
 struct Division {
     Demands *demands;
     Basis basis;
-    uint64_t supply_version;
+    SupplyEdition edition;
     GHashTable *by_hash;
     VEC(Claim *) claims; /* by role, and then by framework */
     bool is_stale;       /* whoever changes a claim, a weight or a quota sets it */

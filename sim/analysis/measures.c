@@ -179,6 +179,7 @@ static void pool_entries(Measures *measures)
 static void close_accounts(Measures *measures)
 {
     holdings_settle(measures);
+    supply_settle(measures->demands->supply);
     samples_close(measures);
     ideal_close(measures);
     work_close(measures);
@@ -263,7 +264,7 @@ static void see_rare(Measures *measures, const Event *event)
         break;
     }
     if (changes_supply(event))
-        supply_touch(measures->demands->supply);
+        supply_touch(measures->demands->supply, event->agent);
     readings_see(measures->readings, event);
     quota_book_see(&measures->quota, &measures->state, event);
     state_apply(&measures->state, event);
@@ -309,6 +310,7 @@ static inline void pass_time(Measures *measures, SimTime time)
 static void move_clock(Measures *measures, SimTime time)
 {
     holdings_settle(measures);
+    supply_settle(measures->demands->supply);
     for (SimTime lapse; (lapse = demands_next_lapse(measures->demands)) <= time;) {
         pass_time(measures, lapse);
         demands_lapse(measures->demands);

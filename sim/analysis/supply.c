@@ -27,15 +27,18 @@ typedef struct {
 struct Supply {
     const ClusterState *state;
     const AllocatorConfig *config;
-    bool is_stale;
-    uint64_t version;
+    SupplyEdition edition, refreshed;
+    VEC(AgentId) changed_agents;
+    bool has_new_tests;
     VEC(Constraints *) tests;
     GHashTable *tests_by_hash;
     VEC(Signature) signatures; /* by attribute set */
 
-    /* Of the present version */
-    VEC(AgentClass) classes;
-    VEC(uint32_t) class_of; /* by agent */
+    VEC(AgentClass) classes;   /* one that has no agent left stays */
+    GHashTable *class_numbers; /* by hash */
+    VEC(uint32_t) class_of;    /* by agent, from 1; 0 if it is not active */
+
+    /* As they were last refreshed */
     VEC(Quantities) stocks;
     VEC(StockKey) stock_keys;
     VEC(Reach) reaches;
@@ -58,24 +61,33 @@ static uint32_t number_of(GHashTable *table, uint64_t hash)
     return GPOINTER_TO_UINT(number);
 }
 
+static void site_free(void *object)
+{
+    Site *site = object;
+
+    vec_free(site->class_slots);
+    g_free(site);
+}
+
 Supply *supply_new(const ClusterState *state, const AllocatorConfig *config)
 {
     Supply *supply = g_new(Supply, 1);
 
     *supply = (Supply){.state = state,
                        .config = config,
-                       .is_stale = true,
+                       .edition = {1, 1},
+                       .class_numbers = new_table_by_hash(g_free),
                        .tests_by_hash = new_table_by_hash(NULL),
                        .reach_numbers = new_table_by_hash(g_free),
-                       .sites = new_table_by_hash(g_free)};
+                       .sites = new_table_by_hash(site_free)};
     return supply;
 }
 
-static void forget_version(Supply *supply)
+static void forget_sites(Supply *supply)
 {
     VEC_EACH (reach, supply->reaches)
         vec_free(*reach);
-    supply->classes.count = supply->stocks.count = supply->stock_keys.count = supply->reaches.count = 0;
+    supply->reaches.count = 0;
     g_hash_table_remove_all(supply->reach_numbers);
     g_hash_table_remove_all(supply->sites);
     g_clear_pointer(&supply->network, network_free);
@@ -83,8 +95,10 @@ static void forget_version(Supply *supply)
 
 void supply_free(Supply *supply)
 {
-    forget_version(supply);
+    forget_sites(supply);
     g_hash_table_unref(supply->tests_by_hash);
+    g_hash_table_unref(supply->class_numbers);
+    vec_free(supply->changed_agents);
     g_hash_table_unref(supply->reach_numbers);
     g_hash_table_unref(supply->sites);
     vec_free(supply->tests);
@@ -103,16 +117,16 @@ void supply_mark(const Supply *supply)
         resources_mark(class->sample.total);
 }
 
-void supply_touch(Supply *supply)
+void supply_touch(Supply *supply, AgentId agent)
 {
-    supply->is_stale = true;
+    *vec_add(supply->changed_agents) = agent;
 }
 
 void supply_expect(Supply *supply, Constraints *constraints)
 {
     if (constraints && g_hash_table_add(supply->tests_by_hash, &constraints->hash)) {
         *vec_add(supply->tests) = constraints;
-        supply->is_stale = true;
+        supply->has_new_tests = true;
     }
 }
 
@@ -148,6 +162,7 @@ static uint32_t stock_of(Supply *supply, AgentClass *class, const Item *item)
 static void add_stocks(Supply *supply, AgentClass *class)
 {
     class->first_stock = supply->stocks.count;
+    class->stock_count = 0;
     ITEMS_EACH (item, class->sample.total)
         if (!(item->traits & TRAIT_VOLUME)) {
             uint32_t stock = stock_of(supply, class, item);
@@ -156,41 +171,73 @@ static void add_stocks(Supply *supply, AgentClass *class)
         }
 }
 
-static uint32_t find_class(Supply *supply, GHashTable *numbers, const AgentState *agent)
+static uint32_t find_class(Supply *supply, const AgentState *agent)
 {
     ResourcePool *pool = supply->state->pool;
     const Resources *total = resources_unclaimed(pool, agent->total);
     uint64_t hash = hash_combine(hash_combine(total->hash, signature_of(supply, agent->info->attributes)),
                                  rule_capabilities_needed(supply->config, pool, agent->info, total));
-    uint32_t number = number_of(numbers, hash);
+    uint32_t number = number_of(supply->class_numbers, hash);
 
-    if (number == supply->classes.count)
+    if (number == supply->classes.count) {
         *vec_add(supply->classes) = (AgentClass){.sample = {.active = true, .total = total, .info = agent->info}};
+        supply->edition.layout++;
+    }
     return number;
 }
 
-uint64_t supply_refresh(Supply *supply)
+static void classify(Supply *supply, AgentId id)
 {
-    const AgentState *agents = supply->state->agents.at;
+    const AgentState *agent = &supply->state->agents.at[id];
 
-    if (!supply->is_stale)
-        return supply->version;
+    vec_cover(supply->class_of, id);
+    if (supply->class_of.at[id] > 0)
+        supply->classes.at[supply->class_of.at[id] - 1].count--;
+    supply->class_of.at[id] = agent->active ? find_class(supply, agent) + 1 : 0;
+    if (agent->active)
+        supply->classes.at[supply->class_of.at[id] - 1].count++;
+}
 
-    g_autoptr(GHashTable) numbers = new_table_by_hash(g_free);
-    forget_version(supply);
-    vec_cover(supply->class_of, supply->state->agents.count);
-    for (AgentId id = 0; id < supply->state->agents.count; id++)
-        if (agents[id].active) {
-            uint32_t number = id > 0 && agents[id - 1].active && agents_are_alike(&agents[id - 1], &agents[id])
-                                  ? supply->class_of.at[id - 1]
-                                  : find_class(supply, numbers, &agents[id]);
+void supply_settle(Supply *supply)
+{
+    if (G_LIKELY(supply->changed_agents.count == 0 && !supply->has_new_tests))
+        return;
+    if (supply->has_new_tests) {
+        supply->classes.count = supply->class_of.count = supply->changed_agents.count = 0;
+        g_hash_table_remove_all(supply->class_numbers);
+        supply->edition.layout++;
+        for (AgentId id = 0; id < supply->state->agents.count; id++)
+            classify(supply, id);
+    }
+    VEC_EACH (id, supply->changed_agents)
+        classify(supply, *id);
+    supply->changed_agents.count = 0;
+    supply->has_new_tests = false;
+    supply->edition.version++;
+}
 
-            supply->classes.at[supply->class_of.at[id] = number].count++;
-        }
+static void count_slots(void *hash G_GNUC_UNUSED, void *object, void *context)
+{
+    const Supply *supply = context;
+    Site *site = object;
+
+    site->slots = 0;
+    for (uint32_t i = 0; i < site->class_slots.count; i++)
+        site->slots += (double)site->class_slots.at[i] * (double)supply->classes.at[i].count;
+}
+
+SupplyEdition supply_refresh(Supply *supply)
+{
+    if (supply->refreshed.version == supply->edition.version)
+        return supply->edition;
+    if (supply->refreshed.layout != supply->edition.layout)
+        forget_sites(supply);
+    g_clear_pointer(&supply->network, network_free);
+    supply->stocks.count = supply->stock_keys.count = 0;
     VEC_EACH (class, supply->classes)
         add_stocks(supply, class);
-    supply->is_stale = false;
-    return ++supply->version;
+    g_hash_table_foreach(supply->sites, count_slots, supply);
+    return supply->refreshed = supply->edition;
 }
 
 /* What it can use of an agent of @class, in those of its roles in which it can run there. */
@@ -239,6 +286,7 @@ const Site *supply_site(Supply *supply, Applicant applicant, const RolePath *rol
         const Resources *usable = usable_of(supply, class, applicant, role);
         const Item *scarcest;
 
+        *vec_add(site.class_slots) = 0;
         if (usable == NO_RESOURCES)
             continue;
         ITEMS_EACH (item, usable)
@@ -246,19 +294,24 @@ const Site *supply_site(Supply *supply, Applicant applicant, const RolePath *rol
                 add_to_reach(&reach, stock_of(supply, class, item));
 
         uint64_t slots = demand_count_fits(applicant.demand, usable, &scarcest);
-        site.slots += (double)slots * (double)class->count;
+        vec_last(site.class_slots) = (uint32_t)MIN(slots, UINT32_MAX);
         site.hash = hash_combine(hash_combine(site.hash, slots), scarcest->kind->hash);
         if (scarcest->traits & TRAIT_MEMBERS)
             site.hash = hash_combine(site.hash, XXH3_64bits(scarcest->ranges, scarcest->range_count * sizeof(Range)));
     }
-    if (reach.count == 0)
+    if (reach.count == 0) {
+        vec_free(site.class_slots);
         return NULL;
+    }
 
     uint64_t reach_hash = XXH3_64bits(reach.at, reach.count * sizeof *reach.at);
     site.reach = take_reach(supply, reach, reach_hash);
     site.hash = hash_combine(site.hash, reach_hash);
     site.id = g_hash_table_size(supply->sites);
-    if (!g_hash_table_contains(supply->sites, &site.hash))
+    count_slots(NULL, &site, supply);
+    if (g_hash_table_contains(supply->sites, &site.hash))
+        vec_free(site.class_slots);
+    else
         g_hash_table_add(supply->sites, g_memdup2(&site, sizeof site));
     return g_hash_table_lookup(supply->sites, &site.hash);
 }
@@ -276,18 +329,7 @@ Network *supply_get_network(Supply *supply)
     return supply->network;
 }
 
-static int compare_stock_with_class(const void *key, const void *stock)
-{
-    const AgentClass *class = key;
-    uint32_t number = *(const uint32_t *)stock;
-
-    return number < class->first_stock ? 1 : number >= class->first_stock + class->stock_count ? -1 : 0;
-}
-
 bool supply_site_has_agent(const Supply *supply, const Site *site, AgentId agent)
 {
-    const Reach *reach = &supply->reaches.at[site->reach];
-
-    return bsearch(&supply->classes.at[supply->class_of.at[agent]], reach->at, reach->count, sizeof *reach->at,
-                   compare_stock_with_class) != NULL;
+    return site->class_slots.at[supply->class_of.at[agent] - 1] > 0;
 }

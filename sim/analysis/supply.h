@@ -8,8 +8,9 @@
 /* Where some tasks can run. Those of one site are limited by the same resource, to as many on each agent. */
 typedef struct {
     uint64_t hash;
-    uint32_t id, reach; /* dense */
-    double slots;       /* how many of them there is room for */
+    uint32_t id, reach;        /* dense */
+    double slots;              /* how many of them there is room for: 0 while all its agents are away */
+    VEC(uint32_t) class_slots; /* on one agent of each class */
 } Site;
 
 typedef struct Supply Supply;
@@ -18,14 +19,22 @@ Supply *supply_new(const ClusterState *state, const AllocatorConfig *config);
 void supply_free(Supply *supply);
 void supply_mark(const Supply *supply);
 
-/* To be called when an agent changes. */
-void supply_touch(Supply *supply);
+/* To be called when @agent changes. */
+void supply_touch(Supply *supply, AgentId agent);
 
 /* To be called with all constraints, or NULL, before supply_site() meets them. */
 void supply_expect(Supply *supply, Constraints *constraints);
 
-/* Brings it up to date for the functions below. Sites and the network last until this gives another number. */
-uint64_t supply_refresh(Supply *supply);
+/* Takes up those changes, before the clock moves on. */
+void supply_settle(Supply *supply);
+
+/* Sites last while the layout stays the same, and their slots while the version does. Neither is ever 0. */
+typedef struct {
+    uint64_t layout, version;
+} SupplyEdition;
+
+/* Brings it up to date for the functions below. */
+SupplyEdition supply_refresh(Supply *supply);
 
 /* For an @applicant with no subscription yet, in @role, or in any of its roles if that is NULL. NULL if there is none.
  */
