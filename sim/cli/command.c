@@ -6,12 +6,43 @@ bool command_fail_usage(const CommandHelp *help, GError **error)
                       help->example);
 }
 
+/* The option that @word begins with, if it takes a value. NULL otherwise. */
+static const GOptionEntry *find_valued(const GOptionEntry *options, const char *word)
+{
+    for (; word[0] == '-' && word[1] && options->long_name; options++)
+        if (options->arg != G_OPTION_ARG_NONE &&
+            (word[1] == '-' ? g_str_equal(word + 2, options->long_name) : word[1] == options->short_name))
+            return options;
+    return NULL;
+}
+
+/* GLib reads "-j1" as the options -j and -1, so such a word is cut in two. */
+static GStrv dup_with_values_apart(char **arguments, const GOptionEntry *options)
+{
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    bool is_value = false;
+    bool options_ended = false;
+
+    for (; *arguments; arguments++) {
+        const char *word = *arguments;
+        bool is_valued = !is_value && !options_ended && find_valued(options, word);
+        bool is_attached = is_valued && word[1] != '-' && word[2];
+
+        options_ended |= !is_value && g_str_equal(word, "--");
+        is_value = is_valued && !is_attached;
+        if (is_attached)
+            g_strv_builder_add(words, (char[]){'-', word[1], '\0'});
+        g_strv_builder_add(words, is_attached ? word + 2 : word);
+    }
+    return g_strv_builder_end(words);
+}
+
 GStrv command_parse(const CommandHelp *help, char **arguments, const GOptionEntry *options, unsigned least,
                     unsigned most, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(help->operands);
     g_autofree char *example = g_strdup_printf("Example:\n  %s\n", help->example);
-    g_auto(GStrv) words = g_strdupv(arguments);
+    g_auto(GStrv) words = dup_with_values_apart(arguments, options);
     g_auto(GStrv) operands = NULL;
     g_autoptr(GError) problem = NULL;
     const GOptionEntry remaining[] = {{G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands, NULL, NULL},

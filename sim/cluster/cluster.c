@@ -3,6 +3,7 @@
 #include "cluster/agenda.h"
 #include "cluster/framework/framework.h"
 #include "cluster/master/master.h"
+#include "cluster/stall.h"
 
 enum { MOST_STEPS_AT_ONE_INSTANT = 20000000 };
 
@@ -25,7 +26,14 @@ static SimTime end_in_sight(const Cluster *cluster)
         return cluster->now;
     if (cluster->work_due > 0)
         return TIME_LIMIT;
-    return MIN(cluster->last_progress + TIME_HOUR + MIN(cluster->longest_pause, TIME_LIMIT), TIME_LIMIT);
+    return stall_next_check(cluster);
+}
+
+/* Whether the run stops at @end, which was in sight and has been reached. */
+static bool ends_at(Cluster *cluster, SimTime end)
+{
+    return cluster->trace->duration != TIME_FOREVER || cluster->finite_work == 0 || end == TIME_LIMIT ||
+           stall_is_final(cluster, end);
 }
 
 /* Lets the allocator work up to @horizon. True if it came back early with news. */
@@ -37,6 +45,8 @@ static bool run_allocator(Cluster *cluster, SimTime horizon)
     if (!cluster->actor || cluster->actor_has_mail || !actor_run(cluster->actor, horizon, &news))
         return false;
     cluster->now = actor_now(cluster->actor);
+    if (news.pass)
+        stall_note_pass(cluster, news.pass);
     master_hear_allocator(cluster, &news);
     return true;
 }
@@ -49,11 +59,13 @@ static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
         SimTime end = MAX(end_in_sight(cluster), before);
 
         if (!run_allocator(cluster, MIN(next, end))) {
-            if (next > end) {
+            if (next <= end) {
+                agenda_step(cluster);
+            } else {
                 cluster->log->now = cluster->now = end;
-                break;
+                if (ends_at(cluster, end))
+                    break;
             }
-            agenda_step(cluster);
         }
         if (pool_wants_collection(cluster->pool))
             collect_resources(cluster, hooks);
@@ -68,7 +80,12 @@ static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
         return cluster->trouble ? RUN_RUNAWAY : RUN_FINISHED;
     if (cluster->now == TIME_LIMIT)
         cluster->trouble = "it reached the limit on simulated time; give the trace a duration";
-    return cluster->trouble ? RUN_RUNAWAY : RUN_STUCK;
+    if (cluster->trouble)
+        return RUN_RUNAWAY;
+    cluster->trouble = cluster->stall.only_repeats
+                           ? "tasks wait for room that they are never offered, and the offers only repeat themselves"
+                           : "tasks wait that nothing would ever launch";
+    return RUN_STUCK;
 }
 
 static void cluster_clear(Cluster *cluster)
@@ -80,6 +97,7 @@ static void cluster_clear(Cluster *cluster)
     LIST_EACH (Batch, batch, cluster->batches)
         g_free(batch);
     held_clear(cluster);
+    stall_clear(&cluster->stall);
     g_clear_pointer(&cluster->actor, actor_free);
     arena_free(cluster->task_arena);
     g_hash_table_unref(cluster->job_counts);

@@ -19,5 +19,6 @@ typedef struct {
     const Programs *programs; /* those that decide for frameworks, or NULL */
 } RunHooks;
 
-/* If the run was stopped, @trouble is set to a text that says why, and that lives as long as @trace. Else to NULL. */
+/* If the run was stuck or stopped, @trouble is set to a text that says why, and that lives as long as @trace. Else to
+ * NULL. */
 RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks, const char **trouble);

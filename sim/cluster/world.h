@@ -243,6 +243,14 @@ typedef struct {
     };
 } Notice;
 
+/* The watch on a run in which a waiting task has room, but does not get it. */
+typedef struct {
+    GHashTable *seen; /* digests of the offers to frameworks that wait; NULL before the first watch */
+    SimTime since, last_new, next_check;
+    uint64_t repeated; /* offers since the last new one */
+    bool only_repeats;
+} Stall;
+
 struct Cluster {
     const Trace *trace;
     ResourcePool *pool;
@@ -285,6 +293,7 @@ struct Cluster {
     uint64_t finite_work;   /* tasks, and jobs and streams yet to come */
     uint64_t open_jobs;
     SimTime longest_pause; /* that a framework has asked for or taken */
+    Stall stall;
     const char *trouble;
     bool child_failed;
 };

@@ -30,6 +30,13 @@ NameSet vocabulary_find_name(const Vocabulary *vocabulary, const char *text)
     return 0;
 }
 
+static bool check_length(const Vocabulary *vocabulary, const char *what, const char *text, GError **error)
+{
+    return !vocabulary->limits_length || strlen(text) <= MAX_NAME_BYTES ||
+           fail_input(error, "a %s of %zu bytes is past the limit of %d; shorten it", what, strlen(text),
+                      MAX_NAME_BYTES);
+}
+
 bool vocabulary_name(Vocabulary *vocabulary, const char *text, NameId *name, GError **error)
 {
     static const char *const predefined[] = {"cpus", "mem", "disk", "gpus", "ports", NULL};
@@ -40,13 +47,22 @@ bool vocabulary_name(Vocabulary *vocabulary, const char *text, NameId *name, GEr
     NameSet known = vocabulary_find_name(vocabulary, text);
     if (known) {
         *name = (NameId)__builtin_ctz(known);
+        vocabulary->spare_names &= ~known;
         return true;
     }
     if (!*text || strpbrk(text, " \t\r\n:;|,=()[]{}"))
         return fail_input(error, "'%s' is not a resource name; write one word, such as cpus or mem", text);
-    if (vocabulary->name_count == MAX_RESOURCE_NAMES)
+    if (!check_length(vocabulary, "resource name", text, error))
+        return false;
+    if (vocabulary->name_count < MAX_RESOURCE_NAMES) {
+        *name = (NameId)vocabulary->name_count++;
+    } else if (vocabulary->spare_names) {
+        *name = (NameId)__builtin_ctz(vocabulary->spare_names);
+        vocabulary->spare_names &= ~NAME_BIT(*name);
+        vocabulary->reused_names |= NAME_BIT(*name);
+    } else {
         return fail_input(error, "'%s' is past the limit of %d resource names; use fewer", text, MAX_RESOURCE_NAMES);
-    *name = (NameId)vocabulary->name_count++;
+    }
     vocabulary->names[*name] = arena_strdup(vocabulary->arena, text);
     return true;
 }
@@ -72,6 +88,12 @@ const RolePath *vocabulary_role(Vocabulary *vocabulary, const char *text, GError
 
     if (role)
         return role;
+
+    const char *meant = vocabulary->role_spellings ? g_hash_table_lookup(vocabulary->role_spellings, text) : NULL;
+    if (meant)
+        return vocabulary_role(vocabulary, meant, error);
+    if (!check_length(vocabulary, "role", text, error))
+        return NULL;
     if (!is_valid_role(text)) {
         (void)fail_input(error,
                          "'%s' is not a role; write * or a path such as dev/web, with no spaces, at most %d parts, and "

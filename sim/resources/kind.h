@@ -68,6 +68,10 @@ typedef struct {
     Arena *arena;
     const char *names[MAX_RESOURCE_NAMES + 1]; /* NULL-terminated */
     unsigned name_count;
+    NameSet spare_names;        /* not asked for since the owner marked them: a new name takes their place if it must */
+    NameSet reused_names;       /* those places */
+    bool limits_length;         /* of new names and roles. Not for recordings, which may be older than the limit. */
+    GHashTable *role_spellings; /* borrowed, or NULL: from a role's text to the text that it stands for */
     GHashTable *roles, *kinds, *member_numbers;
     VEC(const char *) members;
 } Vocabulary;

@@ -78,7 +78,7 @@ static const FieldType type_overcommit = ENUMERATION("per-resource", "whole-agen
     {                                                                                                                  \
         key, &(type), offsetof(AllocatorConfig, member), fallback, help                                                \
     }
-static const Schema allocator_schema = {
+const Schema allocator_schema = {
     "allocator",
     sizeof(AllocatorConfig),
     (const Field[]){

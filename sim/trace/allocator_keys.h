@@ -4,3 +4,4 @@
 #include "trace/schema.h"
 
 extern const FieldType type_allocator; /* AllocatorConfig */
+extern const Schema allocator_schema;

@@ -55,6 +55,28 @@ static int compare_times(const void *a, const void *b)
     return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left, right);
 }
 
+/* Puts the jobs that do not repeat in order of time.
+ *
+ * `load` shortens the time from the framework's start to each listed job, as it does the gaps of `every`. A backlog has
+ * no rate, and the jobs of frameworks that come and go already come more often with them. */
+static void list_jobs(Trace *trace, FrameworkSpec *framework)
+{
+    trace->has_arrivals |= framework->arrivals.repeats;
+    for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
+        bool is_scaled =
+            !framework->arrivals.repeats && !job->arrivals->repeats && !job->backlog && job->at > framework->start;
+
+        trace->has_arrivals |= is_scaled || job->arrivals->repeats;
+        if (is_scaled && trace->load != 1)
+            job->at = trace->load == 0
+                          ? TIME_FOREVER
+                          : framework->start + time_round((double)(job->at - framework->start) / trace->load);
+        if (!job->arrivals->repeats && job->at != TIME_FOREVER)
+            framework->listed.at[framework->listed.count++] = job;
+    }
+    qsort(framework->listed.at, framework->listed.count, sizeof(JobSpec *), compare_times);
+}
+
 static bool finish_jobs(Reader *reader, const Yaml *node, FrameworkSpec *framework)
 {
     bool infers_capabilities = !yaml_get(node, "capabilities");
@@ -70,10 +92,8 @@ static bool finish_jobs(Reader *reader, const Yaml *node, FrameworkSpec *framewo
             return false;
         if (infers_capabilities)
             framework->capabilities |= capabilities_needed(reader, job->demand);
-        if (!job->arrivals->repeats)
-            framework->listed.at[framework->listed.count++] = job;
     }
-    qsort(framework->listed.at, framework->listed.count, sizeof(JobSpec *), compare_times);
+    list_jobs(reader->context, framework);
     return true;
 }
 

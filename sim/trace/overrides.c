@@ -160,6 +160,10 @@ static bool apply(const Change *change, Yaml *node, const char *path)
 
 static bool apply_change(Reader *reader, const char *path, const Yaml *value)
 {
+    if (yaml_key_holds_anchors(path))
+        return reader_fail_key(
+            reader, value,
+            "an 'x-' key only holds anchors, which are copied as the file is read; set the value where it is used");
     return apply(&(Change){reader, path, value}, &reader->document->root, path);
 }
 

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-enum { LONGEST_NAME = 255 };
-
 bool field_text(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
     return (*(const char **)out = reader_text(reader, node)) != NULL;
@@ -25,9 +23,9 @@ static bool read_name(Reader *reader, const Yaml *node, const Field *field, void
     const char *end = name;
     while (!g_ascii_iscntrl(*end))
         end++;
-    return (*name && !*end && end - name <= LONGEST_NAME) ||
+    return (*name && !*end && end - name <= MAX_NAME_BYTES) ||
            reader_fail(reader, node, "a name must have 1 to %d bytes, and no tab, line break or control character",
-                       LONGEST_NAME);
+                       MAX_NAME_BYTES);
 }
 
 static bool read_flag(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)

@@ -10,6 +10,7 @@ const char field_required[] = "required";
 void reader_init(Reader *reader, Document *document, ResourcePool *pool, GError **error)
 {
     *reader = (Reader){document, pool, error, NULL, g_string_new(NULL), g_string_chunk_new(1024), NULL};
+    pool->vocabulary.limits_length = true;
 }
 
 void reader_clear(Reader *reader)

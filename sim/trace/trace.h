@@ -59,7 +59,7 @@ typedef struct {
 typedef struct {
     const Yaml *source; /* perhaps packed */
     Placed *placed;     /* if it is running on an agent */
-    SimTime at;         /* for a backlog, its `from` */
+    SimTime at;         /* with `load` applied, so perhaps TIME_FOREVER; for a backlog, its `from` */
     const Arrivals *arrivals;
     Distribution tasks, duration;
     const DemandSpec *demand;
@@ -151,6 +151,7 @@ typedef struct {
     /* What it amounts to */
     Quantities total;
     double expected_jobs, expected_tasks;
+    bool has_arrivals;    /* that `load` applies to */
     SimTime last_arrival; /* a run with no duration lasts about this long, or longer */
 
     Document *document;

@@ -120,17 +120,57 @@ static bool read_events(Reader *reader, const Yaml *node, const Field *field G_G
     return true;
 }
 
-static bool finish_trace(Reader *reader G_GNUC_UNUSED, const Yaml *node, void *out)
+/* A name that only the allocator's minimum has, such as the default's `mem`, does not count towards the limit. */
+static bool read_allocator(Reader *reader, const Yaml *node, const Field *field, void *out)
+{
+    const AllocatorConfig *config = out;
+    Vocabulary *vocabulary = &reader->pool->vocabulary;
+
+    if (!field_mapping(reader, node, field, out))
+        return false;
+    for (uint32_t i = 0; i < config->minimum->count; i++)
+        vocabulary->spare_names |= config->minimum->alternatives[i].names & ~config->unshared_names;
+    return true;
+}
+
+/* No agent has a name that gave up its place, so no offer can have an amount of it. */
+static const Minimum *without_names(Arena *arena, const Minimum *minimum, NameSet gone)
+{
+    Bounds *alternatives = arena_array(arena, Bounds, minimum->count);
+    Minimum *rest = arena_array(arena, Minimum, 1);
+
+    rest->alternatives = alternatives;
+    for (const Bounds *bounds = minimum->alternatives; bounds < minimum->alternatives + minimum->count; bounds++) {
+        Bounds kept = *bounds;
+        bool can_be_met = true;
+
+        NAMES_EACH (name, bounds->names & gone)
+            if (bounds->amounts.of[name] > 0) {
+                kept.amounts.of[name] = (Amount)MAX_AMOUNT * AMOUNT_UNIT;
+                can_be_met = false;
+            }
+        /* One must stay, as a minimum with none accepts any offer. */
+        if (can_be_met || (rest->count == 0 && bounds + 1 == minimum->alternatives + minimum->count))
+            alternatives[rest->count++] = kept;
+    }
+    return rest;
+}
+
+static bool finish_trace(Reader *reader, const Yaml *node, void *out)
 {
     Trace *trace = out;
+    Vocabulary *vocabulary = &reader->pool->vocabulary;
 
-    if (!yaml_get(node, "duration"))
-        trace->duration = TIME_FOREVER;
+    vocabulary->spare_names = 0;
+    if (vocabulary->reused_names)
+        trace->allocator.minimum =
+            without_names(reader->pool->arena, trace->allocator.minimum, vocabulary->reused_names);
     if (!yaml_get(node, "starved_after"))
         trace->starved_after = 2 * trace->allocator.interval;
     return true;
 }
 
+static const FieldType type_trace_allocator = {.name = "mapping", .read = read_allocator, .schema = &allocator_schema};
 static const FieldType type_master = {.name = "mapping", .read = field_mapping, .schema = &master_schema};
 static const FieldType type_role_list = {.name = "list", .read = read_roles, .schema = &role_schema};
 static const FieldType type_agents = {.name = "list", .read = read_agents, .schema = &agent_schema};
@@ -142,16 +182,16 @@ const Schema trace_schema = {
     (const Field[]){
         KEY(Trace, name, type_name, NULL, "Default: the file's name"),
         KEY(Trace, description, type_remark, NULL, "One line on what the trace shows"),
-        KEY(Trace, duration, type_interval, NULL, "Default: until all finite work is done"),
+        KEY(Trace, duration, type_timeout, "forever", "`forever`: until all finite work is done"),
         KEY(Trace, seed, type_seed, "1", "With the trace, it fixes the run"),
         KEY(Trace, sample, type_interval, NULL,
             "The interval of the series. Default: a round one that gives 500 to 1,250 samples"),
         KEY(Trace, warmup, type_time, "0s", "Left out of the measures"),
         KEY(Trace, starved_after, type_time, NULL,
             "A task that would fit is starved after this wait. Default: two allocation intervals"),
-        KEY(Trace, load, type_factor, "1", "Multiplies every arrival rate"),
+        KEY(Trace, load, type_factor, "1", "Jobs and frameworks come so many times as fast, listed jobs too"),
         KEY(Trace, profiles, type_profiles, NULL, "Factors on the arrival rate over time"),
-        KEY(Trace, allocator, type_allocator, "{}", "Named after the Mesos master's flags"),
+        KEY(Trace, allocator, type_trace_allocator, "{}", "Named after the Mesos master's flags"),
         KEY(Trace, master, type_master, "{}", "Delays and rescinds"),
         KEY(Trace, agents, type_agents, REQUIRED, "The machines"),
         KEY(Trace, roles, type_role_list, NULL, "Weights and quota; other roles need no entry"),

@@ -132,6 +132,14 @@ static bool check_job(Survey *survey, const FrameworkSpec *framework, const JobS
                                "the agents give %s another type of value; ask for a number",
                                resource_name(survey, item->name));
     survey->has_finite_work |= job_is_finite(job);
+    if (job->at == TIME_FOREVER)
+        return true;
+    if (job->at > TIME_LIMIT && job_is_finite(job) && trace->duration == TIME_FOREVER &&
+        framework->stop == TIME_FOREVER)
+        return reader_fail(
+            survey->reader, source,
+            "at this load the job would come past the limit of %d years; raise 'load', or give the trace a 'duration'",
+            MAX_YEARS);
     if (job_is_finite(job) && framework->stop == TIME_FOREVER)
         trace->last_arrival = MAX(trace->last_arrival, job->arrivals->repeats ? job->arrivals->from : job->at);
     trace->expected_jobs += jobs * instances;

@@ -78,6 +78,12 @@ static inline bool yaml_key_is(const char *key, const char *word)
     return (*word < 'a' || (*key | 0x20) == *word) && words_equal(key, word);
 }
 
+/* A top-level key that starts with "x-" is only a place for anchors, and is left out of the tree. */
+static inline bool yaml_key_holds_anchors(const char *key)
+{
+    return g_ascii_strncasecmp(key, "x-", 2) == 0;
+}
+
 /* Copies the tree below @node, with its texts, into the document. */
 void document_keep(Document *document, Yaml *node);
 

@@ -354,11 +354,28 @@ Document *document_new_borrowing(const Document *base)
     return document;
 }
 
+/* Their aliases have been resolved, so nothing needs them any more. */
+static void drop_anchor_holders(Document *document)
+{
+    Yaml *root = &document->root;
+    uint32_t kept = 0;
+
+    if (root->type != NODE_MAP)
+        return;
+    for (uint32_t i = 0; i < root->count; i++)
+        if (!yaml_key_holds_anchors(root->children[i].key))
+            root->children[kept++] = root->children[i];
+    root->count = kept;
+}
+
 Document *document_parse(const char *name, const char *text, size_t length, GError **error)
 {
     g_autoptr(Document) document = document_new(name);
 
-    return parse(document, text, length, UINT32_MAX, &document->root, error) ? g_steal_pointer(&document) : NULL;
+    if (!parse(document, text, length, UINT32_MAX, &document->root, error))
+        return NULL;
+    drop_anchor_holders(document);
+    return g_steal_pointer(&document);
 }
 
 bool document_parse_option(Document *document, const char *option, const char *text, Yaml *value, GError **error)

@@ -121,17 +121,18 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     return true;
 }
 
-static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
+static bool fail_unfinished(const Run *run, const Simulation *simulation, GError **error)
 {
     g_autoptr(GString) obstacles = g_string_new(NULL);
 
-    if (trouble)
-        return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text, trouble);
+    if (simulation->outcome != RUN_STUCK)
+        return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text,
+                         simulation->trouble);
     findings_append_obstacles(obstacles, run->measures);
     return fail_work(error,
-                     "The run was stuck at %s: tasks wait that nothing would ever launch.\n%sMend that, or give the "
+                     "The run was stuck at %s: %s.\n%sMend that, or give the "
                      "trace a 'duration'.",
-                     time_rounded(run->measures->now).text, obstacles->str);
+                     time_rounded(run->measures->now).text, simulation->trouble, obstacles->str);
 }
 
 /* Says so if both the run and its figures failed. */
@@ -143,7 +144,7 @@ static bool conclude(const Run *run, const Simulation *simulation, GError **erro
         return run->no_plot || figures_draw_or_advise(run->folder->path, error);
     if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
         fprintf(stderr, "%s\n", undrawn->message);
-    return fail_unfinished(run, simulation->trouble, error);
+    return fail_unfinished(run, simulation, error);
 }
 
 static bool run_into_folder(Run *run, GError **error)

@@ -79,7 +79,7 @@ void workload_open(Cluster *cluster, Framework *framework)
         if (job->arrivals->repeats)
             schedule_arrival(cluster, stream_new(cluster, framework, job), true);
         else
-            cluster->finite_work += job_is_finite(job);
+            cluster->finite_work += job_is_finite(job) && job->at != TIME_FOREVER;
     /* Those due at its start are submitted then. */
     if (next_listed_time(framework) != framework->origin + spec->start)
         agenda_add(cluster, next_listed_time(framework), DUE_LISTED_JOBS, framework);
