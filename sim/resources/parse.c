@@ -188,7 +188,7 @@ const Resources *item_parse(ResourcePool *pool, const char *kind_text, const cha
 }
 
 /* Ends the item @piece after its kind, and returns its value. A colon in brackets belongs to the kind. */
-static char *cut_value(char *piece, GError **error)
+char *item_cut_value(char *piece, GError **error)
 {
     int depth = 0;
 
@@ -215,7 +215,7 @@ static const Resources *parse_piece(ResourcePool *pool, const char *piece, GErro
         return item;
 
     g_autofree char *kind_text = g_strdup(piece);
-    const char *value = cut_value(kind_text, error);
+    const char *value = item_cut_value(kind_text, error);
     const Kind *kind;
 
     item = value ? item_parse(pool, kind_text, value, &kind, error) : NULL;
@@ -266,7 +266,7 @@ bool bounds_parse(ResourcePool *pool, Bounds *bounds, const char *text, GError *
     for (char **piece = pieces; *piece; piece++) {
         if (!*g_strstrip(*piece))
             continue;
-        const char *value = cut_value(*piece, error);
+        const char *value = item_cut_value(*piece, error);
         if (!value || !bounds_add(pool, bounds, *piece, value, error))
             return false;
     }

@@ -6,6 +6,9 @@
 /* Reads a number with an optional size unit, as an amount of the resource @name. */
 bool amount_parse(const char *name, const char *text, Amount *amount, GError **error);
 
+/* Ends @piece, such as "cpus(dev):2", after its kind, and returns its value. NULL on failure. */
+char *item_cut_value(char *piece, GError **error);
+
 /* Reads all of an item but its value. NULL on failure, as for the others. */
 const Kind *kind_parse(ResourcePool *pool, const char *text, ValueType type, GError **error);
 

@@ -9,7 +9,7 @@
     {                                                                                                                  \
 #key, &type_time, offsetof(CostModel, key), "0s", help                                                         \
     }
-static const Schema cost_schema = {
+const Schema cost_schema = {
     "a cost",
     sizeof(CostModel),
     (const Field[]){

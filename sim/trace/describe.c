@@ -2,7 +2,9 @@
 
 #include "base/words.h"
 #include "resources/demand.h"
+#include "trace/allocator_keys.h"
 #include "trace/keys.h"
+#include "trace/notes.h"
 
 #include <math.h>
 
@@ -33,6 +35,23 @@ static void append_section(GString *out, const Trace *trace, const char *key)
                 WORDS(NULL));
 }
 
+static void append_cost(GString *out, const CostModel *cost)
+{
+    for (const Field *field = cost_schema.fields; field->key && cost->scale > 0; field++)
+        if (field->type == &type_time)
+            g_string_append_printf(out, "  cost.%s: %s\n", field->key, time_written(cost_term(cost, field)).text);
+}
+
+static void append_roles(GString *out, const Yaml *framework)
+{
+    const Yaml *given = yaml_get(framework, yaml_get(framework, "roles") ? "roles" : "role");
+    Yaml fallback = {.type = NODE_TEXT, .text = schema_field(&framework_schema, "role")->fallback};
+    Yaml roles = yaml_as_list(given ? given : &fallback);
+
+    yaml_append_text(g_string_append(out, "  roles: "), &roles, true);
+    g_string_append_c(out, '\n');
+}
+
 static void append_framework(GString *out, const FrameworkSpec *framework)
 {
     const Entry *entry = &framework->entry;
@@ -40,11 +59,8 @@ static void append_framework(GString *out, const FrameworkSpec *framework)
                                       ? WORDS("name", "jobs", "capabilities", "role", "roles", "start")
                                       : WORDS("name", "jobs", "capabilities", "role", "roles", "from", "until");
 
-    g_string_append_printf(out, "\nframework %s:\n  roles: [", entry->entry_name);
-    for (uint32_t i = 0; i < framework->roles.count; i++)
-        g_string_append_printf(out, "%s%s", i ? ", " : "", framework->roles.at[i]->text);
-    g_string_append(out,
-                    entry->count > 1 && framework->roles.at[0] != framework[1].roles.at[0] ? "], and so on\n" : "]\n");
+    g_string_append_printf(out, "\nframework %s:\n", entry->entry_name);
+    append_roles(out, entry->source);
     append_keys(out, entry->source, &framework_schema, left_out);
     g_string_append(out, "  capabilities: [");
     NAMES_EACH (bit, framework->capabilities)
@@ -78,6 +94,20 @@ static void append_warnings(GString *out, const Trace *trace, const FrameworkSpe
         }
 }
 
+static void append_top_level(GString *out, const Trace *trace)
+{
+    const Yaml *load = yaml_get(&trace->document->root, "load");
+
+    g_string_append_printf(out, "duration: %s%s\nseed: %" G_GUINT64_FORMAT "\nload: %s\n",
+                           time_written(trace->duration).text,
+                           trace->duration == TIME_FOREVER ? " # until all finite work is done" : "", trace->seed,
+                           load ? load->text : schema_field(&trace_schema, "load")->fallback);
+    g_string_append_printf(out, "warmup: %s\nstarved_after: %s\n", time_written(trace->warmup).text,
+                           time_written(trace->starved_after).text);
+    if (trace->sample)
+        g_string_append_printf(out, "sample: %s\n", time_written(trace->sample).text);
+}
+
 static void append_totals(GString *out, const Trace *trace)
 {
     const Vocabulary *vocabulary = &trace->pool->vocabulary;
@@ -85,10 +115,7 @@ static void append_totals(GString *out, const Trace *trace)
 
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         arriving += trace->frameworks.at[i].arrivals.repeats;
-    g_string_append_printf(out, "duration: %s\nseed: %" G_GUINT64_FORMAT "\nagents: %u, with",
-                           trace->duration == TIME_FOREVER ? "until all finite work is done"
-                                                           : time_rounded(trace->duration).text,
-                           trace->seed, trace->agents.count);
+    g_string_append_printf(out, "agents: %u, with", trace->agents.count);
     for (unsigned name = 0, shown = 0; name < vocabulary->name_count; name++)
         if (trace->total.of[name] > 0)
             g_string_append_printf(out, "%s %s %s", shown++ ? "," : "", vocabulary->names[name],
@@ -113,11 +140,14 @@ void trace_describe(GString *out, const Trace *trace)
 
     g_string_append_printf(out, "%s is valid.%s%s\n\n", trace->name, trace->description ? " " : "",
                            trace->description ? trace->description : "");
+    append_top_level(out, trace);
     append_totals(out, trace);
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         if (trace->frameworks.at[i].entry.copy == 1)
             append_warnings(out, trace, &trace->frameworks.at[i]);
+    trace_append_notes(out, trace, (NoteScope){0});
     append_section(out, trace, "allocator");
+    append_cost(out, &trace->allocator.cost);
     append_section(out, trace, "master");
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         if (trace->frameworks.at[i].entry.copy == 1 && entries++ < MOST_ENTRIES)

@@ -39,6 +39,9 @@ bool job_read(Reader *reader, const Yaml *source, const FrameworkSpec *framework
 extern const char *const preset_names[];
 const Yaml *preset_apply(Reader *reader, const Yaml *framework);
 
+/* What the preset of @framework has for @key. NULL if it has none, or is unknown. */
+const Yaml *preset_get_value(Reader *reader, const Yaml *framework, const char *key);
+
 /* placed.c */
 bool placed_resolve(Trace *trace);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/input.h"
 #include "base/words.h"
+#include "trace/copies.h"
 #include "trace/keys.h"
 
 typedef struct {
@@ -36,24 +37,37 @@ static bool apply_at(const Change *change, Yaml *node, const char *rest)
     return true;
 }
 
+static bool remove_key(Yaml *map, const char *key)
+{
+    Yaml *entry = (Yaml *)yaml_get(map, key);
+
+    if (entry)
+        memmove(entry, entry + 1, (size_t)(map->children + --map->count - entry) * sizeof *entry);
+    return entry != NULL;
+}
+
 static bool apply_in_map(const Change *change, Yaml *map, const char *path)
 {
     size_t length = strcspn(path, ".");
     const char *key = arena_strndup(change->reader->document->arena, path, length);
-    Yaml *entry = (Yaml *)yaml_get(map, key);
+    const char *rest = path + length;
+    bool removes = change->value->type == NODE_NULL;
 
-    if (!path[length] && change->value->type == NODE_NULL) {
-        if (entry)
-            memmove(entry, entry + 1, (size_t)(map->children + --map->count - entry) * sizeof *entry);
-        return entry || schema_knows_key(&trace_schema, key) ||
+    if (!*rest && removes)
+        return remove_key(map, key) || schema_knows_key(&trace_schema, key) ||
                reader_fail_key(change->reader, change->value, "there is no '%s' to remove; mend the path", key);
-    }
+    /* These are two ways to write one setting of a framework, which is an entry of a list and so has no key. */
+    if (!*rest && !map->key && words_find(WORDS("role", "roles"), key) >= 0)
+        remove_key(map, words_equal(key, "role") ? "roles" : "role");
+
+    Yaml *entry = (Yaml *)yaml_get(map, key);
+    bool is_added = !entry || entry->was_added;
     if (!entry)
         entry = add_child(change, map, key, NODE_NULL);
-    /* `cost: mesos` is what a mapping with only a scale builds on. */
-    if (entry->type == NODE_TEXT && words_equal(entry->text, "mesos") && words_equal(key, "cost"))
-        entry->type = NODE_NULL;
-    return apply_at(change, entry, path + length);
+    if ((*rest && !parts_write_out(change->reader, map, entry, rest + 1, removes)) || !apply_at(change, entry, rest))
+        return false;
+    entry->was_added = is_added;
+    return true;
 }
 
 /* The length of the part of @path that picks @entry, by name or by index, or 0. A name may hold dots. */
@@ -105,11 +119,19 @@ static bool add_role(const Change *change, Yaml *roles, const char *path)
                                "'%s' is not a role's key; write roles.NAME.weight, .guarantees or .limits",
                                change->path);
 
+    const char *text = arena_strndup(document->arena, path, length);
+    for (Yaml *role = roles->children; role < roles->children + roles->count; role++) {
+        const Yaml *name = yaml_get(role, "name");
+
+        if (name && name->type == NODE_TEXT && texts_are_alike(name->text, text))
+            return apply_at(change, role, path + length);
+    }
+
     Yaml *role = add_child(change, roles, NULL, NODE_MAP);
     role->was_added = role->flow = true;
     document_unshare(document, role, 1);
     Yaml *name = add_child(change, role, "name", NODE_TEXT);
-    name->text = arena_strndup(document->arena, path, length);
+    name->text = text;
     name->quoted = true;
     return apply_at(change, role, path + length);
 }
@@ -208,6 +230,26 @@ static bool apply_policy(Reader *reader, const char *name)
     return true;
 }
 
+/* In a file, `refuse` beside `like` also replaces the preset's `refuse_idle`. An override changes only what it names,
+ * so that value is written out, for this reading and for any of the resolved trace. */
+static void keep_idle_filters(Reader *reader)
+{
+    const Yaml *frameworks = yaml_get(&reader->document->root, "frameworks");
+
+    for (uint32_t i = 0; frameworks && i < frameworks->count; i++) {
+        Yaml *framework = &frameworks->children[i];
+        const Yaml *refuse = yaml_get(framework, "refuse");
+        const Yaml *idle = refuse && refuse->was_added && !yaml_get(framework, "refuse_idle")
+                               ? preset_get_value(reader, framework, "refuse_idle")
+                               : NULL;
+
+        if (idle) {
+            document_unshare(reader->document, framework, 1);
+            framework->children[framework->count++] = *idle;
+        }
+    }
+}
+
 static void name_after_file(Reader *reader)
 {
     Document *document = reader->document;
@@ -234,6 +276,7 @@ bool overrides_apply(Reader *reader, const Overrides *overrides)
     if (!apply_sets(reader, overrides->sets, true) || (overrides->policy && !apply_policy(reader, overrides->policy)) ||
         !apply_sets(reader, overrides->sets, false))
         return false;
+    keep_idle_filters(reader);
     if (!yaml_get(root, "name"))
         name_after_file(reader);
     return (!overrides->seed && yaml_get(root, "seed")) ||

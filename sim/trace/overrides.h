@@ -11,3 +11,6 @@ bool overrides_check(Trace *trace);
 
 /* policies.c: the overrides of the policy @name, as a mapping from paths to values. */
 bool policy_find(Reader *reader, const char *name, Yaml *overrides);
+
+/* parts.c: readies @setting, an entry of @map that may be empty, for a change of its @part. */
+bool parts_write_out(Reader *reader, const Yaml *map, Yaml *setting, const char *part, bool removes);

@@ -2,6 +2,7 @@
 #include "trace/keys.h"
 
 #include "resources/demand.h"
+#include "trace/copies.h"
 
 static bool check_form(Reader *reader, const FrameworkSpec *framework, const JobSpec *job, const AgentSpec *agent)
 {
@@ -9,8 +10,7 @@ static bool check_form(Reader *reader, const FrameworkSpec *framework, const Job
     const Yaml *place = yaml_get(yaml_open(job->source, &room), "running_on");
 
     if (!agent)
-        return reader_fail(reader, place, "there is no agent '%s'; name one, with its number if it has a count",
-                           job->placed->agent_name);
+        return reader_check(reader, place, false);
     if (agent->start > 0 || job->at > 0 || framework->start > 0 || framework->arrivals.repeats ||
         framework->entry.count > 1)
         return reader_fail(reader, place,
@@ -45,24 +45,21 @@ static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec 
 
 bool placed_resolve(Trace *trace)
 {
-    g_autoptr(GHashTable) agents = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(Roster) agents = ROSTER_OF("agent", trace->agents);
     g_autofree const Resources **unused = g_new(const Resources *, trace->agents.count);
 
-    for (uint32_t i = 0; i < trace->agents.count; i++) {
-        g_hash_table_insert(agents, (char *)trace->agents.at[i].entry.name, &trace->agents.at[i]);
+    for (uint32_t i = 0; i < trace->agents.count; i++)
         unused[i] = trace->agents.at[i].resources;
-    }
     for (const FrameworkSpec *framework = trace->frameworks.at;
          framework < trace->frameworks.at + trace->frameworks.count; framework++)
         for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
-            const AgentSpec *agent = job->placed ? g_hash_table_lookup(agents, job->placed->agent_name) : NULL;
-
             if (!job->placed)
                 continue;
-            if (!check_form(&trace->reader, framework, job, agent) ||
-                !place_tasks(&trace->reader, framework, job, &unused[agent - trace->agents.at]))
+
+            AgentId id = job->placed->agent = roster_find(&agents, job->placed->agent_name, trace->reader.error);
+            if (!check_form(&trace->reader, framework, job, id == NO_ID ? NULL : &trace->agents.at[id]) ||
+                !place_tasks(&trace->reader, framework, job, &unused[id]))
                 return false;
-            job->placed->agent = (AgentId)(agent - trace->agents.at);
         }
     return true;
 }

@@ -21,6 +21,20 @@ static const char *const presets[] = {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(presets) + 1 == G_N_ELEMENTS(preset_names));
 
+static bool parse_preset(Reader *reader, int index, Yaml *preset)
+{
+    return document_parse_option(reader->document, preset_names[index], presets[index], preset, reader->error);
+}
+
+const Yaml *preset_get_value(Reader *reader, const Yaml *framework, const char *key)
+{
+    const Yaml *like = yaml_get(framework, "like");
+    int index = like && like->type == NODE_TEXT ? words_find(preset_names, like->text) : -1;
+    Yaml preset;
+
+    return index >= 0 && parse_preset(reader, index, &preset) ? yaml_get(&preset, key) : NULL;
+}
+
 /* A copy of @framework with its preset's keys added where it has none of its own. NULL on failure. */
 const Yaml *preset_apply(Reader *reader, const Yaml *framework)
 {
@@ -31,7 +45,7 @@ const Yaml *preset_apply(Reader *reader, const Yaml *framework)
     if (!like)
         return framework;
     if (!field_word(reader, like, &(Field){.key = "preset", .type = &(FieldType){.words = preset_names}}, &index) ||
-        !document_parse_option(reader->document, preset_names[index], presets[index], &preset, reader->error))
+        !parse_preset(reader, index, &preset))
         return NULL;
 
     Yaml *merged = arena_array(reader->document->arena, Yaml, 1);

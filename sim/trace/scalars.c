@@ -28,15 +28,20 @@ static bool read_name(Reader *reader, const Yaml *node, const Field *field, void
                        MAX_NAME_BYTES);
 }
 
+static const char *const flag_words[] = {"false", "true", "no", "yes", "off", "on", "n", "y", "0", "1", NULL};
+
+bool flag_is_true(const char *text)
+{
+    return words_find(flag_words, text) % 2 == 1;
+}
+
 static bool read_flag(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
-    static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "n", "y", "0", "1", NULL};
     const char *text = reader_text(reader, node);
-    int index = text ? words_find(words, text) : -1;
 
-    *(bool *)out = index % 2 == 1;
-    return text &&
-           (index >= 0 || reader_fail(reader, node, "'%s' is neither true nor false; write one of those", text));
+    *(bool *)out = text && flag_is_true(text);
+    return text && (*(bool *)out || words_find(flag_words, text) >= 0 ||
+                    reader_fail(reader, node, "'%s' is neither true nor false; write one of those", text));
 }
 
 static bool read_number(Reader *reader, const Yaml *node, double least, double most, bool whole, const char *advice,
@@ -104,6 +109,25 @@ static bool read_time(Reader *reader, const Yaml *node, const Field *field, void
     if (*time == TIME_FOREVER && (type == &type_time || type == &type_interval))
         return reader_fail(reader, node, "'%s' is not allowed here; write a duration such as 10s", text);
     return true;
+}
+
+ShortText time_written(SimTime time)
+{
+    static const struct {
+        SimTime length;
+        const char *name;
+    } units[] = {{TIME_DAY, "d"},          {TIME_HOUR, "h"}, {TIME_MINUTE, "m"}, {TIME_SECOND, "s"},
+                 {TIME_MILLISECOND, "ms"}, {1000, "us"},     {1, "ns"}};
+    size_t i = 0;
+
+    if (time == 0 || time == TIME_FOREVER)
+        return time == 0 ? (ShortText){"0s"} : (ShortText){"forever"};
+    while (time % units[i].length != 0)
+        i++;
+
+    ShortText written = number_fixed(time / units[i].length, 0);
+    g_strlcat(written.text, units[i].name, sizeof written.text);
+    return written;
 }
 
 bool field_word(Reader *reader, const Yaml *node, const Field *field, void *out)

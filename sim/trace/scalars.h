@@ -21,6 +21,11 @@ extern const FieldType type_span;     /* 0 or more, or forever */
 extern const FieldType type_timeout;  /* above 0, or forever */
 extern const FieldType type_any_time; /* negative too */
 
+/* Exactly, as a trace would have it: "90m". */
+ShortText time_written(SimTime time);
+
+bool flag_is_true(const char *text);
+
 bool field_text(Reader *reader, const Yaml *node, const Field *field, void *out);
 
 /* Reads one of the type's words into an enumeration. */

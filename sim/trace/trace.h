@@ -122,7 +122,8 @@ typedef struct {
 typedef struct {
     SimTime at;
     Step step;
-    uint32_t member; /* the index of the agent or framework that it names */
+    uint32_t position; /* in the list as it is written */
+    uint32_t member;   /* the index of the agent or framework that it names */
 } EventSpec;
 
 typedef enum { RESCIND_ALWAYS, RESCIND_WHEN_NEEDED } OperatorRescind;

@@ -101,7 +101,7 @@ static int compare_events(const void *a, const void *b)
     const EventSpec *left = a;
     const EventSpec *right = b;
 
-    return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left->member, right->member);
+    return left->at != right->at ? COMPARE(left->at, right->at) : COMPARE(left->position, right->position);
 }
 
 static bool read_events(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
@@ -111,7 +111,7 @@ static bool read_events(Reader *reader, const Yaml *node, const Field *field G_G
 
     EventSpec *events = arena_array(reader->pool->arena, EventSpec, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
-        events[i].member = i; /* for now, to keep the written order at one instant */
+        events[i].position = i;
         if (!read_event(reader, &node->children[i], &events[i]))
             return false;
     }

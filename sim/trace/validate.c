@@ -2,8 +2,7 @@
 #include "trace/keys.h"
 
 #include "base/words.h"
-
-#include <stdlib.h>
+#include "trace/copies.h"
 
 typedef struct {
     Trace *trace;
@@ -168,34 +167,13 @@ static bool check_framework(Survey *survey, const FrameworkSpec *framework)
     return true;
 }
 
-static GHashTable *index_names(const void *entries, size_t size, uint32_t count)
-{
-    GHashTable *indexes = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (uint32_t i = 0; i < count; i++)
-        g_hash_table_insert(indexes, (char *)((const Entry *)((const char *)entries + i * size))->name,
-                            GUINT_TO_POINTER(i + 1));
-    return indexes;
-}
-
-static int compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static bool find_member(const Survey *survey, EventSpec *event, GHashTable *indexes, const char *what, const char *name)
+static bool find_member(const Survey *survey, EventSpec *event, Roster *roster, const char *name)
 {
     const Yaml *source = event->step.source;
-    guint count;
 
-    event->member = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, name)) - 1;
-    if (event->member != NO_ID)
-        return true;
-    g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(indexes, &count);
-    qsort(names, count, sizeof *names, compare_texts);
-    return reader_fail_unknown(survey->reader,
-                               yaml_get(source, what) ? yaml_get(source, what) : yaml_place(source, "name"), false,
-                               what, name, names);
+    event->member = roster_find(roster, name, survey->reader->error);
+    return reader_check(survey->reader, yaml_place(source, yaml_get(source, roster->what) ? roster->what : "name"),
+                        event->member != NO_ID);
 }
 
 static bool check_agent_event(const Survey *survey, const EventSpec *event, GHashTable *removed)
@@ -225,22 +203,18 @@ static bool check_framework_event(const Survey *survey, const EventSpec *event)
 static bool check_events(const Survey *survey)
 {
     const Trace *trace = survey->trace;
-
-    if (trace->events.count == 0)
-        return true;
-
-    g_autoptr(GHashTable) agents = index_names(trace->agents.at, sizeof(AgentSpec), trace->agents.count);
-    g_autoptr(GHashTable) frameworks =
-        index_names(trace->frameworks.at, sizeof(FrameworkSpec), trace->frameworks.count);
+    g_auto(Roster) agents = ROSTER_OF("agent", trace->agents);
+    g_auto(Roster) frameworks = ROSTER_OF("framework", trace->frameworks);
     g_autoptr(GHashTable) removed = g_hash_table_new(NULL, NULL);
+
     for (uint32_t i = 0; i < trace->events.count; i++) {
         EventSpec *event = &trace->events.at[i];
         const Step *step = &event->step;
 
-        if ((step->agent && !(find_member(survey, event, agents, "agent", step->agent) &&
-                              check_agent_event(survey, event, removed))) ||
-            (step->framework && !(find_member(survey, event, frameworks, "framework", step->framework) &&
-                                  check_framework_event(survey, event))) ||
+        if ((step->agent &&
+             !(find_member(survey, event, &agents, step->agent) && check_agent_event(survey, event, removed))) ||
+            (step->framework &&
+             !(find_member(survey, event, &frameworks, step->framework) && check_framework_event(survey, event))) ||
             (step->quota && !check_quota(survey, step->quota, step->source)))
             return false;
     }

@@ -55,7 +55,7 @@ bad "a repeated name" 's/name: b/name: a/' "there already is a framework named '
 bad "a bad role" 's/name: b,/name: b, role: a b,/' "'a b' is not a role"
 bad "a missing key" 's/, duration: 20s//' "a job needs 'duration'"
 bad "quota on a sub-role" '1i roles: [{name: a/b, limits: {cpus: 1}}]' "top-level roles only"
-bad "an unknown agent" '1i events: [{at: 1s, fail_agent: {name: node-01}}]' "did you mean 'node-1'?"
+bad "an unknown agent" '1i events: [{at: 1s, fail_agent: {name: nod-1}}]' "did you mean 'node-1'?"
 bad "an unknown distribution" 's/every: 5s/every: {exponental: 5s}/' "did you mean 'exponential'?"
 bad "an empty file" d "this is empty"
 bad "deep nesting" "1i x: $(printf '[%.0s' {1..100})" "nested past the limit"

@@ -8,6 +8,7 @@
 #include "report/overview.h"
 #include "report/tables.h"
 #include "run/simulation.h"
+#include "trace/notes.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -109,8 +110,12 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     g_autofree char *summary = summary_dup_text(&label, run->measures);
     g_autoptr(GString) overview = g_string_new(NULL);
     g_autoptr(GString) findings = g_string_new(NULL);
+    g_autoptr(GString) notes = g_string_new(NULL);
 
+    trace_append_notes(notes, run->trace,
+                       (NoteScope){.has_programs = run->schedulers != NULL, .end = run->measures->now});
     findings_append(findings, run->measures);
+    g_string_append(findings, notes->str);
     if (!tables_write_series(run->folder->staging, run->measures, error) ||
         !folder_write(run->folder->staging, FINDINGS_FILE, findings->str, error) ||
         !folder_commit(run->folder, summary, error))
@@ -118,6 +123,8 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     overview_append(overview, &label, run->measures);
     g_string_append_printf(overview, "\n%s\nResults are in %s\n", findings->str, run->folder->path);
     fputs(run->json ? summary : overview->str, stdout);
+    if (run->json)
+        fputs(notes->str, stderr);
     return true;
 }
 

@@ -1,26 +1,23 @@
 #include "cluster/child/programs.h"
 
 #include "base/error.h"
-#include "base/words.h"
+#include "trace/copies.h"
 
-static bool check_framework(const Trace *trace, const char *name, GError **error)
+/* The name of the entry or the copy that @name means. NULL on failure. */
+static const char *find_framework(const Trace *trace, const char *name, GError **error)
 {
-    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+    g_auto(Roster) frameworks = ROSTER_OF("framework", trace->frameworks);
 
-    for (uint32_t i = 0; i < trace->frameworks.count; i++) {
-        const Entry *entry = &trace->frameworks.at[i].entry;
-
-        if (strcmp(entry->name, name) == 0 || strcmp(entry->entry_name, name) == 0)
-            return true;
-        if (entry->copy == 1)
-            g_ptr_array_add(entries, (char *)entry->entry_name);
+    if (trace->frameworks.count == 0) {
+        (void)fail_input(error, "the trace has no frameworks; add one named '%s'", name);
+        return NULL;
     }
-    if (entries->len == 0)
-        return fail_input(error, "the trace has no frameworks; add one named '%s'", name);
-    g_ptr_array_add(entries, NULL);
+    for (uint32_t i = 0; i < trace->frameworks.count; i += trace->frameworks.at[i].entry.count)
+        if (strcmp(trace->frameworks.at[i].entry.entry_name, name) == 0)
+            return trace->frameworks.at[i].entry.entry_name;
 
-    g_autofree char *advice = words_advise((const char *const *)entries->pdata, name);
-    return fail_input(error, "the trace has no framework '%s'; %s", name, advice);
+    uint32_t index = roster_find(&frameworks, name, error);
+    return index == NO_ID ? NULL : trace->frameworks.at[index].entry.name;
 }
 
 static bool add_command(Programs *programs, const Trace *trace, const char *option, GError **error)
@@ -30,9 +27,11 @@ static bool add_command(Programs *programs, const Trace *trace, const char *opti
 
     if (g_strv_length(sides) < 2 || !*sides[0] || !*g_strstrip(sides[1]))
         return fail_input(error, "write FRAMEWORK=COMMAND, such as batch='python3 mine.py'");
-    if (!check_framework(trace, sides[0], error))
+
+    const char *name = find_framework(trace, sides[0], error);
+    if (!name)
         return false;
-    if (g_hash_table_contains(programs->commands, sides[0]))
+    if (g_hash_table_contains(programs->commands, name))
         return fail_input(error, "%s has a scheduler already; keep one", sides[0]);
     if (!g_shell_parse_argv(sides[1], NULL, &command, NULL))
         return fail_input(error, "the command cannot be split into words; check its quotes");
@@ -41,7 +40,7 @@ static bool add_command(Programs *programs, const Trace *trace, const char *opti
     if (!path)
         return fail_input(error, "there is no program '%s'; name one on PATH, or give the path of an executable file",
                           command[0]);
-    g_hash_table_insert(programs->commands, g_strdup(sides[0]), g_steal_pointer(&command));
+    g_hash_table_insert(programs->commands, g_strdup(name), g_steal_pointer(&command));
     return true;
 }
 

@@ -1,0 +1,223 @@
+/* Notes on frameworks and their jobs. */
+#include "trace/notebook.h"
+
+#include "base/hash.h"
+#include "trace/copies.h"
+
+#define NO_JOBS "the framework has no jobs"
+
+/* Each of these says why a key has no effect on @framework, or gives NULL. */
+typedef const char *(*WhyIdle)(const Notebook *notebook, const FrameworkSpec *framework);
+
+static const char *without_jobs(const Notebook *notebook G_GNUC_UNUSED, const FrameworkSpec *framework)
+{
+    return framework->jobs.count == 0 ? NO_JOBS : NULL;
+}
+
+static const char *of_refuse(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->jobs.count == 0 && yaml_get(framework->entry.source, "refuse_idle") &&
+                   !notebook->facts.has_maintenance
+               ? NO_JOBS ", so it always declines with 'refuse_idle'"
+               : NULL;
+}
+
+static const char *of_revive_on_finish(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    SPECS_EACH (JobSpec, job, framework->jobs)
+        if (job_is_finite(job) || notebook->facts.loses_tasks)
+            return NULL;
+    return "no task of the framework ever ends";
+}
+
+static const char *of_revive_interval(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->revive || framework->revive_on_finish || framework->suppress
+               ? without_jobs(notebook, framework)
+               : "the framework never revives, as it has none of 'revive', 'revive_on_finish' and 'suppress'";
+}
+
+static const char *of_release(const Notebook *notebook G_GNUC_UNUSED, const FrameworkSpec *framework)
+{
+    if (distribution_is(&framework->hold, TIME_FOREVER))
+        return "no 'hold' of the framework ever ends";
+    return distribution_is(&framework->hold, 0) ? "the framework has no 'hold'" : NULL;
+}
+
+static const char *of_placement(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->tasks_per_offer == 1 ? "the framework launches one task an offer"
+                                           : without_jobs(notebook, framework);
+}
+
+/* For what matters only once it has an offer. */
+static const char *without_offers(const Notebook *notebook G_GNUC_UNUSED, const FrameworkSpec *framework)
+{
+    return framework->suppress && framework->jobs.count == 0 ? NO_JOBS " and suppresses, so it gets no offers" : NULL;
+}
+
+static const char *of_think(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    const ThinkTimes *think = &framework->think;
+
+    return think->batch || think->offer ? without_offers(notebook, framework) : without_jobs(notebook, framework);
+}
+
+static const char *of_stop(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->stop != TIME_FOREVER && framework->stop > notebook->trace->duration ? "the run is over by then"
+                                                                                          : NULL;
+}
+
+static const char *of_until(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->arrivals.until != TIME_FOREVER && framework->arrivals.until > notebook->trace->duration
+               ? "the run is over by then"
+               : NULL;
+}
+
+static const char *of_failover_timeout(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    const Trace *trace = notebook->trace;
+
+    SPECS_EACH (EventSpec, event, trace->events)
+        if (event->step.framework && event->at <= trace->duration &&
+            trace->frameworks.at[event->member].entry.source == framework->entry.source)
+            return NULL;
+    return "no 'disconnect_framework' event names the framework";
+}
+
+static const char *of_capabilities(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->capabilities && !notebook->facts.capabilities_needed ? "no agent or resource calls for any"
+                                                                           : NULL;
+}
+
+static const struct {
+    const char *key;
+    WhyIdle why;
+} rules[] = {
+    {"refuse", of_refuse},
+    {"refuse_idle", without_offers},
+    {"refuse_launch", without_jobs},
+    {"revive", without_jobs},
+    {"revive_on_finish", of_revive_on_finish},
+    {"revive_interval", of_revive_interval},
+    {"hold", without_offers},
+    {"release", of_release},
+    {"think", of_think},
+    {"placement", of_placement},
+    {"tasks_per_offer", without_jobs},
+    {"stop", of_stop},
+    {"until", of_until},
+    {"failover_timeout", of_failover_timeout},
+    {"capabilities", of_capabilities},
+};
+
+static Section section_of(const FrameworkSpec *framework)
+{
+    return (Section){framework->entry.source, &framework_schema, "frameworks", framework->entry.entry_name, 0};
+}
+
+static void *place_of(const Yaml *node)
+{
+    return GSIZE_TO_POINTER(hash_combine(hash_combine(node->line, node->column), node->from_option));
+}
+
+/* What is written once for several entries, with `*` or an anchor, gets a note only if it is idle in them all. */
+static void note_key(Notebook *notebook, const char *key, WhyIdle why)
+{
+    const FrameworkSpec *first = notebook->trace->frameworks.at;
+    const FrameworkSpec *end = first + notebook->trace->frameworks.count;
+    g_autoptr(GHashTable) in_use = g_hash_table_new(NULL, NULL);
+
+    for (const FrameworkSpec *framework = first; framework < end; framework += framework->entry.count) {
+        const Yaml *node = yaml_get(framework->entry.source, key);
+
+        if (node && !why(notebook, framework))
+            g_hash_table_add(in_use, place_of(node));
+    }
+    for (const FrameworkSpec *framework = first; framework < end; framework += framework->entry.count) {
+        const Yaml *node = yaml_get(framework->entry.source, key);
+
+        if (node && !g_hash_table_contains(in_use, place_of(node)))
+            notebook_add(notebook, section_of(framework), key, NO_EFFECT "%s", why(notebook, framework));
+    }
+}
+
+static void note_constraints(Notebook *notebook, AttributeIndex *index, Section section, const char *key,
+                             const Constraints *constraints)
+{
+    VEC_EACH (constraint, constraints->all) {
+        bool is_known = attribute_index_has(index, constraint->attribute, NULL);
+
+        if (!is_known && constraint->negated)
+            notebook_add(notebook, section, key, "has a test that every agent passes: none has the attribute '%s'",
+                         constraint->attribute);
+        else if (is_known && constraint->test == TEST_EQUALS &&
+                 !attribute_index_has(index, constraint->attribute, constraint->operand))
+            notebook_add(notebook, section, key, "tests for the %s '%s', which no agent has", constraint->attribute,
+                         constraint->operand);
+    }
+}
+
+static void note_job(Notebook *notebook, Section section, const FrameworkSpec *framework, const JobSpec *job)
+{
+    const Trace *trace = notebook->trace;
+    SimTime first = job->arrivals->repeats ? job->arrivals->from : job->at;
+    const char *key = job->arrivals->repeats || job->backlog ? "from" : "at";
+
+    if (first == TIME_FOREVER)
+        return; /* `load: 0` asks for that */
+    if (first > trace->duration && first > framework->start)
+        notebook_add(notebook, section, key, "is after the end of the run%s, so the job never comes",
+                     trace->load != 1 && *key == 'a' ? " at this load" : "");
+    else if (framework->stop != STOP_WHEN_DONE && first > framework->stop)
+        notebook_add(notebook, section, key, "is after its framework's 'stop', so the job never comes");
+    else if (job->arrivals->until != TIME_FOREVER && job->arrivals->until > trace->duration)
+        notebook_add(notebook, section, "until", AFTER_THE_END);
+    if (job->give_up != TIME_FOREVER && job->give_up > trace->duration)
+        notebook_add(notebook, section, "give_up", AFTER_THE_END);
+    if (job->volume) {
+        YamlRoom room;
+        const Yaml *given = yaml_get(yaml_open(job->source, &room), "reserve");
+        Section without_defaults = section;
+
+        without_defaults.schema = NULL;
+        if (given && !flag_is_true(given->text))
+            notebook_add(notebook, without_defaults, "reserve", NO_EFFECT "a job with a 'volume' always reserves");
+    }
+}
+
+static void note_framework(Notebook *notebook, AttributeIndex *index, const FrameworkSpec *framework)
+{
+    Section section = section_of(framework);
+    bool is_first = framework->entry.copy == 1;
+
+    if (is_first && MAX(framework->start, framework->arrivals.from) > notebook->trace->duration)
+        notebook_add(notebook, section, framework->arrivals.repeats ? "from" : "start",
+                     "is after the end of the run, so the framework never joins");
+    if (framework->constraints && (is_first || framework->constraints != framework[-1].constraints))
+        note_constraints(notebook, index, section, "offer_constraints", framework->constraints);
+    if (!is_first && framework->jobs.at == framework[-1].jobs.at)
+        return;
+    section.schema = &job_schema;
+    SPECS_EACH (JobSpec, job, framework->jobs) {
+        section.map = job->source;
+        section.job++;
+        if (is_first)
+            note_job(notebook, section, framework, job);
+        if (job->constraints)
+            note_constraints(notebook, index, section, "constraints", job->constraints);
+    }
+}
+
+void note_frameworks(Notebook *notebook)
+{
+    g_autoptr(AttributeIndex) index = attribute_index_new(notebook->trace);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rules) && !notebook->scope.has_programs; i++)
+        note_key(notebook, rules[i].key, rules[i].why);
+    SPECS_EACH (FrameworkSpec, framework, notebook->trace->frameworks)
+        note_framework(notebook, index, framework);
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# A run is called stuck only if nothing more would launch, and such a run ends.
+# shellcheck source=../support/trace_properties.sh
+. "$(dirname "$0")/../support/trace_properties.sh"
+
+cases=$root/tests/cases/measures
+done_with='[.outcome, .cluster.tasks_finished]'
+simulate "$cases/not-stuck.yaml"
+is "a task that needs the right agent's turn gets it" "$done_with" '["finished",4]'
+simulate "$cases/not-stuck.yaml" --set agents.n2.count=300 --no-record
+is "among many agents too" "$done_with" '["finished",4]'
+
+# ends NAME MESSAGE LATEST ARGUMENT...: the run of one.yaml is stuck, by LATEST seconds.
+ends() {
+    fails "$1" 1 "$2" run one.yaml -o out --force --no-plot "${@:4}"
+    holds "and it ends soon" .duration ". <= $3"
+}
+cat >one.yaml <<'EOF'
+agents: [{name: n, resources: {cpus: 4}}]
+frameworks:
+  - {name: other, role: other}
+  - {name: f, role: r, jobs: [{at: 10s, resources: {cpus: 2}, duration: 1s}]}
+EOF
+simulate one.yaml --set master.latency=2h --set frameworks.other.count=0
+is "messages may take hours" "$done_with" '["finished",1]'
+simulate one.yaml --set allocator.cost.call=2h --set frameworks.other.count=0
+is "and so may the allocator" "$done_with" '["finished",1]'
+ends "a task that is too large" "nothing would ever launch" 3700 --set frameworks.f.jobs.0.resources.cpus=5
+ends "an agent that is never offered" "nothing would ever launch" 3700 --set agents.n.region=far
+ends "room that another holds for good" "only repeat themselves" 20000 --set frameworks.other.hold=forever
+ends "room above a limit" "only repeat themselves" 20000 --set roles.r.limits.cpus=1
+
+# shellcheck disable=SC2046
+property truly-stuck 10 $(seeds 30)
