@@ -9,7 +9,7 @@
     {                                                                                                                  \
 #key, &type_time, offsetof(CostModel, key), "0s", help                                                         \
     }
-static const Schema cost_schema = {
+const Schema cost_schema = {
     "a cost",
     sizeof(CostModel),
     (const Field[]){
@@ -78,7 +78,7 @@ static const FieldType type_overcommit = ENUMERATION("per-resource", "whole-agen
     {                                                                                                                  \
         key, &(type), offsetof(AllocatorConfig, member), fallback, help                                                \
     }
-static const Schema allocator_schema = {
+const Schema allocator_schema = {
     "allocator",
     sizeof(AllocatorConfig),
     (const Field[]){

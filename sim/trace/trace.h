@@ -60,7 +60,7 @@ typedef struct {
     const Yaml *source; /* perhaps packed */
     const char *name;   /* or NULL */
     Placed *placed;     /* if it is running on an agent */
-    SimTime at;         /* for a backlog, its `from` */
+    SimTime at;         /* with `load` applied, so perhaps TIME_FOREVER; for a backlog, its `from` */
     const Arrivals *arrivals;
     Distribution tasks, duration;
     const DemandSpec *demand;
@@ -123,7 +123,8 @@ typedef struct {
 typedef struct {
     SimTime at;
     Step step;
-    uint32_t member; /* the index of the agent or framework that it names */
+    uint32_t position; /* in the list as it is written */
+    uint32_t member;   /* the index of the agent or framework that it names */
 } EventSpec;
 
 typedef enum { RESCIND_ALWAYS, RESCIND_WHEN_NEEDED } OperatorRescind;
@@ -152,6 +153,7 @@ typedef struct {
     /* What it amounts to */
     Quantities total;
     double expected_jobs, expected_tasks;
+    bool has_arrivals;    /* that `load` applies to */
     SimTime last_arrival; /* a run with no duration lasts about this long, or longer */
 
     Document *document;

@@ -8,6 +8,7 @@
 #include "report/overview.h"
 #include "report/tables.h"
 #include "run/simulation.h"
+#include "trace/notes.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -109,8 +110,12 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     g_autofree char *summary = summary_dup_text(&label, run->measures);
     g_autoptr(GString) overview = g_string_new(NULL);
     g_autoptr(GString) findings = g_string_new(NULL);
+    g_autoptr(GString) notes = g_string_new(NULL);
 
+    trace_append_notes(notes, run->trace,
+                       (NoteScope){.has_programs = run->schedulers != NULL, .end = run->measures->now});
     findings_append(findings, run->measures);
+    g_string_append(findings, notes->str);
     if (!tables_write_series(run->folder->staging, run->measures, error) ||
         !folder_write(run->folder->staging, FINDINGS_FILE, findings->str, error) ||
         !folder_commit(run->folder, summary, error))
@@ -118,20 +123,23 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
     overview_append(overview, &label, run->measures);
     g_string_append_printf(overview, "\n%s\nResults are in %s\n", findings->str, run->folder->path);
     fputs(run->json ? summary : overview->str, stdout);
+    if (run->json)
+        fputs(notes->str, stderr);
     return true;
 }
 
-static bool fail_unfinished(const Run *run, const char *trouble, GError **error)
+static bool fail_unfinished(const Run *run, const Simulation *simulation, GError **error)
 {
     g_autoptr(GString) obstacles = g_string_new(NULL);
 
-    if (trouble)
-        return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text, trouble);
+    if (simulation->outcome != RUN_STUCK)
+        return fail_work(error, "The run was stopped at %s: %s.", time_rounded(run->measures->now).text,
+                         simulation->trouble);
     findings_append_obstacles(obstacles, run->measures);
     return fail_work(error,
-                     "The run was stuck at %s: tasks wait that nothing would ever launch.\n%sMend that, or give the "
+                     "The run was stuck at %s: %s.\n%sMend that, or give the "
                      "trace a 'duration'.",
-                     time_rounded(run->measures->now).text, obstacles->str);
+                     time_rounded(run->measures->now).text, simulation->trouble, obstacles->str);
 }
 
 /* Says so if both the run and its figures failed. */
@@ -143,7 +151,7 @@ static bool conclude(const Run *run, const Simulation *simulation, GError **erro
         return run->no_plot || figures_draw_or_advise(run->folder->path, error);
     if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
         fprintf(stderr, "%s\n", undrawn->message);
-    return fail_unfinished(run, simulation->trouble, error);
+    return fail_unfinished(run, simulation, error);
 }
 
 static bool run_into_folder(Run *run, GError **error)
