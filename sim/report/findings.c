@@ -174,7 +174,7 @@ static bool append_harm(GString *out, const Measures *measures, HarmKind kind)
 {
     static const struct {
         void (*tell)(GString *, const Measures *, const FrameworkAccount *);
-        const char *too;
+        const char *summary;
     } kinds[HARM_NONE] = {
         [HARM_NEVER_STARTED] = {tell_never_started, "had tasks that never started"},
         [HARM_LOST] = {tell_lost, "lost tasks"},
@@ -191,7 +191,7 @@ static bool append_harm(GString *out, const Measures *measures, HarmKind kind)
             g_string_append_c(out, '\n');
         }
     if (told > MOST_OF_A_KIND)
-        g_string_append_printf(out, "%s more %s too.\n", number_grouped(told - MOST_OF_A_KIND).text, kinds[kind].too);
+        g_string_append_printf(out, "%s more framework%s %s.\n", number_grouped(told - MOST_OF_A_KIND).text, words_plural((double)(told - MOST_OF_A_KIND)), kinds[kind].summary);
     return entries->len > 0;
 }
 

@@ -16,7 +16,7 @@ static bool starved_noticeably(const Measures *measures, const FrameworkAccount 
     const Account *account = &framework->account;
     SimTime long_wait = measures_long_wait(measures);
 
-    return account->starved > 0 && account->starved >= MIN(long_wait, measures_span(measures) / 100) &&
+    return account->starved > 0 && account->starved >= long_wait / 2 &&
            (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) ||
             (framework->harm.has_backlog && account->starved >= measures_span(measures) / 10));
 }

@@ -39,6 +39,7 @@ def job(roles: list[str]) -> Node:
         | optional(mem=[512, "2GB"], ports=[1, 3], disk=[100, 700]),
         "duration": rng.choice([0, 3, {"exponential": 10}, {"choice": [5, "forever"]}, "forever"]),
     } | optional(0.2, give_up=[0, 4, 30], role=roles, constraints=[[constraint()]])
+    result |= optional(name=[f"j{rng.randrange(10**9)}"])
     if "*" not in roles:
         result |= optional(0.2, reserve=[True], volume=[100])
     if maybe("backlog", 0.2):
@@ -98,7 +99,7 @@ def event(agents: int, frameworks: int) -> Node | None:
 
 agents, frameworks = rng.randint(1, 6), rng.randint(1, 6)
 costs = ["none", {"pass": 0.7}, {"pass": 2, "call": 0.05, "expiry": 0.02}, {"scale": 3000}]
-trace = {
+trace: Node = {
     "duration": 120,
     "seed": int(sys.argv[1]),
     "allocator": optional(
@@ -119,5 +120,17 @@ trace = {
     ],
     "frameworks": [framework(n) for n in range(frameworks)],
     "events": [e for e in (event(agents, frameworks) for _ in range(rng.randint(0, 25))) if e],
-} | optional(0.2, warmup=[30])
+} | optional(0.5, warmup=[30, 61.3])
+agent_list: list[Node] = trace["agents"]
+if maybe("idle gpus", 0.7):
+    agent_list.append({"name": "gpu", "count": 2, "resources": "cpus:16;mem:8192;gpus:2"})
+if maybe("far agent"):
+    agent_list.append({"name": "far", "region": "far", "resources": "cpus:8;mem:8192"})
+if maybe("placed", 0.7):
+    agent_list.append({"name": "home", "resources": "cpus:3;mem:4096"})
+    placed = {"running_on": "home", "tasks": 4, "resources": {"cpus": 0.5}, "duration": rng.choice([20, "forever"])}
+    trace["frameworks"].append({"name": "placed", "role": "b", "jobs": [placed, job(["b"])]})
+    trace["events"] += [{"at": time() + 11, "fail_agent": {"name": "home", "for": 10}}] if maybe("home fails") else []
+if maybe("copies", 0.7):
+    trace["frameworks"].append({"name": "copy", "count": 3, "role": "c", "jobs": [job(["c"])]})
 print(json.dumps(trace))

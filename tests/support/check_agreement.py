@@ -1,0 +1,140 @@
+"""Usage: check_agreement.py OFFERSIM FOLDER
+
+Prints where a result's summary, findings, tables and `explain` contradict each other. Its sums are its own.
+"""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+Node = dict[str, Any]
+Row = dict[str, str]
+
+program, folder = sys.argv[1], Path(sys.argv[2])
+summary: Node = json.loads((folder / "summary.json").read_text())
+findings = (folder / "findings.txt").read_text()
+warmup: float = summary["warmup"]
+end: float = summary["duration"]
+
+
+def read_rows(name: str) -> dict[str, list[Row]]:
+    by_framework = defaultdict(list)
+    with open(folder / name, newline="") as file:
+        for row in csv.DictReader(file):
+            by_framework[row["framework"]].append(row)
+    return by_framework
+
+
+def expect(what: str, got: float | None, wanted: float | None) -> None:
+    if (got is None) != (wanted is None) or abs((got or 0) - (wanted or 0)) > 1e-5:
+        print(f"{what} is {got}, not {wanted}")
+
+
+def expect_spread(what: str, spread: Node, values: list[float]) -> None:
+    expect(f"{what}.mean", spread["mean"], sum(values) / len(values) if values else None)
+    expect(f"{what}.max", spread["max"], max(values, default=None))
+
+
+def wait_ended(row: Row) -> float:
+    return float(row["started"] or row["ended"] or end)
+
+
+def charged_wait(row: Row) -> float:
+    return (end if row["state"] == "abandoned" else wait_ended(row)) - float(row["submitted"])
+
+
+def union_of_waits(rows: list[Row]) -> float:
+    total, reached = 0.0, warmup
+    for start, stop in sorted((float(row["submitted"]), wait_ended(row)) for row in rows):
+        total += max(stop - max(start, reached), 0)
+        reached = max(reached, stop)
+    return total
+
+
+def measured_tasks(rows: list[Row]) -> list[list[Row]]:
+    attempts = defaultdict(list)
+    for row in rows:
+        attempts[row["job"], row["task"]].append(row)
+    return [task for task in attempts.values() if task[-1]["placed"] == "0" and wait_ended(task[-1]) >= warmup]
+
+
+def check_tasks(framework: Node, rows: list[Row]) -> None:
+    name, tasks = framework["name"], measured_tasks(rows)
+    expect_spread(f"{name}: wait", framework["wait"], [sum(map(charged_wait, task)) for task in tasks])
+    unstarted = [task for task in tasks if not task[0]["started"] and task[0]["state"] != "withdrawn"]
+    expect(f"{name}: tasks_never_started", framework["tasks_never_started"], len(unstarted))
+    lost = [row for row in rows if row["state"] == "lost" and float(row["ended"]) >= warmup]
+    expect(f"{name}: tasks_lost", framework["tasks_lost"], len(lost))
+    if framework["instances"] == 1:
+        expect(f"{name}: waiting_seconds", framework["waiting_seconds"], union_of_waits(rows))
+    ran = [(row, float(row["ended"] or end) - max(float(row["started"]), warmup)) for row in rows if row["started"]]
+    cpus = sum(float(re.findall(r"cpus:([\d.]+)", row["resources"])[0]) * max(time, 0) for row, time in ran)
+    expect(f"{name}: used_seconds.cpus", framework["used_seconds"].get("cpus", 0), cpus)
+    if any(row["role"] not in framework["roles"] for row in rows if row["started"]):
+        print(f"{name}: a task ran in a role that it does not have")
+
+
+def check_jobs(framework: Node, jobs: list[Row], rows: list[Row]) -> None:
+    name = framework["name"]
+    expect(f"{name}: the tasks of jobs.csv", sum(int(job["tasks"]) for job in jobs), len({(r["job"], r["task"]) for r in rows}))
+    numbers = {task[0]["job"] for task in measured_tasks(rows)}
+    ending = [job for job in jobs if job["job"] in numbers and job["slowdown"]]
+    expect_spread(f"{name}: slowdown", framework["slowdown"], [float(job["slowdown"]) for job in ending])
+    times = [(end if job["state"] == "abandoned" else float(job["ended"] or end)) - float(job["submitted"]) for job in ending]
+    expect_spread(f"{name}: job_time", framework["job_time"], times)
+
+
+def check_explain(framework: Node, rows: list[Row]) -> None:
+    name = framework["name"]
+    answer = json.loads(subprocess.check_output([program, "explain", folder, "--framework", name, "--json"]))
+    causes = {cause["cause"]: cause["seconds"] for cause in answer["causes"]}
+    expect(f"{name}: the wait that explain finds", answer["waited"], framework["waiting_seconds"])
+    expect(f"{name}: the sum of its causes", sum(causes.values()), answer["waited"])
+    # It follows the oldest task, which speaks for the others only if they are like it.
+    are_alike = len({row["resources"] for row in rows}) == 1
+    hopeless = causes.get("too_large", 0) + causes.get("no_agent", 0) if are_alike else 0
+    if framework["starved_seconds"] > answer["waited"] - hopeless + 1e-6:
+        print(f"{name} starved for longer than it waited for what it could have")
+
+
+def check_findings() -> None:
+    frameworks = {framework["name"]: framework for framework in summary["frameworks"]}
+    entries = {entry["name"]: frameworks.get(entry["name"], entry) for entry in summary["entries"]}
+    named = r"(?m)^(\S+?)(?: \(\d+ copies\))?"
+    for name, count in re.findall(named + r": ([\d,]+) of [\d,]+ tasks? never started", findings):
+        expect(f"{name}: the finding's tasks that never started", int(count.replace(",", "")), entries[name]["tasks_never_started"])
+    for name, count in re.findall(named + r" lost ([\d,]+) task", findings):
+        expect(f"{name}: the finding's lost tasks", int(count.replace(",", "")), entries[name]["tasks_lost"])
+    for name, percent in re.findall(r"(?m)^(\S+) starved for .*?\(([\d.]+)% of the run", findings):
+        if abs(100 * frameworks[name]["starved_seconds"] / (end - warmup) - float(percent)) > 0.051:
+            print(f"{name} did not starve for {percent}% of the run")
+    cluster = summary["cluster"]
+    if cluster["tasks_lost"] > 0 and " lost " not in findings.replace("no task was lost", ""):
+        print("lost tasks are not among the findings")
+    if "no framework starved" in findings.lower() and cluster["starved_seconds"] > 0:
+        print("a framework starved, but the findings say that none did")
+    if "healthy" in findings and re.search("never started|starved for|short of", findings):
+        print("the run is both healthy and not")
+
+
+def check_cluster() -> None:
+    cluster = summary["cluster"]
+    for key in ("starved_seconds", "waiting_seconds", "tasks_never_started", "tasks_lost"):
+        expect(f"cluster: {key}", cluster[key], sum(framework[key] for framework in summary["frameworks"]))
+    for key in ("fairness", "long_run_fairness", "jain"):
+        if cluster[key] is not None and not 0 <= cluster[key] <= 1:
+            print(f"cluster: {key} is {cluster[key]}")
+
+
+task_rows, job_rows = read_rows("tasks.csv"), read_rows("jobs.csv")
+for each in summary["frameworks"]:
+    check_tasks(each, task_rows[each["name"]])
+    check_jobs(each, job_rows[each["name"]], task_rows[each["name"]])
+    check_explain(each, task_rows[each["name"]])
+check_findings()
+check_cluster()
