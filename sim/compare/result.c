@@ -5,6 +5,7 @@
 #include "run/simulation.h"
 
 #include <math.h>
+#include <unistd.h>
 
 static double fairness_of(const Sample *sample)
 {
@@ -55,8 +56,11 @@ json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool 
         return NULL;
     }
     g_autofree char *summary = summary_dup_text(&(RunLabel){trace->name, trace->seed, outcome}, measures);
-    return json_pack("{so so}", "summary", json_loads(summary, 0, NULL), "series",
-                     with_series ? series_of(measures) : json_array());
+    json_t *result = json_pack("{so so}", "summary", json_loads(summary, 0, NULL), "series",
+                               with_series ? series_of(measures) : json_array());
+    if (!result)
+        (void)fail_work(error, "its summary cannot be read");
+    return result;
 }
 
 bool result_is_stuck(const json_t *result)
@@ -64,6 +68,22 @@ bool result_is_stuck(const json_t *result)
     const json_t *outcome = json_object_get(result_get_summary(result), "outcome");
 
     return g_strcmp0(json_string_value(outcome), run_outcome_name(RUN_STUCK)) == 0;
+}
+
+static void *allocate_or_exit(size_t size)
+{
+    void *memory = malloc(size);
+
+    if (memory)
+        return memory;
+    fputs("offersim compare: out of memory, so there is no comparison. Finished runs are kept; try a smaller -j.\n",
+          stderr);
+    _exit(ERROR_FAILED);
+}
+
+void json_exit_when_out_of_memory(void)
+{
+    json_set_alloc_funcs(allocate_or_exit, free);
 }
 
 char *json_dup_text(const json_t *json, size_t flags)

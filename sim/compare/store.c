@@ -8,6 +8,10 @@
 
 enum { KEY_LENGTH = 32 };
 
+/* How a stored run begins. The rest of the object follows, and the digits are a hash of that. */
+#define HEAD_FORMAT "{\"check\":\"%016" G_GINT64_MODIFIER "x\","
+#define HEAD_LENGTH (sizeof "{\"check\":\"0123456789abcdef\"," - 1)
+
 struct Store {
     const Plan *plan;
     const char *chosen;
@@ -16,6 +20,7 @@ struct Store {
     uint64_t program;
 };
 
+/* 0 if it cannot be read. */
 static uint64_t hash_file(const char *path)
 {
     g_autoptr(GMappedFile) file =
@@ -27,7 +32,9 @@ static uint64_t hash_file(const char *path)
 /* Of this executable, and of the files that the schedulers' commands name: an edit to any may change a run. */
 static uint64_t hash_programs(const char *const *schedulers)
 {
-    uint64_t hash = hash_combine(hash_text(OFFERSIM_VERSION), hash_file("/proc/self/exe"));
+    uint64_t executable = hash_file("/proc/self/exe");
+    /* A build that cannot be told from others shares runs with none. */
+    uint64_t hash = hash_combine(hash_text(OFFERSIM_VERSION), executable ? executable : (uint64_t)g_get_real_time());
 
     for (; schedulers && *schedulers; schedulers++) {
         const char *command = strchr(*schedulers, '=');
@@ -172,21 +179,38 @@ static char *dup_run_path(const Store *store, uint32_t run)
     return g_strdup_printf("%s/%.*s.json", store->runs, KEY_LENGTH, key);
 }
 
+static ShortText head_of(const char *rest)
+{
+    ShortText head;
+
+    g_snprintf(head.text, sizeof head.text, HEAD_FORMAT, hash_text(rest));
+    return head;
+}
+
 json_t *store_load(const Store *store, uint32_t run)
 {
     g_autofree char *path = dup_run_path(store, run);
     g_autofree char *text = NULL;
-    g_autoptr(json_t) result = g_file_get_contents(path, &text, NULL, NULL) ? json_loads(text, 0, NULL) : NULL;
+    bool is_whole = g_file_get_contents(path, &text, NULL, NULL) && strlen(text) > HEAD_LENGTH &&
+                    g_str_has_prefix(text, head_of(text + HEAD_LENGTH).text);
 
-    return json_is_object(result_get_summary(result)) ? g_steal_pointer(&result) : NULL;
+    return is_whole ? json_loads(text, 0, NULL) : NULL;
 }
 
 bool store_save(const Store *store, uint32_t run, const json_t *result, GError **error)
 {
     g_autofree char *path = dup_run_path(store, run);
-    g_autofree char *text = json_dup_text(result, JSON_COMPACT);
+    g_autofree char *object = json_dup_text(result, JSON_COMPACT);
+    g_autofree char *text = g_strconcat(head_of(object + 1).text, object + 1, NULL);
 
     /* By a rename, but with no wait for the disk: a file that a power cut damages is only run again. */
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
                                     0666, error);
+}
+
+bool store_forget(const Store *store, uint32_t run, GError **error)
+{
+    g_autofree char *path = dup_run_path(store, run);
+
+    return g_unlink(path) == 0 || errno == ENOENT || fail_work(error, "cannot replace %s: %s", path, g_strerror(errno));
 }

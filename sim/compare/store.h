@@ -9,8 +9,7 @@
 typedef struct Store Store;
 
 /* In the folder @chosen, or the default if that is NULL. A chosen folder must be empty or hold the same variants,
- * unless
- * @force. Borrows @plan and @chosen. NULL on failure. */
+ * unless @force. Borrows @plan and @chosen. NULL on failure. */
 Store *store_open(const Plan *plan, const char *chosen, bool force, GError **error);
 void store_free(Store *store);
 
@@ -19,6 +18,7 @@ const char *store_get_path(const Store *store);
 /* NULL if the run is not there, or is damaged. */
 json_t *store_load(const Store *store, uint32_t run);
 bool store_save(const Store *store, uint32_t run, const json_t *result, GError **error);
+bool store_forget(const Store *store, uint32_t run, GError **error);
 
 /* The store's folder, locked, for the gathered files. NULL on failure. */
 ResultFolder *store_open_folder(const Store *store, GError **error);

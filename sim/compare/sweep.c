@@ -22,6 +22,7 @@ typedef struct {
     gint *failed; /* by variant; atomic */
     Errand *errands;
     uint32_t count;
+    bool redoes;
     gint next; /* atomic */
     sem_t done;
 } Crew;
@@ -42,7 +43,7 @@ static void do_errand(const Crew *crew, Errand *errand)
 {
     gint *failed = &crew->failed[errand->run / crew->plan->request.seeds];
 
-    errand->result = store_load(crew->store, errand->run);
+    errand->result = crew->redoes ? NULL : store_load(crew->store, errand->run);
     errand->reused = errand->result != NULL;
     if (!errand->reused && !g_atomic_int_get(failed))
         simulate(crew, errand);
@@ -100,6 +101,15 @@ static bool check_troubles(const Plan *plan, const Errand *errands, uint32_t cou
                                     text->str, failed, words_plural(failed));
 }
 
+/* All go before any is made again, so that a sweep that is cut short leaves no old runs among its new ones. */
+static bool forget_runs(const Crew *crew, GError **error)
+{
+    for (uint32_t i = 0; i < crew->count; i++)
+        if (!store_forget(crew->store, crew->errands[i].run, error))
+            return false;
+    return true;
+}
+
 Sweep *sweep_run(const Plan *plan, const Store *store, const SweepOptions *options, GError **error)
 {
     g_autoptr(Sweep) sweep = g_new0(Sweep, 1);
@@ -112,8 +122,10 @@ Sweep *sweep_run(const Plan *plan, const Store *store, const SweepOptions *optio
     for (uint32_t run = options->shard; run < sweep->count; run += options->shards)
         errands[count++].run = run;
 
-    Crew crew = {.plan = plan, .store = store, .failed = failed, .errands = errands, .count = count};
-    bool succeeded = do_errands(&crew, options, error) && check_troubles(plan, errands, count, error);
+    Crew crew = {
+        .plan = plan, .store = store, .failed = failed, .errands = errands, .count = count, .redoes = options->redoes};
+    bool succeeded = (!options->redoes || forget_runs(&crew, error)) && do_errands(&crew, options, error) &&
+                     check_troubles(plan, errands, count, error);
     for (Errand *errand = errands; errand < errands + count; errand++) {
         sweep->results[errand->run] = errand->result;
         *(errand->reused ? &sweep->reused : &sweep->simulated) += 1;

@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t threads;
     uint32_t shard, shards; /* it takes the runs whose number leaves @shard when divided by @shards */
+    bool redoes;            /* it takes none from the store */
     void (*show_progress)(uint32_t done, uint32_t total); /* on the calling thread; may be NULL */
 } SweepOptions;
 

@@ -38,6 +38,12 @@ has "a killed comparison resumes" "$((400 - before)) runs made, $before found st
 truncate -s 100 "$(find two -path '*/runs-*/*.json' | head -1)"
 offersim compare "${job[@]}" -o two >stdout
 has "a damaged run is made again" "1 run made, 7 found" stdout
+sed -i 's/"offers":/"offers":1/' "$(find two -path '*/runs-*/*.json' | head -1)"
+offersim compare "${job[@]}" -o two >stdout
+has "so is one that is altered but still JSON" "1 run made, 7 found" stdout
+same "and neither changes the result" "$(digest one)" "$(digest two)"
+offersim compare "${job[@]}" -o two --force >stdout
+has "--force makes every run again" "8 runs made, 0 found" stdout
 offersim compare "${job[@]}" -o two --seeds 5 --goal fairness >stdout
 has "more seeds and another goal reuse the runs" "2 runs made, 8 found" stdout
 cat "$OFFERSIM" - <<<"" >other-build && chmod +x other-build
@@ -73,3 +79,44 @@ YAML
 fails "a run that is stopped shows its trouble" 1 "duration=0s, seed 1: stopped at" \
     compare runaway.yaml -o stopped --seeds 1 --vary frameworks.f.jobs.0.duration=1s,0s
 same "and only the other is stored" "1 " "$(stored stopped) $(find stopped -name comparison.json)"
+
+# A scheduler whose behaviour is in a module that its command does not name.
+cat >program.py <<'PYTHON'
+import os
+
+import choice
+
+os.execvp(choice.COMMAND[0], choice.COMMAND)
+PYTHON
+export PYTHONDONTWRITEBYTECODE=1
+launches() { echo "COMMAND = ['$root/scripts/schedulers/first_fit.py']" >choice.py; }
+hoards() { echo "COMMAND = ['jq', '-c', '--unbuffered', 'select(.type == \"decide\") | {type: \"done\"}']" >choice.py; }
+started() { jq -c '[.variants[0].runs[].cluster.tasks_started > 0]' own/comparison.json; }
+own=("$root/tests/cases/verdicts/tiny.yaml" --policy baseline --seeds 2 --scheduler 'f=python3 program.py' --no-plot -o own)
+
+launches && offersim compare "${own[@]}" >stdout
+before=$(started)
+hoards && offersim compare "${own[@]}" >stdout
+same "an edit to a module that a scheduler imports gives the new answer" "[true,true] [false,false]" "$before $(started)"
+launches && offersim compare "${own[@]}" --force >stdout
+same "with --force too" "[true,true]" "$(started)"
+hoards && "$root/scripts/sweep-parallel" 2 -- "${own[@]}" >stdout 2>stderr
+same "and in a sweep" "[false,false]" "$(started)"
+has "which gathers what its shards made" "0 runs made, 2 found" stdout
+has "as they say" "with --reuse in place of --shard" stderr
+echo "COMMAND = ['false']" >choice.py
+offersim compare "${own[@]}" >stdout 2>stderr
+same "a failed attempt leaves no older runs for --reuse" "1 0" "$? $(stored own)"
+
+(ulimit -f 1 && offersim compare "${job[@]}" -o full >stdout 2>stderr)
+same "runs that cannot be stored fail the comparison" "1 0 " "$? $(stored full) $(find full -name comparison.json)"
+
+mkdir input && cp "${job[0]}" input/trace.yaml
+fails "the input trace is never replaced" 2 "is the trace being read" \
+    compare input/trace.yaml --set duration=1m -o input --force
+same "not even with --force" "$(cat "${job[0]}")" "$(cat input/trace.yaml)"
+fails "nor in a comparison's own folder" 2 "is the trace being read" compare one/trace.yaml --set load=2 -o one --force
+same "which stays whole" "$(digest three)" "$(digest one)"
+mkdir -p blocked/measures.svg
+fails "a figure that cannot be written fails the comparison" 1 "The other results are in blocked" \
+    compare "${job[0]}" --policy mesos --seeds 1 --set duration=1m -o blocked --force

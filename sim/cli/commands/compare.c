@@ -14,7 +14,7 @@ enum { DEFAULT_SEEDS = 10, MOST_SEEDS = 10000, MOST_THREADS = 1024, MOST_SHARDS 
 typedef struct {
     char *output, *goal, *seed, *seeds, *threads, *shard;
     GStrv policies, sets, varies, requirements, schedulers;
-    gboolean force, no_plot, json;
+    gboolean force, reuse, no_plot, json;
 } Options;
 
 static void options_clear(Options *options)
@@ -35,7 +35,9 @@ static GStrv parse_options(const CommandHelp *help, char **arguments, Options *o
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options->output, "The result folder (default: results/NAME-HASH)",
          "DIR"},
-        {"force", 0, 0, G_OPTION_ARG_NONE, &options->force, "Replace other results in that folder", NULL},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &options->force,
+         "Replace the results in that folder, and make every run again", NULL},
+        {"reuse", 0, 0, G_OPTION_ARG_NONE, &options->reuse, "Use stored runs even with --scheduler or --force", NULL},
         {"policy", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->policies,
          "The policies; the first is the reference (default: all, or baseline with --vary)", "A,B,..."},
         {"set", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->sets, "Change a value in every variant; may be repeated",
@@ -45,7 +47,7 @@ static GStrv parse_options(const CommandHelp *help, char **arguments, Options *o
         {"goal", 0, 0, G_OPTION_ARG_STRING, &options->goal, "What the verdict judges by (default: wait.mean)",
          "MEASURE"},
         {"require", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->requirements,
-         "Count the seeds that keep this bound; may be repeated", "'MEASURE<VALUE'"},
+         "A bound that the best must keep on every seed; may be repeated", "'MEASURE<VALUE'"},
         {"seeds", 0, 0, G_OPTION_ARG_STRING, &options->seeds, "The runs of each variant (default: 10)", "N"},
         {"seed", 0, 0, G_OPTION_ARG_STRING, &options->seed, "The first seed (default: the trace's)", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_STRING, &options->threads, "The runs at a time (default: one a core)", "N"},
@@ -100,6 +102,12 @@ static void append_tally(GString *out, const Sweep *sweep)
                            sweep->reused);
 }
 
+/* A scheduler's program may read any file, so nothing shows whether its stored runs are still good. */
+static bool distrusts_store(const Options *options)
+{
+    return options->force || options->schedulers;
+}
+
 static void report_shard(const Options *options, const Sweep *sweep, const Store *store)
 {
     g_autoptr(GString) out = g_string_new(NULL);
@@ -109,7 +117,8 @@ static void report_shard(const Options *options, const Sweep *sweep, const Store
         printf("{\"format\": 1, \"shard\": \"%s\", \"made\": %u, \"found\": %u}\n", options->shard, sweep->simulated,
                sweep->reused);
     else
-        printf("Shard %s: %s The same command without --shard gathers %s\n", options->shard, out->str,
+        printf("Shard %s: %s The same command %s gathers %s\n", options->shard, out->str,
+               distrusts_store(options) ? "with --reuse in place of --shard" : "without --shard",
                store_get_path(store));
 }
 
@@ -156,6 +165,7 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
     g_auto(Options) options = {0};
     g_auto(GStrv) operands = parse_options(help, arguments, &options, error);
     SweepOptions how = {.threads = g_get_num_processors(),
+                        .redoes = distrusts_store(&options) && !options.reuse,
                         .show_progress = isatty(STDERR_FILENO) ? show_progress : NULL};
     PlanRequest request = {
         .policies = (const char *const *)options.policies,
@@ -170,6 +180,7 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
         !read_count("-j", options.threads, MOST_THREADS, &how.threads, error) ||
         !read_shard(options.shard, &how, error))
         return false;
+    json_exit_when_out_of_memory();
 
     g_autoptr(Plan) plan = plan_new(operands[0], &request, error);
     return plan && compare(&options, plan, &how, error);
