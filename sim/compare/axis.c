@@ -1,7 +1,10 @@
 #include "compare/axis.h"
 
 #include "base/error.h"
+#include "base/time.h"
+#include "base/vec.h"
 #include "base/words.h"
+#include "resources/text.h"
 
 #include <string.h>
 
@@ -39,10 +42,53 @@ GStrv split_at_top_commas(const char *text)
     return (GStrv)g_ptr_array_free(parts, FALSE);
 }
 
+static bool read_duration(const char *text, double *number)
+{
+    SimTime time = 0;
+    bool is_read = time_parse(text, &time, NULL);
+
+    *number = (double)time;
+    return is_read;
+}
+
+static bool read_size(const char *text, double *number)
+{
+    Amount amount = 0;
+    bool is_read = amount_parse("mem", text, &amount, NULL);
+
+    *number = (double)amount;
+    return is_read;
+}
+
+static int compare_numbers(const void *a, const void *b, void *object)
+{
+    const double *numbers = object;
+
+    return COMPARE(numbers[*(const uint32_t *)a], numbers[*(const uint32_t *)b]);
+}
+
+static void find_order(Axis *axis)
+{
+    static bool (*const readers[])(const char *text, double *number) = {number_parse, read_duration, read_size};
+    g_autofree double *numbers = g_new0(double, axis->count);
+
+    axis->order = g_new(uint32_t, axis->count);
+    for (uint32_t i = 0; i < axis->count; i++)
+        axis->order[i] = i;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(readers) && !axis->is_numeric; kind++) {
+        axis->is_numeric = true;
+        for (uint32_t i = 0; i < axis->count && axis->is_numeric; i++)
+            axis->is_numeric = readers[kind](axis->values[i], &numbers[i]);
+    }
+    if (axis->is_numeric)
+        g_qsort_with_data(axis->order, (int)axis->count, sizeof *axis->order, compare_numbers, numbers);
+}
+
 bool axis_parse(Axis *axis, const char *text, GError **error)
 {
     const char *equals = text + strcspn(text, "=");
 
+    *axis = (Axis){0};
     axis->path = g_strstrip(g_strndup(text, (size_t)(equals - text)));
     axis->values = split_at_top_commas(*equals ? equals + 1 : "");
     axis->count = g_strv_length(axis->values);
@@ -53,11 +99,13 @@ bool axis_parse(Axis *axis, const char *text, GError **error)
     for (uint32_t i = 0; i < axis->count; i++)
         if (g_strv_contains((const char *const *)axis->values + i + 1, axis->values[i]))
             return fail_input(error, "--vary %s: '%s' is there twice; give each value once", text, axis->values[i]);
+    find_order(axis);
     return true;
 }
 
 void axis_clear(Axis *axis)
 {
     g_free(axis->path);
+    g_free(axis->order);
     g_strfreev(axis->values);
 }

@@ -9,6 +9,8 @@ typedef struct {
     char *path;
     GStrv values;
     uint32_t count;
+    bool is_numeric; /* its values are all numbers, all durations or all sizes */
+    uint32_t *order; /* indices of the values: rising if they are numeric, or else as typed */
 } Axis;
 
 /* Reads "PATH=V1,V2,...". Clear @axis afterwards, even on failure. */

@@ -27,11 +27,28 @@ static bool read_goal(Comparison *comparison, const char *path, GError **error)
     return true;
 }
 
+static void add_other_metrics(Comparison *comparison)
+{
+    g_autoptr(GPtrArray) paths = metric_dup_directed_paths(comparison->plan);
+
+    comparison->reported = comparison->metrics.count;
+    for (guint i = 0; i < paths->len; i++) {
+        /* No path can name a resource that has a dot in its name. */
+        Metric *metric = comparison_get_metric(comparison, paths->pdata[i])
+                             ? NULL
+                             : metric_new(comparison->plan, paths->pdata[i], NULL);
+
+        if (metric)
+            *vec_add(comparison->metrics) = metric;
+    }
+}
+
 Comparison *comparison_new(const Plan *plan, const char *goal, const char *const *requirements, GError **error)
 {
     g_autoptr(Comparison) comparison = g_new0(Comparison, 1);
 
     comparison->plan = plan;
+    comparison->readings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)readings_free);
     for (size_t i = 0; i < G_N_ELEMENTS(standard_metrics); i++) {
         Metric *metric = metric_new(plan, standard_metrics[i], NULL);
 
@@ -41,6 +58,7 @@ Comparison *comparison_new(const Plan *plan, const char *goal, const char *const
     comparison->goal = comparison->mean_wait = comparison_get_metric(comparison, "wait.mean");
     if (goal && !read_goal(comparison, goal, error))
         return NULL;
+    add_other_metrics(comparison);
     for (; requirements && *requirements; requirements++)
         if (!requirement_parse(vec_add(comparison->requirements), plan, *requirements, error)) {
             g_prefix_error(error, "--require %s: ", *requirements);
@@ -53,37 +71,59 @@ void comparison_free(Comparison *comparison)
 {
     VEC_EACH (metric, comparison->metrics)
         metric_free(*metric);
-    VEC_EACH (requirement, comparison->requirements)
+    VEC_EACH (requirement, comparison->requirements) {
         g_clear_pointer(&requirement->metric, metric_free);
+        g_clear_pointer(&requirement->readings, readings_free);
+    }
+    g_hash_table_unref(comparison->readings);
+    g_free(comparison->treatments);
     vec_free(comparison->metrics);
     vec_free(comparison->requirements);
     g_free(comparison);
 }
 
-Estimate estimate_of(const double *values, const double *references, uint32_t seeds)
+static Readings *read_runs(const Comparison *comparison, const Metric *metric, bool highest)
 {
-    Interval value = interval_of(values, seeds);
-    Interval difference = interval_of_differences(values, references, seeds);
+    const Plan *plan = comparison->plan;
+    double *values = g_new(double, plan_run_count(plan));
 
-    return (Estimate){value, difference, difference_is_clear(difference, value.mean - difference.mean)};
+    for (uint32_t run = 0; run < plan_run_count(plan); run++)
+        values[run] = metric_read(metric, result_get_summary(comparison->results[run]), highest);
+    return readings_take(values, plan->variants.count, plan->request.seeds, metric->extent);
 }
 
-static double *dup_values(const Comparison *comparison, const Metric *metric, uint32_t variant)
+void comparison_set_results(Comparison *comparison, json_t *const *results)
 {
-    double *values = g_new(double, comparison->plan->request.seeds);
+    g_assert(!comparison->results);
+    for (uint32_t run = 0; run < plan_run_count(comparison->plan); run++)
+        g_assert(result_get_summary(results[run]));
+    comparison->results = results;
+    VEC_EACH (metric, comparison->metrics)
+        g_hash_table_insert(comparison->readings, *metric,
+                            read_runs(comparison, *metric, !(*metric)->higher_is_better));
+    VEC_EACH (requirement, comparison->requirements)
+        requirement->readings = read_runs(comparison, requirement->metric, requirement->is_upper);
+    comparison->treatments = treatments_new(comparison->plan, results);
+}
 
-    for (uint32_t seed = 0; seed < comparison->plan->request.seeds; seed++)
-        values[seed] = metric_read(metric, result_get_summary(comparison_get_result(comparison, variant, seed)),
-                                   !metric->higher_is_better);
-    return values;
+double comparison_mean(const Comparison *comparison, const Metric *metric, uint32_t variant)
+{
+    return readings_mean(g_hash_table_lookup(comparison->readings, metric), variant);
 }
 
 Estimate comparison_estimate(const Comparison *comparison, const Metric *metric, uint32_t variant, uint32_t reference)
 {
-    g_autofree double *values = dup_values(comparison, metric, variant);
-    g_autofree double *references = dup_values(comparison, metric, reference);
+    return readings_estimate(g_hash_table_lookup(comparison->readings, metric), variant, reference);
+}
 
-    return estimate_of(values, references, comparison->plan->request.seeds);
+GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t variant, uint32_t reference)
+{
+    GPtrArray *worsened = g_ptr_array_new();
+
+    VEC_EACH (metric, comparison->metrics)
+        if (comparison_estimate(comparison, *metric, variant, reference).clear_change == -metric_good_sign(*metric))
+            g_ptr_array_add(worsened, *metric);
+    return worsened;
 }
 
 uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant)
@@ -99,7 +139,11 @@ bool comparison_passes(const Comparison *comparison, const Requirement *requirem
 {
     const json_t *result = comparison_get_result(comparison, variant, seed);
 
-    return !result_is_stuck(result) && requirement_is_met(requirement, result_get_summary(result));
+    VEC_EACH (each, comparison->requirements)
+        if ((!requirement || each == requirement) &&
+            (result_is_stuck(result) || !requirement_is_met(each, result_get_summary(result))))
+            return false;
+    return true;
 }
 
 uint32_t comparison_count_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant)
@@ -109,25 +153,4 @@ uint32_t comparison_count_passes(const Comparison *comparison, const Requirement
     for (uint32_t seed = 0; seed < comparison->plan->request.seeds; seed++)
         count += comparison_passes(comparison, requirement, variant, seed);
     return count;
-}
-
-GArray *comparison_dup_breakpoints(const Comparison *comparison, const Requirement *requirement)
-{
-    const Plan *plan = comparison->plan;
-    GArray *breakpoints = g_array_new(FALSE, FALSE, sizeof(Breakpoint));
-    uint32_t stride = 1;
-
-    for (uint32_t i = 1; i < plan->axes.count; i++)
-        stride *= plan->axes.at[i].count;
-    for (uint32_t first = 0; plan->axes.count > 0 && first < plan->variants.count; first++) {
-        Breakpoint breakpoint = {first, NO_ID};
-
-        if (plan->variants.at[first].values[0] != plan->axes.at[0].values[0])
-            continue;
-        for (uint32_t i = plan->axes.at[0].count; i-- > 0;)
-            if (comparison_count_passes(comparison, requirement, first + i * stride) < plan->request.seeds)
-                breakpoint.failure = first + i * stride;
-        g_array_append_val(breakpoints, breakpoint);
-    }
-    return breakpoints;
 }

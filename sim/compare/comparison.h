@@ -2,19 +2,27 @@
 #pragma once
 
 #include "compare/requirement.h"
-#include "compare/statistics.h"
+#include "compare/treatment.h"
 
 typedef struct {
     const Plan *plan;
-    VEC(Metric *) metrics; /* the standard ones, and then the goal if it is none of them */
+    VEC(Metric *) metrics; /* the standard ones, the goal if it is none of them, and the cluster's others */
+    uint32_t reported;     /* how many of them go into the files: the standard ones and the goal */
     const Metric *goal, *mean_wait;
     VEC(Requirement) requirements;
-    json_t *const *results; /* by run; borrowed, and to be set before anything below is asked */
+
+    /* From comparison_set_results(), which must come before anything below is asked */
+    json_t *const *results; /* by run */
+    GHashTable *readings;   /* from a Metric to its Readings */
+    Treatments *treatments; /* by variant */
 } Comparison;
 
 /* @goal and @requirements may be NULL. Borrows all. NULL on failure. */
 Comparison *comparison_new(const Plan *plan, const char *goal, const char *const *requirements, GError **error);
 void comparison_free(Comparison *comparison);
+
+/* Borrows @results, which must have every run. */
+void comparison_set_results(Comparison *comparison, json_t *const *results);
 
 static inline json_t *comparison_get_result(const Comparison *comparison, uint32_t variant, uint32_t seed)
 {
@@ -26,31 +34,25 @@ static inline const char *comparison_get_label(const Comparison *comparison, uin
     return comparison->plan->variants.at[variant].label;
 }
 
-/* The metric of that name, which must be a standard one. */
+/* The metric of that name, or NULL. */
 const Metric *comparison_get_metric(const Comparison *comparison, const char *name);
 
-typedef struct {
-    Interval value;
-    Interval difference; /* from the reference, seed by seed */
-    bool is_clear;       /* that difference */
-} Estimate;
-
-Estimate estimate_of(const double *values, const double *references, uint32_t seeds);
+double comparison_mean(const Comparison *comparison, const Metric *metric, uint32_t variant);
 Estimate comparison_estimate(const Comparison *comparison, const Metric *metric, uint32_t variant, uint32_t reference);
+
+/* Of Metric, borrowed: those in which @variant is clearly worse than @reference. */
+GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t variant, uint32_t reference);
 
 uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant);
 
-/* A stuck run meets no requirement, since its measures stop short. */
+/* In these, a @requirement of NULL stands for all of them. A stuck run meets none, since its measures stop short. */
 bool comparison_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant, uint32_t seed);
 uint32_t comparison_count_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant);
 
-/* Where a requirement breaks along the first axis, for one policy and one value of each other axis. */
-typedef struct {
-    uint32_t first;   /* the variant with the axis's first value */
-    uint32_t failure; /* the first variant in which a seed fails, or NO_ID */
-} Breakpoint;
-
-/* Of Breakpoint. Empty if nothing is varied. */
-GArray *comparison_dup_breakpoints(const Comparison *comparison, const Requirement *requirement);
+static inline bool comparison_always_passes(const Comparison *comparison, const Requirement *requirement,
+                                            uint32_t variant)
+{
+    return comparison_count_passes(comparison, requirement, variant) == comparison->plan->request.seeds;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

@@ -9,7 +9,7 @@
 
 static void write_number(Csv *csv, double value)
 {
-    if (isnan(value))
+    if (!isfinite(value))
         csv_text(csv, "");
     else if (fabs(value) < 1e9)
         csv_fixed(csv, llround(value * 1e9), 9);
@@ -28,14 +28,15 @@ static void write_metrics(Csv *csv, const Comparison *comparison, uint32_t index
 {
     const Variant *variant = &comparison->plan->variants.at[index];
 
-    VEC_EACH (metric, comparison->metrics) {
-        Estimate estimate = comparison_estimate(comparison, *metric, index, 0);
+    for (uint32_t i = 0; i < comparison->reported; i++) {
+        const Metric *metric = comparison->metrics.at[i];
+        Estimate estimate = comparison_estimate(comparison, metric, index, 0);
 
         csv_fixed(csv, index, 0);
         csv_text(csv, variant->policy);
         for (const char **value = variant->values; *value; value++)
             csv_text(csv, *value);
-        csv_text(csv, (*metric)->name);
+        csv_text(csv, metric->name);
         write_interval(csv, estimate.value);
         write_interval(csv, estimate.difference);
         csv_fixed(csv, comparison_count_stuck(comparison, index), 0);

@@ -1,14 +1,14 @@
 #include "compare/outputs.h"
 
-#include "compare/treatment.h"
+#include "compare/row.h"
 
 #include <math.h>
 
-enum { COMPARISON_FORMAT = 1 };
+enum { COMPARISON_FORMAT = 2 };
 
 static json_t *number_or_null(double value)
 {
-    return isnan(value) ? json_null() : json_real(value);
+    return isfinite(value) ? json_real(value) : json_null();
 }
 
 static json_t *of_words(const char *const *words)
@@ -22,7 +22,7 @@ static json_t *of_words(const char *const *words)
 
 static json_t *of_interval(Interval interval)
 {
-    return json_pack("{sf so so}", "mean", interval.mean, "low", number_or_null(interval.low), "high",
+    return json_pack("{so so so}", "mean", number_or_null(interval.mean), "low", number_or_null(interval.low), "high",
                      number_or_null(interval.high));
 }
 
@@ -31,7 +31,8 @@ static json_t *of_estimate(Estimate estimate)
     json_t *object = of_interval(estimate.value);
     json_t *difference = of_interval(estimate.difference);
 
-    json_object_set_new(difference, "clear", json_boolean(estimate.is_clear));
+    json_object_set_new(difference, "clear", json_boolean(estimate.clear_change != 0));
+    json_object_set_new(object, "seeds", json_integer(estimate.measured));
     json_object_set_new(object, "difference", difference);
     return object;
 }
@@ -42,12 +43,13 @@ static json_t *of_treatment(Treatment treatment)
                                : json_null();
 }
 
-static json_t *of_values(const Plan *plan, uint32_t variant, uint32_t first_axis)
+static json_t *of_values(const Plan *plan, uint32_t variant, const Axis *skipped)
 {
     json_t *values = json_object();
 
-    for (uint32_t i = first_axis; i < plan->axes.count; i++)
-        json_object_set_new(values, plan->axes.at[i].path, json_string(plan->variants.at[variant].values[i]));
+    for (uint32_t i = 0; i < plan->axes.count; i++)
+        if (&plan->axes.at[i] != skipped)
+            json_object_set_new(values, plan->axes.at[i].path, json_string(plan->variants.at[variant].values[i]));
     return values;
 }
 
@@ -70,55 +72,104 @@ static json_t *of_passes(const Comparison *comparison, const Requirement *requir
     return json_pack("{ss so so}", "require", requirement->text, "passed", passed, "failed", failed);
 }
 
-static json_t *of_variant(const Comparison *comparison, uint32_t index)
+static json_t *of_worsened(const Comparison *comparison, uint32_t variant)
+{
+    g_autoptr(GPtrArray) metrics = comparison_dup_worsened(comparison, variant, 0);
+    json_t *names = json_array();
+
+    for (guint i = 0; i < metrics->len; i++)
+        json_array_append_new(names, json_string(((const Metric *)metrics->pdata[i])->name));
+    return names;
+}
+
+static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, uint32_t index)
 {
     const Plan *plan = comparison->plan;
     const Variant *variant = &plan->variants.at[index];
-    Treatments treatments = treatments_of(comparison, index);
+    Treatments treatments = comparison->treatments[index];
     json_t *metrics = json_object();
     json_t *requirements = json_array();
     json_t *runs = json_array();
 
-    VEC_EACH (metric, comparison->metrics)
+    for (Metric **metric = comparison->metrics.at; metric < comparison->metrics.at + comparison->reported; metric++)
         json_object_set_new(metrics, (*metric)->name, of_estimate(comparison_estimate(comparison, *metric, index, 0)));
     VEC_EACH (requirement, comparison->requirements)
         json_array_append_new(requirements, of_passes(comparison, requirement, index));
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append(runs, result_get_summary(comparison_get_result(comparison, index, seed)));
-    return json_pack("{ss ss so so si so so so so so}", "label", variant->label, "policy", variant->policy, "values",
-                     of_values(plan, index, 0), "takes", of_remedies(variant), "stuck",
-                     (int)comparison_count_stuck(comparison, index), "metrics", metrics, "worst_framework",
-                     of_treatment(treatments.worst), "most_harmed_framework", of_treatment(treatments.most_harmed),
-                     "requirements", requirements, "runs", runs);
+    return json_pack(
+        "{ss ss so so si ss? so so so so so so}", "label", variant->label, "policy", variant->policy, "values",
+        of_values(plan, index, NULL), "takes", of_remedies(variant), "stuck",
+        (int)comparison_count_stuck(comparison, index), "ruled_out", screening_get_reason(verdict->screening, index),
+        "metrics", metrics, "worse", of_worsened(comparison, index), "worst_framework", of_treatment(treatments.worst),
+        "most_harmed_framework", of_treatment(treatments.most_harmed), "requirements", requirements, "runs", runs);
+}
+
+/* What tells @row from the other rows. */
+static json_t *of_row(const Plan *plan, const Row *row)
+{
+    return json_pack("{ss so ss}", "policy", plan->variants.at[row->first].policy, "values",
+                     of_values(plan, row->first, row->axis), "path", row->axis->path);
+}
+
+static json_t *of_first_failures(const Comparison *comparison, const Requirement *requirement)
+{
+    const Plan *plan = comparison->plan;
+    g_autoptr(GArray) rows = rows_new(comparison, requirement, plan->axes.at);
+    json_t *list = json_array();
+
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        json_t *object = of_row(plan, row);
+        uint32_t value = 0;
+
+        while (value < row->axis->count && row->passes[value])
+            value++;
+        json_object_set_new(object, "value", json_pack("s?", row->axis->values[value]));
+        json_array_append_new(list, object);
+    }
+    return list;
+}
+
+static json_t *of_passing_values(const Comparison *comparison, const Requirement *requirement)
+{
+    g_autoptr(GArray) rows = rows_new(comparison, requirement, rows_choose_axis(comparison->plan));
+    json_t *list = json_array();
+
+    for (guint i = 0; i < rows->len; i++) {
+        const Row *row = &g_array_index(rows, Row, i);
+        g_autofree const char **passed = row_dup_values(row, true);
+        g_autofree const char **failed = row_dup_values(row, false);
+        const char *edge = row->edge == NO_ID ? NULL : row->axis->values[row->edge];
+        json_t *object = of_row(comparison->plan, row);
+
+        json_object_update_new(object, json_pack("{so so ss? ss?}", "passed", of_words(passed), "failed",
+                                                 of_words(failed), "least", row->edge_is_least ? edge : NULL, "most",
+                                                 row->edge_is_least ? NULL : edge));
+        json_array_append_new(list, object);
+    }
+    return list;
 }
 
 static json_t *of_requirement(const Comparison *comparison, const Requirement *requirement)
 {
-    const Plan *plan = comparison->plan;
-    g_autoptr(GArray) breakpoints = comparison_dup_breakpoints(comparison, requirement);
-    json_t *failures = json_array();
-
-    for (guint i = 0; i < breakpoints->len; i++) {
-        Breakpoint point = g_array_index(breakpoints, Breakpoint, i);
-
-        json_array_append_new(failures,
-                              json_pack("{ss so ss ss?}", "policy", plan->variants.at[point.first].policy, "values",
-                                        of_values(plan, point.first, 1), "path", plan->axes.at[0].path, "value",
-                                        point.failure == NO_ID ? NULL : plan->variants.at[point.failure].values[0]));
-    }
-    return json_pack("{ss ss sf so}", "require", requirement->text, "metric", requirement->metric->name, "bound",
-                     requirement->bound, "first_failures", failures);
+    return json_pack("{ss ss sf so so}", "require", requirement->text, "metric", requirement->metric->name, "bound",
+                     requirement->bound, "first_failures", of_first_failures(comparison, requirement), "passing_values",
+                     of_passing_values(comparison, requirement));
 }
 
 static json_t *of_verdict(const Comparison *comparison, const Verdict *verdict)
 {
+    const Variant *best = verdict->best == NO_ID ? NULL : &comparison->plan->variants.at[verdict->best];
+    g_autofree char *text = verdict_dup_text(verdict, comparison);
     json_t *ties = json_array();
 
     VEC_EACH (tie, verdict->ties)
         json_array_append_new(ties, json_integer(*tie));
-    return json_pack("{ss si ss sb so so}", "text", verdict->text->str, "best", (int)verdict->best, "label",
-                     comparison_get_label(comparison, verdict->best), "clear", verdict->is_clear, "takes",
-                     of_remedies(&comparison->plan->variants.at[verdict->best]), "ties", ties);
+    return json_pack("{ss so ss? sb so so so}", "text", text, "best", best ? json_integer(verdict->best) : json_null(),
+                     "label", best ? best->label : NULL, "clear", verdict->is_clear, "takes",
+                     best ? of_remedies(best) : json_array(), "ties", ties, "passing_values",
+                     of_passing_values(comparison, NULL));
 }
 
 char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
@@ -135,19 +186,19 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
     VEC_EACH (axis, plan->axes)
         json_array_append_new(
             axes, json_pack("{ss so}", "path", axis->path, "values", of_words((const char *const *)axis->values)));
-    VEC_EACH (metric, comparison->metrics)
+    for (Metric **metric = comparison->metrics.at; metric < comparison->metrics.at + comparison->reported; metric++)
         json_array_append_new(metrics,
                               json_pack("{ss ss ss}", "name", (*metric)->name, "unit", (*metric)->is_time ? "s" : "",
                                         "better", (*metric)->higher_is_better ? "higher" : "lower"));
     VEC_EACH (requirement, comparison->requirements)
         json_array_append_new(requirements, of_requirement(comparison, requirement));
     for (uint32_t variant = 0; variant < plan->variants.count; variant++)
-        json_array_append_new(variants, of_variant(comparison, variant));
+        json_array_append_new(variants, of_variant(comparison, verdict, variant));
 
     g_autoptr(json_t) whole =
-        json_pack("{si ss ss so so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
-                  comparison->goal->name, "seeds", seeds, "policies", of_words((const char *const *)plan->policies),
-                  "varied", axes, "metrics", metrics, "verdict", of_verdict(comparison, verdict), "requirements",
-                  requirements, "variants", variants);
+        json_pack("{si ss ss so ss so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
+                  comparison->goal->name, "seeds", seeds, "seeds_vary", variety_name(plan->variety), "policies",
+                  of_words((const char *const *)plan->policies), "varied", axes, "metrics", metrics, "verdict",
+                  of_verdict(comparison, verdict), "requirements", requirements, "variants", variants);
     return json_dup_text(whole, JSON_INDENT(2));
 }

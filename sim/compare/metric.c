@@ -5,23 +5,50 @@
 
 #include <math.h>
 
-static const char *const times[] = {"wait",        "job_wait",  "job_time", "starved_seconds",
-                                    "pass_length", "call_wait", NULL};
-static const char *const goods[] = {"fairness",      "jain",           "utilization", "mean_share", "used_seconds",
-                                    "tasks_started", "tasks_finished", "used",        NULL};
+/* What is known of a measure, by its first key. Any other is an amount of which less is better. */
+enum { TIME = 1, FRACTION = 2, FROM_ONE = 4, GOOD = 8, NEUTRAL = 16, OF_TASKS = 32 };
+static const struct {
+    const char *key;
+    unsigned traits;
+} known_measures[] = {
+    {"wait", TIME | OF_TASKS},
+    {"job_wait", TIME | OF_TASKS},
+    {"job_time", TIME | OF_TASKS},
+    {"makespan", TIME | OF_TASKS},
+    {"slowdown", FROM_ONE | OF_TASKS},
+    {"starved_seconds", TIME},
+    {"waiting_seconds", TIME},
+    {"pass_length", TIME},
+    {"call_wait", TIME},
+    {"fairness", FRACTION | GOOD},
+    {"long_run_fairness", FRACTION | GOOD},
+    {"jain", FRACTION | GOOD},
+    {"utilization", FRACTION | GOOD},
+    {"mean_share", FRACTION | GOOD},
+    {"mean_fair_share", FRACTION | NEUTRAL},
+    {"busy", FRACTION},
+    {"used_seconds", GOOD},
+    {"tasks_started", GOOD},
+    {"tasks_finished", GOOD},
+    {"jobs_submitted", NEUTRAL},
+    {"tasks_submitted", NEUTRAL},
+    {"passes", NEUTRAL},
+    {"revives", NEUTRAL},
+    {"resources", NEUTRAL},
+};
 
-/* Its summary shows which keys there are, before any real run has been made. */
-#define SPECIMEN_RESOURCE "cpus"
-static const char specimen[] =
-    "{duration: 1s, sample: 1s, agents: [{name: a, resources: {" SPECIMEN_RESOURCE ": 1}}], frameworks: [{name: f}]}";
-
-static json_t *simulate_specimen(void)
+static unsigned traits_of(const char *key)
 {
-    Document *document = document_parse("specimen", specimen, strlen(specimen), NULL);
-    g_autoptr(Trace) trace = trace_take_document(document, &(Overrides){0}, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(known_measures); i++)
+        if (g_str_equal(known_measures[i].key, key))
+            return known_measures[i].traits;
+    return 0;
+}
 
-    g_assert(trace);
-    return result_simulate(trace, NULL, false, NULL);
+/* In the specimen, a null stands for a number. */
+static bool is_measure(const json_t *shape)
+{
+    return json_is_number(shape) || json_is_null(shape) || json_is_object(shape);
 }
 
 static int compare_words(const void *a, const void *b)
@@ -76,19 +103,28 @@ static bool read_who(Metric *metric, const char **path, GError **error)
     return fail_unknown(is_role ? "role" : "framework", word, known, error);
 }
 
-/* Adds the key for @word to @metric, and returns what is under it in @shape. NULL on failure. */
-static json_t *read_key(Metric *metric, json_t *shape, const char *word, GError **error)
+/* The keys that real runs have under @shape. */
+static GPtrArray *dup_keys(const Plan *plan, json_t *shape)
 {
-    g_autoptr(GPtrArray) known = g_ptr_array_new();
-    json_t *by_resource = json_object_get(shape, SPECIMEN_RESOURCE);
+    GPtrArray *keys = g_ptr_array_new();
     const char *key;
     json_t *value;
 
-    if (by_resource)
-        add_names(known, metric->plan->resources);
-    else
-        json_object_foreach(shape, key, value) if (json_is_number(value) || json_is_object(value))
-            g_ptr_array_add(known, (char *)key);
+    if (json_object_get(shape, SPECIMEN_RESOURCE)) {
+        add_names(keys, plan->resources);
+        g_ptr_array_sort(keys, compare_words);
+        return keys;
+    }
+    json_object_foreach(shape, key, value) if (is_measure(value)) g_ptr_array_add(keys, (char *)key);
+    return keys;
+}
+
+/* Adds the key for @word to @metric, and returns what is under it in @shape. NULL on failure. */
+static json_t *read_key(Metric *metric, json_t *shape, const char *word, GError **error)
+{
+    g_autoptr(GPtrArray) known = dup_keys(metric->plan, shape);
+    json_t *by_resource = json_object_get(shape, SPECIMEN_RESOURCE);
+
     for (guint i = 0; i < known->len; i++)
         if (by_resource ? g_str_equal(known->pdata[i], word) : words_equal(known->pdata[i], word)) {
             g_ptr_array_add(metric->keys, g_strdup(known->pdata[i]));
@@ -105,14 +141,13 @@ static bool is_busiest_resource(const Metric *metric)
 
 static bool read_keys(Metric *metric, const char *path, GError **error)
 {
-    g_autoptr(json_t) result = simulate_specimen();
     g_auto(GStrv) words = g_strsplit(path, ".", -1);
-    json_t *shape = json_object_get(result_get_summary(result), metric->scope);
+    json_t *shape = json_object_get(metric->plan->specimen, metric->scope);
 
     if (metric->who)
         shape = json_array_get(shape, 0);
     for (char **word = words; shape && *word; word++) {
-        if (json_is_number(shape))
+        if (!json_is_object(shape))
             return fail_input(error, "'%s' is a number and has no parts; leave out '.%s'", word[-1], *word);
         shape = read_key(metric, shape, *word, error);
     }
@@ -124,16 +159,16 @@ static bool read_keys(Metric *metric, const char *path, GError **error)
 static void describe(Metric *metric)
 {
     GString *name = g_string_new(NULL);
+    unsigned traits = traits_of(metric->keys->pdata[0]);
 
     if (metric->who)
         g_string_printf(name, "%s.%s", metric->scope, metric->who);
-    for (guint i = 0; i < metric->keys->len; i++) {
-        const char *key = metric->keys->pdata[i];
-
-        g_string_append_printf(name, "%s%s", name->len ? "." : "", key);
-        metric->is_time |= g_strv_contains(times, key) != FALSE;
-        metric->higher_is_better |= g_strv_contains(goods, key) != FALSE;
-    }
+    for (guint i = 0; i < metric->keys->len; i++)
+        g_string_append_printf(name, "%s%s", name->len ? "." : "", (const char *)metric->keys->pdata[i]);
+    metric->is_time = traits & TIME;
+    metric->is_of_tasks = traits & OF_TASKS;
+    metric->higher_is_better = traits & GOOD || (traits & NEUTRAL && g_str_has_suffix(name->str, ".used"));
+    metric->extent = (Extent){traits & FROM_ONE ? 1 : 0, traits & FRACTION ? 1 : INFINITY};
     metric->name = g_string_free(name, FALSE);
 }
 
@@ -163,17 +198,55 @@ void metric_free(Metric *metric)
     g_free(metric);
 }
 
-static double read_account(const Metric *metric, json_t *node)
+GPtrArray *metric_dup_directed_paths(const Plan *plan)
 {
+    json_t *cluster = json_object_get(plan->specimen, "cluster");
+    g_autoptr(GPtrArray) keys = dup_keys(plan, cluster);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint i = 0; i < keys->len; i++) {
+        const char *key = keys->pdata[i];
+        g_autoptr(GPtrArray) parts = dup_keys(plan, json_object_get(cluster, key));
+
+        if (traits_of(key) & NEUTRAL)
+            continue;
+        if (parts->len == 0)
+            g_ptr_array_add(paths, g_strdup(key));
+        for (guint j = 0; j < parts->len; j++)
+            g_ptr_array_add(paths, g_strconcat(key, ".", parts->pdata[j], NULL));
+    }
+    return paths;
+}
+
+static double number_or_nan(const json_t *node)
+{
+    return json_is_number(node) ? json_number_value(node) : NAN;
+}
+
+/* A measure of tasks is null if there were none to measure, but also if they did not get far enough. */
+static double read_null(const Metric *metric, const json_t *account)
+{
+    Work work = work_of(account);
+    bool is_makespan = g_str_equal(metric->keys->pdata[0], "makespan");
+
+    return metric->is_of_tasks && (work.undone > 0 || (is_makespan && work.submitted + work.started > 0)) ? INFINITY
+                                                                                                          : NAN;
+}
+
+static double read_account(const Metric *metric, json_t *account)
+{
+    json_t *node = account;
     const char *resource;
     json_t *part;
-    double most = 0;
+    double most = NAN;
 
     for (guint i = 0; i < metric->keys->len; i++)
         node = json_object_get(node, metric->keys->pdata[i]);
+    if (json_is_null(node))
+        return read_null(metric, account);
     if (!is_busiest_resource(metric))
-        return json_number_value(node);
-    json_object_foreach(node, resource, part) most = MAX(most, json_number_value(part));
+        return number_or_nan(node);
+    json_object_foreach(node, resource, part) most = fmax(most, number_or_nan(part));
     return most;
 }
 
@@ -188,20 +261,43 @@ static bool picks(const Metric *metric, const char *name)
            (name && g_strcmp0(metric->who, g_hash_table_lookup(metric->plan->frameworks, name)) == 0);
 }
 
-double metric_read(const Metric *metric, const json_t *summary, bool highest)
+/* The next of the accounts that @metric is about, or NULL. @*index begins at 0. */
+static json_t *next_account(const Metric *metric, const json_t *summary, size_t *index)
 {
     json_t *accounts = json_object_get(summary, metric->scope);
-    double extreme = NAN;
 
     if (!metric->who)
-        return read_account(metric, accounts);
-    for (size_t i = 0; i < json_array_size(accounts); i++) {
-        json_t *account = json_array_get(accounts, i);
+        return (*index)++ == 0 ? accounts : NULL;
+    while (*index < json_array_size(accounts)) {
+        json_t *account = json_array_get(accounts, (*index)++);
 
         if (picks(metric, json_string_value(json_object_get(account, "name"))))
-            extreme = (highest ? fmax : fmin)(extreme, read_account(metric, account));
+            return account;
     }
-    return isnan(extreme) ? 0 : extreme;
+    return NULL;
+}
+
+double metric_read(const Metric *metric, const json_t *summary, bool highest)
+{
+    double extreme = NAN;
+    size_t index = 0;
+
+    for (json_t *account; !isinf(extreme) && (account = next_account(metric, summary, &index));) {
+        double value = read_account(metric, account);
+
+        extreme = isinf(value) ? value : (highest ? fmax : fmin)(extreme, value);
+    }
+    return extreme;
+}
+
+Work metric_read_work(const Metric *metric, const json_t *summary)
+{
+    Work work = {0};
+    size_t index = 0;
+
+    for (const json_t *account; (account = next_account(metric, summary, &index));)
+        work_add(&work, work_of(account));
+    return work;
 }
 
 ShortText metric_format(const Metric *metric, double value, bool with_sign)
@@ -210,6 +306,8 @@ ShortText metric_format(const Metric *metric, double value, bool with_sign)
     ShortText digits;
     ShortText text;
 
+    if (!isfinite(value))
+        return isnan(value) ? (ShortText){"none"} : (ShortText){"unfinished"};
     if (metric->is_time && size * 1e9 < (double)TIME_LIMIT)
         digits = time_rounded(time_round(size * 1e9));
     else if (size >= 100)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "compare/plan.h"
-#include "compare/result.h"
+#include "compare/statistics.h"
+#include "compare/work.h"
 
 typedef struct {
     char *name;        /* the path, in its usual spelling */
@@ -10,6 +11,8 @@ typedef struct {
     char *who;         /* a name, an entry's name or "*"; NULL for the cluster */
     GPtrArray *keys;
     bool is_time, higher_is_better;
+    bool is_of_tasks; /* it has no value where there was no task to measure */
+    Extent extent;
     const Plan *plan;
 } Metric;
 
@@ -17,8 +20,21 @@ typedef struct {
 Metric *metric_new(const Plan *plan, const char *path, GError **error);
 void metric_free(Metric *metric);
 
-/* Of several frameworks or roles it takes the highest, or else the lowest. It is 0 for one that never joined. */
+/* The paths of all the cluster's measures that can get better or worse. */
+GPtrArray *metric_dup_directed_paths(const Plan *plan);
+
+/* Of several frameworks or roles it takes the highest, or else the lowest, of those that have a value. It is NAN if
+ * none has, and INFINITY if one has none because work was left undone. */
 double metric_read(const Metric *metric, const json_t *summary, bool highest);
+
+/* The tasks of what @metric is about: the cluster, or some frameworks or roles. */
+Work metric_read_work(const Metric *metric, const json_t *summary);
+
+/* The sign of a change for the better. */
+static inline int metric_good_sign(const Metric *metric)
+{
+    return metric->higher_is_better ? 1 : -1;
+}
 
 /* For people: three digits or so, and a unit. */
 ShortText metric_format(const Metric *metric, double value, bool with_sign);

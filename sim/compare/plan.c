@@ -44,14 +44,15 @@ Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, G
     return trace;
 }
 
-char *plan_dup_label(const Plan *plan, const Variant *variant, uint32_t first_axis)
+char *plan_dup_label(const Plan *plan, const Variant *variant, const Axis *skipped)
 {
     bool names_policy =
-        plan->policies[1] || first_axis >= plan->axes.count || !words_equal(variant->policy, "baseline");
+        plan->policies[1] || plan->axes.count == (skipped ? 1 : 0) || !words_equal(variant->policy, "baseline");
     GString *label = g_string_new(names_policy ? variant->policy : "");
 
-    for (uint32_t i = first_axis; i < plan->axes.count; i++)
-        g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->axes.at[i].path, variant->values[i]);
+    for (uint32_t i = 0; i < plan->axes.count; i++)
+        if (&plan->axes.at[i] != skipped)
+            g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->axes.at[i].path, variant->values[i]);
     return g_string_free(label, FALSE);
 }
 
@@ -119,18 +120,17 @@ static void collect_names(Plan *plan, const Trace *trace)
         g_hash_table_add(plan->resources, g_strdup(trace->pool->vocabulary.names[i]));
 }
 
-static Remedies find_remedies(const Plan *plan, const Variant *variant, Trace *trace)
+static void find_remedies(const Plan *plan, Variant *variant, Trace *trace)
 {
-    Remedies remedies = 0;
     Yaml overrides;
 
     if (policy_find(&trace->reader, variant->policy, &overrides))
         YAML_EACH (entry, &overrides)
-            remedies |= remedies_of_path(entry->key, trace);
+            variant->remedies |= remedies_of_path(entry->key, trace);
+    variant->policy_changes_workload = remedies_change_workload(variant->remedies);
     for (uint32_t i = 0; i < plan->axes.count; i++)
         if (variant->values[i] != plan->axes.at[i].values[0])
-            remedies |= remedies_of_path(plan->axes.at[i].path, trace);
-    return remedies;
+            variant->remedies |= remedies_of_path(plan->axes.at[i].path, trace);
 }
 
 static bool suits_schedulers(const Plan *plan, const Trace *trace, GError **error)
@@ -152,7 +152,7 @@ static bool add_variant(Plan *plan, GError **error)
     for (uint32_t i = plan->axes.count; i-- > 0; number /= plan->axes.at[i].count)
         variant->values[i] = plan->axes.at[i].values[number % plan->axes.at[i].count];
     variant->policy = plan->policies[number];
-    variant->label = plan_dup_label(plan, variant, 0);
+    variant->label = plan_dup_label(plan, variant, NULL);
 
     g_autoptr(Trace) trace = plan_new_trace(plan, variant, 0, error);
     if (!trace)
@@ -160,7 +160,9 @@ static bool add_variant(Plan *plan, GError **error)
 
     g_autofree char *resolved = dup_resolved(trace);
     variant->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
-    variant->remedies = find_remedies(plan, variant, trace);
+    Variety variety = variety_of(trace);
+    plan->variety = MIN(plan->variety, variety);
+    find_remedies(plan, variant, trace);
     collect_names(plan, trace);
     return suits_schedulers(plan, trace, error);
 }
@@ -187,6 +189,8 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     g_autoptr(Plan) plan = g_new0(Plan, 1);
 
     plan->request = *request;
+    plan->specimen = result_new_specimen();
+    plan->variety = VARIETY_FULL;
     plan->frameworks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -209,6 +213,7 @@ void plan_free(Plan *plan)
     vec_free(plan->axes);
     g_clear_pointer(&plan->source, document_free);
     g_strfreev(plan->policies);
+    json_decref(plan->specimen);
     g_free(plan->name);
     g_free(plan->resolved);
     g_hash_table_unref(plan->frameworks);

@@ -3,6 +3,8 @@
 
 #include "compare/axis.h"
 #include "compare/remedy.h"
+#include "compare/result.h"
+#include "compare/variety.h"
 
 /* From the command line. The lists are NULL-terminated, and all but @seeds may be NULL. */
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     char *label;
     char *digest;      /* of its resolved trace */
     Remedies remedies; /* for its policy, and the values in which it differs from the first variant */
+    bool policy_changes_workload;
 } Variant;
 
 typedef struct {
@@ -33,6 +36,9 @@ typedef struct {
 
     /* The names in any variant. A framework's leads to that of its entry; the others are sets. */
     GHashTable *frameworks, *roles, *resources;
+
+    json_t *specimen; /* a summary that shows which keys there are, before any real run has been made */
+    Variety variety;  /* the least of any variant */
 } Plan;
 
 /* Reads the trace and checks every variant. Borrows @path and what @request points to. NULL on failure. */
@@ -42,8 +48,14 @@ void plan_free(Plan *plan);
 /* A trace for one run. @seed counts from 0. NULL on failure. */
 Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, GError **error);
 
-/* The policy and the values from @first_axis on, for people. */
-char *plan_dup_label(const Plan *plan, const Variant *variant, uint32_t first_axis);
+/* The policy and the values of all axes but @skipped, which may be NULL, for people. */
+char *plan_dup_label(const Plan *plan, const Variant *variant, const Axis *skipped);
+
+/* The number of combinations of values, which is that of each policy's variants. */
+static inline uint32_t plan_setting_count(const Plan *plan)
+{
+    return plan->variants.count / g_strv_length(plan->policies);
+}
 
 /* Runs are numbered by variant, then by seed. */
 static inline uint32_t plan_run_count(const Plan *plan)

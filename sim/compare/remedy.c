@@ -52,6 +52,11 @@ Remedies remedies_of_path(const char *path, const Trace *trace)
     return 1U << WORKLOAD;
 }
 
+bool remedies_change_workload(Remedies remedies)
+{
+    return remedies & 1U << WORKLOAD;
+}
+
 const char **remedies_dup_phrases(Remedies remedies)
 {
     const char **list = g_new0(const char *, REMEDY_COUNT + 1);

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <math.h>
+
 static bool read_bound(Requirement *requirement, const char *text, GError **error)
 {
     const char *rest = text;
@@ -39,6 +41,10 @@ bool requirement_is_met(const Requirement *requirement, const json_t *summary)
 {
     double value = metric_read(requirement->metric, summary, requirement->is_upper);
 
+    /* Where nothing had to wait, nothing waited too long. No other lack of a value meets a bound. */
+    if (!isfinite(value))
+        return isnan(value) && requirement->is_upper && requirement->metric->is_of_tasks &&
+               metric_read_work(requirement->metric, summary).accounts > 0;
     if (value == requirement->bound)
         return requirement->allows_equal;
     return (value < requirement->bound) == requirement->is_upper;

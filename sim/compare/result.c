@@ -63,6 +63,21 @@ json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool 
     return result;
 }
 
+json_t *result_new_specimen(void)
+{
+    static const char text[] =
+        "{duration: 1s, sample: 1s, frameworks: [{name: f}], agents: [{name: a, resources: {" SPECIMEN_RESOURCE
+        ": 1}}]}";
+    g_autoptr(Trace) trace =
+        trace_take_document(document_parse("specimen", text, strlen(text), NULL), &(Overrides){0}, NULL);
+
+    g_assert(trace);
+
+    g_autoptr(json_t) result = result_simulate(trace, NULL, false, NULL);
+    g_assert(result);
+    return json_incref(result_get_summary(result));
+}
+
 bool result_is_stuck(const json_t *result)
 {
     const json_t *outcome = json_object_get(result_get_summary(result), "outcome");

@@ -11,6 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Runs @trace. NULL if the run neither finished nor got stuck. The series is empty unless @with_series. */
 json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error);
 
+/* The summary of a tiny run with one framework, one role and this one resource. */
+#define SPECIMEN_RESOURCE "cpus"
+json_t *result_new_specimen(void);
+
 static inline json_t *result_get_summary(const json_t *result)
 {
     return json_object_get(result, "summary");

@@ -1,14 +1,22 @@
 #include "compare/statistics.h"
 
-#include <glib.h>
+#include "base/portable_math.h"
+#include "base/vec.h"
+
 #include <math.h>
 
 #define CONFIDENCE 0.95
 
+/* The chance of a false "clear" that each t test may add, over all the pairs that a verdict looks at. */
+#define RISK 0.04
+
 /* A trace that draws nothing has intervals of no width, which would make any difference clear. */
 #define LEAST_CLEAR_PART 0.01
 
-enum { HALVINGS = 52 };
+/* Added before a logarithm is taken, since a wait may be exactly 0. */
+#define GRAIN 0.001
+
+enum { HALVINGS = 52, GULF_FACTOR = 10, GULF_SEEDS = 5 };
 
 /* P(|T| < sqrt(freedom) tan(angle)), which is a finite series for whole degrees of freedom. */
 static double central_probability(double angle, uint32_t freedom)
@@ -39,33 +47,219 @@ double student_t95(uint32_t freedom)
     return round(sqrt(freedom) * tan(low) * 1e6) / 1e6;
 }
 
-Interval interval_of(const double *values, uint32_t count)
+typedef struct {
+    uint32_t count;
+    double mean, error; /* the mean's standard error; NAN for fewer than two values */
+} Moments;
+
+static Moments moments_of(const double *values, uint32_t count)
 {
+    uint32_t known = 0;
+    double first = NAN;
     double offsets = 0;
     double squares = 0;
 
     /* Summed from the first, so that equal values have exactly that mean. */
+    for (uint32_t i = 0; i < count; i++) {
+        if (isinf(values[i]))
+            return (Moments){0, INFINITY, NAN};
+        if (isnan(values[i]))
+            continue;
+        first = known++ ? first : values[i];
+        offsets += values[i] - first;
+    }
+    double mean = known ? first + offsets / known : NAN;
     for (uint32_t i = 0; i < count; i++)
-        offsets += values[i] - values[0];
-
-    double mean = values[0] + offsets / count;
-    for (uint32_t i = 0; i < count; i++)
-        squares += (values[i] - mean) * (values[i] - mean);
-
-    double margin = count < 2 ? NAN : student_t95(count - 1) * sqrt(squares / (count - 1) / count);
-    return (Interval){mean, mean - margin, mean + margin};
+        squares += isnan(values[i]) ? 0 : (values[i] - mean) * (values[i] - mean);
+    return (Moments){known, mean, known < 2 ? NAN : sqrt(squares / (known - 1) / known)};
 }
 
-Interval interval_of_differences(const double *values, const double *references, uint32_t count)
+static double margin_of(Moments moments)
 {
-    g_autofree double *differences = g_new0(double, MAX(count, 1));
-
-    for (uint32_t i = 0; i < count; i++)
-        differences[i] = values[i] - references[i];
-    return interval_of(differences, count);
+    return moments.error > 0 ? student_t95(moments.count - 1) * moments.error : moments.error;
 }
 
-bool difference_is_clear(Interval difference, double reference)
+/* Student's interval, taken on the scale of log(mean - least), or of the log odds where there is a most. It leans away
+ * from a near edge, as the mean of skewed values does, and far from the edges it is the usual one. */
+static Interval interval_within(double mean, double margin, Extent extent)
 {
-    return (difference.low > 0 || difference.high < 0) && fabs(difference.mean) > LEAST_CLEAR_PART * fabs(reference);
+    double above = mean - extent.least;
+    double below = extent.most - mean;
+
+    if (isnan(margin))
+        return (Interval){mean, NAN, NAN};
+    if (margin == 0 || above <= 0)
+        return (Interval){mean, mean, mean};
+    /* A share can pass 1 on a cluster that has shrunk. */
+    if (isinf(below) || below <= 0) {
+        double factor = portable_exp(margin / above);
+
+        return (Interval){mean, extent.least + above / factor, extent.least + above * factor};
+    }
+    double width = above + below;
+    double factor = portable_exp(margin * width / (above * below));
+    return (Interval){mean, fmin(mean, extent.least + width * above / (above + below * factor)),
+                      fmax(mean, extent.most - width * below / (below + above * factor))};
+}
+
+Interval interval_of(const double *values, uint32_t count, Extent extent)
+{
+    Moments moments = moments_of(values, count);
+
+    return interval_within(moments.mean, margin_of(moments), extent);
+}
+
+/* A clear difference has a known sign, so its size is like any other mean that cannot be negative. */
+static Interval interval_of_difference(Moments difference, bool is_clear, Extent extent)
+{
+    double width = extent.most - extent.least;
+    double mean = difference.mean;
+    double margin = margin_of(difference);
+
+    if (!is_clear)
+        return (Interval){mean, MAX(-width, mean - margin), MIN(width, mean + margin)};
+
+    Interval size = interval_within(fabs(mean), margin, (Extent){0, width});
+    return mean > 0 ? size : (Interval){mean, -size.high, -size.low};
+}
+
+static const double *values_of(const Readings *readings, uint32_t variant)
+{
+    g_assert(variant < readings->variants);
+    return readings->values + (size_t)variant * readings->seeds;
+}
+
+static double log_of(double value)
+{
+    return portable_log(fmax(value, 0) + GRAIN);
+}
+
+/* The least and the most of the finite values. */
+static Extent span_of(const Readings *readings, uint32_t variant)
+{
+    const double *values = values_of(readings, variant);
+    Extent span = {INFINITY, -INFINITY};
+
+    for (uint32_t seed = 0; seed < readings->seeds; seed++)
+        if (isfinite(values[seed]))
+            span = (Extent){fmin(span.least, values[seed]), fmax(span.most, values[seed])};
+    return span;
+}
+
+Readings *readings_take(double *values, uint32_t variants, uint32_t seeds, Extent extent)
+{
+    Readings *readings = g_new0(Readings, 1);
+
+    *readings = (Readings){.extent = extent, .variants = variants, .seeds = seeds};
+    readings->values = values;
+    for (uint32_t variant = 0; variant < variants; variant++) {
+        Extent span = span_of(readings, variant);
+
+        if (span.least < span.most)
+            readings->swing = fmax(readings->swing, log_of(span.most) - log_of(span.least));
+    }
+    return readings;
+}
+
+void readings_free(Readings *readings)
+{
+    g_free(readings->values);
+    g_free(readings);
+}
+
+double readings_mean(const Readings *readings, uint32_t variant)
+{
+    return moments_of(values_of(readings, variant), readings->seeds).mean;
+}
+
+/* A verdict sets the first variant against each other, and the best against the rest. */
+static double risk_of_a_pair(const Readings *readings)
+{
+    return RISK / (2.0 * MAX(readings->variants, 2) - 3);
+}
+
+/* Whether Student's t test finds a mean on the side of @sign. */
+static bool passes_t_test(const Readings *readings, Moments moments, int sign)
+{
+    return moments.count >= 2 && moments.mean * sign > 0 &&
+           1 - central_probability(atan2(fabs(moments.mean), moments.error * sqrt(moments.count - 1)),
+                                   moments.count - 1) <
+               risk_of_a_pair(readings);
+}
+
+/* Whether every run of @high is many times every run of @low, which a t test can miss if they are very skewed. */
+static bool is_gulf_between(const Readings *readings, uint32_t low, uint32_t high)
+{
+    return span_of(readings, high).least + GRAIN > GULF_FACTOR * (span_of(readings, low).most + GRAIN);
+}
+
+/* Where chance picks one of two outcomes, a variant may get the good one on every seed and another the bad one, and
+ * that would pass any t test. If seeds are so few that this is likely, the gap must be wider than any that chance is
+ * seen to make. */
+static bool may_be_a_streak(const Readings *readings, Moments log_ratio)
+{
+    double chance = ldexp(1, -2 * (int)MIN(log_ratio.count, 100));
+
+    return chance * (readings->variants - 1) > RISK / 2 &&
+           fabs(log_ratio.mean) <= readings->swing * (1 + LEAST_CLEAR_PART);
+}
+
+typedef enum { DIFFERENCE, LOG_RATIO, UNDONE } Contrast;
+
+static Moments contrast(const Readings *readings, uint32_t variant, uint32_t reference, Contrast kind)
+{
+    const double *own = values_of(readings, variant);
+    const double *other = values_of(readings, reference);
+    g_autofree double *pairs = g_new0(double, MAX(readings->seeds, 1));
+
+    for (uint32_t seed = 0; seed < readings->seeds; seed++)
+        if (kind == UNDONE)
+            pairs[seed] = (own[seed] == INFINITY) - (other[seed] == INFINITY);
+        else if (!isfinite(own[seed]) || !isfinite(other[seed]))
+            pairs[seed] = NAN;
+        else
+            pairs[seed] = kind == DIFFERENCE ? own[seed] - other[seed] : log_of(own[seed]) - log_of(other[seed]);
+    return moments_of(pairs, readings->seeds);
+}
+
+/* The differences show a steady shift, and the ratios a steady factor, however much the seeds differ in size. */
+static int find_clear_change(const Readings *readings, uint32_t variant, uint32_t reference, Moments difference)
+{
+    int sign = COMPARE(difference.mean, 0);
+
+    if (sign == 0 || fabs(difference.mean) <= LEAST_CLEAR_PART * readings_mean(readings, reference))
+        return 0;
+
+    Moments log_ratio = contrast(readings, variant, reference, LOG_RATIO);
+    bool is_gulf = difference.count >= GULF_SEEDS &&
+                   is_gulf_between(readings, sign > 0 ? reference : variant, sign > 0 ? variant : reference);
+    bool is_steady = passes_t_test(readings, difference, sign) || passes_t_test(readings, log_ratio, sign);
+    return (is_gulf || is_steady) && !may_be_a_streak(readings, log_ratio) ? sign : 0;
+}
+
+Estimate readings_estimate(const Readings *readings, uint32_t variant, uint32_t reference)
+{
+    const double *own = values_of(readings, variant);
+    const double *other = values_of(readings, reference);
+    Estimate estimate = {.value = interval_of(own, readings->seeds, readings->extent),
+                         .reference = interval_of(other, readings->seeds, readings->extent),
+                         .difference = {NAN, NAN, NAN}};
+
+    for (uint32_t seed = 0; seed < readings->seeds; seed++) {
+        estimate.measured += isfinite(own[seed]) != 0;
+        estimate.rises += own[seed] > other[seed];
+        estimate.falls += own[seed] < other[seed];
+    }
+    /* The seeds that finished would flatter a variant, so all that is compared is how often work was left undone. */
+    if (isinf(estimate.value.mean) || isinf(estimate.reference.mean)) {
+        Moments undone = contrast(readings, variant, reference, UNDONE);
+        int sign = COMPARE(undone.mean, 0);
+
+        estimate.clear_change = passes_t_test(readings, undone, sign) ? sign : 0;
+        return estimate;
+    }
+    Moments difference = contrast(readings, variant, reference, DIFFERENCE);
+    estimate.clear_change = find_clear_change(readings, variant, reference, difference);
+    estimate.difference = interval_of_difference(difference, estimate.clear_change != 0, readings->extent);
+    return estimate;
 }

@@ -1,8 +1,10 @@
 #include "compare/outputs.h"
 
 #include "base/words.h"
-#include "compare/treatment.h"
+#include "compare/row.h"
 #include "report/grid.h"
+
+#include <math.h>
 
 typedef VEC(const Metric *) Columns;
 
@@ -36,7 +38,7 @@ static void append_means(GString *out, const Comparison *comparison, const Colum
     g_autoptr(Grid) grid = grid_of_variants(columns, "waits longest");
 
     for (uint32_t variant = 0; variant < comparison->plan->variants.count; variant++) {
-        Treatment worst = treatments_of(comparison, variant).worst;
+        Treatment worst = comparison->treatments[variant].worst;
         uint32_t stuck = comparison_count_stuck(comparison, variant);
 
         if (stuck > 0)
@@ -44,9 +46,7 @@ static void append_means(GString *out, const Comparison *comparison, const Colum
         else
             grid_cell(grid, "%s", comparison_get_label(comparison, variant));
         VEC_EACH (metric, *columns)
-            grid_cell(
-                grid, "%s",
-                metric_format(*metric, comparison_estimate(comparison, *metric, variant, 0).value.mean, false).text);
+            grid_cell(grid, "%s", metric_format(*metric, comparison_mean(comparison, *metric, variant), false).text);
         if (worst.framework)
             grid_cell(grid, "%s, %s", worst.framework,
                       metric_format(comparison->mean_wait, worst.wait.value.mean, false).text);
@@ -58,28 +58,33 @@ static void append_means(GString *out, const Comparison *comparison, const Colum
 
 static void add_difference(Grid *grid, const Metric *metric, Estimate estimate)
 {
-    double margin = estimate.difference.high - estimate.difference.mean;
-    const char *mark = estimate.is_clear ? "*" : "";
-    ShortText mean = metric_format(metric, estimate.difference.mean, true);
+    const char *mark = estimate.clear_change ? "*" : "";
 
-    if (margin > 0)
-        grid_cell(grid, "%s%s \u00b1%s", mark, mean.text, metric_format(metric, margin, false).text);
+    if (isnan(estimate.difference.mean) && estimate.clear_change)
+        grid_cell(grid, "*%s", estimate.clear_change > 0 ? "unfinished" : "finishes");
     else
-        grid_cell(grid, "%s%s", mark, mean.text);
+        grid_cell(grid, "%s%s", mark, metric_format(metric, estimate.difference.mean, true).text);
 }
 
 static void append_differences(GString *out, const Comparison *comparison, const Columns *columns)
 {
-    g_autoptr(Grid) grid = grid_of_variants(columns, NULL);
+    const Metric *goal = comparison->goal;
+    bool has_intervals = comparison->plan->request.seeds > 1;
+    g_autoptr(Grid) grid = grid_of_variants(columns, has_intervals ? "95% interval for the goal" : NULL);
 
     g_string_append_printf(out, "\nChange from %s%s\n", comparison_get_label(comparison, 0),
-                           comparison->plan->request.seeds > 1
-                               ? ", seed by seed, \u00b1 its 95% interval where seeds differ; * marks a clear one"
-                               : "");
+                           has_intervals ? ", seed by seed; * marks a clear one" : "");
     for (uint32_t variant = 1; variant < comparison->plan->variants.count; variant++) {
+        Interval change = comparison_estimate(comparison, goal, variant, 0).difference;
+
         grid_cell(grid, "%s", comparison_get_label(comparison, variant));
         VEC_EACH (metric, *columns)
             add_difference(grid, *metric, comparison_estimate(comparison, *metric, variant, 0));
+        if (change.low < change.high)
+            grid_cell(grid, "%s to %s", metric_format(goal, change.low, true).text,
+                      metric_format(goal, change.high, true).text);
+        else if (has_intervals)
+            grid_cell(grid, "%s", isnan(change.low) ? "none" : "same on every seed");
     }
     grid_append(out, grid);
 }
@@ -88,29 +93,22 @@ static void append_requirement(GString *out, const Comparison *comparison, const
 {
     const Plan *plan = comparison->plan;
     g_autoptr(Grid) grid = grid_new((const char *const[]){requirement->text, "seeds that pass", NULL});
-    g_autoptr(GArray) breakpoints = comparison_dup_breakpoints(comparison, requirement);
 
     for (uint32_t variant = 0; variant < plan->variants.count; variant++) {
         grid_cell(grid, "%s", comparison_get_label(comparison, variant));
         grid_cell(grid, "%u of %u", comparison_count_passes(comparison, requirement, variant), plan->request.seeds);
     }
     grid_append(g_string_append_c(out, '\n'), grid);
-    for (guint i = 0; i < breakpoints->len; i++) {
-        Breakpoint point = g_array_index(breakpoints, Breakpoint, i);
-        g_autofree char *label = plan_dup_label(plan, &plan->variants.at[point.first], 1);
-
-        if (point.failure == NO_ID)
-            g_string_append_printf(out, "With %s it holds at every %s.\n", label, plan->axes.at[0].path);
-        else
-            g_string_append_printf(out, "With %s it first fails at %s=%s.\n", label, plan->axes.at[0].path,
-                                   plan->variants.at[point.failure].values[0]);
-    }
+    /* The verdict says it for all the requirements together. */
+    if (comparison->requirements.count > 1)
+        rows_append_sentences(out, comparison, requirement);
 }
 
 void comparison_append_tables(GString *out, const Comparison *comparison, const Verdict *verdict)
 {
     const Plan *plan = comparison->plan;
     Columns columns = choose_columns(comparison);
+    g_autofree char *text = verdict_dup_text(verdict, comparison);
 
     g_string_append_printf(out, "%s: means over %u seed%s\n", plan->name, plan->request.seeds,
                            words_plural(plan->request.seeds));
@@ -119,6 +117,6 @@ void comparison_append_tables(GString *out, const Comparison *comparison, const 
         append_differences(out, comparison, &columns);
     VEC_EACH (requirement, comparison->requirements)
         append_requirement(out, comparison, requirement);
-    g_string_append_printf(out, "\n%s\n", verdict->text->str);
+    g_string_append_printf(out, "\n%s\n", text);
     vec_free(columns);
 }

@@ -1,14 +1,23 @@
 #include "compare/treatment.h"
 
-/* From a framework's name to its mean wait by seed. */
-static GHashTable *collect_waits(const Comparison *comparison, uint32_t variant)
-{
-    GHashTable *table = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    uint32_t seeds = comparison->plan->request.seeds;
+#include <math.h>
 
-    for (uint32_t seed = 0; seed < seeds; seed++) {
-        const json_t *summary = result_get_summary(comparison_get_result(comparison, variant, seed));
-        const json_t *frameworks = json_object_get(summary, "frameworks");
+static double *new_unknown_waits(uint32_t runs)
+{
+    double *waits = g_new(double, runs);
+
+    for (uint32_t run = 0; run < runs; run++)
+        waits[run] = NAN;
+    return waits;
+}
+
+/* From a framework's name to its mean wait by run, which the caller must free. */
+static GHashTable *collect_waits(uint32_t runs, json_t *const *results)
+{
+    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (uint32_t run = 0; run < runs; run++) {
+        const json_t *frameworks = json_object_get(result_get_summary(results[run]), "frameworks");
 
         for (size_t i = 0; i < json_array_size(frameworks); i++) {
             const char *name;
@@ -17,29 +26,34 @@ static GHashTable *collect_waits(const Comparison *comparison, uint32_t variant)
             if (json_unpack(json_array_get(frameworks, i), "{ss s{sF}}", "name", &name, "wait", "mean", &wait) != 0)
                 continue;
             if (!g_hash_table_contains(table, name))
-                g_hash_table_insert(table, (char *)name, g_new0(double, seeds));
-            ((double *)g_hash_table_lookup(table, name))[seed] = wait;
+                g_hash_table_insert(table, (char *)name, new_unknown_waits(runs));
+            ((double *)g_hash_table_lookup(table, name))[run] = wait;
         }
     }
     return table;
 }
 
-Treatments treatments_of(const Comparison *comparison, uint32_t variant)
+static void consider(Treatments *found, Treatment treatment)
 {
-    g_autoptr(GHashTable) waits = collect_waits(comparison, variant);
-    g_autoptr(GHashTable) references = collect_waits(comparison, 0);
+    if (treatment.wait.value.mean > found->worst.wait.value.mean)
+        found->worst = treatment;
+    if (treatment.wait.clear_change > 0 && treatment.wait.difference.mean > found->most_harmed.wait.difference.mean)
+        found->most_harmed = treatment;
+}
+
+Treatments *treatments_new(const Plan *plan, json_t *const *results)
+{
+    g_autoptr(GHashTable) waits = collect_waits(plan_run_count(plan), results);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(waits), (GCompareFunc)g_strcmp0);
-    Treatments found = {0};
+    Treatments *found = g_new0(Treatments, plan->variants.count);
 
     for (const GList *name = names; name; name = name->next) {
-        const double *own = g_hash_table_lookup(waits, name->data);
-        const double *reference = g_hash_table_lookup(references, name->data);
-        Estimate wait = estimate_of(own, reference ? reference : own, comparison->plan->request.seeds);
+        g_autoptr(Readings) readings = readings_take(g_hash_table_lookup(waits, name->data), plan->variants.count,
+                                                     plan->request.seeds, (Extent){0, INFINITY});
 
-        if (wait.value.mean > found.worst.wait.value.mean)
-            found.worst = (Treatment){name->data, wait};
-        if (wait.is_clear && wait.difference.mean > found.most_harmed.wait.difference.mean)
-            found.most_harmed = (Treatment){name->data, wait};
+        for (uint32_t variant = 0; variant < plan->variants.count; variant++)
+            if (readings_mean(readings, variant) > 0)
+                consider(&found[variant], (Treatment){name->data, readings_estimate(readings, variant, 0)});
     }
     return found;
 }

@@ -1,7 +1,8 @@
 /* Which frameworks a variant treats worst, by their mean waits. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "compare/plan.h"
+#include "compare/statistics.h"
 
 typedef struct {
     const char *framework; /* borrowed from the results; NULL if there is none */
@@ -13,4 +14,5 @@ typedef struct {
     Treatment most_harmed; /* its wait grows most, if any clearly grows */
 } Treatments;
 
-Treatments treatments_of(const Comparison *comparison, uint32_t variant);
+/* One for each variant. @results are by run. */
+Treatments *treatments_new(const Plan *plan, json_t *const *results);

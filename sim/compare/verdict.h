@@ -1,16 +1,25 @@
-/* Which variant is best for the goal, what it costs and what it takes. */
+/* Which variant is best, and how sure that is. */
 #pragma once
 
-#include "compare/comparison.h"
+#include "compare/screening.h"
 
 typedef struct {
-    uint32_t best;      /* by the goal's mean, among the variants with the fewest stuck runs */
-    bool is_clear;      /* it clearly differs from the first variant; or it is the first, and beats all others */
-    VEC(uint32_t) ties; /* the variants that it does not clearly beat */
-    GString *text;      /* a sentence a line */
+    Screening *screening;
+    uint32_t best;      /* NO_ID if every variant is ruled out */
+    uint32_t leader;    /* of those not ruled out, the one with the best mean for the goal */
+    bool just_passes;   /* the best was chosen as the least or the most value that meets the requirements */
+    bool is_clear;      /* it clearly goes before the first variant; or it is the first, and goes before all others */
+    VEC(uint32_t) ties; /* the variants that are not ruled out, and that it does not clearly beat */
 } Verdict;
 
+/* Borrows @comparison, which must have its results. */
 Verdict *verdict_new(const Comparison *comparison);
 void verdict_free(Verdict *verdict);
+
+/* Whether the goal's mean is better for @variant than for @other. */
+bool verdict_is_ahead(const Comparison *comparison, uint32_t variant, uint32_t other);
+
+/* sentences.c: what the best costs and takes, and what was ruled out. A sentence a line, with no last newline. */
+char *verdict_dup_text(const Verdict *verdict, const Comparison *comparison);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)

@@ -5,17 +5,32 @@
 
 #include <math.h>
 
+#define RULED_OUT_MARK "\u2020"
+
 enum { MOST_TABLE_ROWS = 200 };
 
 Range variant_range(const json_t *variant, const json_t *metric, bool of_difference)
 {
     const json_t *value = json_object_get(json_object_get(variant, "metrics"), json_text_at(metric, "name"));
     const json_t *range = of_difference ? json_object_get(value, "difference") : value;
-    double mean = json_number_at(range, "mean");
+    double mean = json_is_number(json_object_get(range, "mean")) ? json_number_at(range, "mean") : NAN;
 
     if (!json_is_number(json_object_get(range, "low")))
         return (Range){mean, mean, mean};
     return (Range){mean, json_number_at(range, "low"), json_number_at(range, "high")};
+}
+
+const char *variant_mark(const json_t *variant)
+{
+    return json_is_string(json_object_get(variant, "ruled_out")) ? " " RULED_OUT_MARK : "";
+}
+
+const char *comparison_explain_mark(const ComparisonSource *source)
+{
+    for (size_t i = 0; i < json_array_size(source->variants); i++)
+        if (*variant_mark(json_array_get(source->variants, i)))
+            return RULED_OUT_MARK " marks a variant that cannot be best: it fails a requirement or leaves work undone.";
+    return NULL;
 }
 
 const char *variant_label(const ComparisonSource *source, const json_t *variant)
@@ -27,7 +42,7 @@ const char *variant_label(const ComparisonSource *source, const json_t *variant)
 
         g_string_append_printf(label, ", %s", json_text_at(json_object_get(variant, "values"), path));
     }
-    return arena_strdup(source->album->arena, label->str);
+    return arena_printf(source->album->arena, "%s%s", label->str, variant_mark(variant));
 }
 
 const char *variant_colour(const ComparisonSource *source, const json_t *variant)
@@ -46,6 +61,8 @@ static int compare_merits(const void *a, const void *b, void *object)
     double left = variant_range(json_array_get(source->variants, *(const unsigned *)a), source->goal, false).mean;
     double right = variant_range(json_array_get(source->variants, *(const unsigned *)b), source->goal, false).mean;
 
+    if (isnan(left) || isnan(right))
+        return COMPARE(isnan(left) != 0, isnan(right) != 0);
     return g_str_equal(json_text_at(source->goal, "better"), "higher") ? COMPARE(right, left) : COMPARE(left, right);
 }
 
@@ -86,9 +103,17 @@ void comparison_note_variants(const ComparisonSource *source, Figure *figure, un
 {
     if (json_array_size(source->varied))
         figure_note(figure, "Labels give: %s.", label_key(source));
+    if (comparison_explain_mark(source))
+        figure_note(figure, "%s", comparison_explain_mark(source));
     if (shown < json_array_size(source->variants))
         figure_note(figure, "Of %zu variants, the first and %u more, spread from the best for the goal to the worst.",
                     json_array_size(source->variants), shown - 1);
+}
+
+void comparison_note_seeds(const ComparisonSource *source, Figure *figure)
+{
+    if (source->has_one_workload && source->seeds > 1)
+        figure_note(figure, "Every seed has the same jobs, so the intervals say nothing about other workloads.");
 }
 
 const char *metric_title(Arena *arena, const json_t *metric)
@@ -103,6 +128,8 @@ ShortText metric_text(const json_t *metric, double value)
 {
     ShortText text;
 
+    if (isnan(value))
+        return (ShortText){"none"};
     if (*json_text_at(metric, "unit"))
         return seconds_text(value);
     if (value >= 100 && value < 1e18)
@@ -132,6 +159,8 @@ static void add_table(const ComparisonSource *source)
                 row, arena_strdup(album->arena, metric_text(metric, variant_range(variant, metric, false).mean).text));
         }
     }
+    if (comparison_explain_mark(source))
+        g_string_append_printf(album->remarks, "%s\n", comparison_explain_mark(source));
     if (chosen->len < json_array_size(source->variants))
         g_string_append(album->remarks, "The table has only some of the variants; comparison.csv has all.\n");
 }
@@ -147,6 +176,7 @@ bool album_add_comparison(Album *album, const char *folder, Window window, GErro
         .policies = json_object_get(json, "policies"),
         .varied = json_object_get(json, "varied"),
         .seeds = json_array_size(json_object_get(json, "seeds")),
+        .has_one_workload = g_str_equal(json_text_at(json, "seeds_vary"), "chance_only"),
     };
     size_t count = json_array_size(source.variants);
 

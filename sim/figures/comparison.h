@@ -9,9 +9,10 @@ typedef struct {
     const json_t *variants, *metrics, *policies, *varied; /* lists in comparison.json */
     const json_t *goal;                                   /* one of the metrics */
     size_t seeds;
+    bool has_one_workload; /* the seeds cannot vary it */
 } ComparisonSource;
 
-/* A mean with its 95% interval, which has no width where there is none. */
+/* A mean with its 95% interval, which has no width where there is none. All are NAN if there is no mean. */
 typedef struct {
     double mean, low, high;
 } Range;
@@ -21,7 +22,13 @@ bool album_add_comparison(Album *album, const char *folder, Window window, GErro
 
 Range variant_range(const json_t *variant, const json_t *metric, bool of_difference);
 
-/* Its policy and values, without the paths. */
+/* What follows the label of a variant that is ruled out, and otherwise "". */
+const char *variant_mark(const json_t *variant);
+
+/* A sentence on that mark, or NULL if no variant has it. */
+const char *comparison_explain_mark(const ComparisonSource *source);
+
+/* Its policy and values, without the paths, and its mark. */
 const char *variant_label(const ComparisonSource *source, const json_t *variant);
 
 /* The colour of its policy. */
@@ -33,6 +40,9 @@ GArray *comparison_choose_variants(const ComparisonSource *source, unsigned most
 
 /* Says in the note how the @shown were chosen, and what stands in their labels. */
 void comparison_note_variants(const ComparisonSource *source, Figure *figure, unsigned shown);
+
+/* Says in the note if the intervals are of chance alone. */
+void comparison_note_seeds(const ComparisonSource *source, Figure *figure);
 
 /* Its name, its unit and which way is better. */
 const char *metric_title(Arena *arena, const json_t *metric);

@@ -12,6 +12,8 @@ void panel_fit_intervals(Panel *panel, bool of_y)
     double most;
 
     panel_measure(panel, of_y, &least, &most);
+    if (least > most)
+        panel->remark = "no variant has a value";
     if (least > 0 && most > 50 * least) {
         *axis = (Axis){.low = least / 1.6, .high = most * 1.6, .is_log = true, .has_grid = true};
         panel->title = arena_printf(panel->arena, "%s, log scale", panel->title);
@@ -43,7 +45,8 @@ static void add_panel(const ComparisonSource *source, Figure *figure, const GArr
         Range range = variant_range(variant, metric, of_difference);
         Layer *layer = panel_add_layer(panel, (Pen){MARK_X_INTERVAL, variant_colour(source, variant), label});
 
-        layer_add(layer, range.mean, row, range.low, range.high);
+        if (!isnan(range.mean))
+            layer_add(layer, range.mean, row, range.low, range.high);
         panel_add_tick(panel, &panel->y, row, has_labels ? label : "");
         figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(label, -1));
     }
@@ -65,6 +68,7 @@ static void add_figure(const ComparisonSource *source, bool of_difference)
                 of_difference ? "Differences, seed by seed," : "Means",
                 source->seeds > 1 ? arena_printf(figure->arena, "over %zu seeds, with 95%% intervals", source->seeds)
                                   : "of one seed, so with no intervals");
+    comparison_note_seeds(source, figure);
     comparison_note_variants(source, figure, rows->len);
     if (of_difference)
         g_array_remove_index(rows, 0);

@@ -64,10 +64,15 @@ static void add_curve(const ComparisonSource *source, Figure *figure, Panel *pan
         const json_t *variant = json_array_get(source->variants, i);
         Range range = variant_range(variant, metric, false);
 
-        if (json_equal(name, json_object_get(variant, "policy"))) {
-            layer_add(line, position(source, variant, 0) + shift, range.mean);
-            layer_add(bars, position(source, variant, 0) + shift, range.mean, range.low, range.high);
+        if (!json_equal(name, json_object_get(variant, "policy")))
+            continue;
+        /* The line breaks where there is no mean. */
+        if (isnan(range.mean)) {
+            line = panel_add_layer(panel, pen);
+            continue;
         }
+        layer_add(line, position(source, variant, 0) + shift, range.mean);
+        layer_add(bars, position(source, variant, 0) + shift, range.mean, range.low, range.high);
     }
 }
 
@@ -89,6 +94,7 @@ static void add_curves(const ComparisonSource *source)
     }
     figure_note(figure, "Means%s. The values are evenly spaced. The arrow shows which way is better.",
                 source->seeds > 1 ? ", with 95% intervals" : " of one seed");
+    comparison_note_seeds(source, figure);
 }
 
 /* The variants that differ only in the first two values share a map. */
@@ -124,7 +130,7 @@ static Scale scale_of(const ComparisonSource *source)
 /* From 0 for the best to 1 for the worst. */
 static double shade_of(Scale scale, double value)
 {
-    if (scale.least == scale.most)
+    if (scale.least >= scale.most || isnan(value))
         return 0;
 
     /* One tiny value must not squeeze all the others into the same shade. */
@@ -145,7 +151,7 @@ static void add_map(const ComparisonSource *source, Figure *figure, const char *
     figure->gutter = 28 + set_axis(source, panel, 1, height);
     set_axis(source, panel, 0, panel_width(figure));
 
-    bool fits_text = json_array_size(values_of(source, 0)) * 52 <= panel_width(figure) && rows * 14 <= height;
+    bool fits_text = json_array_size(values_of(source, 0)) * 64 <= panel_width(figure) && rows * 14 <= height;
     for (size_t i = 0; i < json_array_size(source->variants); i++) {
         const json_t *variant = json_array_get(source->variants, i);
         double mean = variant_range(variant, source->goal, false).mean;
@@ -155,8 +161,10 @@ static void add_map(const ComparisonSource *source, Figure *figure, const char *
             continue;
 
         Text text = {position(source, variant, 0), position(source, variant, 1),
-                     arena_strdup(figure->arena, metric_text(source->goal, mean).text), shade > 0.55 ? "paper" : "ink"};
-        layer_add(cells, text.x, text.y, shade, mean);
+                     arena_printf(figure->arena, "%s%s", metric_text(source->goal, mean).text, variant_mark(variant)),
+                     shade > 0.55 ? "paper" : "ink"};
+        if (!isnan(mean))
+            layer_add(cells, text.x, text.y, shade, mean);
         if (fits_text)
             panel_add_text(panel, text);
     }
@@ -182,10 +190,13 @@ static void add_maps(const ComparisonSource *source)
         add_map(source, figure, titles->pdata[i], scale);
     figure_note(figure, "Across: %s. Up: %s.", text_shortened(arena, path_of(source, 0), 60),
                 text_shortened(arena, path_of(source, 1), 60));
-    figure_note(figure, "Means, from %s (palest, best) to %s (darkest)%s.",
-                metric_text(source->goal, scale.higher_is_better ? scale.most : scale.least).text,
-                metric_text(source->goal, scale.higher_is_better ? scale.least : scale.most).text,
-                scale.is_log ? ", on a logarithmic scale" : "");
+    if (scale.least <= scale.most)
+        figure_note(figure, "Means, from %s (palest, best) to %s (darkest)%s.",
+                    metric_text(source->goal, scale.higher_is_better ? scale.most : scale.least).text,
+                    metric_text(source->goal, scale.higher_is_better ? scale.least : scale.most).text,
+                    scale.is_log ? ", on a logarithmic scale" : "");
+    if (comparison_explain_mark(source))
+        figure_note(figure, "%s", comparison_explain_mark(source));
     if (titles->len > MOST_MAPS)
         figure_note(figure, "Only the first %d maps are drawn.", MOST_MAPS);
 }

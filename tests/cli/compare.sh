@@ -30,9 +30,9 @@ holds "by default: baseline, the built-in policies and the trace's own" '[.varia
 is "ten seeds from the trace's" '[.variants[1].runs[].seed]' '[7,8,9,10,11,12,13,14,15,16]'
 is "every variant gets the same work" '[.variants[] | [.runs[].cluster.tasks_submitted]] | unique | length' 1
 # shellcheck disable=SC2016
-holds "a difference is paired, with Student's interval" \
+holds "a difference is paired, and a clear one has Student's interval on a logarithmic scale" \
     '.variants as $v | [range(10) | $v[3].runs[.].cluster.wait.mean - $v[0].runs[.].cluster.wait.mean] |
-     (add / 10) as $mean | $mean + 2.262157 * (map(. - $mean | . * .) | add / 90 | sqrt) -
+     (add / 10) as $mean | $mean * (2.262157 * (map(. - $mean | . * .) | add / 90 | sqrt) / $mean | exp) -
      $v[3].metrics["wait.mean"].difference.high' 'fabs < 1e-6'
 is "the worst-treated framework" '.variants[0].worst_framework.name' '"web.1"'
 has "a name stays text in CSV" "\"'=mine\",wait.mean," out/comparison.csv
@@ -57,7 +57,7 @@ compare "$idle" --policy adaptive,mesos --goal frameworks.idle.offers --set fram
 is "the first variant can win" '[.verdict.best, .verdict.clear]' '[0,true]'
 compare "$idle" --policy baseline,suppress
 has "the verdict says when nothing is lost" "It makes no other measure" stdout
-compare "$root/workloads/changing-tasks.yaml" --policy baseline,long-filter --goal offers --seeds 3 --set duration=1m
+compare random.yaml --policy baseline --vary allocator.allocation_interval=1s,4s --goal offers --set frameworks.idle.count=0
 has "or what is" "It costs: wait.mean from" stdout
 
 compare "$idle" --vary frameworks.idle.count=2,4,6,8 --vary 'agents.node.resources={cpus: 4, mem: 4GB},"cpus:8;mem:8192"' \

@@ -156,7 +156,7 @@ static bool compare(const Options *options, const Plan *plan, const SweepOptions
         report_shard(options, sweep, store);
         return true;
     }
-    comparison->results = sweep->results;
+    comparison_set_results(comparison, sweep->results);
     return report(options, comparison, sweep, store, error);
 }
 

@@ -1,0 +1,214 @@
+#include "compare/screening.h"
+
+#include <math.h>
+
+/* Tasks that wait at the end may only be late, so more of them are let pass than of those that are dropped. One
+ * framework has fewer tasks than the cluster, and so its part is coarser. */
+#define DROPPED_MARGIN 0.001
+#define UNDONE_MARGIN 0.05
+#define ONE_FRAMEWORK_MARGIN 0.25
+#define GROSS_MARGIN 0.5
+
+#define DROPPED "of the tasks are dropped"
+#define UNDONE "of the tasks never start"
+#define REMOVED "of the tasks are taken out of the workload"
+
+/* @scope is a metric of the cluster, frameworks or roles whose tasks count. */
+typedef double (*ReadLapse)(const Comparison *comparison, const Metric *scope, uint32_t run);
+
+static Work work_in(const Comparison *comparison, const Metric *scope, uint32_t run)
+{
+    return metric_read_work(scope, result_get_summary(comparison->results[run]));
+}
+
+static double read_stuck(const Comparison *comparison, const Metric *scope G_GNUC_UNUSED, uint32_t run)
+{
+    return result_is_stuck(comparison->results[run]);
+}
+
+static double read_dropped(const Comparison *comparison, const Metric *scope, uint32_t run)
+{
+    return work_dropped_part(work_in(comparison, scope, run));
+}
+
+static double read_undone(const Comparison *comparison, const Metric *scope, uint32_t run)
+{
+    return work_undone_part(work_in(comparison, scope, run));
+}
+
+/* The copies of an entry count as one framework. */
+static double read_worst_undone(const Comparison *comparison, const Metric *scope G_GNUC_UNUSED, uint32_t run)
+{
+    const json_t *frameworks = json_object_get(result_get_summary(comparison->results[run]), "frameworks");
+    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    GHashTableIter iterator;
+    void *sum;
+    double worst = NAN;
+
+    for (size_t i = 0; i < json_array_size(frameworks); i++) {
+        const json_t *framework = json_array_get(frameworks, i);
+        char *entry =
+            g_hash_table_lookup(comparison->plan->frameworks, json_string_value(json_object_get(framework, "name")));
+
+        g_assert(entry);
+        if (!g_hash_table_contains(entries, entry))
+            g_hash_table_insert(entries, entry, g_new0(Work, 1));
+        work_add(g_hash_table_lookup(entries, entry), work_of(framework));
+    }
+    for (g_hash_table_iter_init(&iterator, entries); g_hash_table_iter_next(&iterator, NULL, &sum);)
+        worst = fmax(worst, work_undone_part(*(Work *)sum));
+    return worst;
+}
+
+/* The part of the tasks that a policy takes out of the workload. To vary the workload is the user's own question. */
+static double read_removed(const Comparison *comparison, const Metric *scope, uint32_t run)
+{
+    const Plan *plan = comparison->plan;
+    double most = 0;
+
+    if (!plan->variants.at[run / plan->request.seeds].policy_changes_workload)
+        return 0;
+
+    uint32_t step = plan_setting_count(plan) * plan->request.seeds;
+    for (uint32_t other = run % step; other < plan_run_count(plan); other += step)
+        most = fmax(most, work_in(comparison, scope, other).submitted);
+    return most > 0 ? 1 - work_in(comparison, scope, run).submitted / most : 0;
+}
+
+static void add_lapse(Screening *screening, Lapse lapse, ReadLapse read, const Metric *scope, const char *phrase)
+{
+    const Plan *plan = screening->comparison->plan;
+    double *values = g_new(double, plan_run_count(plan));
+
+    for (uint32_t run = 0; run < plan_run_count(plan); run++)
+        values[run] = read(screening->comparison, scope, run);
+    lapse.readings = readings_take(values, plan->variants.count, plan->request.seeds, (Extent){0, 1});
+    lapse.phrase = scope->who ? g_strdup_printf("%s in %s.%s", phrase, scope->scope, scope->who) : g_strdup(phrase);
+    *vec_add(screening->lapses) = lapse;
+}
+
+/* To meet a requirement may cost others some work, but not the work that the requirement is about. */
+static void add_lapses_of_requirement(Screening *screening, const Requirement *requirement)
+{
+    if (!requirement->is_upper || !requirement->metric->is_of_tasks)
+        return;
+    add_lapse(screening, (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN, .is_absolute = true}, read_dropped,
+              requirement->metric, DROPPED);
+    add_lapse(screening, (Lapse){.reason = "less_work", .margin = UNDONE_MARGIN, .is_absolute = true}, read_removed,
+              requirement->metric, REMOVED);
+}
+
+static void add_lapses(Screening *screening)
+{
+    const Metric *cluster = screening->comparison->mean_wait;
+
+    add_lapse(screening, (Lapse){.reason = "stuck", .counts_runs = true}, read_stuck, cluster, "of the runs get stuck");
+    VEC_EACH (requirement, screening->comparison->requirements)
+        add_lapses_of_requirement(screening, requirement);
+    add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = GROSS_MARGIN, .is_absolute = true}, read_undone,
+              cluster, UNDONE);
+    add_lapse(screening, (Lapse){.reason = "less_work", .margin = UNDONE_MARGIN}, read_removed, cluster, REMOVED);
+    add_lapse(screening, (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN}, read_dropped, cluster, DROPPED);
+    add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = ONE_FRAMEWORK_MARGIN}, read_worst_undone,
+              cluster, "of the worst-served framework's tasks never start");
+    add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = UNDONE_MARGIN}, read_undone, cluster, UNDONE);
+}
+
+/* It need not be clear, or a single seed would let any variant through; but then no seed may speak against it. */
+static bool lapses_more(const Lapse *lapse, uint32_t variant, uint32_t other)
+{
+    Estimate estimate = readings_estimate(lapse->readings, variant, other);
+
+    if (lapse->counts_runs)
+        return estimate.rises > estimate.falls;
+    return estimate.difference.mean > lapse->margin && (estimate.clear_change > 0 || estimate.falls == 0);
+}
+
+static void rule_out(Screening *screening, const Lapse *lapse)
+{
+    uint32_t count = screening->comparison->plan->variants.count;
+    uint32_t against = NO_ID;
+    double least = INFINITY;
+
+    for (uint32_t variant = 0; variant < count; variant++) {
+        double mean = readings_mean(lapse->readings, variant);
+
+        if (mean < least && (lapse->is_absolute || screening_admits(screening, variant))) {
+            least = mean;
+            against = variant;
+        }
+    }
+    for (uint32_t variant = 0; against != NO_ID && variant < count; variant++)
+        if (screening_admits(screening, variant) && lapses_more(lapse, variant, against))
+            screening->standings[variant] = (Standing){.lapse = lapse, .against = against};
+}
+
+Screening *screening_new(const Comparison *comparison)
+{
+    Screening *screening = g_new0(Screening, 1);
+    uint32_t count = comparison->plan->variants.count;
+
+    screening->comparison = comparison;
+    screening->standings = g_new0(Standing, count);
+    for (uint32_t variant = 0; variant < count; variant++)
+        screening->standings[variant] =
+            (Standing){.fails = !comparison_always_passes(comparison, NULL, variant),
+                       .lacks_goal = !isfinite(comparison_mean(comparison, comparison->goal, variant))};
+    add_lapses(screening);
+    VEC_EACH (lapse, screening->lapses)
+        rule_out(screening, lapse);
+    return screening;
+}
+
+void screening_free(Screening *screening)
+{
+    VEC_EACH (lapse, screening->lapses) {
+        g_free(lapse->phrase);
+        readings_free(lapse->readings);
+    }
+    vec_free(screening->lapses);
+    g_free(screening->standings);
+    g_free(screening);
+}
+
+const char *screening_get_reason(const Screening *screening, uint32_t variant)
+{
+    const Standing *standing = &screening->standings[variant];
+
+    if (standing->fails)
+        return "requirement";
+    if (standing->lacks_goal)
+        return "no_goal_value";
+    return standing->lapse ? standing->lapse->reason : NULL;
+}
+
+/* Whether @other is clearly worse in the measure of a requirement that it fails. */
+static bool clearly_fails(const Comparison *comparison, uint32_t other, uint32_t variant)
+{
+    VEC_EACH (requirement, comparison->requirements)
+        if (!comparison_always_passes(comparison, requirement, other) &&
+            readings_estimate(requirement->readings, other, variant).clear_change == (requirement->is_upper ? 1 : -1))
+            return true;
+    return false;
+}
+
+bool screening_clearly_favours(const Screening *screening, uint32_t variant, uint32_t other)
+{
+    const Comparison *comparison = screening->comparison;
+    const Standing *own = &screening->standings[variant];
+    const Standing *others = &screening->standings[other];
+    bool passes_alone = !own->fails && others->fails;
+    bool is_better = comparison_estimate(comparison, comparison->goal, variant, other).clear_change ==
+                     metric_good_sign(comparison->goal);
+
+    if (own->lacks_goal || (own->fails && !others->fails))
+        return false;
+    is_better |= passes_alone && clearly_fails(comparison, other, variant);
+    VEC_EACH (lapse, screening->lapses) {
+        if (lapses_more(lapse, variant, other) && (lapse->is_absolute || !(passes_alone || others->lacks_goal)))
+            return false;
+        if (lapses_more(lapse, other, variant))
+            return is_better || readings_estimate(lapse->readings, other, variant).clear_change > 0;
+    }
+    return is_better;
+}

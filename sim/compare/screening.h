@@ -1,0 +1,44 @@
+/* Which variants may be named best. Requirements come first, then getting the work done, and only then the goal. */
+#pragma once
+
+#include "compare/comparison.h"
+
+/* A way of leaving work undone, which can make other measures look good. */
+typedef struct {
+    const char *reason; /* for comparison.json */
+    char *phrase;       /* what its readings are a part of */
+    double margin;      /* by how much two means must differ for it to matter */
+    bool is_absolute;   /* a variant is held even against those that are ruled out */
+    bool counts_runs;   /* its readings are 0 or 1, and their means alone decide */
+    Readings *readings; /* from 0 to 1, and less is better */
+} Lapse;
+
+typedef struct {
+    bool fails;         /* a requirement */
+    bool lacks_goal;    /* the goal has no mean */
+    const Lapse *lapse; /* that rules it out, or NULL */
+    uint32_t against;   /* the variant that shows the lapse to be avoidable */
+} Standing;
+
+typedef struct {
+    const Comparison *comparison;
+    VEC(Lapse) lapses;   /* the gravest first */
+    Standing *standings; /* by variant */
+} Screening;
+
+/* Borrows @comparison, which must have its results. */
+Screening *screening_new(const Comparison *comparison);
+void screening_free(Screening *screening);
+
+/* Why @variant cannot be best, as a word for comparison.json; NULL if it can. */
+const char *screening_get_reason(const Screening *screening, uint32_t variant);
+
+static inline bool screening_admits(const Screening *screening, uint32_t variant)
+{
+    return !screening_get_reason(screening, variant);
+}
+
+/* Whether @variant goes before @other, and by more than chance: a requirement that it meets by luck is not enough. */
+bool screening_clearly_favours(const Screening *screening, uint32_t variant, uint32_t other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Screening, screening_free)

@@ -1,0 +1,262 @@
+/* Verdicts on made-up summaries, where the truth is known. */
+#include "base/random.h"
+#include "compare/outputs.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+
+enum { TRIALS = 500 };
+
+typedef struct {
+    Plan *plan;
+    GPtrArray *results;
+    Comparison *comparison;
+    Verdict *verdict;
+    const char *varies[2], *requirements[2];
+} Study;
+
+/* The runs of @vary on @seeds, of a trace with the frameworks `a` and `idle`. */
+static Study *study_new(const char *vary, uint32_t seeds)
+{
+    static const char trace[] =
+        "{duration: 1s, agents: [{name: n, resources: {cpus: 1}}], frameworks: [{name: a}, {name: idle}]}";
+    Study *study = g_new0(Study, 1);
+    g_autofree char *path = NULL;
+
+    g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    g_assert_true(g_file_set_contents(path, trace, -1, NULL));
+    study->varies[0] = vary;
+    study->plan = plan_new(path, &(PlanRequest){.varies = study->varies, .seeds = seeds}, NULL);
+    g_assert_nonnull(study->plan);
+    g_unlink(path);
+    study->results = g_ptr_array_new_with_free_func((GDestroyNotify)json_delete);
+    return study;
+}
+
+static void study_forget_verdict(Study *study)
+{
+    g_clear_pointer(&study->verdict, verdict_free);
+    g_clear_pointer(&study->comparison, comparison_free);
+}
+
+static void study_free(Study *study)
+{
+    study_forget_verdict(study);
+    g_ptr_array_unref(study->results);
+    plan_free(study->plan);
+    g_free(study);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+
+/* Adds @count runs with this summary, in which ' stands for ". */
+static void add_runs(Study *study, uint32_t count, const char *summary)
+{
+    g_autofree char *text = g_strdelimit(g_strdup(summary), "'", '"');
+
+    while (count-- > 0) {
+        json_t *result = json_pack("{so}", "summary", json_loads(text, 0, NULL));
+
+        g_assert_nonnull(result);
+        g_ptr_array_add(study->results, result);
+    }
+}
+
+/* Returns the best variant. */
+static uint32_t judge(Study *study, const char *goal, const char *requirement)
+{
+    study_forget_verdict(study);
+    study->requirements[0] = requirement;
+    study->comparison = comparison_new(study->plan, goal, study->requirements, NULL);
+    g_assert_nonnull(study->comparison);
+    g_assert_cmpuint(study->results->len, ==, plan_run_count(study->plan));
+    comparison_set_results(study->comparison, (json_t *const *)study->results->pdata);
+    study->verdict = verdict_new(study->comparison);
+    return study->verdict->best;
+}
+
+static bool passes(Study *study, const char *requirement, uint32_t variant)
+{
+    judge(study, NULL, requirement);
+    return comparison_always_passes(study->comparison, NULL, variant);
+}
+
+static void assert_says(const Study *study, const char *words)
+{
+    g_autofree char *text = verdict_dup_text(study->verdict, study->comparison);
+
+    if (!strstr(text, words))
+        g_error("'%s' is not in: %s", words, text);
+}
+
+static double draw_normal(Random *random)
+{
+    double radius = sqrt(-2 * log(random_unit(random)));
+
+    return radius * cos(2 * G_PI * random_unit(random));
+}
+
+typedef enum { MILD, SKEWED, WILD, OFTEN_ZERO, TWO_OUTCOMES, SHAPE_COUNT } Shape;
+static const char *const shape_names[] = {"mild", "skewed", "wild", "often zero", "two outcomes"};
+
+/* @shared is a normal draw that all variants have in common on a seed. */
+static double draw_wait(Shape shape, double shared, Random *random)
+{
+    static const double sigmas[] = {[MILD] = 0.2, [SKEWED] = 1, [WILD] = 3, [OFTEN_ZERO] = 1};
+
+    if (shape == TWO_OUTCOMES)
+        return random_below(random, 2) ? 100 : 0.004;
+    if (shape == OFTEN_ZERO && random_below(random, 2))
+        return 0;
+    return 100 * exp(sigmas[shape] * (shared + draw_normal(random)) / G_SQRT2);
+}
+
+/* In how many trials of 100 there is a clear winner, if the waits of variant 3 are @factor times the others'. */
+static double count_winners(uint32_t seeds, Shape shape, double factor)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3,4,5,6,7,8,9,10", seeds);
+    Random random = random_branch((Random){seeds}, shape);
+    unsigned winners = 0;
+
+    add_runs(study, 10 * seeds, "{'cluster': {'wait': {'mean': 0.0}}}");
+    for (uint64_t trial = 0; trial < TRIALS; trial++) {
+        for (uint32_t run = 0; run < 10 * seeds; run++) {
+            Random of_seed = random_branch((Random){trial}, run % seeds);
+            json_t *cluster = json_object_get(result_get_summary(study->results->pdata[run]), "cluster");
+
+            json_real_set(json_object_get(json_object_get(cluster, "wait"), "mean"),
+                          draw_wait(shape, draw_normal(&of_seed), &random) * (run / seeds == 3 ? factor : 1));
+        }
+        uint32_t best = judge(study, NULL, NULL);
+        winners += study->verdict->is_clear && (factor == 1 || best == 3);
+    }
+    g_test_message("%u seeds, %s waits, factor %g: %.1f in 100", seeds, shape_names[shape], factor,
+                   100.0 * winners / TRIALS);
+    return 100.0 * winners / TRIALS;
+}
+
+static void test_equal_variants_seldom_have_a_winner(void)
+{
+    static const uint32_t seeds[] = {3, 5, 10, 20};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++)
+        for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
+            g_assert_cmpfloat(count_winners(seeds[i], shape, 1), <=, 3);
+}
+
+static void test_a_true_winner_is_found(void)
+{
+    static const struct {
+        uint32_t seeds;
+        Shape shape;
+        double factor, least;
+    } cases[] = {
+        {3, SKEWED, 0.027 / 147, 25}, {5, SKEWED, 0.027 / 147, 99}, {5, WILD, 0.027 / 147, 60},
+        {10, WILD, 0.027 / 147, 99},  {5, MILD, 0.5, 50},           {10, MILD, 0.5, 99},
+        {10, SKEWED, 0.2, 70},        {20, SKEWED, 0.2, 95},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        g_assert_cmpfloat(count_winners(cases[i].seeds, cases[i].shape, cases[i].factor), >=, cases[i].least);
+}
+
+static void test_unfinished_work_never_looks_good(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3", 3);
+
+    add_runs(study, 3, "{'cluster': {'tasks_started': 9, 'makespan': 500, 'wait': {'mean': 9}}}");
+    add_runs(study, 3, "{'cluster': {'tasks_started': 9, 'makespan': null, 'wait': {'mean': 1}}}");
+    add_runs(study, 2, "{'cluster': {'tasks_started': 9, 'makespan': 100, 'wait': {'mean': 9}}}");
+    add_runs(study, 1, "{'cluster': {'tasks_started': 9, 'makespan': null, 'wait': {'mean': 9}}}");
+    g_assert_cmpuint(judge(study, "makespan", NULL), ==, 0);
+    g_assert_cmpstr(screening_get_reason(study->verdict->screening, 2), ==, "no_goal_value");
+
+    g_autofree char *json = comparison_dup_json(study->comparison, study->verdict);
+    g_assert_nonnull(strstr(json, "\"mean\": null"));
+    g_assert_true(passes(study, "makespan<1h", 0));
+    g_assert_false(passes(study, "makespan<1h", 2));
+    g_assert_false(passes(study, "makespan>1s", 1));
+    g_assert_cmpuint(judge(study, NULL, NULL), ==, 1);
+    assert_says(study, "It costs: makespan from 500 s to unfinished");
+}
+
+static void test_a_null_is_no_zero(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3", 1);
+
+    add_runs(study, 1,
+             "{'cluster': {'jain': 0.5}, 'frameworks': [{'name': 'a', 'wait': {'mean': 9}}, {'name': 'idle', 'wait': "
+             "{'mean': null}}]}");
+    add_runs(study, 1, "{'cluster': {'jain': null}, 'frameworks': [{'name': 'a', 'wait': {'mean': null}}]}");
+    add_runs(study, 1, "{'cluster': {}, 'frameworks': [{'name': 'a', 'tasks_waiting': 1, 'wait': {'mean': null}}]}");
+    g_assert_true(passes(study, "frameworks.*.wait>5s", 0));
+    g_assert_true(passes(study, "frameworks.idle.wait<1s", 0));
+    g_assert_false(passes(study, "frameworks.idle.wait>=0s", 0));
+    g_assert_false(passes(study, "frameworks.idle.wait<1s", 1));
+    g_assert_false(passes(study, "frameworks.a.wait<1s", 2));
+    g_assert_false(passes(study, "jain<0.9", 1));
+    g_assert_cmpuint(judge(study, "frameworks.*.wait", NULL), ==, 0);
+    g_assert_cmpuint(judge(study, "frameworks.idle.wait", NULL), ==, NO_ID);
+    assert_says(study, "none is best");
+}
+
+static void test_starving_a_small_framework_is_no_win(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2", 2);
+
+    add_runs(study, 2,
+             "{'cluster': {'tasks_started': 1010, 'wait': {'mean': 9}}, 'frameworks': [{'name': 'a', 'tasks_started': "
+             "10}]}");
+    add_runs(study, 2,
+             "{'cluster': {'tasks_started': 1000, 'tasks_waiting': 10, 'wait': {'mean': 1}}, 'frameworks': [{'name': "
+             "'a', 'tasks_waiting': 10}]}");
+    g_assert_cmpuint(judge(study, NULL, NULL), ==, 0);
+    assert_says(study, "100% of the worst-served framework's tasks never start");
+}
+
+static void test_a_few_late_tasks_rule_nothing_out(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3,4", 2);
+
+    add_runs(study, 2, "{'cluster': {'tasks_started': 100, 'wait': {'mean': 9}}}");
+    add_runs(study, 2, "{'cluster': {'tasks_started': 96, 'tasks_waiting': 4, 'wait': {'mean': 3}}}");
+    add_runs(study, 2, "{'cluster': {'tasks_started': 94, 'tasks_waiting': 6, 'wait': {'mean': 2}}}");
+    add_runs(study, 2, "{'cluster': {'tasks_started': 99, 'tasks_abandoned': 1, 'wait': {'mean': 1}}}");
+    g_assert_cmpuint(judge(study, NULL, NULL), ==, 1);
+    g_assert_cmpstr(screening_get_reason(study->verdict->screening, 2), ==, "unstarted_work");
+    g_assert_cmpstr(screening_get_reason(study->verdict->screening, 3), ==, "dropped_work");
+}
+
+static void test_a_lucky_pass_is_no_clear_win(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2", 3);
+
+    add_runs(study, 1, "{'cluster': {'wait': {'mean': 31}}}");
+    add_runs(study, 5, "{'cluster': {'wait': {'mean': 29}}}");
+    g_assert_cmpuint(judge(study, NULL, "wait<30s"), ==, 1);
+    g_assert_false(study->verdict->is_clear);
+    assert_says(study, "other seeds may decide otherwise: load=1");
+}
+
+static void test_values_may_pass_in_any_pattern(void)
+{
+    g_autoptr(Study) study = study_new("load=3,1,4,2", 1);
+
+    add_runs(study, 1, "{'cluster': {'wait': {'mean': 5}}}");
+    add_runs(study, 2, "{'cluster': {'wait': {'mean': 50}}}");
+    add_runs(study, 1, "{'cluster': {'wait': {'mean': 4}}}");
+    g_assert_cmpuint(judge(study, NULL, "wait<30s"), ==, 3);
+    assert_says(study, "load passes at 2, 3, and fails at 1, 4.");
+}
+
+void add_verdicts_tests(void)
+{
+    g_test_add_func("/verdicts/equal-variants-seldom-have-a-winner", test_equal_variants_seldom_have_a_winner);
+    g_test_add_func("/verdicts/a-true-winner-is-found", test_a_true_winner_is_found);
+    g_test_add_func("/verdicts/unfinished-work-never-looks-good", test_unfinished_work_never_looks_good);
+    g_test_add_func("/verdicts/a-null-is-no-zero", test_a_null_is_no_zero);
+    g_test_add_func("/verdicts/starving-a-small-framework-is-no-win", test_starving_a_small_framework_is_no_win);
+    g_test_add_func("/verdicts/a-few-late-tasks-rule-nothing-out", test_a_few_late_tasks_rule_nothing_out);
+    g_test_add_func("/verdicts/a-lucky-pass-is-no-clear-win", test_a_lucky_pass_is_no_clear_win);
+    g_test_add_func("/verdicts/values-may-pass-in-any-pattern", test_values_may_pass_in_any_pattern);
+}
