@@ -1,183 +1,438 @@
-/* Who is starved: who has a task that has waited long, and that would fit into what no task uses on some agent. */
+#include "analysis/starvation.h"
+
 #include "analysis/bookkeeping.h"
+#include "analysis/division.h"
 
-#include "resources/demand.h"
+enum { ROOMS_REMEMBERED = 64, ROOMS_AT_A_TIME = 128 };
 
-enum { MEMORY = 256 };
+/* Any packing that leaves no room for a waiting task fills at least this much. */
+#define WORST_PACKING 0.5
 
-typedef struct {
-    const Resources *resources;
-    const Attributes *attributes;
-} Room;
-
-typedef struct {
-    Measures *measures;
-    VEC(Room) rooms;
-    bool minds_limits;
-    /* Most agents are alike, and so are most jobs. These remember the last that had each hash. */
-    Room seen[MEMORY];
-    const JobState *misfits[MEMORY];
-} Search;
-
-static void add_room(Search *search, Room room)
+static void drop_old_releases(StarvationSearch *search, SimTime time)
 {
-    Room *seen = &search->seen[(room.resources->hash + (room.attributes ? room.attributes->id : 0)) % MEMORY];
-
-    if (seen->resources != room.resources || seen->attributes != room.attributes)
-        *vec_add(search->rooms) = *seen = room;
+    while (search->releases.count > 0 && fifo_first(search->releases)->until <= time)
+        fifo_drop_first(search->releases);
 }
 
-/* Rooms that do not meet @least are left out. */
-static void find_rooms(Search *search, const Bounds *least, bool as_if_empty)
+void starvation_see(StarvationSearch *search, Measures *measures, const Event *event)
 {
-    const ClusterState *state = &search->measures->state;
+    SimTime after = measures->settings.starved_after;
 
-    VEC_EACH (agent, state->agents) {
-        const Resources *unused =
-            as_if_empty ? agent->total : resources_subtract(state->pool, agent->total, agent->used);
+    if (event->type == EVENT_FINISH || event->type == EVENT_LOST || event->type == EVENT_KILL) {
+        const Account *account =
+            &account_of_seat(state_job(&measures->state, event->job)->seat)->tenancy->framework->account;
 
-        if (agent->active && bounds_are_met(least, unused))
-            add_room(search, (Room){unused, agent->info->attributes});
+        drop_old_releases(search, event->time);
+        *fifo_add(search->releases) = (Release){time_add(event->time, MAX(after, CHURN_TIME)), event->agent,
+                                                measures->state.agents.at[event->agent].used, account, account->share};
+    } else if (event->time > 0 && (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_ACTIVATED)) {
+        *fifo_add(search->releases) = (Release){.until = time_add(event->time, after), .agent = event->agent};
     }
 }
 
-static bool is_within_limit(const Measures *measures, const RolePath *role, const Resources *demand,
-                            const Resources *open)
+void starvation_mark(const StarvationSearch *search)
 {
-    const Quota *quota = state_role(&measures->state, role).quota;
-    Quantities after = {0};
+    for (uint32_t i = 0; i < search->releases.count; i++)
+        resources_mark(fifo_at(search->releases, i)->used);
+}
 
-    if (!quota || !quota->limits.names)
-        return true;
-    quantities_count(&after, demand_take(measures->state.pool, demand, open), TRAITS_NOT_PLAIN, 1);
-    NAMES_EACH (name, quota->limits.names) {
-        Amount consumed = role->id < measures->consumed.count ? measures->consumed.at[role->id].of[name] : 0;
+void starvation_clear(StarvationSearch *search)
+{
+    fifo_free(search->releases);
+    vec_free(search->victims);
+    vec_free(search->last_releases);
+    vec_free(search->earlier_releases);
+}
 
-        if (after.of[name] > 0 && consumed + after.of[name] > quota->limits.amounts.of[name])
+/* What is known of a framework or a role, at its place among the fair shares. */
+typedef struct {
+    double peak_share; /* within the time of churn */
+    bool waits, is_starved;
+    uint32_t counted_in; /* the last group whose sums have it, from 1 */
+} Standing;
+
+typedef struct {
+    StarvationSearch *search;
+    const Measures *measures;
+    const Division *division;
+    SimTime time;
+    VEC(const Demand *) suspects; /* they have waited long enough, and are not yet known to be starved */
+    Standing *standings;
+} Moment;
+
+static Standing *standing_of(const Moment *moment, const Account *account)
+{
+    const FairShare *share = division_share_of(moment->division, account);
+
+    return share ? &moment->standings[share - moment->division->shares.at] : NULL;
+}
+
+/* Its dominant share of the cluster, and in @name of what. */
+static double share_of_task(const Measures *measures, const Demand *demand, NameId *name)
+{
+    double most = 0;
+
+    *name = demand->applicant.demand->items->name;
+    ITEMS_EACH (item, demand->applicant.demand) {
+        double share = (double)item->amount / (double)MAX(measures->state.total.of[item->name], 1);
+
+        if (measures->state.scalar_names & NAME_BIT(item->name) && share > most) {
+            most = share;
+            *name = item->name;
+        }
+    }
+    return most;
+}
+
+static void add_victim(const Moment *moment, Account *account, FrameworkAccount *framework, Victim victim)
+{
+    Standing *standing = standing_of(moment, account);
+
+    if (standing->is_starved)
+        return;
+    standing->is_starved = true;
+    victim.account = account;
+    victim.framework = framework;
+    *vec_add(moment->search->victims) = victim;
+}
+
+static void starve(const Moment *moment, const Demand *demand, Victim victim)
+{
+    add_victim(moment, &demand->tenancy->framework->account, demand->tenancy->framework, victim);
+    add_victim(moment, &demand->tenancy->role->account, NULL, victim);
+}
+
+static void starve_beside_idle_room(const Moment *moment, const Demand *demand)
+{
+    const ClusterAccount *cluster = &moment->measures->cluster;
+    Victim victim = {.is_beside_idle_room = true};
+
+    share_of_task(moment->measures, demand, &victim.resource);
+    victim.idle =
+        1 - (double)cluster->used.level.of[victim.resource] / (double)MAX(cluster->total.level.of[victim.resource], 1);
+    victim.idle = MAX(victim.idle, 0);
+    starve(moment, demand, victim);
+}
+
+static bool is_settled(const Moment *moment, const Demand *demand)
+{
+    return standing_of(moment, &demand->tenancy->framework->account)->is_starved &&
+           standing_of(moment, &demand->tenancy->role->account)->is_starved;
+}
+
+static bool fits(const Measures *measures, const Applicant *applicant, const AgentState *agent, const Resources *used)
+{
+    return used && rule_bar(measures->settings.allocator, measures->state.pool, applicant, agent, used) == BAR_NONE;
+}
+
+static bool fitted_throughout(const Moment *moment, const Applicant *applicant, AgentId id)
+{
+    StarvationSearch *search = moment->search;
+
+    for (uint32_t i = search->last_releases.at[id]; i > 0; i = search->earlier_releases.at[i - 1]) {
+        const Release *release = fifo_at(search->releases, i - 1);
+
+        search->work += 4;
+        if (!fits(moment->measures, applicant, &moment->measures->state.agents.at[id], release->used))
             return false;
     }
     return true;
 }
 
-static bool fits_in_role(const Search *search, const JobState *job, const FrameworkInfo *info,
-                         const Subscription *subscription)
+/* @job is NULL but for the tasks that have their reservation on the agent. */
+static bool has_idle_room(const Moment *moment, const Demand *demand, const JobState *job, AgentId id)
 {
-    ResourcePool *pool = search->measures->state.pool;
+    const Measures *measures = moment->measures;
+    ResourcePool *pool = measures->state.pool;
+    const AgentState *agent = &measures->state.agents.at[id];
+    Applicant applicant = demand->applicant;
 
-    VEC_EACH (room, search->rooms) {
-        const Resources *open = resources_without(pool, resources_for_role(pool, room->resources, subscription->role),
-                                                  traits_hidden_from(info->capabilities));
-
-        if (!demand_fits(job->demand, open) || !constraints_admit(job->constraints, room->attributes) ||
-            !constraints_admit(subscription->constraints, room->attributes))
-            continue;
-        if (!search->minds_limits || is_within_limit(search->measures, subscription->role, job->demand, open))
+    applicant.job = job;
+    while (applicant_next_role(&applicant, demand->role)) {
+        moment->search->work += 4;
+        if (fits(measures, &applicant, agent, agent->used) &&
+            !quota_book_limits(&measures->quota, &measures->state, applicant.subscription->role,
+                               rule_take(pool, &applicant, resources_subtract(pool, agent->total, agent->used)),
+                               false) &&
+            fitted_throughout(moment, &applicant, id))
             return true;
-        if (search->measures->roles_by_id.at[subscription->role->id]->reserved.of[job->demand->items[0].name] == 0)
-            return false; /* the limit is the same on every agent */
     }
     return false;
 }
 
-static bool fits(Search *search, const JobState *job)
+/* Whether its role's limit keeps it from every agent, since the role has nothing reserved to run on. */
+static bool is_at_limit(const Measures *measures, const Demand *demand, bool whatever_is_reserved)
 {
-    const FrameworkInfo *info = search->measures->state.frameworks.at[job->framework]->info;
-    const JobState **misfit = &search->misfits[job->demand->hash % MEMORY];
+    for (Applicant each = demand->applicant; applicant_next_role(&each, demand->role);) {
+        const RolePath *role = each.subscription->role;
 
-    if (*misfit && (*misfit)->demand == job->demand && (*misfit)->framework == job->framework &&
-        (*misfit)->role == job->role && (*misfit)->constraints == job->constraints)
+        if (!quota_book_limits(&measures->quota, &measures->state, role, each.demand, false))
+            return false;
+        ITEMS_EACH (item, each.demand)
+            if (!whatever_is_reserved && measures->roles_by_id.at[role->id]->reserved.of[item->name] > 0)
+                return false;
+    }
+    return true;
+}
+
+static bool has_waited(const Moment *moment, SimTime since)
+{
+    SimTime from = time_add(since, moment->measures->settings.starved_after);
+
+    if (from > moment->time)
+        moment->search->holds_until = MIN(moment->search->holds_until, from);
+    return from <= moment->time;
+}
+
+/* Sees to the tasks that wait for their own agents, and returns whether any other has waited long enough. */
+static bool search_homes(const Moment *moment, const Demand *demand)
+{
+    bool has_others = false;
+
+    LIST_EACH (const JobAccount, account, demand->waiting_jobs) {
+        const JobState *job = account->job;
+
+        has_others |= !job_waits_only_for_homes(job) && has_waited(moment, account->waiting_since);
+        moment->search->work += 1 + (job->waiting_for_home > 0 ? job->task_count : 0);
+        for (uint32_t i = 0; job->waiting_for_home > 0 && i < job->task_count; i++) {
+            const TaskState *task = &job->tasks[i];
+
+            if (task->is == TASK_IS_WAITING && task->has_home && has_waited(moment, task->waiting_since) &&
+                has_idle_room(moment, demand, job, task->agent))
+                starve_beside_idle_room(moment, demand);
+        }
+    }
+    return has_others;
+}
+
+static void find_suspects(Moment *moment)
+{
+    moment->search->work += 10 * moment->measures->demands->waiting.length;
+    LIST_EACH (const Demand, demand, moment->measures->demands->waiting) {
+        if (demand->memberships[BASIS_PRESENT].tasks == 0)
+            continue;
+        standing_of(moment, &demand->tenancy->framework->account)->waits = true;
+        if ((demand->applicant.is_stateful
+                 ? search_homes(moment, demand)
+                 : has_waited(moment, ((const JobAccount *)demand->waiting_jobs.head->data)->waiting_since)) &&
+            !is_at_limit(moment->measures, demand, false))
+            *vec_add(moment->suspects) = demand;
+    }
+}
+
+/* No less than what has stayed idle on an agent, by the sums of the commonest names. */
+typedef struct {
+    Amount amounts[NARROW_NAMES];
+    AgentId agent;
+} Room;
+
+static inline bool is_within(const Amount *wanted, const Amount *amounts)
+{
+    bool fits = true;
+
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        fits &= wanted[name] <= amounts[name];
+    return fits;
+}
+
+/* Sums tell nothing where an agent has shrunk below what is used of one kind. */
+static inline void narrow_room(Room *room, const AgentState *agent, const Resources *used)
+{
+    if (used && G_UNLIKELY(agent->irregular) && !resources_contain(agent->total, used))
+        return;
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        room->amounts[name] = MIN(room->amounts[name], used ? agent->total->amounts[name] - used->amounts[name] : 0);
+}
+
+static bool find_room(const Moment *moment, AgentId id, const Amount *least, Room *room)
+{
+    const StarvationSearch *search = moment->search;
+    const AgentState *agent = &moment->measures->state.agents.at[id];
+
+    room->agent = id;
+    memcpy(room->amounts, agent->total->amounts, sizeof room->amounts);
+    narrow_room(room, agent, agent->used);
+    for (uint32_t i = search->last_releases.at[id]; i > 0 && is_within(least, room->amounts);
+         i = search->earlier_releases.at[i - 1])
+        narrow_room(room, agent, fifo_at(search->releases, i - 1)->used);
+    return agent->active && is_within(least, room->amounts);
+}
+
+/* Returns whether it is still a suspect. */
+static bool try_rooms(const Moment *moment, const Demand *demand, const Room *rooms, uint32_t count)
+{
+    const Supply *supply = moment->measures->demands->supply;
+
+    if (is_settled(moment, demand))
         return false;
-    for (uint32_t i = 0; i < info->subscription_count; i++)
-        if ((!job->role || job->role == info->subscriptions[i].role) &&
-            fits_in_role(search, job, info, &info->subscriptions[i]))
-            return true;
-    *misfit = job;
-    return false;
+    moment->search->work += count;
+    for (const Room *room = rooms; room < rooms + count; room++)
+        if (is_within(demand->applicant.demand->amounts, room->amounts) &&
+            supply_site_has_agent(supply, demand->site, room->agent) &&
+            has_idle_room(moment, demand, NULL, room->agent)) {
+            starve_beside_idle_room(moment, demand);
+            return false;
+        }
+    return true;
 }
 
-static NameId dominant_name(const Measures *measures, const Resources *demand)
+static void search_rooms(Moment *moment, const Room *rooms, uint32_t count)
 {
-    NameId dominant = demand->items[0].name;
-    double most = 0;
+    Amount most[NARROW_NAMES] = {0};
+    uint32_t kept = 0;
 
-    ITEMS_EACH (item, demand) {
-        double part = (double)item->amount / (double)MAX(measures->state.total.of[item->name], 1);
-
-        dominant = part > most ? item->name : dominant;
-        most = MAX(most, part);
-    }
-    return dominant;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t name = 0; name < NARROW_NAMES; name++)
+            most[name] = MAX(most[name], rooms[i].amounts[name]);
+    moment->search->work += moment->suspects.count;
+    VEC_EACH (demand, moment->suspects)
+        if (!is_within((*demand)->applicant.demand->amounts, most) || try_rooms(moment, *demand, rooms, count))
+            moment->suspects.at[kept++] = *demand;
+    moment->suspects.count = kept;
 }
 
-static void find_in_framework(Search *search, const FrameworkState *framework, SimTime waiting_before)
+static void search_agents(Moment *moment)
 {
-    LIST_EACH (const JobState, job, framework->waiting_jobs) {
-        const Tenancy *tenancy = account_of_seat(job->seat)->tenancy;
+    const ClusterState *state = &moment->measures->state;
+    const AgentState *seen[ROOMS_REMEMBERED] = {0}; /* most agents are alike */
+    Room rooms[ROOMS_AT_A_TIME];
+    uint32_t count = 0;
+    Amount least[NARROW_NAMES];
 
-        if (job->submitted >= waiting_before || !fits(search, job) || job_waiting_since(job) >= waiting_before)
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        least[name] = INT64_MAX;
+    VEC_EACH (demand, moment->suspects)
+        for (size_t name = 0; name < NARROW_NAMES; name++)
+            least[name] = MIN(least[name], (*demand)->applicant.demand->amounts[name]);
+    for (AgentId id = 0; id < state->agents.count && moment->suspects.count > 0; id++) {
+        const AgentState *agent = &state->agents.at[id];
+        const AgentState **twin = &seen[(agent->total->hash + agent->used->hash) % ROOMS_REMEMBERED];
+
+        moment->search->work++;
+        if (!find_room(moment, id, least, &rooms[count]) ||
+            (*twin && (*twin)->used == agent->used && agents_are_alike(*twin, agent)))
             continue;
-        if (tenancy->framework->account.starved == 0)
-            tenancy->framework->starved_of = dominant_name(search->measures, job->demand);
-        tenancy->framework->account.is_starved = tenancy->role->account.is_starved = true;
+        *twin = moment->search->last_releases.at[id] ? *twin : agent;
+        if (++count == ROOMS_AT_A_TIME) {
+            search_rooms(moment, rooms, count);
+            count = 0;
+        }
+    }
+    if (count > 0)
+        search_rooms(moment, rooms, count);
+}
+
+/* The frameworks that contend for the same agents: those that wait, and those that have more than their fair share. */
+typedef struct {
+    double share, fair_share;
+    const FrameworkAccount *rival;
+    double rival_excess;
+} Contest;
+
+static void enter_contest(const Moment *moment, Contest *contest, uint32_t group, const FrameworkAccount *framework)
+{
+    const FairShare *fair = division_share_of(moment->division, &framework->account);
+    Standing *standing = standing_of(moment, &framework->account);
+    double excess = framework->account.share - fair->share;
+
+    if (standing->counted_in == group + 1 || (!standing->waits && excess < 1e-6))
         return;
+    standing->counted_in = group + 1;
+    contest->share += framework->account.share;
+    contest->fair_share += fair->share;
+    if (excess > MAX(contest->rival_excess, 1e-6)) {
+        contest->rival = framework;
+        contest->rival_excess = excess;
     }
 }
 
-/* Sets @least to what no task of the frameworks that may be starved asks less than. False if there are none. */
-static bool find_least(const Measures *measures, SimTime waiting_before, Bounds *least)
+/* Both are by reach. */
+static void find_contests(const Moment *moment, uint32_t *groups, Contest *contests)
 {
-    bool any = false;
+    Network *network = supply_get_network(moment->measures->demands->supply);
 
-    VEC_EACH (framework, measures->state.present) {
-        const GList *oldest = (*framework)->waiting_jobs.head;
-        const Bounds *own = &account_of_seat((*framework)->seats)->least;
+    memset(groups, 0xff, network_count_reaches(network) * sizeof *groups);
+    VEC_EACH (claim, moment->division->claims)
+        if (claim_wants_anything(*claim))
+            groups[(*claim)->site->reach] = (*claim)->site->reach;
+    network_group(network, groups);
+    VEC_EACH (claim, moment->division->claims)
+        if (claim_wants_anything(*claim)) {
+            uint32_t group = groups[(*claim)->site->reach];
 
-        if (!oldest || ((const JobState *)oldest->data)->submitted >= waiting_before)
-            continue;
-        if (!any)
-            *least = *own;
-        least->names &= own->names;
-        NAMES_EACH (name, least->names)
-            least->amounts.of[name] = MIN(least->amounts.of[name], own->amounts.of[name]);
-        any = true;
-    }
-    return any;
+            enter_contest(moment, &contests[group], group, (*claim)->tenancy->framework);
+        }
 }
 
-void starvation_find(Measures *measures, SimTime time)
+/* Tasks never fill a cluster to the brim, so its share is held against how much of theirs all in its @contest have. */
+static void judge_share(const Moment *moment, const Demand *demand, const Contest *contest)
 {
-    SimTime waiting_before = time - measures->settings.starved_after;
-    Bounds least;
+    const Claim *claim = demand->memberships[BASIS_PRESENT].claim;
+    const Account *account = &demand->tenancy->framework->account;
+    double fair_share = division_share_of(moment->division, account)->share;
+    double attained = CLAMP(contest->share / contest->fair_share, WORST_PACKING, 1);
+    double shortfall = fair_share - MAX(standing_of(moment, account)->peak_share, account->share) / attained;
+    NameId name;
 
-    if (!find_least(measures, waiting_before, &least))
+    if (shortfall > 0 && claim->claimant.part * claim->claimant.tasks > claim->running + 1e-6 &&
+        !is_settled(moment, demand) &&
+        share_of_task(moment->measures, demand, &name) <= shortfall + 1e-6 * fair_share &&
+        !is_at_limit(moment->measures, demand, true))
+        starve(moment, demand, (Victim){.share = account->share, .fair_share = fair_share, .rival = contest->rival});
+}
+
+static void search_shares(const Moment *moment)
+{
+    if (moment->suspects.count == 0)
         return;
 
-    Search search = {.measures = measures, .minds_limits = true};
-    find_rooms(&search, &least, false);
-    VEC_EACH (framework, measures->state.present)
-        if (search.rooms.count > 0)
-            find_in_framework(&search, *framework, waiting_before);
-    vec_free(search.rooms);
+    uint32_t reaches = network_count_reaches(supply_get_network(moment->measures->demands->supply));
+    g_autofree uint32_t *groups = g_new(uint32_t, reaches);
+    g_autofree Contest *contests = g_new0(Contest, reaches);
+
+    find_contests(moment, groups, contests);
+    VEC_EACH (demand, moment->suspects)
+        judge_share(moment, *demand, &contests[groups[(*demand)->site->reach]]);
 }
 
-/* By the oldest waiting job of each framework. */
-void starvation_name_obstacles(Measures *measures)
+static void chain_releases(const Moment *moment)
 {
-    Search searches[] = {{.measures = measures, .minds_limits = true}, {.measures = measures}, {.measures = measures}};
+    StarvationSearch *search = moment->search;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++)
-        find_rooms(&searches[i], &(Bounds){0}, OBSTACLE_NOT_OFFERED + i == OBSTACLE_FULL);
-    VEC_EACH (framework, measures->state.present) {
-        FrameworkAccount *account = account_of_seat((*framework)->seats)->tenancy->framework;
-        const GList *oldest = (*framework)->waiting_jobs.head;
+    vec_cover(search->last_releases, moment->measures->state.agents.count);
+    vec_reserve(search->earlier_releases, search->releases.count);
+    search->work += search->releases.count;
+    for (uint32_t i = 0; i < search->releases.count; i++) {
+        const Release *release = fifo_at(search->releases, i);
+        Standing *standing = release->framework ? standing_of(moment, release->framework) : NULL;
 
-        if (!oldest || account->obstacle)
+        if (release->until <= moment->time)
             continue;
-        account->obstacle = OBSTACLE_NOT_OFFERED;
-        while (account->obstacle < OBSTACLE_TOO_LARGE &&
-               !fits(&searches[account->obstacle - OBSTACLE_NOT_OFFERED], oldest->data))
-            account->obstacle++;
+        search->holds_until = MIN(search->holds_until, release->until);
+        search->earlier_releases.at[i] = search->last_releases.at[release->agent];
+        search->last_releases.at[release->agent] = i + 1;
+        if (standing)
+            standing->peak_share = MAX(standing->peak_share, release->share);
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(searches); i++)
-        vec_free(searches[i].rooms);
+}
+
+void starvation_find(StarvationSearch *search, const Measures *measures, SimTime time)
+{
+    search->victims.count = 0;
+    search->holds_until = TIME_FOREVER;
+    search->work = 0;
+    if (measures->demands->waiting.length == 0)
+        return;
+
+    const Division *division = measures->divisions[BASIS_PRESENT];
+    g_autofree Standing *standings = g_new0(Standing, division->shares.count);
+    Moment moment = {search, measures, division, time, .standings = standings};
+    drop_old_releases(search, time);
+    chain_releases(&moment);
+    find_suspects(&moment);
+    search_agents(&moment);
+    search_shares(&moment);
+    for (uint32_t i = 0; i < search->releases.count; i++)
+        search->last_releases.at[fifo_at(search->releases, i)->agent] = 0;
+    vec_free(moment.suspects);
 }

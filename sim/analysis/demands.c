@@ -1,0 +1,150 @@
+#include "analysis/demands.h"
+
+#include "analysis/bookkeeping.h"
+#include "base/hash.h"
+
+static void demand_free(void *object)
+{
+    Demand *demand = object;
+
+    fifo_free(demand->ideal_jobs);
+    g_free(demand);
+}
+
+Demands *demands_new(Measures *measures)
+{
+    Demands *demands = g_new0(Demands, 1);
+
+    demands->measures = measures;
+    demands->supply = supply_new(&measures->state, measures->settings.allocator);
+    demands->by_hash = g_hash_table_new_full(g_int64_hash, g_int64_equal, demand_free, NULL);
+    return demands;
+}
+
+void demands_free(Demands *demands)
+{
+    for (Basis basis = 0; basis < BASES; basis++)
+        vec_free(demands->changed[basis]);
+    supply_free(demands->supply);
+    g_hash_table_unref(demands->by_hash);
+    vec_free(demands->lapses);
+    g_free(demands);
+}
+
+void demands_mark(const Demands *demands)
+{
+    supply_mark(demands->supply);
+    LIST_EACH (const Demand, demand, demands->all)
+        resources_mark(demand->applicant.demand);
+}
+
+static Demand *demand_of(Demands *demands, const JobState *job, const RolePath *role)
+{
+    const ClusterState *state = &demands->measures->state;
+    uint64_t hash =
+        hash_combine(hash_combine(job->demand->hash + constraints_hash(job->info.constraints), job->framework),
+                     (role ? role->hash : 0) + job->info.is_stateful);
+    Demand *demand = g_hash_table_lookup(demands->by_hash, &hash);
+
+    if (demand)
+        return demand;
+    demand = g_new(Demand, 1);
+    *demand = (Demand){.hash = hash,
+                       .framework = job->framework,
+                       .tenancy = account_of_seat(state_seat(state, job->framework, role))->tenancy,
+                       .role = role,
+                       .applicant = applicant_of_job(state->frameworks.at[job->framework]->info, job)};
+    demand->applicant.job = NULL;
+    supply_expect(demands->supply, job->info.constraints);
+    for (Applicant each = demand->applicant; applicant_next_role(&each, role);)
+        supply_expect(demands->supply, each.subscription->constraints);
+    g_hash_table_add(demands->by_hash, demand);
+    list_append(&demands->all, &demand->link, demand);
+    return demand;
+}
+
+/* @before is how many of the job's tasks waited. */
+static void change_waiting(Demands *demands, JobAccount *account, uint32_t before, int64_t change)
+{
+    Demand *demand = account->demand;
+
+    if (demand->waiting == 0)
+        list_append(&demands->waiting, &demand->waiting_link, demand);
+    demand->waiting += (uint64_t)change;
+    if (demand->waiting == 0)
+        list_remove(&demands->waiting, &demand->waiting_link);
+    demand->waiting_in_backlog += account->job->info.is_backlog ? (uint64_t)change : 0;
+    if (before == 0) {
+        account->waiting_since = demands->measures->now;
+        list_append(&demand->waiting_jobs, &account->link, account);
+    } else if (before + change == 0) {
+        list_remove(&demand->waiting_jobs, &account->link);
+    }
+}
+
+void demands_add_job(Demands *demands, JobState *job)
+{
+    bool has_one_role = demands->measures->state.frameworks.at[job->framework]->info->subscription_count == 1;
+    JobAccount *account = job->account = g_new0(JobAccount, 1);
+
+    account->job = job;
+    account->demand = demand_of(demands, job, has_one_role ? job->seat->role : job->role);
+    account->demand->jobs++;
+    change_waiting(demands, account, 0, job->task_count);
+    demands_touch(demands, account->demand, BASIS_PRESENT);
+}
+
+/* A task that is given up goes on claiming its share for as long as it would have run, or else giving up would look
+ * fair. */
+static void drop(Demands *demands, const JobState *job, Demand *demand)
+{
+    SimTime now = demands->measures->now;
+    SimTime lapse = MIN(time_add(now, job->info.mean), job->info.until);
+
+    if (lapse <= now)
+        return;
+    demand->dropped++;
+    heap_push(&demands->lapses, (HeapEntry){.time = lapse, .item = demand});
+}
+
+void demands_lapse(Demands *demands)
+{
+    SimTime time = demands_next_lapse(demands);
+
+    while (demands_next_lapse(demands) == time) {
+        Demand *demand = heap_pop(&demands->lapses).item;
+
+        demand->dropped--;
+        demands_touch(demands, demand, BASIS_PRESENT);
+    }
+}
+
+void demands_see_task(Demands *demands, const JobState *job, const Event *event)
+{
+    JobAccount *account = job->account;
+    Demand *demand = account->demand;
+
+    if (event->type != EVENT_ABANDON) {
+        Demand *in_role = demand->role ? demand : demand_of(demands, job, event->role);
+
+        in_role->running += event->type == EVENT_LAUNCH ? 1 : UINT64_MAX;
+        demands_touch(demands, in_role, BASIS_PRESENT);
+    } else if (event->reason == REASON_GAVE_UP) {
+        drop(demands, job, demand);
+    }
+    demands_touch(demands, demand, BASIS_PRESENT);
+    if (event->type != EVENT_FINISH && event->type != EVENT_KILL)
+        change_waiting(demands, account, job->waiting, event->type == EVENT_LOST ? 1 : -1);
+    demand->jobs -= job->open == 1 && event->type != EVENT_LAUNCH && event->type != EVENT_LOST;
+}
+
+void demands_forget_if_over(Demands *demands, Demand *demand)
+{
+    for (Basis basis = 0; basis < BASES; basis++)
+        if (demand->memberships[basis].claim || demand->memberships[basis].has_changed)
+            return;
+    if (demand->jobs > 0)
+        return;
+    list_remove(&demands->all, &demand->link);
+    g_hash_table_remove(demands->by_hash, demand);
+}
