@@ -1,7 +1,7 @@
 /* The way from an event to the measures that it moves. */
 #include "analysis/bookkeeping.h"
 #include "analysis/division.h"
-#include "analysis/readings.h"
+#include "analysis/observer.h"
 
 #include <math.h>
 
@@ -16,7 +16,7 @@ Measures *measures_new(ResourcePool *pool, const MeasureSettings *settings, RowR
     measures->demands = demands_new(measures);
     for (Basis basis = 0; basis < BASES; basis++)
         measures->divisions[basis] = division_new(measures->demands, basis);
-    measures->readings = readings_new(measures);
+    measures->observer = observer_new(measures);
     samples_begin(measures);
     work_begin(measures);
     return measures;
@@ -27,7 +27,7 @@ void measures_free(Measures *measures)
     for (Basis basis = 0; basis < BASES; basis++)
         division_free(measures->divisions[basis]);
     demands_free(measures->demands);
-    readings_free(measures->readings);
+    observer_free(measures->observer);
     work_free(measures);
     VEC_EACH (entry, measures->entries)
         if ((*entry)->copies.count > 0)
@@ -67,7 +67,7 @@ void measures_mark(void *object)
 
     state_mark(&measures->state);
     demands_mark(measures->demands);
-    readings_mark(measures->readings);
+    observer_mark(measures->observer);
     work_mark(measures);
     VEC_EACH (agent, measures->agents) {
         resources_mark(agent->total);
@@ -183,7 +183,7 @@ static void close_accounts(Measures *measures)
     samples_close(measures);
     ideal_close(measures);
     work_close(measures);
-    readings_close(measures->readings);
+    observer_close(measures->observer);
     VEC_EACH (framework, measures->state.present)
         if (!(*framework)->left)
             end_life(measures, *framework);
@@ -265,7 +265,7 @@ static void see_rare(Measures *measures, const Event *event)
     }
     if (changes_supply(event))
         supply_touch(measures->demands->supply, event->agent);
-    readings_see(measures->readings, event);
+    observer_see(measures->observer, event);
     quota_book_see(&measures->quota, &measures->state, event);
     state_apply(&measures->state, event);
     if (event->type == EVENT_JOB)
@@ -300,7 +300,7 @@ static inline void see(Measures *measures, const Event *event)
 
 static inline void pass_time(Measures *measures, SimTime time)
 {
-    readings_advance(measures->readings, time);
+    observer_advance(measures->observer, time);
     while (measures->ideal_until <= time)
         ideal_step(measures, time);
     while (measures->next_sample <= time)
@@ -314,7 +314,7 @@ static void move_clock(Measures *measures, SimTime time)
     for (SimTime lapse; (lapse = demands_next_lapse(measures->demands)) <= time;) {
         pass_time(measures, lapse);
         demands_lapse(measures->demands);
-        readings_touch(measures->readings, lapse);
+        observer_touch(measures->observer, lapse);
     }
     pass_time(measures, time);
     measures->now = time;

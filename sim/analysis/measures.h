@@ -111,7 +111,7 @@ typedef struct {
 
 typedef struct Demands Demands;
 typedef struct Division Division;
-typedef struct Readings Readings;
+typedef struct Observer Observer;
 typedef struct Drops Drops;
 
 typedef struct {
@@ -139,7 +139,7 @@ typedef struct {
     ShareBase share_base;
     Demands *demands;
     Division *divisions[BASES];
-    Readings *readings;
+    Observer *observer;
     Drops *drops;
     SimTime ideal_from, ideal_until; /* the present step of the ideal run */
     uint64_t events_read;

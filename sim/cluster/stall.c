@@ -2,6 +2,7 @@
 
 #include "allocator/cost.h"
 #include "resources/demand.h"
+#include "rules/access.h"
 
 /* Offers only repeat themselves once none has been new for so many rounds, and for so many times as long as it took to
  * get there; or for so many offers. An offer with a chance of 1 in 100 a round is then missed 1 time in 20,000. */
@@ -19,17 +20,18 @@ static const Resources *room_on(Cluster *cluster, const Agent *agent)
 
 static bool may_be_offered(const Cluster *cluster, const Framework *framework, const Agent *agent)
 {
-    unsigned needed = config_capabilities_needed(&cluster->trace->allocator, cluster->pool, agent->info, agent->total);
+    unsigned needed = rule_capabilities_needed(&cluster->trace->allocator, cluster->pool, agent->info, agent->total);
 
-    return framework->connected && agent->present && agent->active && !(needed & ~framework->spec->capabilities) &&
-           constraints_admit(framework->spec->constraints, agent->info->attributes);
+    return framework->connected && agent->present && agent->active &&
+           rule_admits(needed, framework->spec->capabilities, framework->spec->constraints, &agent->info);
 }
 
 static bool has_task_for(Cluster *cluster, const Framework *framework, const Agent *agent, const Resources *room)
 {
     for (uint32_t i = 0; i < framework->spec->roles.count; i++) {
         const RolePath *role = framework->spec->roles.at[i];
-        const Resources *open = resources_for_role(cluster->pool, room, role);
+        const Resources *open =
+            rule_open_to(cluster->pool, resources_parts(cluster->pool, room), role, framework->spec->capabilities);
 
         VEC_EACH (shelf, framework->shelves)
             if ((!(*shelf)->spec->role || (*shelf)->spec->role == role) && demand_fits((*shelf)->demand, open) &&

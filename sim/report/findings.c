@@ -191,7 +191,8 @@ static bool append_harm(GString *out, const Measures *measures, HarmKind kind)
             g_string_append_c(out, '\n');
         }
     if (told > MOST_OF_A_KIND)
-        g_string_append_printf(out, "%s more framework%s %s.\n", number_grouped(told - MOST_OF_A_KIND).text, words_plural((double)(told - MOST_OF_A_KIND)), kinds[kind].summary);
+        g_string_append_printf(out, "%s more framework%s %s.\n", number_grouped(told - MOST_OF_A_KIND).text,
+                               words_plural((double)(told - MOST_OF_A_KIND)), kinds[kind].summary);
     return entries->len > 0;
 }
 

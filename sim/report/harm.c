@@ -2,12 +2,24 @@
 
 #include <stdlib.h>
 
+/* Time below its fair share counts by how far below it was. */
+static double starved_seconds(const FrameworkAccount *framework)
+{
+    const Starvation *how = &framework->starvation;
+    double missing = how->fair_seconds > 0 ? 1 - how->share_seconds / how->fair_seconds : 0;
+
+    return MIN(time_seconds(how->beside_idle_room) + time_seconds(how->below_fair_share) * missing,
+               time_seconds(framework->account.starved));
+}
+
 const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework)
 {
+    const FrameworkAccount *worst = framework;
+
     VEC_EACH (copy, framework->copies)
-        if ((*copy)->account.starved == framework->account.starved)
-            return *copy;
-    return framework;
+        if (starved_seconds(*copy) > starved_seconds(worst))
+            worst = *copy;
+    return worst;
 }
 
 /* A few seconds behind one's own default filter, again and again, add up but harm nobody. */
@@ -16,7 +28,7 @@ static bool starved_noticeably(const Measures *measures, const FrameworkAccount 
     const Account *account = &framework->account;
     SimTime long_wait = measures_long_wait(measures);
 
-    return account->starved > 0 && account->starved >= long_wait / 2 &&
+    return starved_seconds(framework) >= time_seconds(long_wait) / 2 &&
            (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) ||
             (framework->harm.has_backlog && account->starved >= measures_span(measures) / 10));
 }
@@ -37,7 +49,8 @@ double harm_size(const Measures *measures, const FrameworkAccount *framework, Ha
     case HARM_LEFT_SHORT:
         return harm->missing.total >= measures_long_wait(measures) ? time_seconds(harm->missing.total) : 0;
     case HARM_STARVED:
-        return starved_noticeably(measures, framework) ? time_seconds(framework->account.starved) : 0;
+        framework = most_starved_copy(framework);
+        return starved_noticeably(measures, framework) ? starved_seconds(framework) : 0;
     case HARM_LATE:
         return harm->late.seconds / tasks;
     case HARM_NONE:

@@ -55,7 +55,9 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
     else if (survey.has_room)
         g_string_append(out, "its role has reached its limit");
     else if (survey.if_empty == BAR_NONE)
-        g_string_append(out, closed[survey.closed_room] ? "running tasks leave no room for the oldest on the agents that it may use" : "running tasks leave no room for the oldest");
+        g_string_append(out, closed[survey.closed_room]
+                                 ? "running tasks leave no room for the oldest on the agents that it may use"
+                                 : "running tasks leave no room for the oldest");
     else if (job_waits_only_for_homes(job) && survey.if_empty <= BAR_VOLUME)
         g_string_append(out, "the oldest can run only where it has its reservation or volume, and that agent is away");
     else
@@ -63,5 +65,6 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
 
     Bar bar = survey.if_empty == BAR_NONE ? survey.closed_room : survey.if_empty;
     if (!survey.has_room && closed[bar])
-        g_string_append_printf(out, " (on those that %s, %s)", survey.if_empty == BAR_NONE ? "have room" : "are large enough", closed[bar]);
+        g_string_append_printf(out, " (on those that %s, %s)",
+                               survey.if_empty == BAR_NONE ? "have room" : "are large enough", closed[bar]);
 }

@@ -156,7 +156,7 @@ static const Minimum *without_names(Arena *arena, const Minimum *minimum, NameSe
     return rest;
 }
 
-static bool finish_trace(Reader *reader, const Yaml *node, void *out)
+static bool finish_trace(Reader *reader, const Yaml *node G_GNUC_UNUSED, void *out)
 {
     Trace *trace = out;
     Vocabulary *vocabulary = &reader->pool->vocabulary;
@@ -165,8 +165,6 @@ static bool finish_trace(Reader *reader, const Yaml *node, void *out)
     if (vocabulary->reused_names)
         trace->allocator.minimum =
             without_names(reader->pool->arena, trace->allocator.minimum, vocabulary->reused_names);
-    if (!yaml_get(node, "starved_after"))
-        trace->starved_after = 2 * trace->allocator.interval;
     return true;
 }
 
@@ -187,8 +185,7 @@ const Schema trace_schema = {
         KEY(Trace, sample, type_interval, NULL,
             "The interval of the series. Default: a round one that gives 500 to 1,250 samples"),
         KEY(Trace, warmup, type_time, "0s", "Left out of the measures"),
-        KEY(Trace, starved_after, type_time, NULL,
-            "A task that would fit is starved after this wait. Default: two allocation intervals"),
+        KEY(Trace, starved_after, type_time, "2s", "A task can count as starved once it has waited this long"),
         KEY(Trace, load, type_factor, "1", "Jobs and frameworks come so many times as fast, listed jobs too"),
         KEY(Trace, profiles, type_profiles, NULL, "Factors on the arrival rate over time"),
         KEY(Trace, allocator, type_trace_allocator, "{}", "Named after the Mesos master's flags"),

@@ -17,7 +17,7 @@ frameworks: [{name: f, role: a, hold: forever, refuse_launch: 0s, jobs: [{resour
 events: [$events]
 EOF
 }
-attempts() { same "$1" "$2" "$(rows tasks.csv '^f,' 4-)"; }
+attempts() { same "$1" "$2" "$(rows tasks.csv '^f,' 4-8)"; }
 
 with "{at: 10.5s, fail_agent: {name: node-1, for: 20s}}"
 attempts "a failed agent's task starts again elsewhere" "node-1,0,0,10.5,lost node-2,10.5,10.5,,running"

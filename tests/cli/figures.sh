@@ -32,7 +32,7 @@ same "its offers are the recording's" \
     "$(curve out/offers.dat node "idle-1 holds its offer" | sed -E 's/ [^,]*//g')"
 has "a filter from before the window shows" "95 99.002 " <(curve out/offers.dat node "idle-1 filters the agent")
 
-has "the page leads with the terminal's finding" "$(grep starved\ for stdout)" <(grep -m1 '<p>' out/report.html)
+has "the page leads with the terminal's finding" "$(grep never\ started stdout)" <(grep -m1 '<p>' out/report.html)
 same "and holds every figure" 8 "$(grep -c 'src="data:image/svg+xml;base64,' out/report.html)"
 same "as it is" "$(cat out/offers.svg)" "$(sed -n 's/.*id="offers".*base64,\(.*\)">/\1/p' out/report.html | base64 -d)"
 

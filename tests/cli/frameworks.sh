@@ -26,7 +26,7 @@ with "{name: f, refuse: 10s, refuse_idle: 50s}"
 is "refuse_idle does so when no task waits" .cluster.offers 3
 with "{name: f, refuse: 10s, refuse_idle: 50s, jobs: [{resources: {cpus: 5}, duration: 1s}]}"
 is "and not when one does" .cluster.offers 11
-has "a task that can never fit is named" "f ends with 1 task waiting: the oldest fits on no active agent" stdout
+has "a task that can never fit is named" "f: 1 of 1 task never started. At the end it had waited 100 s: the oldest fits on no active agent" stdout
 with "{name: f, tasks_per_offer: 1, refuse_launch: 7s, jobs: [{tasks: 3, $one}]}"
 starts "tasks_per_offer and refuse_launch" "0 7 14"
 with "{name: f, jobs: [{resources: {cpus: 5}, duration: 1s}, {$one}]}"
@@ -95,14 +95,14 @@ is "with none it uses any" '[r("a", "b").mean_share, f("f").mean_share]' '[0.5,0
 with "{name: f, jobs: [{tasks: 3, running_on: node-2, $one}]}" --set agents.node.count=2 --set allocator.cost=mesos
 same "tasks can be running from the start" "node-2,0 node-2,0 node-2,0 3,5" "$(rows tasks.csv '^f,' 4,6) $(rows cluster.csv '^0,cpus' 4,7)"
 with "{name: f, start: 10s, stop: 30s, jobs: [{tasks: 5, $one}]}"
-is "start and stop" 'f("f") | [.tasks_killed, .tasks_abandoned, .wait.max, .mean_share]' '[4,1,20,0.2]'
+is "start and stop" 'f("f") | [.tasks_killed, .tasks_abandoned, .wait.max, .mean_share]' '[4,1,90,0.2]'
 with "{name: f, stop: done, jobs: [{resources: {cpus: 1}, duration: 7s}]}"
 is "stop: done" .cluster.offers 2
 with "{name: f, count: 2, every: 20s, until: 70s, stop: done, jobs: [{at: 1s, resources: {cpus: 1}, duration: 5s}]}"
 is "frameworks that come and go are pooled" '[.frameworks[] | .name, .instances, .tasks_finished]' '["f",6,6]'
 same "and their jobs count from their start" "21 21 41 41 61 61" "$(rows tasks.csv '^f,' 5)"
 with "{name: f, jobs: [{tasks: 6, give_up: 30s, $one}]}"
-is "give_up" '.cluster | [.jobs_abandoned, .tasks_abandoned, .wait.max]' '[1,2,30]'
+is "give_up" '.cluster | [.jobs_abandoned, .tasks_abandoned, .wait.max]' '[1,2,100]'
 with "{name: f, jobs: [{backlog: 3, from: 10s, until: 50s, resources: {cpus: 1}, duration: 15s}]}"
 same "a backlog keeps its tasks waiting" "0 3 3 0" "$(rows shares.csv '^(9|11|49|51),' 7)"
 same "and withdraws them" "3" "$(grep -c withdrawn out/tasks.csv)"

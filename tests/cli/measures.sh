@@ -74,9 +74,10 @@ frameworks:
   - {name: idle, count: 2}
 events: [{at: 10m, fail_agent: {name: n-07, for: 1m}}]
 EOF
+simulate mixed.yaml --set warmup=3m --set frameworks.batch.count=1
+is "nor are the crumbs that no task fits, idle GPU agents or another's pool" .cluster.starved_seconds 0
 simulate mixed.yaml --set warmup=3m
-holds "nor are the crumbs that no task fits, idle GPU agents or another's pool" .cluster.starved_seconds '. < 20'
-holds "and fairness is high there" .cluster.fairness '. > 0.9'
+holds "and two that share such a cluster evenly have a high fairness" .cluster.fairness '. > 0.9'
 simulate mixed.yaml --set frameworks.batch.count=1 --set 'frameworks.batch.jobs.0.resources.cpus={uniform: [2.5, 6]}' --set warmup=3m
 holds "a lone framework is not below its fair share for packing badly" '[f("batch-1") | .starved_seconds, .mean_share]' '.[0] < 20 and .[1] < 0.65'
 simulate mixed.yaml --set frameworks.idle.count=9 --set warmup=5m

@@ -47,7 +47,7 @@ is "--set makes a role's entry; fair shares follow weights and reservations" '[f
 simulate reserved-shares --set roles.b.limits.cpus=4
 is "and limits, under which nobody starves" '[f("a", "b").mean_fair_share, .cluster.starved_seconds]' '[0.75,0.25,0]'
 simulate short-filter --policy wall-clock --set 'frameworks.idle.jobs=[{at: 999s, resources: {cpus: 1}, duration: 1s}]' --set duration=999.5s
-holds "Jain's index is 1 for a lone claimant" .cluster.jain '. > 0.999'
+is "Jain's index leaves out the time with a lone claimant" .cluster.jain 0.5
 
 mkdir mine && echo keep >mine/notes.txt
 fails "a folder that is not empty is refused" 2 "--force" run trace.yaml -o mine

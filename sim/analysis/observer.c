@@ -1,75 +1,76 @@
-#include "analysis/readings.h"
+#include "analysis/observer.h"
 
 #include "analysis/division.h"
 
 #include <math.h>
 
-/* Work is in steps of a few nanoseconds. It follows from the events alone, so that a replay reads at the same times. */
+/* Work is in steps of a few nanoseconds. It follows from the events alone, so that a replay observes at the same times.
+ */
 enum {
     FREE_WORK = 2000000,
     EVENTS_PER_WORK = 64,
-    WORK_PER_READING = 20,
+    WORK_PER_OBSERVATION = 20,
     WORK_PER_CLAIM = 10,
     WORK_PER_CONTENDED_CLAIM = 150,
-    PROBE_ALLOWANCE = 16,   /* probes may take so many times the work of exact readings, */
+    PROBE_ALLOWANCE = 16,   /* probes may take so many times the work of exact observations, */
     STRETCHES = 2000,       /* and then a run has so many stretches, */
     FEWEST_STRETCHES = 250, /* or else so many */
 };
 
-Readings *readings_new(Measures *measures)
+Observer *observer_new(Measures *measures)
 {
-    Readings *readings = g_new(Readings, 1);
+    Observer *observer = g_new(Observer, 1);
     SimTime start = measures->settings.warmup;
 
-    *readings = (Readings){measures, start, start, start, .random = {HASH_GOLDEN}, .jain = NAN};
-    return readings;
+    *observer = (Observer){measures, start, start, start, .random = {HASH_GOLDEN}, .jain = NAN};
+    return observer;
 }
 
-void readings_free(Readings *readings)
+void observer_free(Observer *observer)
 {
-    starvation_clear(&readings->starvation);
-    g_free(readings);
+    starvation_clear(&observer->starvation);
+    g_free(observer);
 }
 
-void readings_mark(const Readings *readings)
+void observer_mark(const Observer *observer)
 {
-    starvation_mark(&readings->starvation);
+    starvation_mark(&observer->starvation);
 }
 
-void readings_see(Readings *readings, const Event *event)
+void observer_see(Observer *observer, const Event *event)
 {
     bool matters = (event->type >= EVENT_JOB && event->type <= EVENT_AGENT_DEACTIVATED) ||
                    event->type == EVENT_CONVERT || event->type == EVENT_QUOTA || event->type == EVENT_WEIGHT;
 
     if (!matters)
         return;
-    starvation_see(&readings->starvation, readings->measures, event);
-    readings_touch(readings, event->time);
+    starvation_see(&observer->starvation, observer->measures, event);
+    observer_touch(observer, event->time);
 }
 
 /* Returns the work. */
-static uint64_t take(Readings *readings, SimTime time)
+static uint64_t take(Observer *observer, SimTime time)
 {
-    Division *division = readings->measures->divisions[BASIS_PRESENT];
+    Division *division = observer->measures->divisions[BASIS_PRESENT];
     double count = 0;
     double sum = 0;
     double squares = 0;
 
     division_update(division);
-    readings->fair_share = readings->shortfall = 0;
+    observer->fair_share = observer->shortfall = 0;
     VEC_EACH (fair, division->shares)
         if (fair->framework && fair->share > 1e-12) {
             double ratio = fair->account->share / fair->share;
 
-            readings->fair_share += fair->share;
-            readings->shortfall += fmax(fair->share - fair->account->share, 0);
+            observer->fair_share += fair->share;
+            observer->shortfall += fmax(fair->share - fair->account->share, 0);
             count++;
             sum += ratio;
             squares += ratio * ratio;
         }
-    readings->jain = count > 1 && squares > 0 ? sum * sum / (count * squares) : NAN;
-    starvation_find(&readings->starvation, readings->measures, time);
-    return WORK_PER_READING + readings->starvation.work +
+    observer->jain = count > 1 && squares > 0 ? sum * sum / (count * squares) : NAN;
+    starvation_find(&observer->starvation, observer->measures, time);
+    return WORK_PER_OBSERVATION + observer->starvation.work +
            (uint64_t)division->claims.count * (division->is_contended ? WORK_PER_CONTENDED_CLAIM : WORK_PER_CLAIM);
 }
 
@@ -100,22 +101,22 @@ static void weigh_victim(const Victim *victim, SimTime span)
     }
 }
 
-/* Lets the last reading stand for the time up to @time. */
-static void weigh(Readings *readings, SimTime time)
+/* Lets the last observation stand for the time up to @time. */
+static void weigh(Observer *observer, SimTime time)
 {
-    ClusterAccount *cluster = &readings->measures->cluster;
-    SimTime span = time - readings->since;
+    ClusterAccount *cluster = &observer->measures->cluster;
+    SimTime span = time - observer->since;
 
     if (span <= 0)
         return;
-    readings->since = time;
-    cluster->fair_seconds += readings->fair_share * time_seconds(span);
-    cluster->shortfall_seconds += readings->shortfall * time_seconds(span);
-    if (!isnan(readings->jain)) {
+    observer->since = time;
+    cluster->fair_seconds += observer->fair_share * time_seconds(span);
+    cluster->shortfall_seconds += observer->shortfall * time_seconds(span);
+    if (!isnan(observer->jain)) {
         cluster->contested_seconds += time_seconds(span);
-        cluster->jain_seconds += readings->jain * time_seconds(span);
+        cluster->jain_seconds += observer->jain * time_seconds(span);
     }
-    VEC_EACH (victim, readings->starvation.victims)
+    VEC_EACH (victim, observer->starvation.victims)
         weigh_victim(victim, span);
 }
 
@@ -127,37 +128,37 @@ static SimTime end_of_stretch(const MeasureSettings *settings, SimTime start, bo
     return MAX(MIN(start + length / (is_costly ? FEWEST_STRETCHES : STRETCHES), settings->duration), start + 1);
 }
 
-void readings_take_due(Readings *readings)
+void observer_take_due(Observer *observer)
 {
-    const Measures *measures = readings->measures;
-    SimTime time = readings->due;
+    const Measures *measures = observer->measures;
+    SimTime time = observer->due;
     uint64_t allowance = FREE_WORK + measures->events_read / EVENTS_PER_WORK;
 
-    if (readings->awaits_probe) {
-        readings->probe_work += take(readings, time);
-        readings->awaits_probe = false;
-        readings->due = readings->quiet_until;
+    if (observer->awaits_probe) {
+        observer->probe_work += take(observer, time);
+        observer->awaits_probe = false;
+        observer->due = observer->quiet_until;
         return;
     }
-    weigh(readings, time);
-    if (readings->work < allowance) {
-        readings->work += take(readings, time);
-        readings->due = readings->starvation.holds_until;
+    weigh(observer, time);
+    if (observer->work < allowance) {
+        observer->work += take(observer, time);
+        observer->due = observer->starvation.holds_until;
         return;
     }
-    readings->awaits_probe = true;
-    readings->quiet_until =
-        end_of_stretch(&measures->settings, time, readings->probe_work > PROBE_ALLOWANCE * allowance);
-    readings->due = time + (SimTime)random_below(&readings->random, (uint64_t)(readings->quiet_until - time));
+    observer->awaits_probe = true;
+    observer->quiet_until =
+        end_of_stretch(&measures->settings, time, observer->probe_work > PROBE_ALLOWANCE * allowance);
+    observer->due = time + (SimTime)random_below(&observer->random, (uint64_t)(observer->quiet_until - time));
 }
 
-void readings_close(Readings *readings)
+void observer_close(Observer *observer)
 {
-    Measures *measures = readings->measures;
+    Measures *measures = observer->measures;
 
-    if (readings->awaits_probe)
-        take(readings, measures->now);
-    weigh(readings, measures->now);
+    if (observer->awaits_probe)
+        take(observer, measures->now);
+    weigh(observer, measures->now);
 
     /* An estimate may not pass what is known exactly. */
     VEC_EACH (framework, measures->frameworks) {

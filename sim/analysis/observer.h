@@ -1,16 +1,16 @@
-/* Fairness and starvation over time. A reading divides the cluster afresh and looks for the starved.
+/* Fairness and starvation over time. An observation divides the cluster afresh and looks for the starved.
  *
  * One is taken at every change, which is exact, for as long as that costs little beside the run. Where changes come
- * faster, one reading at a random moment of a short stretch stands for that stretch. So nothing depends on `sample`,
- * and nothing can fall into step with ticks or periodic jobs. */
+ * faster, one observation at a random moment of a short stretch stands for that stretch. So nothing depends on
+ * `sample`, and nothing can fall into step with ticks or periodic jobs. */
 #pragma once
 
 #include "analysis/starvation.h"
 #include "base/random.h"
 
-struct Readings {
+struct Observer {
     Measures *measures;
-    SimTime due;               /* the next reading */
+    SimTime due;               /* the next observation */
     SimTime since;             /* the last one stands for the time from here */
     SimTime quiet_until;       /* no change before this calls for another */
     bool awaits_probe;         /* the one that is due stands for the time from @since to @quiet_until */
@@ -23,27 +23,27 @@ struct Readings {
     StarvationSearch starvation;
 };
 
-Readings *readings_new(Measures *measures);
-void readings_free(Readings *readings);
-void readings_mark(const Readings *readings);
+Observer *observer_new(Measures *measures);
+void observer_free(Observer *observer);
+void observer_mark(const Observer *observer);
 
 /* Before @event is applied to the state. */
-void readings_see(Readings *readings, const Event *event);
+void observer_see(Observer *observer, const Event *event);
 
 /* Something has changed at @time. */
-static inline void readings_touch(Readings *readings, SimTime time)
+static inline void observer_touch(Observer *observer, SimTime time)
 {
-    readings->due = MIN(readings->due, MAX(time, readings->quiet_until));
+    observer->due = MIN(observer->due, MAX(time, observer->quiet_until));
 }
 
-void readings_take_due(Readings *readings);
+void observer_take_due(Observer *observer);
 
 /* The state has been as it is now up to @time. */
-static inline void readings_advance(Readings *readings, SimTime time)
+static inline void observer_advance(Observer *observer, SimTime time)
 {
-    while (readings->due < time)
-        readings_take_due(readings);
+    while (observer->due < time)
+        observer_take_due(observer);
 }
 
 /* After the times of waiting are complete. */
-void readings_close(Readings *readings);
+void observer_close(Observer *observer);
