@@ -59,7 +59,7 @@ static bool fail_unknown(const Roster *roster, const char *name, GError **error)
     qsort(names, roster->count, sizeof *names, compare_texts);
 
     g_autofree char *advice = words_advise(names, name);
-    return fail_input(error, "unknown %s '%s'; %s", roster->what, name, advice);
+    return fail_input(error, "the trace has no %s '%s'; %s", roster->what, name, advice);
 }
 
 static uint32_t find_by_number(const Roster *roster, const char *name, GError **error)
