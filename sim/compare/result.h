@@ -11,12 +11,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Runs @trace. NULL if the run neither finished nor got stuck. The series is empty unless @with_series. */
 json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error);
 
+/* The summary of a tiny run with one framework, one role and this one resource. */
+#define SPECIMEN_RESOURCE "cpus"
+json_t *result_new_specimen(void);
+
 static inline json_t *result_get_summary(const json_t *result)
 {
     return json_object_get(result, "summary");
 }
 
 bool result_is_stuck(const json_t *result);
+
+/* jansson answers a lack of memory by leaving parts out, and what is left out of a summary would read as a result.
+ * Call this before any thread starts. */
+void json_exit_when_out_of_memory(void);
 
 /* With a final newline. @flags are jansson's. */
 char *json_dup_text(const json_t *json, size_t flags);

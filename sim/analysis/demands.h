@@ -1,0 +1,93 @@
+/* The tasks that are there, in groups that are alike: of one framework and role, and asking for the same. */
+#pragma once
+
+#include "analysis/measures.h"
+#include "analysis/supply.h"
+#include "base/fifo.h"
+#include "base/heap.h"
+
+typedef struct Claim Claim;
+
+/* A demand's place in one division of the cluster: see division.h. */
+typedef struct {
+    Claim *claim; /* NULL while it wants nothing */
+    GList link;
+    double tasks, running; /* as its claim has counted them */
+    bool has_changed;
+} Membership;
+
+/* What is left of a job in the ideal run. */
+typedef struct {
+    double tasks, task_seconds;
+    SimTime from, until;
+} IdealJob;
+
+typedef struct {
+    uint64_t hash; /* first, as its table's key */
+    FrameworkId framework;
+    Tenancy *tenancy;
+    const RolePath *role; /* NULL for waiting tasks that may use any of several; the tenancy is then the first */
+    Applicant applicant;  /* with no subscription and no job */
+    const Site *site;     /* NULL if they can run nowhere */
+    uint64_t site_version;
+    GList link, waiting_link;
+
+    uint64_t jobs; /* open ones */
+    uint64_t waiting, running;
+    uint64_t waiting_in_backlog;
+    uint64_t dropped;    /* given up, but they would still be running had they started then */
+    GQueue waiting_jobs; /* of JobAccount, by when they began to wait */
+
+    FIFO(IdealJob) ideal_jobs;
+    SimTime backlog_from, backlog_until;
+    Membership memberships[BASES];
+} Demand;
+
+/* The `account` of a JobState. */
+typedef struct {
+    GList link;
+    const JobState *job;
+    Demand *demand;
+    SimTime waiting_since; /* it has had a task waiting ever since */
+    SimTime longest_wait;
+    bool is_measured, is_placed;
+    uint8_t ending; /* of the task that fared worst so far */
+} JobAccount;
+
+struct Demands {
+    Measures *measures;
+    Supply *supply;
+    GHashTable *by_hash;
+    GQueue all;
+    GQueue waiting;               /* those with tasks that do */
+    VEC(Demand *) changed[BASES]; /* for each division to take up and empty */
+    Heap lapses;                  /* of dropped tasks */
+};
+
+Demands *demands_new(Measures *measures);
+void demands_free(Demands *demands);
+void demands_mark(const Demands *demands);
+
+/* Gives @job, which is new to the state, its account. */
+void demands_add_job(Demands *demands, JobState *job);
+
+/* Before the @event of one of @job's tasks is applied to the state. */
+void demands_see_task(Demands *demands, const JobState *job, const Event *event);
+
+static inline void demands_touch(Demands *demands, Demand *demand, Basis basis)
+{
+    if (!demand->memberships[basis].has_changed)
+        *vec_add(demands->changed[basis]) = demand;
+    demand->memberships[basis].has_changed = true;
+}
+
+/* Frees @demand if nothing is left of it. */
+void demands_forget_if_over(Demands *demands, Demand *demand);
+
+/* When the next dropped task stops counting; demands_lapse() lets it. */
+static inline SimTime demands_next_lapse(const Demands *demands)
+{
+    return heap_first_time(&demands->lapses);
+}
+
+void demands_lapse(Demands *demands);
