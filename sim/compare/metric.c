@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "trace/copies.h"
 
 #include <math.h>
 
@@ -75,9 +76,9 @@ static void add_names(GPtrArray *names, GHashTable *table)
         g_ptr_array_add(names, name);
 }
 
-static gboolean has_entry(void *name G_GNUC_UNUSED, void *entry, void *wanted)
+static gboolean answers_to(void *name, void *entry, void *wanted)
 {
-    return g_str_equal(entry, wanted);
+    return g_str_equal(entry, wanted) || texts_are_alike(name, wanted);
 }
 
 /* Moves @path past the name. A name may hold dots, so the longest one counts. */
@@ -91,7 +92,7 @@ static bool read_who(Metric *metric, const char **path, GError **error)
         char next = (*path)[length];
 
         if ((next == '.' || !next) &&
-            (g_str_equal(who, "*") || g_hash_table_contains(table, who) || g_hash_table_find(table, has_entry, who))) {
+            (g_str_equal(who, "*") || g_hash_table_contains(table, who) || g_hash_table_find(table, answers_to, who))) {
             metric->who = g_steal_pointer(&who);
             *path += length + (next == '.');
             return true;
@@ -261,6 +262,17 @@ static bool picks(const Metric *metric, const char *name)
            (name && g_strcmp0(metric->who, g_hash_table_lookup(metric->plan->frameworks, name)) == 0);
 }
 
+/* A variant with another count may pad the number of the named copy otherwise. */
+static bool is_same_copy(const Metric *metric, const char *name, const json_t *accounts)
+{
+    if (!name || !texts_are_alike(metric->who, name))
+        return false;
+    for (size_t i = 0; i < json_array_size(accounts); i++)
+        if (g_strcmp0(json_string_value(json_object_get(json_array_get(accounts, i), "name")), metric->who) == 0)
+            return false;
+    return true;
+}
+
 /* The next of the accounts that @metric is about, or NULL. @*index begins at 0. */
 static json_t *next_account(const Metric *metric, const json_t *summary, size_t *index)
 {
@@ -270,8 +282,9 @@ static json_t *next_account(const Metric *metric, const json_t *summary, size_t 
         return (*index)++ == 0 ? accounts : NULL;
     while (*index < json_array_size(accounts)) {
         json_t *account = json_array_get(accounts, (*index)++);
+        const char *name = json_string_value(json_object_get(account, "name"));
 
-        if (picks(metric, json_string_value(json_object_get(account, "name"))))
+        if (picks(metric, name) || is_same_copy(metric, name, accounts))
             return account;
     }
     return NULL;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "run/simulation.h"
+#include "trace/notes.h"
 #include "trace/overrides.h"
 #include "trace/policies.h"
 
@@ -143,6 +144,19 @@ static bool suits_schedulers(const Plan *plan, const Trace *trace, GError **erro
     return trial != NULL;
 }
 
+static void keep_common_notes(Plan *plan, const Trace *trace)
+{
+    bool is_first = plan->variants.count == 1;
+    g_auto(GStrv) notes =
+        trace_dup_notes(trace, (NoteScope){.of_options = true, .has_programs = plan->request.schedulers != NULL});
+
+    for (char **note = notes; is_first && *note; note++)
+        g_ptr_array_add(plan->notes, g_strdup(*note));
+    for (guint i = plan->notes->len; i-- > 0;)
+        if (!g_strv_contains((const char *const *)notes, plan->notes->pdata[i]))
+            g_ptr_array_remove_index(plan->notes, i);
+}
+
 static bool add_variant(Plan *plan, GError **error)
 {
     uint32_t number = plan->variants.count;
@@ -164,6 +178,7 @@ static bool add_variant(Plan *plan, GError **error)
     plan->variety = MIN(plan->variety, variety);
     find_remedies(plan, variant, trace);
     collect_names(plan, trace);
+    keep_common_notes(plan, trace);
     return suits_schedulers(plan, trace, error);
 }
 
@@ -194,6 +209,7 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     plan->frameworks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    plan->notes = g_ptr_array_new_with_free_func(g_free);
     plan->source = document_load(path, error);
     return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
                ? g_steal_pointer(&plan)
@@ -219,5 +235,6 @@ void plan_free(Plan *plan)
     g_hash_table_unref(plan->frameworks);
     g_hash_table_unref(plan->roles);
     g_hash_table_unref(plan->resources);
+    g_ptr_array_unref(plan->notes);
     g_free(plan);
 }

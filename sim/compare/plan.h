@@ -34,6 +34,8 @@ typedef struct {
     char *name, *resolved;
     uint64_t first_seed;
 
+    GPtrArray *notes; /* on what --set and --vary give, if they hold in every variant */
+
     /* The names in any variant. A framework's leads to that of its entry; the others are sets. */
     GHashTable *frameworks, *roles, *resources;
 

@@ -77,5 +77,9 @@ has "with --json the note goes to standard error" "$sub_role" stderr
 simulate base.yaml --set duration=null --set warmup=1h
 has "a warm-up that outlasts the run" "warmup covers the whole run" stdout
 
+compared() { offersim compare base.yaml --seeds 1 --no-plot "$@" 2>&1 >stdout | grep '^Note'; }
+has "compare notes an idle --vary" "backoff_max has no effect" <(compared --vary allocator.backoff_max=10m,1h)
+same "but not one that acts under some policy" "" "$(compared --vary allocator.backoff_max=10m,1h --policy mesos,backoff)"
+
 # shellcheck disable=SC2046
 property true-notes 100 $(seeds 25)

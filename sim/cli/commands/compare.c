@@ -183,6 +183,8 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
     json_exit_when_out_of_memory();
 
     g_autoptr(Plan) plan = plan_new(operands[0], &request, error);
+    for (guint i = 0; plan && i < plan->notes->len; i++)
+        fprintf(stderr, "Note: %s\n", (const char *)plan->notes->pdata[i]);
     return plan && compare(&options, plan, &how, error);
 }
 
