@@ -48,7 +48,7 @@ Comparison *comparison_new(const Plan *plan, const char *goal, const char *const
     g_autoptr(Comparison) comparison = g_new0(Comparison, 1);
 
     comparison->plan = plan;
-    comparison->readings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)readings_free);
+    comparison->observed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)observations_free);
     for (size_t i = 0; i < G_N_ELEMENTS(standard_metrics); i++) {
         Metric *metric = metric_new(plan, standard_metrics[i], NULL);
 
@@ -73,23 +73,23 @@ void comparison_free(Comparison *comparison)
         metric_free(*metric);
     VEC_EACH (requirement, comparison->requirements) {
         g_clear_pointer(&requirement->metric, metric_free);
-        g_clear_pointer(&requirement->readings, readings_free);
+        g_clear_pointer(&requirement->observed, observations_free);
     }
-    g_hash_table_unref(comparison->readings);
+    g_hash_table_unref(comparison->observed);
     g_free(comparison->treatments);
     vec_free(comparison->metrics);
     vec_free(comparison->requirements);
     g_free(comparison);
 }
 
-static Readings *read_runs(const Comparison *comparison, const Metric *metric, bool highest)
+static Observations *read_runs(const Comparison *comparison, const Metric *metric, bool highest)
 {
     const Plan *plan = comparison->plan;
     double *values = g_new(double, plan_run_count(plan));
 
     for (uint32_t run = 0; run < plan_run_count(plan); run++)
         values[run] = metric_read(metric, result_get_summary(comparison->results[run]), highest);
-    return readings_take(values, plan->variants.count, plan->request.seeds, metric->extent);
+    return observations_take(values, plan->variants.count, plan->request.seeds, metric->extent);
 }
 
 void comparison_set_results(Comparison *comparison, json_t *const *results)
@@ -99,21 +99,21 @@ void comparison_set_results(Comparison *comparison, json_t *const *results)
         g_assert(result_get_summary(results[run]));
     comparison->results = results;
     VEC_EACH (metric, comparison->metrics)
-        g_hash_table_insert(comparison->readings, *metric,
+        g_hash_table_insert(comparison->observed, *metric,
                             read_runs(comparison, *metric, !(*metric)->higher_is_better));
     VEC_EACH (requirement, comparison->requirements)
-        requirement->readings = read_runs(comparison, requirement->metric, requirement->is_upper);
+        requirement->observed = read_runs(comparison, requirement->metric, requirement->is_upper);
     comparison->treatments = treatments_new(comparison->plan, results);
 }
 
 double comparison_mean(const Comparison *comparison, const Metric *metric, uint32_t variant)
 {
-    return readings_mean(g_hash_table_lookup(comparison->readings, metric), variant);
+    return observations_mean(g_hash_table_lookup(comparison->observed, metric), variant);
 }
 
 Estimate comparison_estimate(const Comparison *comparison, const Metric *metric, uint32_t variant, uint32_t reference)
 {
-    return readings_estimate(g_hash_table_lookup(comparison->readings, metric), variant, reference);
+    return observations_estimate(g_hash_table_lookup(comparison->observed, metric), variant, reference);
 }
 
 GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t variant, uint32_t reference)

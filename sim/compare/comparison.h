@@ -13,7 +13,7 @@ typedef struct {
 
     /* From comparison_set_results(), which must come before anything below is asked */
     json_t *const *results; /* by run */
-    GHashTable *readings;   /* from a Metric to its Readings */
+    GHashTable *observed;   /* from a Metric to its Observations */
     Treatments *treatments; /* by variant */
 } Comparison;
 

@@ -8,7 +8,7 @@ typedef struct {
     Metric *metric;
     double bound;
     bool is_upper, allows_equal;
-    Readings *readings; /* what is held against the bound, once the runs are there */
+    Observations *observed; /* what is held against the bound, once the runs are there */
 } Requirement;
 
 /* Reads "PATH<VALUE", or the same with <=, > or >=. Borrows @text. Free the metric afterwards, if there is one. */

@@ -82,7 +82,7 @@ static void add_lapse(Screening *screening, Lapse lapse, ReadLapse read, const M
 
     for (uint32_t run = 0; run < plan_run_count(plan); run++)
         values[run] = read(screening->comparison, scope, run);
-    lapse.readings = readings_take(values, plan->variants.count, plan->request.seeds, (Extent){0, 1});
+    lapse.observed = observations_take(values, plan->variants.count, plan->request.seeds, (Extent){0, 1});
     lapse.phrase = scope->who ? g_strdup_printf("%s in %s.%s", phrase, scope->scope, scope->who) : g_strdup(phrase);
     *vec_add(screening->lapses) = lapse;
 }
@@ -92,8 +92,9 @@ static void add_lapses_of_requirement(Screening *screening, const Requirement *r
 {
     if (!requirement->is_upper || !requirement->metric->is_of_tasks)
         return;
-    add_lapse(screening, (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN, .is_absolute = true}, read_dropped,
-              requirement->metric, DROPPED);
+    add_lapse(screening,
+              (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN, .is_deliberate = true, .is_absolute = true},
+              read_dropped, requirement->metric, DROPPED);
     add_lapse(screening, (Lapse){.reason = "less_work", .margin = UNDONE_MARGIN, .is_absolute = true}, read_removed,
               requirement->metric, REMOVED);
 }
@@ -108,20 +109,23 @@ static void add_lapses(Screening *screening)
     add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = GROSS_MARGIN, .is_absolute = true}, read_undone,
               cluster, UNDONE);
     add_lapse(screening, (Lapse){.reason = "less_work", .margin = UNDONE_MARGIN}, read_removed, cluster, REMOVED);
-    add_lapse(screening, (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN}, read_dropped, cluster, DROPPED);
+    add_lapse(screening, (Lapse){.reason = "dropped_work", .margin = DROPPED_MARGIN, .is_deliberate = true},
+              read_dropped, cluster, DROPPED);
     add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = ONE_FRAMEWORK_MARGIN}, read_worst_undone,
               cluster, "of the worst-served framework's tasks never start");
     add_lapse(screening, (Lapse){.reason = "unstarted_work", .margin = UNDONE_MARGIN}, read_undone, cluster, UNDONE);
 }
 
-/* It need not be clear, or a single seed would let any variant through; but then no seed may speak against it. */
+/* It need not be clear, or a single seed would let any variant through. But then what is dropped must be no less on
+ * any seed, and the rest, which moves more by chance, must be past the margin on every seed. */
 static bool lapses_more(const Lapse *lapse, uint32_t variant, uint32_t other)
 {
-    Estimate estimate = readings_estimate(lapse->readings, variant, other);
+    Estimate estimate = observations_estimate(lapse->observed, variant, other);
 
     if (lapse->counts_runs)
-        return estimate.rises > estimate.falls;
-    return estimate.difference.mean > lapse->margin && (estimate.clear_change > 0 || estimate.falls == 0);
+        return estimate.value.mean > estimate.reference.mean + 0.5 / lapse->observed->seeds;
+    return estimate.difference.mean > lapse->margin &&
+           (estimate.clear_change > 0 || estimate.least_rise >= (lapse->is_deliberate ? 0 : lapse->margin));
 }
 
 static void rule_out(Screening *screening, const Lapse *lapse)
@@ -131,7 +135,7 @@ static void rule_out(Screening *screening, const Lapse *lapse)
     double least = INFINITY;
 
     for (uint32_t variant = 0; variant < count; variant++) {
-        double mean = readings_mean(lapse->readings, variant);
+        double mean = observations_mean(lapse->observed, variant);
 
         if (mean < least && (lapse->is_absolute || screening_admits(screening, variant))) {
             least = mean;
@@ -140,7 +144,7 @@ static void rule_out(Screening *screening, const Lapse *lapse)
     }
     for (uint32_t variant = 0; against != NO_ID && variant < count; variant++)
         if (screening_admits(screening, variant) && lapses_more(lapse, variant, against))
-            screening->standings[variant] = (Standing){.lapse = lapse, .against = against};
+            screening->rulings[variant] = (Ruling){.lapse = lapse, .against = against};
 }
 
 Screening *screening_new(const Comparison *comparison)
@@ -149,11 +153,11 @@ Screening *screening_new(const Comparison *comparison)
     uint32_t count = comparison->plan->variants.count;
 
     screening->comparison = comparison;
-    screening->standings = g_new0(Standing, count);
+    screening->rulings = g_new0(Ruling, count);
     for (uint32_t variant = 0; variant < count; variant++)
-        screening->standings[variant] =
-            (Standing){.fails = !comparison_always_passes(comparison, NULL, variant),
-                       .lacks_goal = !isfinite(comparison_mean(comparison, comparison->goal, variant))};
+        screening->rulings[variant] =
+            (Ruling){.fails = !comparison_always_passes(comparison, NULL, variant),
+                     .lacks_goal = !isfinite(comparison_mean(comparison, comparison->goal, variant))};
     add_lapses(screening);
     VEC_EACH (lapse, screening->lapses)
         rule_out(screening, lapse);
@@ -164,22 +168,22 @@ void screening_free(Screening *screening)
 {
     VEC_EACH (lapse, screening->lapses) {
         g_free(lapse->phrase);
-        readings_free(lapse->readings);
+        observations_free(lapse->observed);
     }
     vec_free(screening->lapses);
-    g_free(screening->standings);
+    g_free(screening->rulings);
     g_free(screening);
 }
 
 const char *screening_get_reason(const Screening *screening, uint32_t variant)
 {
-    const Standing *standing = &screening->standings[variant];
+    const Ruling *ruling = &screening->rulings[variant];
 
-    if (standing->fails)
+    if (ruling->fails)
         return "requirement";
-    if (standing->lacks_goal)
+    if (ruling->lacks_goal)
         return "no_goal_value";
-    return standing->lapse ? standing->lapse->reason : NULL;
+    return ruling->lapse ? ruling->lapse->reason : NULL;
 }
 
 /* Whether @other is clearly worse in the measure of a requirement that it fails. */
@@ -187,16 +191,25 @@ static bool clearly_fails(const Comparison *comparison, uint32_t other, uint32_t
 {
     VEC_EACH (requirement, comparison->requirements)
         if (!comparison_always_passes(comparison, requirement, other) &&
-            readings_estimate(requirement->readings, other, variant).clear_change == (requirement->is_upper ? 1 : -1))
+            observations_estimate(requirement->observed, other, variant).clear_change ==
+                (requirement->is_upper ? 1 : -1))
             return true;
     return false;
+}
+
+/* Each lapse is one more chance of a false winner, so on its own it must also show on every seed. */
+static bool plainly_lapses_more(const Lapse *lapse, uint32_t variant, uint32_t other)
+{
+    Estimate estimate = observations_estimate(lapse->observed, variant, other);
+
+    return estimate.clear_change > 0 && estimate.least_rise > lapse->margin;
 }
 
 bool screening_clearly_favours(const Screening *screening, uint32_t variant, uint32_t other)
 {
     const Comparison *comparison = screening->comparison;
-    const Standing *own = &screening->standings[variant];
-    const Standing *others = &screening->standings[other];
+    const Ruling *own = &screening->rulings[variant];
+    const Ruling *others = &screening->rulings[other];
     bool passes_alone = !own->fails && others->fails;
     bool is_better = comparison_estimate(comparison, comparison->goal, variant, other).clear_change ==
                      metric_good_sign(comparison->goal);
@@ -208,7 +221,7 @@ bool screening_clearly_favours(const Screening *screening, uint32_t variant, uin
         if (lapses_more(lapse, variant, other) && (lapse->is_absolute || !(passes_alone || others->lacks_goal)))
             return false;
         if (lapses_more(lapse, other, variant))
-            return is_better || readings_estimate(lapse->readings, other, variant).clear_change > 0;
+            return is_better || plainly_lapses_more(lapse, other, variant);
     }
     return is_better;
 }

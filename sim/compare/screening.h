@@ -5,12 +5,13 @@
 
 /* A way of leaving work undone, which can make other measures look good. */
 typedef struct {
-    const char *reason; /* for comparison.json */
-    char *phrase;       /* what its readings are a part of */
-    double margin;      /* by how much two means must differ for it to matter */
-    bool is_absolute;   /* a variant is held even against those that are ruled out */
-    bool counts_runs;   /* its readings are 0 or 1, and their means alone decide */
-    Readings *readings; /* from 0 to 1, and less is better */
+    const char *reason;     /* for comparison.json */
+    char *phrase;           /* what its values are a part of */
+    double margin;          /* by how much two means must differ for it to matter */
+    bool is_absolute;       /* a variant is held even against those that are ruled out */
+    bool is_deliberate;     /* tasks are given up, and are not just late */
+    bool counts_runs;       /* its values are 0 or 1, and their means alone decide */
+    Observations *observed; /* from 0 to 1, and less is better */
 } Lapse;
 
 typedef struct {
@@ -18,12 +19,12 @@ typedef struct {
     bool lacks_goal;    /* the goal has no mean */
     const Lapse *lapse; /* that rules it out, or NULL */
     uint32_t against;   /* the variant that shows the lapse to be avoidable */
-} Standing;
+} Ruling;
 
 typedef struct {
     const Comparison *comparison;
-    VEC(Lapse) lapses;   /* the gravest first */
-    Standing *standings; /* by variant */
+    VEC(Lapse) lapses; /* the gravest first */
+    Ruling *rulings;   /* by variant */
 } Screening;
 
 /* Borrows @comparison, which must have its results. */

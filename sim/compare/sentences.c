@@ -70,7 +70,7 @@ static void say_variants(const Writer *writer, const char *lead, Test test, bool
 
 static bool fails(const Writer *writer, uint32_t variant)
 {
-    return writer->verdict->screening->standings[variant].fails;
+    return writer->verdict->screening->rulings[variant].fails;
 }
 
 static bool passes(const Writer *writer, uint32_t variant)
@@ -80,7 +80,7 @@ static bool passes(const Writer *writer, uint32_t variant)
 
 static bool lacks_goal(const Writer *writer, uint32_t variant)
 {
-    return passes(writer, variant) && writer->verdict->screening->standings[variant].lacks_goal;
+    return passes(writer, variant) && writer->verdict->screening->rulings[variant].lacks_goal;
 }
 
 static bool is_ruled_out(const Writer *writer, uint32_t variant)
@@ -263,15 +263,15 @@ static bool looks_best(const Writer *writer, uint32_t variant)
 
 static void say_lapse(const Writer *writer, uint32_t variant, bool with_costs)
 {
-    const Standing *standing = &writer->verdict->screening->standings[variant];
-    const Lapse *lapse = standing->lapse;
-    g_autofree char *costs = with_costs ? costs_dup_text(writer->comparison, variant, standing->against) : NULL;
+    const Ruling *ruling = &writer->verdict->screening->rulings[variant];
+    const Lapse *lapse = ruling->lapse;
+    g_autofree char *costs = with_costs ? costs_dup_text(writer->comparison, variant, ruling->against) : NULL;
 
     say(writer, "%s is ruled out", label_of(writer, variant));
     if (looks_best(writer, variant))
         say(writer, ", despite its %s of %s", writer->comparison->goal->name, goal_of(writer, variant).text);
-    say(writer, ": %.3g%% %s, against %.3g%% for %s.\n", 100 * readings_mean(lapse->readings, variant), lapse->phrase,
-        100 * readings_mean(lapse->readings, standing->against), label_of(writer, standing->against));
+    say(writer, ": %.3g%% %s, against %.3g%% for %s.\n", 100 * observations_mean(lapse->observed, variant),
+        lapse->phrase, 100 * observations_mean(lapse->observed, ruling->against), label_of(writer, ruling->against));
     if (costs && *costs)
         say(writer, "It would cost: %s.\n", costs);
 }
@@ -281,14 +281,18 @@ static void say_ruled_out(const Writer *writer)
     g_autofree char *lead = g_strdup_printf(
         "Ruled out for having no mean of %s, since work is left unfinished or there is nothing to measure: ",
         writer->comparison->goal->name);
-    const Standing *standings = writer->verdict->screening->standings;
+    const Ruling *rulings = writer->verdict->screening->rulings;
     uint32_t count = 0;
 
-    /* All else is measured against the first, so its lapse is told in any case. */
-    if (standings[0].lapse && !looks_best(writer, 0))
+    /* All else is measured against the first, so its lapse is told in any case. If it stays the best, the reader wants
+     * to know what is wrong with the others. */
+    if (rulings[0].lapse && !looks_best(writer, 0))
         say_lapse(writer, 0, false);
     for (uint32_t variant = 0; variant < writer->plan->variants.count; variant++)
-        if (standings[variant].lapse && looks_best(writer, variant) && ++count <= MOST_LAPSES_TOLD)
+        if (rulings[variant].lapse && looks_best(writer, variant) && ++count <= MOST_LAPSES_TOLD)
+            say_lapse(writer, variant, count == 1);
+    for (uint32_t variant = 0; writer->verdict->best == 0 && variant < writer->plan->variants.count; variant++)
+        if (rulings[variant].lapse && !looks_best(writer, variant) && ++count <= MOST_LAPSES_TOLD)
             say_lapse(writer, variant, count == 1);
     if (count > MOST_LAPSES_TOLD)
         say(writer, "Work left undone rules out %u more; see ruled_out in comparison.json.\n",

@@ -8,7 +8,10 @@
 #define CONFIDENCE 0.95
 
 /* The chance of a false "clear" that each t test may add, over all the pairs that a verdict looks at. */
-#define RISK 0.04
+#define RISK 0.03
+
+/* Above this chance of a lucky streak, a t test alone is not believed. */
+#define STREAK_RISK 0.02
 
 /* A trace that draws nothing has intervals of no width, which would make any difference clear. */
 #define LEAST_CLEAR_PART 0.01
@@ -123,10 +126,10 @@ static Interval interval_of_difference(Moments difference, bool is_clear, Extent
     return mean > 0 ? size : (Interval){mean, -size.high, -size.low};
 }
 
-static const double *values_of(const Readings *readings, uint32_t variant)
+static const double *values_of(const Observations *observed, uint32_t variant)
 {
-    g_assert(variant < readings->variants);
-    return readings->values + (size_t)variant * readings->seeds;
+    g_assert(variant < observed->variants);
+    return observed->values + (size_t)variant * observed->seeds;
 }
 
 static double log_of(double value)
@@ -135,131 +138,131 @@ static double log_of(double value)
 }
 
 /* The least and the most of the finite values. */
-static Extent span_of(const Readings *readings, uint32_t variant)
+static Extent span_of(const Observations *observed, uint32_t variant)
 {
-    const double *values = values_of(readings, variant);
+    const double *values = values_of(observed, variant);
     Extent span = {INFINITY, -INFINITY};
 
-    for (uint32_t seed = 0; seed < readings->seeds; seed++)
+    for (uint32_t seed = 0; seed < observed->seeds; seed++)
         if (isfinite(values[seed]))
             span = (Extent){fmin(span.least, values[seed]), fmax(span.most, values[seed])};
     return span;
 }
 
-Readings *readings_take(double *values, uint32_t variants, uint32_t seeds, Extent extent)
+Observations *observations_take(double *values, uint32_t variants, uint32_t seeds, Extent extent)
 {
-    Readings *readings = g_new0(Readings, 1);
+    Observations *observed = g_new0(Observations, 1);
 
-    *readings = (Readings){.extent = extent, .variants = variants, .seeds = seeds};
-    readings->values = values;
+    *observed = (Observations){.extent = extent, .variants = variants, .seeds = seeds};
+    observed->values = values;
     for (uint32_t variant = 0; variant < variants; variant++) {
-        Extent span = span_of(readings, variant);
+        Extent span = span_of(observed, variant);
 
         if (span.least < span.most)
-            readings->swing = fmax(readings->swing, log_of(span.most) - log_of(span.least));
+            observed->swing = fmax(observed->swing, log_of(span.most) - log_of(span.least));
     }
-    return readings;
+    return observed;
 }
 
-void readings_free(Readings *readings)
+void observations_free(Observations *observed)
 {
-    g_free(readings->values);
-    g_free(readings);
+    g_free(observed->values);
+    g_free(observed);
 }
 
-double readings_mean(const Readings *readings, uint32_t variant)
+double observations_mean(const Observations *observed, uint32_t variant)
 {
-    return moments_of(values_of(readings, variant), readings->seeds).mean;
+    return moments_of(values_of(observed, variant), observed->seeds).mean;
 }
 
 /* A verdict sets the first variant against each other, and the best against the rest. */
-static double risk_of_a_pair(const Readings *readings)
+static double risk_of_a_pair(const Observations *observed)
 {
-    return RISK / (2.0 * MAX(readings->variants, 2) - 3);
+    return RISK / (2.0 * MAX(observed->variants, 2) - 3);
 }
 
 /* Whether Student's t test finds a mean on the side of @sign. */
-static bool passes_t_test(const Readings *readings, Moments moments, int sign)
+static bool passes_t_test(const Observations *observed, Moments moments, int sign)
 {
     return moments.count >= 2 && moments.mean * sign > 0 &&
            1 - central_probability(atan2(fabs(moments.mean), moments.error * sqrt(moments.count - 1)),
                                    moments.count - 1) <
-               risk_of_a_pair(readings);
+               risk_of_a_pair(observed);
 }
 
 /* Whether every run of @high is many times every run of @low, which a t test can miss if they are very skewed. */
-static bool is_gulf_between(const Readings *readings, uint32_t low, uint32_t high)
+static bool is_gulf_between(const Observations *observed, uint32_t low, uint32_t high)
 {
-    return span_of(readings, high).least + GRAIN > GULF_FACTOR * (span_of(readings, low).most + GRAIN);
+    return span_of(observed, high).least + GRAIN > GULF_FACTOR * (span_of(observed, low).most + GRAIN);
 }
 
 /* Where chance picks one of two outcomes, a variant may get the good one on every seed and another the bad one, and
  * that would pass any t test. If seeds are so few that this is likely, the gap must be wider than any that chance is
  * seen to make. */
-static bool may_be_a_streak(const Readings *readings, Moments log_ratio)
+static bool may_be_a_streak(const Observations *observed, Moments log_ratio)
 {
     double chance = ldexp(1, -2 * (int)MIN(log_ratio.count, 100));
 
-    return chance * (readings->variants - 1) > RISK / 2 &&
-           fabs(log_ratio.mean) <= readings->swing * (1 + LEAST_CLEAR_PART);
+    return chance * (observed->variants - 1) > STREAK_RISK &&
+           fabs(log_ratio.mean) <= observed->swing * (1 + LEAST_CLEAR_PART);
 }
 
 typedef enum { DIFFERENCE, LOG_RATIO, UNDONE } Contrast;
 
-static Moments contrast(const Readings *readings, uint32_t variant, uint32_t reference, Contrast kind)
+static Moments contrast(const Observations *observed, uint32_t variant, uint32_t reference, Contrast kind)
 {
-    const double *own = values_of(readings, variant);
-    const double *other = values_of(readings, reference);
-    g_autofree double *pairs = g_new0(double, MAX(readings->seeds, 1));
+    const double *own = values_of(observed, variant);
+    const double *other = values_of(observed, reference);
+    g_autofree double *pairs = g_new0(double, MAX(observed->seeds, 1));
 
-    for (uint32_t seed = 0; seed < readings->seeds; seed++)
+    for (uint32_t seed = 0; seed < observed->seeds; seed++)
         if (kind == UNDONE)
             pairs[seed] = (own[seed] == INFINITY) - (other[seed] == INFINITY);
         else if (!isfinite(own[seed]) || !isfinite(other[seed]))
             pairs[seed] = NAN;
         else
             pairs[seed] = kind == DIFFERENCE ? own[seed] - other[seed] : log_of(own[seed]) - log_of(other[seed]);
-    return moments_of(pairs, readings->seeds);
+    return moments_of(pairs, observed->seeds);
 }
 
 /* The differences show a steady shift, and the ratios a steady factor, however much the seeds differ in size. */
-static int find_clear_change(const Readings *readings, uint32_t variant, uint32_t reference, Moments difference)
+static int find_clear_change(const Observations *observed, uint32_t variant, uint32_t reference, Moments difference)
 {
     int sign = COMPARE(difference.mean, 0);
 
-    if (sign == 0 || fabs(difference.mean) <= LEAST_CLEAR_PART * readings_mean(readings, reference))
+    if (sign == 0 || fabs(difference.mean) <= LEAST_CLEAR_PART * observations_mean(observed, reference))
         return 0;
 
-    Moments log_ratio = contrast(readings, variant, reference, LOG_RATIO);
+    Moments log_ratio = contrast(observed, variant, reference, LOG_RATIO);
     bool is_gulf = difference.count >= GULF_SEEDS &&
-                   is_gulf_between(readings, sign > 0 ? reference : variant, sign > 0 ? variant : reference);
-    bool is_steady = passes_t_test(readings, difference, sign) || passes_t_test(readings, log_ratio, sign);
-    return (is_gulf || is_steady) && !may_be_a_streak(readings, log_ratio) ? sign : 0;
+                   is_gulf_between(observed, sign > 0 ? reference : variant, sign > 0 ? variant : reference);
+    bool is_steady = passes_t_test(observed, difference, sign) || passes_t_test(observed, log_ratio, sign);
+    return (is_gulf || is_steady) && !may_be_a_streak(observed, log_ratio) ? sign : 0;
 }
 
-Estimate readings_estimate(const Readings *readings, uint32_t variant, uint32_t reference)
+Estimate observations_estimate(const Observations *observed, uint32_t variant, uint32_t reference)
 {
-    const double *own = values_of(readings, variant);
-    const double *other = values_of(readings, reference);
-    Estimate estimate = {.value = interval_of(own, readings->seeds, readings->extent),
-                         .reference = interval_of(other, readings->seeds, readings->extent),
-                         .difference = {NAN, NAN, NAN}};
+    const double *own = values_of(observed, variant);
+    const double *other = values_of(observed, reference);
+    Estimate estimate = {.value = interval_of(own, observed->seeds, observed->extent),
+                         .reference = interval_of(other, observed->seeds, observed->extent),
+                         .difference = {NAN, NAN, NAN},
+                         .least_rise = NAN};
 
-    for (uint32_t seed = 0; seed < readings->seeds; seed++) {
+    for (uint32_t seed = 0; seed < observed->seeds; seed++) {
         estimate.measured += isfinite(own[seed]) != 0;
-        estimate.rises += own[seed] > other[seed];
-        estimate.falls += own[seed] < other[seed];
+        estimate.least_rise = fmin(estimate.least_rise, own[seed] - other[seed]);
     }
     /* The seeds that finished would flatter a variant, so all that is compared is how often work was left undone. */
     if (isinf(estimate.value.mean) || isinf(estimate.reference.mean)) {
-        Moments undone = contrast(readings, variant, reference, UNDONE);
+        Moments undone = contrast(observed, variant, reference, UNDONE);
         int sign = COMPARE(undone.mean, 0);
 
-        estimate.clear_change = passes_t_test(readings, undone, sign) ? sign : 0;
+        estimate.clear_change = passes_t_test(observed, undone, sign) ? sign : 0;
         return estimate;
     }
-    Moments difference = contrast(readings, variant, reference, DIFFERENCE);
-    estimate.clear_change = find_clear_change(readings, variant, reference, difference);
-    estimate.difference = interval_of_difference(difference, estimate.clear_change != 0, readings->extent);
+    Moments difference = contrast(observed, variant, reference, DIFFERENCE);
+    estimate.clear_change = find_clear_change(observed, variant, reference, difference);
+    estimate.difference = interval_of_difference(difference, estimate.clear_change != 0, observed->extent);
     return estimate;
 }

@@ -23,15 +23,15 @@ typedef struct {
     uint32_t variants, seeds;
     double *values; /* by variant, then by seed */
     double swing;   /* the logarithm of the largest ratio between two seeds of one variant */
-} Readings;
+} Observations;
 
 /* A variant, set against a reference. */
 typedef struct {
     Interval value, reference;
-    Interval difference;   /* over the seeds on which both have a value */
-    uint32_t measured;     /* the seeds on which the variant has a finite value */
-    uint32_t rises, falls; /* the seeds on which it is above the reference, and below */
-    int clear_change;      /* 1 if it is clearly above the reference, -1 if clearly below, or else 0 */
+    Interval difference; /* over the seeds on which both have a value */
+    uint32_t measured;   /* the seeds on which the variant has a finite value */
+    double least_rise;   /* the least difference on any seed */
+    int clear_change;    /* 1 if it is clearly above the reference, -1 if clearly below, or else 0 */
 } Estimate;
 
 /* The t that leaves 2.5% in each tail. */
@@ -41,10 +41,10 @@ double student_t95(uint32_t freedom);
 Interval interval_of(const double *values, uint32_t count, Extent extent);
 
 /* Takes @values. */
-Readings *readings_take(double *values, uint32_t variants, uint32_t seeds, Extent extent);
-void readings_free(Readings *readings);
+Observations *observations_take(double *values, uint32_t variants, uint32_t seeds, Extent extent);
+void observations_free(Observations *observed);
 
-double readings_mean(const Readings *readings, uint32_t variant);
-Estimate readings_estimate(const Readings *readings, uint32_t variant, uint32_t reference);
+double observations_mean(const Observations *observed, uint32_t variant);
+Estimate observations_estimate(const Observations *observed, uint32_t variant, uint32_t reference);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Readings, readings_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Observations, observations_free)

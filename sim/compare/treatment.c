@@ -48,12 +48,12 @@ Treatments *treatments_new(const Plan *plan, json_t *const *results)
     Treatments *found = g_new0(Treatments, plan->variants.count);
 
     for (const GList *name = names; name; name = name->next) {
-        g_autoptr(Readings) readings = readings_take(g_hash_table_lookup(waits, name->data), plan->variants.count,
-                                                     plan->request.seeds, (Extent){0, INFINITY});
+        g_autoptr(Observations) observed = observations_take(
+            g_hash_table_lookup(waits, name->data), plan->variants.count, plan->request.seeds, (Extent){0, INFINITY});
 
         for (uint32_t variant = 0; variant < plan->variants.count; variant++)
-            if (readings_mean(readings, variant) > 0)
-                consider(&found[variant], (Treatment){name->data, readings_estimate(readings, variant, 0)});
+            if (observations_mean(observed, variant) > 0)
+                consider(&found[variant], (Treatment){name->data, observations_estimate(observed, variant, 0)});
     }
     return found;
 }

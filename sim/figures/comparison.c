@@ -42,7 +42,7 @@ const char *variant_label(const ComparisonSource *source, const json_t *variant)
 
         g_string_append_printf(label, ", %s", json_text_at(json_object_get(variant, "values"), path));
     }
-    return arena_printf(source->album->arena, "%s%s", label->str, variant_mark(variant));
+    return arena_strdup(source->album->arena, label->str);
 }
 
 const char *variant_colour(const ComparisonSource *source, const json_t *variant)
@@ -103,8 +103,6 @@ void comparison_note_variants(const ComparisonSource *source, Figure *figure, un
 {
     if (json_array_size(source->varied))
         figure_note(figure, "Labels give: %s.", label_key(source));
-    if (comparison_explain_mark(source))
-        figure_note(figure, "%s", comparison_explain_mark(source));
     if (shown < json_array_size(source->variants))
         figure_note(figure, "Of %zu variants, the first and %u more, spread from the best for the goal to the worst.",
                     json_array_size(source->variants), shown - 1);
@@ -151,7 +149,7 @@ static void add_table(const ComparisonSource *source)
         const json_t *variant = json_array_get(source->variants, g_array_index(chosen, unsigned, i));
         GPtrArray *row = album_add_row(album);
 
-        g_ptr_array_add(row, (char *)variant_label(source, variant));
+        g_ptr_array_add(row, arena_printf(album->arena, "%s%s", variant_label(source, variant), variant_mark(variant)));
         for (size_t j = 0; j < json_array_size(source->metrics); j++) {
             const json_t *metric = json_array_get(source->metrics, j);
 

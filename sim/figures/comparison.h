@@ -28,7 +28,7 @@ const char *variant_mark(const json_t *variant);
 /* A sentence on that mark, or NULL if no variant has it. */
 const char *comparison_explain_mark(const ComparisonSource *source);
 
-/* Its policy and values, without the paths, and its mark. */
+/* Its policy and values, without the paths. */
 const char *variant_label(const ComparisonSource *source, const json_t *variant);
 
 /* The colour of its policy. */

@@ -42,13 +42,14 @@ static void add_panel(const ComparisonSource *source, Figure *figure, const GArr
     for (guint row = 0; row < rows->len; row++) {
         const json_t *variant = json_array_get(source->variants, g_array_index(rows, unsigned, row));
         const char *label = text_shortened(figure->arena, variant_label(source, variant), LABEL_CHARACTERS);
+        const char *marked = arena_printf(figure->arena, "%s%s", label, variant_mark(variant));
         Range range = variant_range(variant, metric, of_difference);
         Layer *layer = panel_add_layer(panel, (Pen){MARK_X_INTERVAL, variant_colour(source, variant), label});
 
         if (!isnan(range.mean))
             layer_add(layer, range.mean, row, range.low, range.high);
-        panel_add_tick(panel, &panel->y, row, has_labels ? label : "");
-        figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(label, -1));
+        panel_add_tick(panel, &panel->y, row, has_labels ? marked : "");
+        figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(marked, -1));
     }
     panel_fit_intervals(panel, false);
 }
@@ -70,6 +71,8 @@ static void add_figure(const ComparisonSource *source, bool of_difference)
                                   : "of one seed, so with no intervals");
     comparison_note_seeds(source, figure);
     comparison_note_variants(source, figure, rows->len);
+    if (comparison_explain_mark(source))
+        figure_note(figure, "%s", comparison_explain_mark(source));
     if (of_difference)
         g_array_remove_index(rows, 0);
     figure->gutter = 20;

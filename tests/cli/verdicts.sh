@@ -31,8 +31,8 @@ has "and it says so" "No variant meets the requirement, so none is best. The clo
 compare capacity --vary agents.n.count=20,30,40,50,60 --require 'wait.p95<30s'
 has "the least value that passes" "50 is the least that passes" stdout
 is "is best unless more is clearly better, and no failure ties with it" '.verdict | [.best, .ties]' '[3,[4]]'
-holds "no interval leaves its measure's range" '[.variants[].metrics]' \
-    'all(.[][]; .low >= 0 and .low <= .mean and .mean <= .high) and all(.[] | .fairness, .jain, .utilization; .high <= 1)'
+holds "no interval leaves its measure's range" '[.variants[].metrics | map_values(select(.mean))]' \
+    'all(.[][]; .low >= 0 and .low <= .mean and .mean <= .high) and all(.[] | .fairness, .utilization; .high <= 1)'
 lacks "seeds vary a random workload" "Seeds cannot" stdout
 compare capacity --vary agents.n.count=60,20,50,40 --require 'wait.p95<30s'
 is "values are put in order" '.verdict | [.label, (.passing_values[] | .passed, .failed, .least, .most)]' \

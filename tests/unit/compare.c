@@ -24,8 +24,8 @@ static Estimate estimate_among(uint32_t variants, const double *before, const do
     for (uint32_t run = 0; run < variants * seeds; run++)
         values[run] = (run / seeds == 1 ? after : before)[run % seeds];
 
-    g_autoptr(Readings) readings = readings_take(values, variants, seeds, amount);
-    return readings_estimate(readings, 1, 0);
+    g_autoptr(Observations) observed = observations_take(values, variants, seeds, amount);
+    return observations_estimate(observed, 1, 0);
 }
 
 #define VALUES(...) ((const double[]){__VA_ARGS__})

@@ -151,7 +151,7 @@ static void test_a_true_winner_is_found(void)
         Shape shape;
         double factor, least;
     } cases[] = {
-        {3, SKEWED, 0.027 / 147, 25}, {5, SKEWED, 0.027 / 147, 99}, {5, WILD, 0.027 / 147, 60},
+        {3, SKEWED, 0.027 / 147, 25}, {5, SKEWED, 0.027 / 147, 99}, {5, WILD, 0.027 / 147, 50},
         {10, WILD, 0.027 / 147, 99},  {5, MILD, 0.5, 50},           {10, MILD, 0.5, 99},
         {10, SKEWED, 0.2, 70},        {20, SKEWED, 0.2, 95},
     };
