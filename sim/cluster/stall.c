@@ -2,10 +2,12 @@
 
 #include "allocator/cost.h"
 #include "resources/demand.h"
+#include "rules/access.h"
 
 /* Offers only repeat themselves once none has been new for so many rounds, and for so many times as long as it took to
- * get there; or for so many offers. An offer with a chance of 1 in 100 a round is then missed 1 time in 20,000. */
-enum { ROUNDS = 1000, TIMES_AS_LONG = 20, MOST_REPEATED_OFFERS = 5000000 };
+ * get there; two rounds must do after MOST_OFFERS. An offer with a chance of 1 in 100 a round is then missed 1 time in
+ * 20,000. */
+enum { ROUNDS = 1000, TIMES_AS_LONG = 20, MOST_OFFERS = 5000000 };
 
 /* What no running task uses. */
 static const Resources *room_on(Cluster *cluster, const Agent *agent)
@@ -19,17 +21,19 @@ static const Resources *room_on(Cluster *cluster, const Agent *agent)
 
 static bool may_be_offered(const Cluster *cluster, const Framework *framework, const Agent *agent)
 {
-    unsigned needed = config_capabilities_needed(&cluster->trace->allocator, cluster->pool, agent->info, agent->total);
+    const FrameworkSpec *spec = framework->spec;
 
-    return framework->connected && agent->present && agent->active && !(needed & ~framework->spec->capabilities) &&
-           constraints_admit(framework->spec->constraints, agent->info->attributes);
+    return framework->connected && agent->present && agent->active &&
+           rule_admits(rule_capabilities_needed(&cluster->trace->allocator, cluster->pool, agent->info, agent->total),
+                       spec->capabilities, spec->constraints, &agent->info);
 }
 
 static bool has_task_for(Cluster *cluster, const Framework *framework, const Agent *agent, const Resources *room)
 {
     for (uint32_t i = 0; i < framework->spec->roles.count; i++) {
         const RolePath *role = framework->spec->roles.at[i];
-        const Resources *open = resources_for_role(cluster->pool, room, role);
+        const Resources *open =
+            rule_open_to(cluster->pool, resources_parts(cluster->pool, room), role, framework->spec->capabilities);
 
         VEC_EACH (shelf, framework->shelves)
             if ((!(*shelf)->spec->role || (*shelf)->spec->role == role) && demand_fits((*shelf)->demand, open) &&
@@ -114,12 +118,13 @@ bool stall_is_final(Cluster *cluster, SimTime now)
     double round = round_length(cluster);
     double so_far = (double)MAX(cluster->last_progress, stall->last_new - stall->since);
     SimTime patience =
-        time_round(stall->repeated > MOST_REPEATED_OFFERS ? 2 * round : MAX(ROUNDS * round, TIMES_AS_LONG * so_far));
+        time_round(stall->offers > MOST_OFFERS ? 2 * round : MAX(ROUNDS * round, TIMES_AS_LONG * so_far));
     stall->next_check = MIN(stall->last_new + patience, now + MAX((now - stall->since) / 4, TIME_MINUTE));
     stall->only_repeats = stall->next_check <= now;
     return stall->only_repeats;
 }
 
+/* An offer is new by which resources it has, not by their amounts: quota can cut those in ever new ways. */
 void stall_note_pass(Cluster *cluster, const PassResult *pass)
 {
     Stall *stall = &cluster->stall;
@@ -129,12 +134,10 @@ void stall_note_pass(Cluster *cluster, const PassResult *pass)
     VEC_EACH (grant, pass->grants) {
         uint64_t place = hash_combine(hash_combine(grant->role->hash, grant->framework), grant->agent);
 
-        stall->repeated++;
+        stall->offers++;
         if (cluster->frameworks.at[grant->framework]->waiting > 0 &&
-            g_hash_table_add(stall->seen, GSIZE_TO_POINTER(hash_combine(place, grant->resources->hash)))) {
+            g_hash_table_add(stall->seen, GSIZE_TO_POINTER(hash_combine(place, grant->resources->names))))
             stall->last_new = cluster->now;
-            stall->repeated = 0;
-        }
     }
 }
 

@@ -247,7 +247,7 @@ typedef struct {
 typedef struct {
     GHashTable *seen; /* digests of the offers to frameworks that wait; NULL before the first watch */
     SimTime since, last_new, next_check;
-    uint64_t repeated; /* offers since the last new one */
+    uint64_t offers; /* to anyone */
     bool only_repeats;
 } Stall;
 

@@ -1,7 +1,7 @@
 /* The `allocator:` mapping, which traces and scripts share. */
 #pragma once
 
-#include "allocator/config.h"
+#include "rules/config.h"
 #include "trace/schema.h"
 
 extern const FieldType type_allocator; /* AllocatorConfig */

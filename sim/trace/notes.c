@@ -2,6 +2,7 @@
 #include "trace/notebook.h"
 
 #include "allocator/policy.h"
+#include "rules/access.h"
 #include "trace/allocator_keys.h"
 
 static void survey_total(Notebook *notebook, const Resources *total)
@@ -38,8 +39,7 @@ static void survey(Notebook *notebook)
             continue;
         survey_total(notebook, agent->resources);
         facts->has_regions |= agent->region != NULL;
-        facts->capabilities_needed |=
-            config_capabilities_needed(&trace->allocator, trace->pool, &info, agent->resources);
+        facts->capabilities_needed |= rule_capabilities_needed(&trace->allocator, trace->pool, &info, agent->resources);
     }
     SPECS_EACH (EventSpec, event, trace->events)
         if (event->at <= trace->duration)
