@@ -160,16 +160,17 @@ static json_t *of_requirement(const Comparison *comparison, const Requirement *r
 
 static json_t *of_verdict(const Comparison *comparison, const Verdict *verdict)
 {
-    const Variant *best = verdict->best == NO_ID ? NULL : &comparison->plan->variants.at[verdict->best];
+    bool has_best = verdict->best != NO_ID;
+    const Variant *best = &comparison->plan->variants.at[has_best ? verdict->best : 0];
     g_autofree char *text = verdict_dup_text(verdict, comparison);
     json_t *ties = json_array();
 
     VEC_EACH (tie, verdict->ties)
         json_array_append_new(ties, json_integer(*tie));
-    return json_pack("{ss so ss? sb so so so}", "text", text, "best", best ? json_integer(verdict->best) : json_null(),
-                     "label", best ? best->label : NULL, "clear", verdict->is_clear, "takes",
-                     best ? of_remedies(best) : json_array(), "ties", ties, "passing_values",
-                     of_passing_values(comparison, NULL));
+    return json_pack("{ss so ss? sb so so so}", "text", text, "best",
+                     has_best ? json_integer(verdict->best) : json_null(), "label", has_best ? best->label : NULL,
+                     "clear", verdict->is_clear, "takes", has_best ? of_remedies(best) : json_array(), "ties", ties,
+                     "passing_values", of_passing_values(comparison, NULL));
 }
 
 char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)

@@ -56,6 +56,7 @@ compare give-up --policy baseline,drop-all
 has "the verdict says why" "drop-all is ruled out" stdout
 holds "measures beyond the table are seen to get worse" '.variants[1].worse' \
     'contains(["tasks_abandoned", "jobs_abandoned", "tasks_finished", "used_seconds.cpus"])'
+# shellcheck disable=SC2016
 same "and each is named" "" \
     "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')"
 compare give-up --policy drop-all,baseline --seeds 1
