@@ -69,8 +69,9 @@ static inline __int128_t gauge_area(const Gauge *gauge, unsigned name, SimTime t
 
 /* A number of tasks, and the measured time during which it was above 0. */
 typedef struct {
-    uint64_t count, most;
+    uint64_t count;
     SimTime since, total;
+    double task_seconds;
 } Presence;
 
 /* Returns what that adds to its total. */
@@ -78,7 +79,7 @@ static inline SimTime presence_change(Presence *presence, int64_t change, SimTim
 {
     SimTime span = presence->count > 0 ? time - presence->since : 0;
 
-    presence->most = span > 0 ? MAX(presence->most, presence->count) : presence->most;
+    presence->task_seconds += (double)presence->count * time_seconds(span);
     presence->count += (uint64_t)change;
     presence->since = time;
     presence->total += span;

@@ -5,6 +5,8 @@
 #include "report/harm.h"
 #include "report/obstacle.h"
 
+#include <math.h>
+
 enum { MOST_OF_A_KIND = 3, MOST_OBSTACLES = 20 };
 
 /* Of the busiest resource. */
@@ -113,11 +115,11 @@ static void tell_left_short(GString *out, const Measures *measures, const Framew
     const Presence *missing = &entry->harm.missing;
 
     g_string_append(out, entry->copies.count > 0 ? "A copy of " : "");
-    g_string_append_printf(out, "%s ran its services short of %s", entry->account.name,
-                           missing->most > 1 ? "up to " : "");
-    append_tasks(out, missing->most);
-    g_string_append_printf(out, " for %s (%s of the run).", time_rounded(missing->total).text,
+    g_string_append_printf(out, "%s ran its services short for %s (%s of the run), by ", entry->account.name,
+                           time_rounded(missing->total).text,
                            percent_text(measures_per_second(measures, time_seconds(missing->total))).text);
+    append_tasks(out, (uint64_t)llround(missing->task_seconds / time_seconds(missing->total)));
+    g_string_append(out, " on average.");
 }
 
 static void tell_starved(GString *out, const Measures *measures, const FrameworkAccount *entry)

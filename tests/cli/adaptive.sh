@@ -8,7 +8,7 @@ versus() {
     rm -rf out
     offersim compare --policy mesos,adaptive --seeds 1 --set sample=10m -o out --no-plot "$@" >stdout
     jq '[.variants[] | .policy as $policy | [.runs[].frameworks[]] | group_by(.name)[] |
-         {(.[0].name): {($policy): {wait: (map(.wait.mean) | add / length), share: (map(.mean_share) | add / length)}}}] |
+         {(.[0].name): {($policy): {wait: (map(.wait.mean // 0) | add / length), share: (map(.mean_share) | add / length)}}}] |
         reduce .[] as $one ({}; . * $one)' out/comparison.json >out/summary.json
 }
 

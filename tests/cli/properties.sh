@@ -9,7 +9,7 @@ try() {
     offersim run trace.yaml -o out --force --no-plot >/dev/null && offersim replay out --verify >/dev/null || echo "it does not verify"
     awk -F, 'NR > 1 && ($3 < 0 || $4 < 0 || $5 < 0 || $6 < 0 || $7 < 0 || $8 < 0) { print "a state is negative: " $0; exit }' out/cluster.csv
     python3 "$root/tests/support/check_agreement.py" "$OFFERSIM" out
-    offersim run trace.yaml -o other --force --no-plot --no-record --set sample=0.37s --json | jq 'del(.sample)' |
+    offersim run trace.yaml -o other --force --no-plot --no-record --set sample=0.37s --json 2>notes | jq 'del(.sample)' |
         diff - <(jq 'del(.sample)' out/summary.json)
     offersim run trace.yaml -o out --force --no-plot --set allocator.cost=none --set allocator.agent_order=name \
         --set allocator.role_sorter=drf --set allocator.framework_sorter=drf >/dev/null

@@ -118,7 +118,7 @@ def check_findings() -> None:
         print("lost tasks are not among the findings")
     if "no framework starved" in findings.lower() and cluster["starved_seconds"] > 0:
         print("a framework starved, but the findings say that none did")
-    if "healthy" in findings and re.search("never started|starved for|short of", findings):
+    if "healthy" in findings and re.search("never started|starved for|services short", findings):
         print("the run is both healthy and not")
 
 
