@@ -47,7 +47,8 @@ void starvation_clear(StarvationSearch *search)
 /* What is known of a framework or a role, at its place among the fair shares. */
 typedef struct {
     double peak_share; /* within the time of churn */
-    bool waits, is_starved;
+    bool wants_more;   /* than its fair share, and not just past its limit */
+    bool contends, is_starved;
     uint32_t counted_in; /* the last group whose sums have it, from 1 */
 } Standing;
 
@@ -209,13 +210,18 @@ static void find_suspects(Moment *moment)
 {
     moment->search->work += 10 * moment->measures->demands->waiting.length;
     LIST_EACH (const Demand, demand, moment->measures->demands->waiting) {
-        if (demand->memberships[BASIS_PRESENT].tasks == 0)
+        const Membership *membership = &demand->memberships[BASIS_PRESENT];
+
+        if (membership->tasks == 0)
             continue;
-        standing_of(moment, &demand->tenancy->framework->account)->waits = true;
-        if ((demand->applicant.is_stateful
-                 ? search_homes(moment, demand)
-                 : has_waited(moment, ((const JobAccount *)demand->waiting_jobs.head->data)->waiting_since)) &&
-            !is_at_limit(moment->measures, demand, false))
+
+        bool is_due = demand->applicant.is_stateful
+                          ? search_homes(moment, demand)
+                          : has_waited(moment, ((const JobAccount *)demand->waiting_jobs.head->data)->waiting_since);
+        if (is_at_limit(moment->measures, demand, false))
+            continue;
+        standing_of(moment, &demand->tenancy->framework->account)->wants_more |= membership->claim->claimant.part < 1;
+        if (is_due)
             *vec_add(moment->suspects) = demand;
     }
 }
@@ -322,7 +328,7 @@ static void search_agents(Moment *moment)
         search_rooms(moment, rooms, count);
 }
 
-/* The frameworks that contend for the same agents: those that wait, and those that have more than their fair share. */
+/* The frameworks that contend for the same agents: those that want, or have, more than their fair share. */
 typedef struct {
     double share, fair_share;
     const FrameworkAccount *rival;
@@ -335,7 +341,8 @@ static void enter_contest(const Moment *moment, Contest *contest, uint32_t group
     Standing *standing = standing_of(moment, &framework->account);
     double excess = framework->account.share - fair->share;
 
-    if (standing->counted_in == group + 1 || (!standing->waits && excess < 1e-6))
+    standing->contends = standing->wants_more || excess > 1e-6;
+    if (standing->counted_in == group + 1 || !standing->contends)
         return;
     standing->counted_in = group + 1;
     contest->share += framework->account.share;
@@ -364,14 +371,17 @@ static void find_contests(const Moment *moment, uint32_t *groups, Contest *conte
         }
 }
 
-/* Tasks never fill a cluster to the brim, so its share is held against how much of theirs all in its @contest have. */
+/* Tasks never fill a cluster to the brim. What is lost to packing and churn is borne alike by the framework and all in
+ * its @contest, so its share is held against how much of theirs they have attained together. */
 static void judge_share(const Moment *moment, const Demand *demand, const Contest *contest)
 {
     const Claim *claim = demand->memberships[BASIS_PRESENT].claim;
     const Account *account = &demand->tenancy->framework->account;
     double fair_share = division_share_of(moment->division, account)->share;
-    double attained = CLAMP(contest->share / contest->fair_share, WORST_PACKING, 1);
-    double shortfall = fair_share - MAX(standing_of(moment, account)->peak_share, account->share) / attained;
+    const Standing *standing = standing_of(moment, account);
+    double attained = (contest->share + (standing->contends ? 0 : account->share)) /
+                      (contest->fair_share + (standing->contends ? 0 : fair_share));
+    double shortfall = fair_share - MAX(standing->peak_share, account->share) / CLAMP(attained, WORST_PACKING, 1);
     NameId name;
 
     if (shortfall > 0 && claim->claimant.part * claim->claimant.tasks > claim->running + 1e-6 &&

@@ -22,15 +22,15 @@ const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework)
     return worst;
 }
 
-/* A few seconds behind one's own default filter, again and again, add up but harm nobody. */
+/* It must be a fair part of the time in which the framework waited. And a few seconds behind its own default filter,
+ * again and again, add up but harm nobody. */
 static bool starved_noticeably(const Measures *measures, const FrameworkAccount *framework)
 {
     const Account *account = &framework->account;
     SimTime long_wait = measures_long_wait(measures);
 
-    return starved_seconds(framework) >= time_seconds(long_wait) / 2 &&
-           (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) ||
-            (framework->harm.has_backlog && account->starved >= measures_span(measures) / 10));
+    return starved_seconds(framework) >= time_seconds(MAX(long_wait / 2, account->waited / 10)) &&
+           (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) || framework->harm.has_backlog);
 }
 
 double harm_size(const Measures *measures, const FrameworkAccount *framework, HarmKind kind)

@@ -80,6 +80,9 @@ simulate mixed.yaml --set warmup=3m
 holds "and two that share such a cluster evenly have a high fairness" .cluster.fairness '. > 0.9'
 simulate mixed.yaml --set frameworks.batch.count=1 --set 'frameworks.batch.jobs.0.resources.cpus={uniform: [2.5, 6]}' --set warmup=3m
 holds "a lone framework is not below its fair share for packing badly" '[f("batch-1") | .starved_seconds, .mean_share]' '.[0] < 20 and .[1] < 0.65'
+simulate mixed.yaml --set frameworks.batch.count=1 --set 'frameworks.batch.jobs.0.resources.cpus={uniform: [2.5, 6]}' --set warmup=3m \
+    --set 'frameworks.web.jobs=[{every: 1s, resources: {cpus: 0.1, mem: 8GB}, duration: 1m}]' --set frameworks.web.revive_interval=30s
+holds "nor beside one that has nearly all it wants" 'f("batch-1").starved_seconds' '. < 20'
 simulate mixed.yaml --set frameworks.idle.count=9 --set warmup=5m
 holds "but room that idle frameworks pass round starves it" 'f("batch-1").starved_seconds' '. > 800'
 
