@@ -124,7 +124,7 @@ static void tell_left_short(GString *out, const Measures *measures, const Framew
 
 static void tell_starved(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const FrameworkAccount *worst = most_starved_copy(entry);
+    const FrameworkAccount *worst = most_starved_copy(measures, entry);
     const Starvation *how = &worst->starvation;
     double starved = time_seconds(worst->account.starved);
     uint64_t others = 0;

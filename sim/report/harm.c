@@ -12,16 +12,6 @@ static double starved_seconds(const FrameworkAccount *framework)
                time_seconds(framework->account.starved));
 }
 
-const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework)
-{
-    const FrameworkAccount *worst = framework;
-
-    VEC_EACH (copy, framework->copies)
-        if (starved_seconds(*copy) > starved_seconds(worst))
-            worst = *copy;
-    return worst;
-}
-
 /* It must be a fair part of the time in which the framework waited. And a few seconds behind its own default filter,
  * again and again, add up but harm nobody. */
 static bool starved_noticeably(const Measures *measures, const FrameworkAccount *framework)
@@ -31,6 +21,16 @@ static bool starved_noticeably(const Measures *measures, const FrameworkAccount 
 
     return starved_seconds(framework) >= time_seconds(MAX(long_wait / 2, account->waited / 10)) &&
            (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) || framework->harm.has_backlog);
+}
+
+const FrameworkAccount *most_starved_copy(const Measures *measures, const FrameworkAccount *framework)
+{
+    const FrameworkAccount *worst = NULL;
+
+    VEC_EACH (copy, framework->copies)
+        if (starved_noticeably(measures, *copy) && (!worst || (*copy)->account.starved > worst->account.starved))
+            worst = *copy;
+    return worst ? worst : framework;
 }
 
 double harm_size(const Measures *measures, const FrameworkAccount *framework, HarmKind kind)
@@ -49,7 +49,7 @@ double harm_size(const Measures *measures, const FrameworkAccount *framework, Ha
     case HARM_LEFT_SHORT:
         return harm->missing.total >= measures_long_wait(measures) ? time_seconds(harm->missing.total) : 0;
     case HARM_STARVED:
-        framework = most_starved_copy(framework);
+        framework = most_starved_copy(measures, framework);
         return starved_noticeably(measures, framework) ? starved_seconds(framework) : 0;
     case HARM_LATE:
         return harm->late.seconds / tasks;

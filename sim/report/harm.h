@@ -15,5 +15,5 @@ GPtrArray *entries_dup_harmed(const Measures *measures, HarmKind kind);
 /* All entries: by their worst harm, and those that have none by fair share. */
 GPtrArray *entries_dup_by_harm(const Measures *measures);
 
-/* The copy that starved worst, or @framework itself if it has none. */
-const FrameworkAccount *most_starved_copy(const FrameworkAccount *framework);
+/* Of the copies whose starving is worth a finding, the one that starved longest; else @framework itself. */
+const FrameworkAccount *most_starved_copy(const Measures *measures, const FrameworkAccount *framework);
