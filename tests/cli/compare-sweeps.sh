@@ -99,7 +99,7 @@ before=$(started)
 hoards && offersim compare "${own[@]}" >stdout
 same "an edit to a module that a scheduler imports gives the new answer" "[true,true] [false,false]" "$before $(started)"
 launches && offersim compare "${own[@]}" --force >stdout
-same "with --force too" "[true,true]" "$(started)"
+same "with --force too" "[true,true] 1" "$(started) $(grep -c '2 runs made' stdout)"
 hoards && "$root/scripts/sweep-parallel" 2 -- "${own[@]}" >stdout 2>stderr
 same "and in a sweep" "[false,false]" "$(started)"
 has "which gathers what its shards made" "0 runs made, 2 found" stdout

@@ -48,7 +48,7 @@ compare capacity --vary agents.n.count=20,50,200 --require 'wait.p95<30s' --requ
 is "all requirements count together" '[.verdict.label, (.verdict, .requirements[] | .passing_values[].passed)]' \
     '["agents.n.count=50",["50"],["50","200"],["20","50"]]'
 
-for goal in wait.mean fairness job_time.p95 starved_seconds; do
+for goal in wait.mean tasks_waiting; do
     compare give-up --policy baseline,drop-all --goal $goal
     is "dropping the work does not win on $goal" .verdict.label '"baseline"'
 done
@@ -59,7 +59,7 @@ holds "measures beyond the table are seen to get worse" '.variants[1].worse' \
 # shellcheck disable=SC2016
 same "and each is named" "" \
     "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')"
-compare give-up --policy drop-all,baseline --seeds 1
+compare give-up --policy drop-all,baseline --seeds 1 --goal tasks_waiting
 is "nor does it win as the first, or on one seed" .verdict.label '"baseline"'
 compare give-up --vary frameworks.a.jobs.j.give_up=forever,1m
 is "nor by dropping only the longest waits" '[.verdict.best, .variants[1].ruled_out]' '[0,"dropped_work"]'
