@@ -20,9 +20,21 @@ if cc.get_id() == 'gcc' and get_option('b_lto')
   add_project_link_arguments('-flto=auto', language: 'c')
 endif
 libraries = [dependency('threads'), cc.find_library('m', required: false), cc.find_library('csv')]
-foreach name : ['glib-2.0', 'yaml-0.1', 'jansson', 'libxxhash', 'libzstd', 'zlib']
-  libraries += dependency(name, include_type: 'system')
+least_versions = {
+  'glib-2.0': '2.68', # GStrvBuilder and g_string_replace()
+  'yaml-0.1': '0.2.2',
+  'jansson': '2.13', # json_object_update_new()
+  'libxxhash': '0.8.0', # the first in which XXH3's values are final
+  'libzstd': '1.4.0', # ZSTD_compress2()
+  'zlib': '1.2.11',
+}
+foreach name, version : least_versions
+  libraries += dependency(name, version: '>=' + version, include_type: 'system')
 endforeach
+
+# A newer GLib then warns of any call that the least one lacks, and in CI a warning is an error.
+glib_api = 'GLIB_VERSION_' + least_versions['glib-2.0'].underscorify()
+add_project_arguments('-DGLIB_VERSION_MIN_REQUIRED=' + glib_api, '-DGLIB_VERSION_MAX_ALLOWED=' + glib_api, language: 'c')
 
 subdir('sim')
 

@@ -28,11 +28,8 @@ static void sort_by_name(Allocator *allocator, AgentList *list)
 
     while (sorted < list->count && compare_names(&list->at[sorted - 1], &list->at[sorted], allocator) < 0)
         sorted++;
-    if (sorted < list->count) {
-        G_GNUC_BEGIN_IGNORE_DEPRECATIONS /* its successor needs GLib 2.82 */
-            g_qsort_with_data(list->at, (gint)list->count, sizeof(AgentId), compare_names, allocator);
-        G_GNUC_END_IGNORE_DEPRECATIONS
-    }
+    if (sorted < list->count)
+        g_qsort_with_data(list->at, (gint)list->count, sizeof(AgentId), compare_names, allocator);
 }
 
 static const AgentList *all_agents_by_name(Allocator *allocator)

@@ -6,20 +6,22 @@
 
 static bool run_scripts(const char *folder, const Album *album, const char *format, GError **error)
 {
+    const char *const command[] = {"gnuplot", "--default-settings", "-e",
+                                   arena_printf(album->arena, "format = '%s'", format)};
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GError) problem = NULL;
     g_autofree char *complaints = NULL;
     int status;
 
-    g_strv_builder_add_many(builder, "gnuplot", "--default-settings", "-e",
-                            arena_printf(album->arena, "format = '%s'", format), NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(command); i++)
+        g_strv_builder_add(builder, command[i]);
     for (guint i = 0; i < album->figures->len; i++)
         g_strv_builder_add(builder, arena_printf(album->arena, "%s.gp", ((Figure *)album->figures->pdata[i])->name));
 
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     if (g_spawn_sync(folder, arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
                      &complaints, &status, &problem) &&
-        g_spawn_check_wait_status(status, &problem))
+        g_spawn_check_exit_status(status, &problem))
         return true;
     return fail_work(error, "gnuplot failed: %s",
                      complaints && *g_strstrip(complaints) ? complaints : problem->message);
