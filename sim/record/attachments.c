@@ -50,10 +50,10 @@ static Constraint get_constraint(Cursor *cursor)
                         flags & 1,        NULL};
 }
 
-static Constraints *get_constraints(Cursor *cursor, const AttachmentReader *reader)
+static Constraints *get_constraints(Cursor *cursor, const AttachmentReader *reader, bool only_test_text)
 {
     ResourcePool *pool = reader->pool;
-    GHashTable *seen = reader->constraints_seen;
+    GHashTable *seen = reader->constraints_seen[only_test_text];
     uint32_t count = get_count(cursor);
     Cursor again = *cursor;
 
@@ -66,7 +66,7 @@ static Constraints *get_constraints(Cursor *cursor, const AttachmentReader *read
     Constraints *constraints = g_hash_table_lookup(seen, key);
     if (constraints)
         return constraints;
-    constraints = constraints_new(pool);
+    constraints = constraints_new(pool, only_test_text);
     for (uint32_t i = 0; i < count; i++)
         cursor->failed |= !constraints_add(pool, constraints, get_constraint(&again), NULL);
     g_hash_table_insert(seen, g_steal_pointer(&key), constraints);
@@ -87,7 +87,7 @@ static const JobInfo *get_job(Cursor *cursor, AttachmentReader *reader)
 {
     JobInfo *info = &reader->job;
 
-    *info = (JobInfo){.constraints = get_constraints(cursor, reader), .until = TIME_FOREVER};
+    *info = (JobInfo){.constraints = get_constraints(cursor, reader, false), .until = TIME_FOREVER};
     if (reader->format == 1)
         return info;
 
@@ -172,7 +172,8 @@ static const FrameworkInfo *get_framework(Cursor *cursor, const AttachmentReader
 
         const char *minimum = get_optional_text(cursor);
         each->minimum = minimum ? minimum_parse(pool, minimum, NULL) : NULL;
-        each->constraints = get_constraints(cursor, reader);
+        /* The runs of format 1 took every attribute for a text. */
+        each->constraints = get_constraints(cursor, reader, reader->format > 1);
         cursor->failed |= !each->role || (minimum && !each->minimum);
     }
     return info;
@@ -218,10 +219,13 @@ void attachment_reader_init(AttachmentReader *reader, ResourcePool *pool, const 
         .pool = pool,
         .facts = facts,
         .format = format,
-        .constraints_seen = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
         .job_names = g_string_chunk_new(1024),
     };
-    arena_adopt(pool->arena, reader->constraints_seen, (GDestroyNotify)g_hash_table_unref);
+    for (size_t i = 0; i < G_N_ELEMENTS(reader->constraints_seen); i++) {
+        reader->constraints_seen[i] =
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+        arena_adopt(pool->arena, reader->constraints_seen[i], (GDestroyNotify)g_hash_table_unref);
+    }
     arena_adopt(pool->arena, reader->job_names, (GDestroyNotify)g_string_chunk_free);
 }
 

@@ -10,9 +10,10 @@ void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event);
 typedef struct {
     ResourcePool *pool;
     const RunFacts *facts;
-    unsigned format;              /* of the recording */
-    GHashTable *constraints_seen; /* keeps equal ones one object, since each job carries its own copy */
-    GStringChunk *job_names;      /* likewise */
+    unsigned format; /* of the recording */
+    GHashTable
+        *constraints_seen[2]; /* by only_test_text: equal ones are one object, since each job carries its own copy */
+    GStringChunk *job_names;  /* likewise */
     JobInfo job;
 } AttachmentReader;
 

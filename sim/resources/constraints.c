@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static int compare_names(const void *a, const void *b)
@@ -33,6 +34,20 @@ const Attributes *attributes_intern(ResourcePool *pool, Attribute *attributes, u
     return set;
 }
 
+bool attribute_is_text(const char *value)
+{
+    g_autoptr(GString) text = g_string_new(value);
+    char *end;
+
+    g_string_replace(text, " ", "", 0);
+    if (text->str[0] == '[')
+        return false;
+
+    double number = g_ascii_strtod(text->str, &end);
+    bool is_hex_fraction = strpbrk(text->str, "xX") && strpbrk(text->str, ".pP");
+    return end == text->str || *end || !isfinite(number) || number < 0 || is_hex_fraction;
+}
+
 static void constraints_clear(void *object)
 {
     Constraints *constraints = object;
@@ -43,10 +58,11 @@ static void constraints_clear(void *object)
     vec_free(constraints->verdicts);
 }
 
-Constraints *constraints_new(ResourcePool *pool)
+Constraints *constraints_new(ResourcePool *pool, bool only_test_text)
 {
     Constraints *constraints = arena_array(pool->arena, Constraints, 1);
 
+    constraints->hash = constraints->only_test_text = only_test_text;
     arena_adopt(pool->arena, constraints, constraints_clear);
     return constraints;
 }
@@ -72,13 +88,15 @@ bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint co
     return true;
 }
 
-static bool is_met(const Constraint *constraint, const Attributes *attributes)
+static bool is_met(const Constraint *constraint, const Attributes *attributes, bool only_test_text)
 {
     const Attribute key = {constraint->attribute, NULL};
     const Attribute *found =
         attributes ? bsearch(&key, attributes->at, attributes->count, sizeof key, compare_names) : NULL;
     bool holds = found != NULL;
 
+    if (found && only_test_text && constraint->test != TEST_EXISTS && !attribute_is_text(found->value))
+        return true;
     if (found && constraint->test == TEST_EQUALS)
         holds = strcmp(found->value, constraint->operand) == 0;
     else if (found && constraint->test == TEST_MATCHES)
@@ -94,7 +112,8 @@ bool constraints_evaluate(Constraints *constraints, const Attributes *attributes
     VEC_EACH (constraint, constraints->all) {
         if (constraint->starts_group && admitted)
             break;
-        admitted = (admitted || constraint->starts_group) && is_met(constraint, attributes);
+        admitted =
+            (admitted || constraint->starts_group) && is_met(constraint, attributes, constraints->only_test_text);
     }
     vec_cover(constraints->verdicts, id);
     constraints->verdicts.at[id] = admitted ? 2 : 1;

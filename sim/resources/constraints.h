@@ -18,6 +18,9 @@ typedef struct {
 /* Sorts @attributes, and copies their texts. */
 const Attributes *attributes_intern(ResourcePool *pool, Attribute *attributes, uint32_t count);
 
+/* False for what a Mesos agent takes for a scalar, such as 3, or for ranges, such as [1-5]. */
+bool attribute_is_text(const char *value);
+
 typedef enum { TEST_EXISTS, TEST_EQUALS, TEST_MATCHES } ConstraintTest;
 
 typedef struct {
@@ -32,11 +35,12 @@ typedef struct {
 /* Groups of constraints: an agent must meet every constraint of one group. NULL admits every agent. */
 typedef struct {
     VEC(Constraint) all;
+    bool only_test_text;   /* any other value passes, as in Mesos's offer constraints */
     uint64_t hash;         /* of their content */
     VEC(uint8_t) verdicts; /* by attribute set: 0 unknown, 1 no, 2 yes */
 } Constraints;
 
-Constraints *constraints_new(ResourcePool *pool);
+Constraints *constraints_new(ResourcePool *pool, bool only_test_text);
 
 /* Copies the texts of @constraint. Fails if its operand is a bad regular expression. */
 bool constraints_add(ResourcePool *pool, Constraints *constraints, Constraint constraint, GError **error);

@@ -164,6 +164,28 @@ static bool read_names(Reader *reader, const Yaml *node, const Field *field G_GN
     return true;
 }
 
+/* YAML takes Mesos's [1-5, 8-9] for a list. */
+static const char *read_attribute_value(Reader *reader, const Yaml *node)
+{
+    if (node->type != NODE_LIST || node->count == 0)
+        return reader_text(reader, node);
+
+    g_autoptr(GString) ranges = g_string_new(NULL);
+    YAML_EACH (entry, node) {
+        const char *range = reader_text(reader, entry);
+
+        if (!range)
+            return NULL;
+        if (!g_regex_match_simple("^[0-9]+-[0-9]+$", range, 0, 0)) {
+            (void)reader_fail(reader, entry,
+                              "'%s' is not a range; an attribute is a text, a number, or ranges such as [1-5]", range);
+            return NULL;
+        }
+        g_string_append_printf(ranges, "%s%s", ranges->len ? ", " : "[", range);
+    }
+    return arena_strdup(reader->pool->arena, g_string_append_c(ranges, ']')->str);
+}
+
 static bool read_attributes(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
     if (!reader_expect_map(reader, node, "{rack: r1}"))
@@ -172,7 +194,7 @@ static bool read_attributes(Reader *reader, const Yaml *node, const Field *field
     g_autofree Attribute *attributes = g_new(Attribute, node->count);
     for (uint32_t i = 0; i < node->count; i++) {
         attributes[i] =
-            (Attribute){reader_expand(reader, node->children[i].key), reader_text(reader, &node->children[i])};
+            (Attribute){reader_expand(reader, node->children[i].key), read_attribute_value(reader, &node->children[i])};
         if (!attributes[i].value)
             return false;
     }
@@ -257,12 +279,12 @@ static bool read_group_into(Reader *reader, const Yaml *node, Constraints *const
 
 static bool read_constraint_group(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
-    return read_group_into(reader, node, *(Constraints **)out = constraints_new(reader->pool));
+    return read_group_into(reader, node, *(Constraints **)out = constraints_new(reader->pool, false));
 }
 
 static bool read_constraint_groups(Reader *reader, const Yaml *node, const Field *field G_GNUC_UNUSED, void *out)
 {
-    Constraints *constraints = *(Constraints **)out = constraints_new(reader->pool);
+    Constraints *constraints = *(Constraints **)out = constraints_new(reader->pool, true);
     Yaml groups = yaml_as_list(node);
 
     YAML_EACH (group, &groups) {

@@ -39,3 +39,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AttributeIndex, attribute_index_free)
 
 /* With no @value, whether any agent has the attribute at all. */
 bool attribute_index_has(AttributeIndex *index, const char *attribute, const char *value);
+
+/* A value of the attribute that is a number or ranges, or NULL. */
+const char *attribute_index_find_not_text(AttributeIndex *index, const char *attribute);

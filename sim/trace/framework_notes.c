@@ -150,8 +150,15 @@ static void note_constraints(Notebook *notebook, AttributeIndex *index, Section 
 {
     VEC_EACH (constraint, constraints->all) {
         bool is_known = attribute_index_has(index, constraint->attribute, NULL);
+        const char *not_text = attribute_index_find_not_text(index, constraint->attribute);
 
-        if (!is_known && constraint->negated)
+        if (not_text && constraints->only_test_text && constraint->test != TEST_EXISTS)
+            notebook_add(
+                notebook, section, key,
+                "has a test that an agent with the %s '%s' always passes: as in Mesos, it tests only text, and "
+                "not numbers or ranges",
+                constraint->attribute, not_text);
+        else if (!is_known && constraint->negated)
             notebook_add(notebook, section, key, "has a test that every agent passes: none has the attribute '%s'",
                          constraint->attribute);
         else if (is_known && constraint->test == TEST_EQUALS &&

@@ -129,6 +129,7 @@ typedef struct {
     GHashTable *first;  /* of those that are alike */
     GHashTable *others; /* the rest */
     bool is_numbered;
+    const char *not_text; /* one that is a number or ranges, or NULL */
 } Values;
 
 struct AttributeIndex {
@@ -154,6 +155,8 @@ static void add_value(Values *values, const Attributes *attributes, const char *
             continue;
 
         const char *first = g_hash_table_lookup(values->first, value);
+        if (!first && !values->not_text && !attribute_is_text(value))
+            values->not_text = value;
         if (!first || !g_str_equal(first, value))
             g_hash_table_add(first ? values->others : values->first, (char *)value);
     }
@@ -167,7 +170,8 @@ static const Values *get_values(AttributeIndex *index, const char *attribute)
     if (values)
         return values;
     values = g_new(Values, 1);
-    *values = (Values){g_hash_table_new(hash_alike, equal_alike), g_hash_table_new(g_str_hash, g_str_equal), false};
+    *values =
+        (Values){g_hash_table_new(hash_alike, equal_alike), g_hash_table_new(g_str_hash, g_str_equal), false, NULL};
     for (const AgentSpec *agent = trace->agents.at; agent < trace->agents.at + trace->agents.count; agent++) {
         if (agent->entry.copy == 1)
             values->is_numbered |= has_number_mark(yaml_get(yaml_get(agent->entry.source, "attributes"), attribute));
@@ -205,6 +209,11 @@ bool attribute_index_has(AttributeIndex *index, const char *attribute, const cha
     const Values *values = get_values(index, attribute);
 
     return value ? g_strcmp0(spelling_of(values, value), value) == 0 : g_hash_table_size(values->first) > 0;
+}
+
+const char *attribute_index_find_not_text(AttributeIndex *index, const char *attribute)
+{
+    return get_values(index, attribute)->not_text;
 }
 
 /* @owner is the mapping that has @constraints under @key. */

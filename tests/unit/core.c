@@ -71,7 +71,7 @@ static const FrameworkInfo *random_framework(Game *game, FrameworkId id)
         if (below(game, 8) == 0)
             subscriptions[i].minimum = minimum_parse(game->pool, TEXT(game, "", "cpus:2", "ports:1|disk:60"), NULL);
         if (below(game, 8) == 0)
-            constraints_add(game->pool, subscriptions[i].constraints = constraints_new(game->pool),
+            constraints_add(game->pool, subscriptions[i].constraints = constraints_new(game->pool, true),
                             (Constraint){"rack", TEST_EQUALS, "r1", below(game, 2), true, NULL}, NULL);
     }
     return info;
