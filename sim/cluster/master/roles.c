@@ -36,7 +36,8 @@ void master_register_roles(Cluster *cluster)
     }
 }
 
-/* What counts against the role's quota, and what it has on offer. */
+/* The master's rough sum, unlike the allocator's: revocable resources count, and a reservation on offer counts twice.
+ */
 static Quantities consumed_and_offered(Cluster *cluster, const RolePath *role)
 {
     Quantities sum = {0};
@@ -49,11 +50,11 @@ static Quantities consumed_and_offered(Cluster *cluster, const RolePath *role)
                 sum.of[item->name] += item->amount;
         LIST_EACH (Task, task, agent->tasks)
             if (task->role->top == role)
-                rule_count_plain(&sum, task->resources, 1);
+                quantities_count(&sum, task->resources, TRAIT_RESERVED | TRAIT_MEMBERS, 1);
     }
     LIVE_OFFERS_EACH (offer, cluster)
         if (offer->role->top == role)
-            rule_count_plain(&sum, offer->resources, 1);
+            quantities_count(&sum, offer->resources, TRAIT_MEMBERS, 1);
     return sum;
 }
 
@@ -73,7 +74,7 @@ static void rescind_for_quota(Cluster *cluster, const RolePath *role, const Quot
 
     LIVE_OFFERS_EACH (offer, cluster)
         if (offer->role->top == role && is_past(&amounts, &quota->limits, 1)) {
-            rule_count_plain(&amounts, offer->resources, -1);
+            quantities_count(&amounts, offer->resources, TRAIT_MEMBERS, -1);
             master_rescind(cluster, offer, REASON_QUOTA, 0);
         }
     LIVE_OFFERS_EACH (offer, cluster)
@@ -94,11 +95,12 @@ void master_set_quota(Cluster *cluster, const RolePath *role, const Quota *quota
         rescind_for_quota(cluster, role, quota);
 }
 
+/* Those of its sub-roles do not count. */
 static bool has_frameworks(const Cluster *cluster, const RolePath *role)
 {
     VEC_EACH (framework, cluster->frameworks)
         for (uint32_t i = 0; (*framework)->registered && i < (*framework)->spec->roles.count; i++)
-            if (role_is_within((*framework)->spec->roles.at[i], role))
+            if ((*framework)->spec->roles.at[i] == role)
                 return true;
     return false;
 }
