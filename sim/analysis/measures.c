@@ -232,7 +232,8 @@ static void see_rare(Measures *measures, const Event *event)
         count(measures, event, TALLY_INVERSE_OFFERS);
         break;
     case EVENT_REVIVE:
-        count(measures, event, TALLY_REVIVES);
+        if (event->reason == REASON_NONE) /* otherwise it came with a subscription, and was no call */
+            count(measures, event, TALLY_REVIVES);
         break;
     case EVENT_REJECTED:
         measures->cluster.operations_rejected += event->time >= measures->settings.warmup;

@@ -118,6 +118,7 @@ static void act(Cluster *cluster, Due due, void *item)
         scheduler_end_thought(cluster, item);
         break;
     case DUE_HOLD_ENDS:
+    case DUE_NEWS:
         scheduler_continue(cluster, item);
         break;
     case DUE_WAKE_UP:

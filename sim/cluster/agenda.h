@@ -29,6 +29,7 @@ typedef enum {
     DUE_THOUGHT_ENDS,  /* Framework */
     DUE_HOLD_ENDS,     /* Framework */
     DUE_WAKE_UP,       /* Framework */
+    DUE_NEWS,          /* Framework */
 } Due;
 
 /* Nothing is entered for TIME_FOREVER. */

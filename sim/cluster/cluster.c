@@ -103,6 +103,7 @@ static void cluster_clear(Cluster *cluster)
     g_hash_table_unref(cluster->job_counts);
     fifo_free(cluster->messages);
     fifo_free(cluster->notices);
+    fifo_free(cluster->inverse_offers);
     fifo_free(cluster->in_transit);
     calendar_clear(&cluster->agenda);
     vec_free(cluster->agents);

@@ -59,6 +59,11 @@ typedef struct {
 
 typedef VEC(Reply) Replies;
 
+typedef struct {
+    InverseOffer offer;
+    bool live;
+} SentInverseOffer;
+
 /* Jobs or frameworks that keep coming, or a backlog. */
 typedef struct {
     Framework *framework; /* NULL for a stream of frameworks */
@@ -146,7 +151,9 @@ struct Framework {
     Child *child; /* while a child process decides for it */
 
     /* At the master */
-    bool joined, registered, connected, left;
+    bool joined, registered, connected;
+    bool left;           /* it has stopped; while it is still registered, its teardown waits for a connection */
+    uint32_t connection; /* how many it has lost */
     uint64_t removed_by_call;
     SimTime disconnected_at, reconnects_at;
     Batch *filling;
@@ -220,6 +227,7 @@ typedef struct {
     Replies replies;
     const RolePath *role; /* NULL: all */
     AgentId agent;
+    uint32_t connection; /* of a suppress or revive: the framework's when it was sent */
 } Message;
 
 typedef enum {
@@ -279,6 +287,7 @@ struct Cluster {
     VEC(RoleSetting) roles; /* by path id */
     GQueue batches;         /* oldest first */
     VEC(Framework *) granted;
+    FIFO(SentInverseOffer) inverse_offers; /* whose answers have yet to arrive */
 
     /* framework/ */
     VEC(OfferPool *) pools; /* by agent: the first of its list */
@@ -304,6 +313,12 @@ static inline void batch_release(Cluster *cluster, Batch *batch)
         g_queue_unlink(&cluster->batches, &batch->link);
         g_free(batch);
     }
+}
+
+/* Whether its calls get through. */
+static inline bool framework_is_online(const Cluster *cluster, const Framework *framework)
+{
+    return framework->connected && cluster->actor;
 }
 
 static inline Seat *framework_seat(const Framework *framework, const RolePath *role)

@@ -13,8 +13,8 @@ typedef enum {
     EVENT_LEFTOVER,      /* place, length (asked for): what remained of offers that were used came back */
     EVENT_RESCIND,       /* place, reason */
     EVENT_INVERSE_OFFER, /* framework, agent */
-    EVENT_SUPPRESS,      /* seat; no role means all */
-    EVENT_REVIVE,        /* seat; no role means all */
+    EVENT_SUPPRESS,      /* seat (no role means all), reason (framework_changed if it came with a new subscription) */
+    EVENT_REVIVE,        /* likewise */
     EVENT_THINK,         /* framework, length */
     EVENT_CONVERT,       /* place, detail (ConversionType); no seat means an operator's */
     EVENT_REJECTED,      /* agent, resources, detail (ConversionType): an operator's conversion did not apply */

@@ -176,6 +176,14 @@ static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event
                : "it converts what is not on offer";
 }
 
+static bool is_suppressed_in(const FrameworkInfo *info, const RolePath *role)
+{
+    for (uint32_t i = 0; i < info->subscription_count; i++)
+        if (info->subscriptions[i].role == role)
+            return info->subscriptions[i].suppressed;
+    return true;
+}
+
 static void see_framework_call(Audit *audit, const Event *call)
 {
     vec_cover(audit->frameworks, call->framework);
@@ -189,8 +197,8 @@ static void see_framework_call(Audit *audit, const Event *call)
         framework->active = call->detail == CALL_ACTIVATE_FRAMEWORK;
     }
     for (uint32_t i = 0; framework->info && i < framework->info->subscription_count; i++)
-        if (call->detail == CALL_ADD_FRAMEWORK)
-            framework->suppressed[i] = framework->info->subscriptions[i].suppressed;
+        if (event_attachment(call) == HAS_FRAMEWORK_INFO)
+            framework->suppressed[i] = is_suppressed_in(call->framework_info, framework->info->subscriptions[i].role);
         else if (call->detail <= CALL_REVIVE && (!call->role || call->role == framework->info->subscriptions[i].role))
             framework->suppressed[i] = call->detail == CALL_SUPPRESS;
 }

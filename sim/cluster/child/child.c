@@ -67,7 +67,7 @@ static void speak(Cluster *cluster, Framework *framework)
 {
     scheduler_send_replies(cluster, framework);
     VEC_EACH (signal, framework->child->signals)
-        agenda_send_message(cluster, *signal);
+        signals_post(cluster, *signal);
     framework->child->signals.count = 0;
 }
 
@@ -153,6 +153,15 @@ void child_wake(Cluster *cluster, Framework *framework)
         return;
     news_plain(framework->child, "wake");
     scheduler_continue(cluster, framework);
+}
+
+void child_note_connection(Cluster *cluster, Framework *framework, bool is_online)
+{
+    if (!framework->child || framework->child->is_offline != is_online)
+        return;
+    framework->child->is_offline = !is_online;
+    news_plain(framework->child, is_online ? "reconnected" : "disconnected");
+    agenda_add(cluster, cluster->now, DUE_NEWS, framework);
 }
 
 void child_forget_sets(Child *child)

@@ -187,6 +187,8 @@ void news_offers(Child *child, const Batch *batch, int64_t first_id)
         put_string(out, ",\"agent\":", info_of(child, offer->agent)->name);
         put_string(out, ",\"role\":", offer->role->text);
         put_number(out, ",\"set\":", place - 1, 0);
+        if (child->cluster->agents.at[offer->agent].under_maintenance)
+            put_flag(out, ",\"maintenance\":", true);
         g_string_append_c(out, '}');
     }
     g_string_append(out, "],\"sets\":[");

@@ -30,6 +30,7 @@ struct Child {
     char **command;
     Process *process; /* NULL before its first turn, and after a fault */
     GString *line;    /* the last that it said */
+    bool is_offline;  /* as it has been told */
 
     /* news.c */
     GString *news;

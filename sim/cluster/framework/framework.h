@@ -87,5 +87,6 @@ void held_clear(Cluster *cluster);
 
 /* signals.c: suppress and revive */
 bool signals_wants_silence(const Framework *framework, uint32_t seat);
+void signals_post(Cluster *cluster, Message signal);
 void signals_send(Cluster *cluster, Framework *framework);
 void signals_revive_timer(Cluster *cluster, Framework *framework);

@@ -6,6 +6,19 @@ bool signals_wants_silence(const Framework *framework, uint32_t seat)
     return framework->spec->suppress && framework->waiting_for_any_role == 0 && framework->seats[seat].waiting == 0;
 }
 
+/* With no connection it only remembers which roles it wants suppressed, for when it subscribes again. */
+void signals_post(Cluster *cluster, Message signal)
+{
+    Framework *framework = signal.framework;
+
+    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
+        if (!signal.role || signal.role == framework->spec->roles.at[i])
+            framework->seats[i].suppressed = signal.type == TO_MASTER_SUPPRESS;
+    signal.connection = framework->connection;
+    if (framework_is_online(cluster, framework))
+        agenda_send_message(cluster, signal);
+}
+
 static bool concerns(const Framework *framework, uint32_t seat, bool suppress)
 {
     return suppress ? signals_wants_silence(framework, seat) && !framework->seats[seat].suppressed
@@ -21,14 +34,13 @@ static bool send_signal(Cluster *cluster, Framework *framework, bool suppress)
 
     for (uint32_t i = 0; i < roles->count; i++)
         count += concerns(framework, i, suppress);
-    for (uint32_t i = 0; count > 0 && i < roles->count; i++) {
-        if (!concerns(framework, i, suppress))
-            continue;
-        framework->seats[i].suppressed = suppress;
-        message.role = count < roles->count ? roles->at[i] : NULL;
-        if (message.role || i == 0)
-            agenda_send_message(cluster, message);
-    }
+    if (count == roles->count)
+        signals_post(cluster, message);
+    for (uint32_t i = 0; count > 0 && count < roles->count && i < roles->count; i++)
+        if (concerns(framework, i, suppress)) {
+            message.role = roles->at[i];
+            signals_post(cluster, message);
+        }
     return count > 0;
 }
 

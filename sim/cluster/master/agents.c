@@ -113,19 +113,7 @@ void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason r
     } else if (changes) {
         post_and_log(cluster, id, CALL_DEACTIVATE_AGENT, EVENT_AGENT_DEACTIVATED);
         master_rescind_all(cluster, NULL, id, reason);
-    }
-}
-
-void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance)
-{
-    Agent *agent = &cluster->agents.at[id];
-
-    agent->under_maintenance = under_maintenance;
-    if (agent->present && under_maintenance) {
-        master_rescind_all(cluster, NULL, id, REASON_MAINTENANCE);
-        post_and_log(cluster, id, CALL_START_MAINTENANCE, EVENT_MAINTENANCE_STARTED);
-    } else if (agent->present) {
-        post_and_log(cluster, id, CALL_STOP_MAINTENANCE, EVENT_MAINTENANCE_STOPPED);
+        master_rescind_inverse_offers(cluster, NULL, id, true);
     }
 }
 
@@ -151,6 +139,7 @@ void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reas
     if (!agent->present)
         return;
     master_rescind_all(cluster, NULL, id, reason);
+    master_rescind_inverse_offers(cluster, NULL, id, false);
     lose_tasks(cluster, id, reason);
     agent->present = false;
     agent->removed_by_call = master_post_disruption(cluster, call_for_agent(CALL_REMOVE_AGENT, id));

@@ -144,30 +144,29 @@ static void receive_replies(Cluster *cluster, const Replies *replies)
     master_end_row(cluster, &declines);
 }
 
-static void receive_signal(Cluster *cluster, Framework *framework, const RolePath *role, bool suppress)
+/* One that was on its way when the connection broke is lost. */
+static void receive_signal(Cluster *cluster, const Message *signal)
 {
-    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
-        if (!role || role == framework->spec->roles.at[i])
-            framework->seats[i].suppressed_at_master = suppress;
-    if (framework->left)
+    Framework *framework = signal->framework;
+    bool suppress = signal->type == TO_MASTER_SUPPRESS;
+
+    if (framework->left || signal->connection != framework->connection)
         return;
-    event_log_seat(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, role);
-    if (framework->registered)
-        master_post(cluster, call_for_seat(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, role));
+    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
+        if (!signal->role || signal->role == framework->spec->roles.at[i])
+            framework->seats[i].suppressed_at_master = suppress;
+    event_log_seat(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, signal->role);
+    master_post(cluster, call_for_seat(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, signal->role));
 }
 
+/* Answers need no connection to be checked: offers are rescinded when it breaks, and an answer to those does nothing.
+ */
 void master_receive(Cluster *cluster, const Message *message)
 {
-    Framework *framework = message->framework;
-
-    if (message->type == TO_MASTER_REPLIES) {
+    if (message->type == TO_MASTER_REPLIES)
         receive_replies(cluster, &message->replies);
-    } else if (message->type != TO_MASTER_INVERSE_ANSWER) {
-        receive_signal(cluster, framework, message->role, message->type == TO_MASTER_SUPPRESS);
-    } else if (framework->registered && cluster->agents.at[message->agent].present) {
-        Call call = call_at_place(CALL_ANSWER_INVERSE_OFFER, framework->id, NULL, message->agent, NULL);
-
-        call.refuse = framework->spec->refuse;
-        master_post(cluster, call);
-    }
+    else if (message->type == TO_MASTER_INVERSE_ANSWER)
+        master_receive_inverse_answer(cluster, message);
+    else
+        receive_signal(cluster, message);
 }

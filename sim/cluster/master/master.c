@@ -48,6 +48,8 @@ void master_fail(Cluster *cluster, SimTime length)
     if (cluster->actor) {
         g_clear_pointer(&cluster->actor, actor_free);
         master_rescind_all(cluster, NULL, NO_ID, REASON_MASTER_FAILED);
+        master_rescind_inverse_offers(cluster, NULL, NO_ID, false);
+        master_cut_off_frameworks(cluster);
         event_log_add(cluster->log, EVENT_MASTER_FAILED);
     }
     cluster->master_returns_at = MAX(cluster->master_returns_at, cluster->now + length);
@@ -59,14 +61,12 @@ void master_returns(Cluster *cluster)
     if (cluster->actor || cluster->now < cluster->master_returns_at)
         return;
     cluster->failovers++;
+    master_finish_teardowns(cluster);
     start_allocator(cluster);
     event_log_add(cluster->log, EVENT_MASTER_RECOVERED);
     master_register_roles(cluster);
-    VEC_EACH (framework, cluster->frameworks) {
-        (*framework)->removed_by_call = 0;
-        if ((*framework)->registered)
-            master_register_framework(cluster, *framework);
-    }
+    VEC_EACH (framework, cluster->frameworks)
+        master_recover_framework(cluster, *framework);
     for (AgentId id = 0; id < cluster->agents.count; id++) {
         cluster->agents.at[id].removed_by_call = cluster->agents.at[id].updated_by_call = 0;
         if (cluster->agents.at[id].present)

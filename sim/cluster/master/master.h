@@ -88,18 +88,31 @@ void master_start_agents(Cluster *cluster, const AgentSpec *first);
 void master_register_agent(Cluster *cluster, AgentId id);
 void master_update_agent(Cluster *cluster, AgentId id, const Step *step);
 void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason reason);
-void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance);
 void master_drain_agent(Cluster *cluster, AgentId id);
 void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reason);
 void master_agent_returns(Cluster *cluster, Agent *agent);
 
+/* maintenance.c */
+void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance);
+void master_make_inverse_offer(Cluster *cluster, InverseOffer offer);
+void master_receive_inverse_answer(Cluster *cluster, const Message *answer);
+
+/* Those to @framework (NULL: any) for @agent (NO_ID: any). The allocator need not be told if it is about to forget
+ * them. */
+void master_rescind_inverse_offers(Cluster *cluster, const Framework *framework, AgentId agent, bool tell_allocator);
+
 /* frameworks.c */
 void master_add_framework(Cluster *cluster, Framework *framework);
-void master_register_framework(Cluster *cluster, Framework *framework);
 void master_remove_framework(Cluster *cluster, Framework *framework);
 void master_disconnect_framework(Cluster *cluster, Framework *framework, SimTime length);
 void master_framework_times_out(Cluster *cluster, Framework *framework);
 void master_framework_returns(Cluster *cluster, Framework *framework);
+
+/* In a failover, in this order. Teardowns that waited for a master come before the new allocator, which never has those
+ * frameworks. */
+void master_cut_off_frameworks(Cluster *cluster);
+void master_finish_teardowns(Cluster *cluster);
+void master_recover_framework(Cluster *cluster, Framework *framework);
 
 /* roles.c */
 void master_set_quota(Cluster *cluster, const RolePath *role, const Quota *quota);

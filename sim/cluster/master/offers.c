@@ -151,11 +151,8 @@ void master_hear_allocator(Cluster *cluster, const ActorNews *news)
         return;
     }
     make_offers(cluster, news->pass, news->calls_handled);
-    VEC_EACH (offer, news->pass->inverse_offers) {
-        event_log_place(cluster->log, EVENT_INVERSE_OFFER, offer->framework, NULL, offer->agent, NULL);
-        agenda_send_notice(
-            cluster, (Notice){NOTICE_INVERSE_OFFER, cluster->frameworks.at[offer->framework], .agent = offer->agent});
-    }
+    VEC_EACH (offer, news->pass->inverse_offers)
+        master_make_inverse_offer(cluster, *offer);
 }
 
 void master_rescind(Cluster *cluster, Offer *offer, Reason reason, SimTime refuse)
