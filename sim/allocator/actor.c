@@ -30,7 +30,7 @@ struct Actor {
 
     SimTime tick_due; /* TIME_FOREVER from when it fires until its pass ends */
     uint64_t tick_order;
-    bool pass_is_queued, pass_is_periodic;
+    bool pass_is_queued, pass_is_periodic, is_paused;
     const PassResult *running_pass;
     SimTime pass_length;
 };
@@ -111,9 +111,28 @@ uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots)
     return actor->calls_posted += spots.count;
 }
 
+static void end_period(Actor *actor)
+{
+    if (actor->pass_is_periodic)
+        actor_set_tick(actor);
+    actor->pass_is_periodic = false;
+}
+
+/* While it is paused. The ticks go on. */
+static void forgo_pass(Actor *actor)
+{
+    actor->pass_is_queued = false;
+    allocator_drop_requests(actor->allocator);
+    end_period(actor);
+}
+
 static inline void queue_pass_if_wanted(Actor *actor)
 {
-    if (!actor->pass_is_queued && allocator_wants_pass(actor->allocator)) {
+    if (actor->pass_is_queued || !allocator_wants_pass(actor->allocator))
+        return;
+    if (actor->is_paused) {
+        forgo_pass(actor);
+    } else {
         actor->pass_is_queued = true;
         send_letters(actor, LETTER_PASS, 1);
     }
@@ -123,6 +142,8 @@ bool actor_handle_now(Actor *actor, const Call *call)
 {
     bool applied = allocator_handle(actor->allocator, call, actor->now);
 
+    if (call->type == CALL_PAUSE || call->type == CALL_RESUME)
+        actor->is_paused = call->type == CALL_PAUSE;
     queue_pass_if_wanted(actor);
     return applied;
 }
@@ -203,9 +224,7 @@ static bool end_pass(Actor *actor, ActorNews *news)
 {
     const PassResult *pass = g_steal_pointer(&actor->running_pass);
 
-    if (actor->pass_is_periodic)
-        actor_set_tick(actor);
-    actor->pass_is_periodic = false;
+    end_period(actor);
     *news = (ActorNews){.pass = pass, .calls_handled = actor->calls_handled};
     return pass->grants.count > 0 || pass->inverse_offers.count > 0;
 }
@@ -235,7 +254,10 @@ static inline bool open_letter(Actor *actor, ActorNews *news)
         queue_pass_if_wanted(actor);
         break;
     case LETTER_PASS:
-        begin_pass(actor);
+        if (actor->is_paused)
+            forgo_pass(actor);
+        else
+            begin_pass(actor);
         break;
     case LETTER_TIMER:
         send_letters(actor, LETTER_EXPIRY, count);

@@ -176,6 +176,9 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now)
     case CALL_SET_WEIGHT:
         tree_set_weight(allocator, call->role, call->weight);
         break;
+    case CALL_PAUSE:
+    case CALL_RESUME:
+        break; /* the actor starts passes, or does not */
     case CALL_TYPES:
         g_assert_not_reached();
     }

@@ -60,6 +60,7 @@ void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimT
  * until that time is up. The result is valid until the next pass begins. */
 void allocator_request_full_pass(Allocator *allocator);
 bool allocator_wants_pass(const Allocator *allocator);
+void allocator_drop_requests(Allocator *allocator);
 const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now);
 void allocator_price_pass(Allocator *allocator, SimTime length);
 

@@ -16,6 +16,14 @@ bool allocator_wants_pass(const Allocator *allocator)
     return allocator->wants_full_pass || allocator->candidates.count > 0;
 }
 
+void allocator_drop_requests(Allocator *allocator)
+{
+    VEC_EACH (id, allocator->candidates)
+        agent_of(allocator, *id)->candidate = false;
+    allocator->candidates.count = 0;
+    allocator->wants_full_pass = false;
+}
+
 static int compare_names(const void *a, const void *b, void *allocator)
 {
     return strcmp(details_of(allocator, *(const AgentId *)a)->info->name,
@@ -196,10 +204,7 @@ const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now)
     bool is_settled = result->was_full && (result->grants.count == 0 || allocator->awake.count == 0);
     allocator->idle_until = is_settled ? next_inverse_offer : 0;
 
-    VEC_EACH (id, allocator->candidates)
-        agent_of(allocator, *id)->candidate = false;
-    allocator->candidates.count = 0;
-    allocator->wants_full_pass = false;
+    allocator_drop_requests(allocator);
     return result;
 }
 

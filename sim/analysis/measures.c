@@ -267,6 +267,7 @@ static void see_rare(Measures *measures, const Event *event)
     if (changes_supply(event))
         supply_touch(measures->demands->supply, event->agent);
     observer_see(measures->observer, event);
+    outages_see(&measures->outages, &measures->state, event, measures->settings.warmup);
     quota_book_see(&measures->quota, &measures->state, event);
     state_apply(&measures->state, event);
     if (event->type == EVENT_JOB)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/accounts.h"
+#include "analysis/outages.h"
 #include "events/fingerprint.h"
 #include "rules/config.h"
 #include "rules/quota_book.h"
@@ -122,6 +123,7 @@ typedef struct {
     SimTime now;
 
     ClusterAccount cluster;
+    Outages outages;
     VEC(FrameworkAccount *) frameworks;
     VEC(FrameworkAccount *) entries; /* at the end: the frameworks, with the copies of an entry pooled */
     VEC(RoleAccount *) roles;

@@ -57,7 +57,7 @@ static void deliver_notice(Cluster *cluster)
     scheduler_receive(cluster, &notice);
 }
 
-static void act(Cluster *cluster, Due due, void *item)
+static void act_at_master(Cluster *cluster, Due due, void *item)
 {
     switch (due) {
     case DUE_AGENTS_START:
@@ -65,12 +65,6 @@ static void act(Cluster *cluster, Due due, void *item)
         break;
     case DUE_AGENT_RETURNS:
         master_agent_returns(cluster, item);
-        break;
-    case DUE_FRAMEWORK_STARTS:
-        framework_start(cluster, item);
-        break;
-    case DUE_FRAMEWORK_STOPS:
-        framework_stop(cluster, item);
         break;
     case DUE_FRAMEWORK_TIMES_OUT:
         master_framework_times_out(cluster, item);
@@ -81,8 +75,37 @@ static void act(Cluster *cluster, Due due, void *item)
     case DUE_MASTER_RETURNS:
         master_returns(cluster);
         break;
+    case DUE_PING:
+        master_ping(cluster, item);
+        break;
+    case DUE_SILENCE_ENDS:
+        master_end_silence(cluster, item);
+        break;
+    case DUE_AGENT_REGISTERS:
+        master_reregister_agent(cluster, item);
+        break;
+    case DUE_REGISTRATION_TIMEOUT:
+        master_time_out_registrations(cluster);
+        break;
+    case DUE_PAUSE_TIMEOUT:
+        master_time_out_pause(cluster);
+        break;
     case DUE_TRACE_EVENT:
         master_play_event(cluster, item);
+        break;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+static void act(Cluster *cluster, Due due, void *item)
+{
+    switch (due) {
+    case DUE_FRAMEWORK_STARTS:
+        framework_start(cluster, item);
+        break;
+    case DUE_FRAMEWORK_STOPS:
+        framework_stop(cluster, item);
         break;
     case DUE_LISTED_JOBS:
         workload_submit_listed(cluster, item);
@@ -124,6 +147,8 @@ static void act(Cluster *cluster, Due due, void *item)
     case DUE_WAKE_UP:
         child_wake(cluster, item);
         break;
+    default:
+        act_at_master(cluster, due, item);
     }
 }
 

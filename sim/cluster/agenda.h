@@ -13,6 +13,11 @@ typedef enum {
     DUE_FRAMEWORK_TIMES_OUT, /* Framework */
     DUE_FRAMEWORK_RETURNS,   /* Framework */
     DUE_MASTER_RETURNS,
+    DUE_PING,            /* Agent */
+    DUE_SILENCE_ENDS,    /* Agent */
+    DUE_AGENT_REGISTERS, /* Agent */
+    DUE_REGISTRATION_TIMEOUT,
+    DUE_PAUSE_TIMEOUT,
     DUE_TRACE_EVENT,  /* EventSpec */
     DUE_LISTED_JOBS,  /* Framework */
     DUE_ARRIVAL,      /* Stream */

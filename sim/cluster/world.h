@@ -112,7 +112,8 @@ struct Task {
     const Resources *resources;
     const Resources *reserved, *volume; /* of a stateful task */
     SimTime ends;
-    TaskPhase phase;
+    uint8_t phase;   /* TaskPhase */
+    bool is_held_up; /* its launch waits for a silent agent */
     uint32_t timers;
 };
 
@@ -201,7 +202,25 @@ typedef struct {
     bool present, active, under_maintenance;
     SimTime returns_at;
     uint64_t removed_by_call, updated_by_call;
+
+    /* master/silence.c */
+    bool silent, drains_when_heard;
+    uint32_t missed_pings;
+    SimTime silent_until, pinged_since;
+    SimTime next_ping; /* TIME_FOREVER while it answers them all, since those are not simulated */
+
+    /* master/recovery.c */
+    bool unregistered;
+    SimTime registers_at; /* unless it is silent then */
 } Agent;
+
+/* A new master's wait for its agents. */
+typedef struct {
+    const Distribution *gap; /* between two that register */
+    SimTime began;
+    uint32_t unregistered, registered;
+    uint32_t needed; /* allocation is paused until so many are registered; 0 if it is not paused */
+} Recovery;
 
 typedef struct {
     const RolePath *path;
@@ -282,6 +301,7 @@ struct Cluster {
     uint64_t last_call, last_disruption; /* the last call that made an agent or framework unfit for offers */
     uint32_t failovers;
     SimTime master_returns_at;
+    Recovery recovery;
     VEC(Agent) agents;
     VEC(Framework *) frameworks;
     VEC(RoleSetting) roles; /* by path id */

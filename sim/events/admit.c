@@ -38,6 +38,10 @@ static const uint8_t event_needs[EVENT_TYPES] = {
     [EVENT_WEIGHT] = ROLE,
     [EVENT_OFFERS_SO_FAR] = FRAMEWORK | ROLE,
     [EVENT_TASK_HOME] = FRAMEWORK | AGENT,
+    [EVENT_AGENT_SILENT] = AGENT,
+    [EVENT_AGENT_HEARD] = AGENT,
+    [EVENT_AGENT_UNREGISTERED] = AGENT,
+    [EVENT_AGENT_REREGISTERED] = AGENT,
 };
 
 static const uint8_t call_needs[CALL_TYPES] = {

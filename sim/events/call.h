@@ -31,6 +31,8 @@ typedef enum {
     CALL_DEACTIVATE_FRAMEWORK,
     CALL_SET_QUOTA,  /* role, quota */
     CALL_SET_WEIGHT, /* role, weight */
+    CALL_PAUSE,      /* requests for a pass are dropped, not kept for later */
+    CALL_RESUME,
     CALL_TYPES,
 } CallType;
 

@@ -40,14 +40,37 @@ const char *const event_names[EVENT_TYPES + 1] = {
     "end",
     "offers_so_far",
     "task_home",
+    "agent_silent",
+    "agent_heard",
+    "agent_unregistered",
+    "agent_reregistered",
+    "allocation_paused",
+    "allocation_resumed",
 };
 
 const char *const reason_names[REASONS + 1] = {
-    "none",           "unseen",        "revive",         "offer_timeout",     "operator",
-    "quota",          "weight",        "maintenance",    "agent_changed",     "agent_deactivated",
-    "agent_drained",  "agent_failed",  "agent_removed",  "framework_changed", "framework_disconnected",
-    "framework_left", "master_failed", "invalid_accept", "gave_up",           "withdrawn",
+    "none",
+    "unseen",
+    "revive",
+    "offer_timeout",
+    "operator",
+    "quota",
+    "weight",
+    "maintenance",
+    "agent_changed",
+    "agent_deactivated",
+    "agent_drained",
+    "agent_failed",
+    "agent_removed",
+    "framework_changed",
+    "framework_disconnected",
+    "framework_left",
+    "master_failed",
+    "invalid_accept",
+    "gave_up",
+    "withdrawn",
     "placed",
+    "agent_unreachable",
 };
 
 /* Those of script steps. */
@@ -74,4 +97,6 @@ const char *const call_names[CALL_TYPES + 1] = {
     "deactivate_framework",
     "set_quota",
     "set_weight",
+    "pause",
+    "resume",
 };

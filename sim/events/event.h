@@ -54,6 +54,14 @@ typedef enum {
     EVENT_END,
     EVENT_OFFERS_SO_FAR, /* seat, count: in snapshots only */
     EVENT_TASK_HOME,     /* framework, agent, job, task: it has its reservation there; in snapshots only */
+
+    /* Agents that the master does not hear from. The removal of an agent ends both of its states. */
+    EVENT_AGENT_SILENT,       /* agent: the master does not know yet, and goes on offering it */
+    EVENT_AGENT_HEARD,        /* agent: it is silent no more */
+    EVENT_AGENT_UNREGISTERED, /* agent: its tasks run on, but the new master's allocator does not have it */
+    EVENT_AGENT_REREGISTERED, /* agent */
+    EVENT_ALLOCATION_PAUSED,  /* until enough agents have registered again, or the master fails */
+    EVENT_ALLOCATION_RESUMED,
     EVENT_TYPES,
 } EventType;
 
@@ -77,8 +85,9 @@ typedef enum {
     REASON_MASTER_FAILED,
     REASON_INVALID_ACCEPT, /* it was accepted together with a rescinded offer */
     REASON_GAVE_UP,
-    REASON_WITHDRAWN, /* a backlog ended */
-    REASON_PLACED,    /* the task was running when the run began, so it took no offer */
+    REASON_WITHDRAWN,         /* a backlog ended */
+    REASON_PLACED,            /* the task was running when the run began, so it took no offer */
+    REASON_AGENT_UNREACHABLE, /* it missed too many pings, or did not register again in time */
     REASONS,
 } Reason;
 

@@ -13,6 +13,10 @@ static void describe_agent(const ClusterState *state, AgentId id, EventLog *log)
         event_log_agent(log, agent->present ? EVENT_AGENT_DEACTIVATED : EVENT_AGENT_REMOVED, id, NULL);
     if (agent->under_maintenance)
         event_log_agent(log, EVENT_MAINTENANCE_STARTED, id, NULL);
+    if (agent->silent)
+        event_log_agent(log, EVENT_AGENT_SILENT, id, NULL);
+    if (agent->unregistered)
+        event_log_agent(log, EVENT_AGENT_UNREGISTERED, id, NULL);
     for (uint32_t i = 0; i < state_offer_count(state, id); i++) {
         const OfferState *offer = state_offer(state, id, i);
 
@@ -90,4 +94,6 @@ void state_describe(const ClusterState *state, EventLog *log)
     }
     if (state->master_is_down)
         event_log_add(log, EVENT_MASTER_FAILED);
+    if (state->allocation_is_paused)
+        event_log_add(log, EVENT_ALLOCATION_PAUSED);
 }

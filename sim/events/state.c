@@ -401,6 +401,7 @@ static void change_agent(ClusterState *state, const Event *event)
         set_total(state, event->agent, event->resources, event->type == EVENT_AGENT_UPDATED);
     } else if (event->type == EVENT_AGENT_REMOVED) {
         set_total(state, event->agent, NO_RESOURCES, false);
+        state_change_contact(state, event);
     }
     if (event->type == EVENT_AGENT_UPDATED)
         return;
@@ -438,6 +439,7 @@ static void change_role(ClusterState *state, const Event *event)
 static void change_master(ClusterState *state, const Event *event)
 {
     state->master_is_down = event->type == EVENT_MASTER_FAILED;
+    state->allocation_is_paused = false;
     VEC_EACH (framework, state->present)
         for (uint32_t i = 0; i < (*framework)->info->subscription_count; i++)
             (*framework)->seats[i].offers = 0;
@@ -494,6 +496,16 @@ void state_apply(ClusterState *state, const Event *event)
     case EVENT_MAINTENANCE_STARTED:
     case EVENT_MAINTENANCE_STOPPED:
         state->agents.at[event->agent].under_maintenance = event->type == EVENT_MAINTENANCE_STARTED;
+        break;
+    case EVENT_AGENT_SILENT:
+    case EVENT_AGENT_HEARD:
+    case EVENT_AGENT_UNREGISTERED:
+    case EVENT_AGENT_REREGISTERED:
+        state_change_contact(state, event);
+        break;
+    case EVENT_ALLOCATION_PAUSED:
+    case EVENT_ALLOCATION_RESUMED:
+        state->allocation_is_paused = event->type == EVENT_ALLOCATION_PAUSED;
         break;
     case EVENT_MASTER_FAILED:
     case EVENT_MASTER_RECOVERED:

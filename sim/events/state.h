@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     bool active; /* false too when it is not there */
     bool present, under_maintenance;
+    bool silent, unregistered;
     bool irregular; /* it has had reservations or changes, so sums by name do not tell what is idle on it */
     bool changed;   /* kept for irregular ones only */
     VEC(OfferState) more_offers;
@@ -89,7 +90,8 @@ typedef struct {
     GHashTable *jobs;              /* open ones, by id */
     JobState *last_job;
     Quantities total;
-    bool master_is_down;
+    bool master_is_down, allocation_is_paused;
+    uint32_t silent_agents, unregistered_agents;
     NameSet names, scalar_names; /* that any agent has had */
 
     /* For the reader to take up and empty. */
@@ -105,6 +107,9 @@ void state_apply(ClusterState *state, const Event *event);
 
 /* admit.c: whether an event from outside, such as a recording, names only what there is. */
 bool state_admits(ClusterState *state, const Event *event);
+
+/* contact.c: the part of state_apply() for silent and unregistered agents. */
+void state_change_contact(ClusterState *state, const Event *event);
 
 /* snapshot.c: adds to @log events that would bring an empty state to this one. */
 void state_describe(const ClusterState *state, EventLog *log);

@@ -18,6 +18,9 @@ const CauseText cause_texts[CAUSES] = {
     [CAUSE_CONSTRAINTS] = {"constraints", "constraints",
                            "its constraints, or a capability that it lacks, ruled out the agents that had room",
                            "relax them"},
+    [CAUSE_UNREGISTERED] = {"unregistered", "agents had yet to register",
+                            "the agents that had room had yet to register with the new master",
+                            "have agents register sooner"},
     [CAUSE_LIMIT] = {"limit", "its role's limit", "its role had reached its limit", "raise the limit"},
     [CAUSE_HEADROOM] = {"headroom", "headroom for others' guarantees",
                         "what was free was held back as headroom for others' guarantees",
@@ -46,6 +49,9 @@ const CauseText cause_texts[CAUSES] = {
     [CAUSE_THINKING] = {"thinking", "its own think time", "it was thinking", "make its scheduler faster"},
     [CAUSE_AWAY] = {"away", "it or the master was away", "it was not connected to a master",
                     "avoid the outage, or start it sooner"},
+    [CAUSE_PAUSED] = {"paused", "the pause after a failover",
+                      "allocation was paused after a failover, until enough agents had registered",
+                      "wait for fewer agents"},
 };
 
 /* Overrides in YAML, with a capital letter for each part of the case; or, if it starts with '-', options. */
@@ -59,6 +65,7 @@ static const char *const tests[CAUSES] = {
     [CAUSE_CONSTRAINTS] =
         ("<frameworks.F.offer_constraints>: [], <frameworks.F.jobs.*.constraints>: [], <frameworks.F.capabilities>: "
          "[gpu_resources, region_aware, revocable_resources, reservation_refinement]"),
+    [CAUSE_UNREGISTERED] = "events: []",
     [CAUSE_LIMIT] = "<roles.R.limits>: {}",
     [CAUSE_HEADROOM] = "roles.*.guarantees: {}",
     [CAUSE_HELD] = "master.offer_timeout: 5s",
@@ -72,6 +79,7 @@ static const char *const tests[CAUSES] = {
     [CAUSE_MESSAGES] = "master.latency: 0s",
     [CAUSE_THINKING] = "<frameworks.F.think>: {}",
     [CAUSE_AWAY] = "<frameworks.F.start>: null, events: []",
+    [CAUSE_PAUSED] = "master.allocator_agent_recovery_factor: 0",
 };
 
 /* Text between < and > gets quotes if it needs them. */

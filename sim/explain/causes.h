@@ -11,6 +11,7 @@ typedef enum {
     CAUSE_FULL,
     CAUSE_RESERVED,
     CAUSE_CONSTRAINTS,
+    CAUSE_UNREGISTERED,
     CAUSE_LIMIT,
     CAUSE_HEADROOM,
     CAUSE_HELD,
@@ -28,6 +29,7 @@ typedef enum {
     CAUSE_BACKLOG,
     CAUSE_THINKING,
     CAUSE_AWAY,
+    CAUSE_PAUSED,
     CAUSES,
 } Cause;
 

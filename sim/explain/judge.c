@@ -80,6 +80,8 @@ Verdict judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, 
 
     if (bar != BAR_NONE)
         return (Verdict){.cause = causes[bar], .culprit = NO_ID};
+    if (agent->unregistered)
+        return (Verdict){.cause = CAUSE_UNREGISTERED, .culprit = NO_ID};
 
     Parts unused = resources_parts(pool, resources_subtract(pool, agent->total, agent->used));
     const Resources *open =
@@ -122,6 +124,8 @@ Cause judge_in_context(const Judge *judge, const Applicant *applicant, Cause cau
     *until = TIME_FOREVER;
     if (!framework->connected || state->master_is_down)
         return CAUSE_AWAY;
+    if (state->allocation_is_paused && cause >= CAUSE_PASSED_ROUND)
+        return CAUSE_PAUSED;
     if (cause == CAUSE_NO_AGENT && job_waits_only_for_homes(applicant->job))
         return CAUSE_VOLUME_AWAY;
     if (cause == CAUSE_FULL)

@@ -16,6 +16,7 @@ typedef struct {
     FrameworkId framework;
 
     uint32_t unheard_updates; /* until the allocator has heard of a new total, it may offer from the old one */
+    bool silent, unregistered;
     Bag total, held;
     VEC(Holder) holders;
 } AuditedAgent;
@@ -29,7 +30,7 @@ typedef struct {
 
 struct Audit {
     ResourcePool *pool;
-    bool filters_lapse;
+    bool filters_lapse, is_paused;
     VEC(AuditedAgent) agents;
     VEC(AuditedFramework) frameworks;
     FilterBook filters;
@@ -146,6 +147,8 @@ static const char *see_offer(Audit *audit, AuditedAgent *agent, const Event *off
     agent->fits = offer->resources;
     agent->role = offer->role;
     agent->framework = offer->framework;
+    if (audit->is_paused || agent->unregistered)
+        return audit->is_paused ? "allocation is paused" : "the agent has yet to register";
     if (!takes_offers(audit, offer))
         return "the framework is suppressed, or not active";
     return is_filtered(audit, offer) ? "a live filter contains it" : NULL;
@@ -211,6 +214,8 @@ static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
     } else if (call->detail == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
         update_bags(agent);
         agent->unheard_updates--;
+    } else if (call->detail == CALL_PAUSE || call->detail == CALL_RESUME) {
+        audit->is_paused = call->detail == CALL_PAUSE;
     }
 }
 
@@ -239,17 +244,28 @@ static const char *see_change_of_bags(Audit *audit, AuditedAgent *agent, const E
     case EVENT_FINISH:
     case EVENT_LOST:
     case EVENT_KILL:
+        if (event->type == EVENT_FINISH && agent->silent)
+            return "a silent agent cannot report it";
         bag_take(&agent->held, event->resources);
         return bag_take(&holder_of(agent, event)->used, event->resources) ? NULL : "it frees what is not in use";
     case EVENT_CONVERT:
         return see_conversion(audit, agent, event);
     case EVENT_AGENT_ADDED:
     case EVENT_AGENT_UPDATED:
-        agent->unheard_updates += event->type == EVENT_AGENT_UPDATED;
+        agent->unheard_updates += event->type == EVENT_AGENT_UPDATED && !agent->unregistered;
         agent->total.count = 0;
         bag_put(&agent->total, event->resources);
         return NULL;
+    case EVENT_AGENT_SILENT:
+    case EVENT_AGENT_HEARD:
+        agent->silent = event->type == EVENT_AGENT_SILENT;
+        return NULL;
+    case EVENT_AGENT_UNREGISTERED:
+    case EVENT_AGENT_REREGISTERED:
+        agent->unregistered = event->type == EVENT_AGENT_UNREGISTERED;
+        return NULL;
     case EVENT_AGENT_REMOVED:
+        agent->silent = agent->unregistered = false;
         return agent->held.count == 0 ? NULL : "something is still held there";
     default:
         return NULL;
@@ -283,6 +299,7 @@ static inline const char *see(Audit *audit, const Event *event)
         audit->slack = MAX(audit->slack, event->length);
         return NULL;
     case EVENT_MASTER_RECOVERED:
+        audit->is_paused = false;
         VEC_EACH (each, audit->agents) {
             update_bags(each);
             each->unheard_updates = 0;

@@ -14,6 +14,7 @@ typedef struct {
     SimTime now, first_tick; /* of the script; its ticks are whole intervals after the latter */
     VEC(Event) group;
     VEC(bool) has_agent, has_framework; /* in the allocator */
+    bool is_paused;                     /* likewise */
     const char *obstacle;               /* to a script that makes the same offers */
 } Export;
 
@@ -219,6 +220,10 @@ static void add_call(Export *export, const Event *call)
         export->has_framework.at[call->framework] = call->detail == CALL_ADD_FRAMEWORK;
     }
     *vec_add(export->group) = *call;
+    if (call->detail == CALL_PAUSE || call->detail == CALL_RESUME) {
+        export->is_paused = call->detail == CALL_PAUSE;
+        write_out(export); /* so that no framework is moved ahead of it */
+    }
 }
 
 /* A new master has a new allocator. The script's one is emptied instead. */
@@ -232,6 +237,8 @@ static void empty_allocator(Export *export)
         if (export->has_framework.at[id])
             add_call(export,
                      &(Event){.type = EVENT_CALL, .detail = CALL_REMOVE_FRAMEWORK, .framework = id, .agent = NO_ID});
+    if (export->is_paused)
+        add_call(export, &(Event){.type = EVENT_CALL, .detail = CALL_RESUME, .framework = NO_ID, .agent = NO_ID});
     write_out(export);
 }
 

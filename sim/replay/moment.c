@@ -233,6 +233,24 @@ static void see(void *moment, const Event *event)
     ranking_see(&((Moment *)moment)->ranking, event);
 }
 
+static void append_lost_contact(const Moment *moment)
+{
+    const ClusterState *state = &moment->recording->state;
+    g_autoptr(Grid) grid = grid_new_left((const char *const[]){"agent", "state", NULL});
+    uint64_t rows = 0;
+
+    for (AgentId id = 0; id < state->agents.count; id++) {
+        const AgentState *agent = &state->agents.at[id];
+
+        if ((agent->silent || agent->unregistered) && wants_agent(moment, id) && has_room(moment, &rows)) {
+            grid_cell(grid, "%s", agent->info->name);
+            grid_cell(grid, "%s", agent->silent ? "silent" : "yet to register");
+        }
+    }
+    if (rows > 0)
+        append_section(moment, "Agents that the master does not hear from", grid, rows);
+}
+
 static void mark(void *moment)
 {
     filter_book_mark(&((Moment *)moment)->filters);
@@ -252,7 +270,10 @@ bool replay_moment(Recording *recording, SimTime time, const Selection *selectio
         g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
 
         g_string_append_printf(text, "%s, just after %s s%s\n", recording->facts.name, time_exact(time).text,
-                               state->master_is_down ? "; the master is down" : "");
+                               state->master_is_down         ? "; the master is down"
+                               : state->allocation_is_paused ? "; allocation is paused"
+                                                             : "");
+        append_lost_contact(&moment);
         append_resources(&moment);
         append_order(&moment);
         append_holdings(&moment, jobs);

@@ -129,9 +129,14 @@ static void add_holdings(Tree *tree)
 {
     const ClusterState *state = tree->state;
     g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
+    Quantities total = state->total;
     Quantities reserved = {0};
 
     for (AgentId id = 0; id < state->agents.count; id++) {
+        if (state->agents.at[id].unregistered) { /* the allocator knows neither it nor its tasks */
+            quantities_count(&total, state->agents.at[id].total, 0, -1);
+            continue;
+        }
         for (uint32_t i = 0; i < state_offer_count(state, id); i++)
             add_held(tree, state_offer(state, id, i)->framework, state_offer(state, id, i)->role,
                      state_offer(state, id, i)->resources);
@@ -145,10 +150,10 @@ static void add_holdings(Tree *tree)
         const JobState *job = jobs->pdata[j];
 
         for (uint32_t i = 0; job->tasks && i < job->task_count; i++)
-            if (job->tasks[i].is == TASK_IS_RUNNING)
+            if (job->tasks[i].is == TASK_IS_RUNNING && !state->agents.at[job->tasks[i].agent].unregistered)
                 add_held(tree, job->framework, job->tasks[i].role, job->tasks[i].resources);
     }
-    rule_share_base(tree->config, state->scalar_names, &state->total, &reserved, &tree->base);
+    rule_share_base(tree->config, state->scalar_names, &total, &reserved, &tree->base);
 }
 
 static double share_of(const Tree *tree, const Node *node)

@@ -80,6 +80,7 @@ static void tell_never_started(GString *out, const Measures *measures, const Fra
 static const char *loss_text(Reason reason)
 {
     return reason == REASON_AGENT_FAILED             ? "an agent failed"
+           : reason == REASON_AGENT_UNREACHABLE      ? "the master gave up on an unreachable agent"
            : reason == REASON_AGENT_DRAINED          ? "an agent was drained"
            : reason == REASON_FRAMEWORK_DISCONNECTED ? "its failover timeout ran out"
                                                      : "an agent was removed";

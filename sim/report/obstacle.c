@@ -6,7 +6,7 @@
 typedef struct {
     Bar if_empty;
     Bar closed_room; /* among the agents that have room for it; BAR_INACTIVE if none has */
-    bool has_room, is_within_limit, is_held_back;
+    bool has_room, has_registered_room, is_within_limit, is_held_back;
 } Survey;
 
 static void survey_agent(Survey *survey, const Measures *measures, const Applicant *applicant, const AgentState *agent)
@@ -25,6 +25,7 @@ static void survey_agent(Survey *survey, const Measures *measures, const Applica
     const Resources *taken =
         rule_take(state->pool, applicant, resources_subtract(state->pool, agent->total, agent->used));
     survey->has_room = true;
+    survey->has_registered_room |= !agent->unregistered;
     if (quota_book_limits(&measures->quota, state, role, taken, false))
         return;
     survey->is_held_back = (survey->is_held_back || !survey->is_within_limit) &&
@@ -48,6 +49,10 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
 
     if (survey.is_within_limit && (!framework->connected || measures->state.master_is_down))
         g_string_append(out, "an agent has room for the oldest, but its framework is not connected to a master");
+    else if (survey.is_within_limit && !survey.has_registered_room)
+        g_string_append(out, "the agents with room for the oldest have yet to register with the new master");
+    else if (survey.is_within_limit && measures->state.allocation_is_paused)
+        g_string_append(out, "an agent has room for the oldest, but allocation is paused after a failover");
     else if (survey.is_held_back)
         g_string_append(out, "an agent has room for the oldest, but that is held back for other roles' guarantees");
     else if (survey.is_within_limit)

@@ -93,6 +93,7 @@ static void add_cluster_resources(json_t *object, const Measures *measures)
 static json_t *of_cluster(const Measures *measures)
 {
     const ClusterAccount *cluster = &measures->cluster;
+    const Outages *outages = &measures->outages;
     json_t *object = json_pack("{sI}", "passes", (json_int_t)cluster->passes);
     /* By Little's law. */
     double mean_mailbox = measures_per_second(measures, (double)cluster->call_wait.sum / 1e9);
@@ -106,6 +107,10 @@ static json_t *of_cluster(const Measures *measures)
                   "starved_seconds", seconds(cluster->starved), "waiting_seconds", seconds(cluster->waited),
                   "pass_length", spread(&cluster->pass_length), "call_wait", spread(&cluster->call_wait),
                   "mailbox_length", "mean", number(mean_mailbox), "max", (json_int_t)cluster->longest_mailbox));
+    json_object_update_new(object, json_pack("{so sI so so}", "silent_agent_seconds", number(outages->silent_seconds),
+                                             "launches_on_silent_agents", (json_int_t)outages->silent_launches,
+                                             "unregistered_agent_seconds", number(outages->unregistered_seconds),
+                                             "paused_seconds", seconds(outages->paused)));
     add_cluster_resources(object, measures);
     return object;
 }

@@ -17,6 +17,29 @@ static void find_rejections(GString *out, const Measures *measures)
                                rejected == 1 ? "it" : "they");
 }
 
+static void find_silence(GString *out, const Measures *measures)
+{
+    const Outages *outages = &measures->outages;
+
+    if (outages->silent_seconds == 0)
+        return;
+    g_string_append_printf(out, "Agents were silent for %s in all while the master counted on them",
+                           time_rounded(time_round(outages->silent_seconds * 1e9)).text);
+    if (outages->silent_launches > 0)
+        g_string_append_printf(out, ", and it sent them %s task%s", number_grouped(outages->silent_launches).text,
+                               words_plural((double)outages->silent_launches));
+    g_string_append(out, ".\n");
+}
+
+static void find_pause(GString *out, const Measures *measures)
+{
+    if (measures->outages.paused > 0)
+        g_string_append_printf(
+            out,
+            "Nothing was offered for %s after a failover: where there is quota, a new master waits for its agents.\n",
+            time_rounded(measures->outages.paused).text);
+}
+
 static void find_unseen_filters(GString *out, const Measures *measures)
 {
     const uint64_t *counts = measures->cluster.tally.counts;
@@ -99,6 +122,8 @@ void symptoms_append(GString *out, const Measures *measures, bool is_anyone_harm
 {
     void (*const symptoms[])(GString *, const Measures *) = {
         find_rejections,
+        find_silence,
+        find_pause,
         find_unseen_filters,
         find_slow_allocator,
         find_hoarding,

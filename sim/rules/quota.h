@@ -5,6 +5,11 @@
 
 #include "resources/quantities.h"
 
+static inline bool quota_is_set(const Quota *quota)
+{
+    return quota && (quota->guarantees.names || quota->limits.names);
+}
+
 static inline bool rule_is_plain(const Item *item)
 {
     return !(item->traits & TRAITS_NOT_PLAIN);

@@ -13,6 +13,7 @@ typedef struct {
     unsigned traits;
     unsigned capabilities_needed; /* by some agent or resource */
     bool has_regions, resizes, converts, has_maintenance, loses_tasks;
+    bool silences, fails_over, staggers_agents, has_quota;
 } TraceFacts;
 
 /* Notes that differ only in their subject are told once. */

@@ -3,6 +3,7 @@
 
 #include "allocator/policy.h"
 #include "rules/access.h"
+#include "rules/quota.h"
 #include "trace/allocator_keys.h"
 
 static void survey_total(Notebook *notebook, const Resources *total)
@@ -25,6 +26,10 @@ static void survey_event(Notebook *notebook, const EventSpec *event)
     facts->converts |= event_is_call(event, CALL_CONVERT);
     facts->has_maintenance |= event_is_call(event, CALL_START_MAINTENANCE);
     facts->loses_tasks |= event_is_call(event, CALL_REMOVE_AGENT) || step->form->type != STEP_CALL;
+    facts->silences |= step->form->type == STEP_SILENCE_AGENT;
+    facts->fails_over |= step->form->type == STEP_FAIL_MASTER;
+    facts->staggers_agents |= !distribution_is(&step->agents_every, 0);
+    facts->has_quota |= step->quota && quota_is_set(step->quota);
 }
 
 static void survey(Notebook *notebook)
@@ -41,6 +46,8 @@ static void survey(Notebook *notebook)
         facts->has_regions |= agent->region != NULL;
         facts->capabilities_needed |= rule_capabilities_needed(&trace->allocator, trace->pool, &info, agent->resources);
     }
+    SPECS_EACH (RoleSpec, role, trace->roles)
+        facts->has_quota |= quota_is_set(role->quota);
     SPECS_EACH (EventSpec, event, trace->events)
         if (event->at <= trace->duration)
             survey_event(notebook, event);
@@ -154,6 +161,24 @@ static void note_allocator(Notebook *notebook, Common common)
     note_cost(notebook, section.map);
 }
 
+static void note_waits_for_agents(Notebook *notebook, Section master)
+{
+    const TraceFacts *facts = &notebook->facts;
+    bool has_late_agents = facts->staggers_agents || (facts->fails_over && facts->silences);
+
+    for (const char *const *key = WORDS("agent_ping_timeout", "max_agent_ping_timeouts"); *key && !facts->silences;
+         key++)
+        notebook_add(notebook, master, *key,
+                     NO_EFFECT "there is no 'silence_agent' event, and 'fail_agent' is noticed at once");
+    for (const char *const *key =
+             WORDS("agent_reregister_timeout", "allocator_agent_recovery_factor", "allocator_recovery_timeout");
+         *key; key++)
+        if (!has_late_agents)
+            notebook_add(notebook, master, *key, NO_EFFECT "no 'fail_master' event has 'agents_every'");
+        else if (!facts->has_quota && g_str_has_prefix(*key, "allocator_"))
+            notebook_add(notebook, master, *key, NO_EFFECT "allocation pauses only if a role has quota");
+}
+
 static void note_master(Notebook *notebook, Common common)
 {
     const Trace *trace = notebook->trace;
@@ -165,6 +190,7 @@ static void note_master(Notebook *notebook, Common common)
     else if (trace->master.offer_timeout != TIME_FOREVER && common.answer_at_once &&
              trace->master.offer_timeout > 2 * trace->master.latency)
         notebook_add(notebook, section, "offer_timeout", NO_EFFECT "no framework holds offers or takes time to think");
+    note_waits_for_agents(notebook, section);
     if (notebook->facts.converts)
         return;
     for (const char *const *key = WORDS("operator_rescind", "rescind_filter"); *key; key++)
@@ -197,6 +223,8 @@ static void note_agent_event(Notebook *notebook, Section section, const EventSpe
     if (event_is_call(event, CALL_UPDATE_AGENT) && !step->resources && !yaml_get(step->source, "attributes"))
         notebook_add(notebook, section, NULL, "changes nothing about %s: it has neither 'resources' nor 'attributes'",
                      step->agent);
+    if (step->form->type == STEP_SILENCE_AGENT && step->length == 0)
+        notebook_add(notebook, section, NULL, NO_EFFECT "the silence has no length");
     if (event_is_call(event, CALL_DEACTIVATE_AGENT) || step->form->type == STEP_DRAIN_AGENT)
         *past |= WAS_DEACTIVATED;
     if (event_is_call(event, CALL_START_MAINTENANCE))

@@ -1,6 +1,7 @@
 #include "trace/step.h"
 
 #include "base/words.h"
+#include "trace/keys.h"
 
 #define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
 #define KEY(key, member, type, fallback)                                                                               \
@@ -79,6 +80,8 @@ const StepForm step_forms[] = {
     CALL("set_quota", IN_BOTH, CALL_SET_QUOTA,
          FIELDS(ROLE, KEY("guarantees", guarantees, type_bounds, NULL), KEY("limits", limits, type_bounds, NULL))),
     CALL("set_weight", IN_BOTH, CALL_SET_WEIGHT, FIELDS(ROLE, KEY("weight", weight, type_positive, REQUIRED))),
+    CALL("pause", IN_SCRIPTS, CALL_PAUSE, no_fields),
+    CALL("resume", IN_SCRIPTS, CALL_RESUME, no_fields),
     OTHER("decline_all", IN_SCRIPTS, STEP_DECLINE_ALL, FIELDS(REFUSE)),
     OTHER("launch_all", IN_SCRIPTS, STEP_LAUNCH_ALL, FIELDS(RESOURCES)),
     OTHER("finish_all", IN_SCRIPTS, STEP_FINISH_ALL, no_fields),
@@ -90,10 +93,12 @@ const StepForm step_forms[] = {
     OTHER("show_shares", IN_SCRIPTS, STEP_SHOW_SHARES, no_fields),
     OTHER("restart_ticks", IN_SCRIPTS, STEP_RESTART_TICKS, no_fields),
     OTHER("fail_agent", IN_TRACES, STEP_FAIL_AGENT, FIELDS(AGENT_NAME, KEY("for", length, type_span, "forever"))),
+    OTHER("silence_agent", IN_TRACES, STEP_SILENCE_AGENT, FIELDS(AGENT_NAME, KEY("for", length, type_span, "forever"))),
     OTHER("drain_agent", IN_TRACES, STEP_DRAIN_AGENT, agent_fields),
     OTHER("disconnect_framework", IN_TRACES, STEP_DISCONNECT_FRAMEWORK,
           FIELDS(FRAMEWORK_NAME, KEY("for", length, type_span, "forever"))),
-    OTHER("fail_master", IN_TRACES, STEP_FAIL_MASTER, FIELDS(KEY("for", length, type_time, "0s"))),
+    OTHER("fail_master", IN_TRACES, STEP_FAIL_MASTER,
+          FIELDS(KEY("for", length, type_time, "0s"), KEY("agents_every", agents_every, type_drawn_time, "0s"))),
     {0},
 };
 

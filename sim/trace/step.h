@@ -1,6 +1,7 @@
 /* A step of a script, or an event of a trace: a mapping with one key, which says what to do. */
 #pragma once
 
+#include "base/distribution.h"
 #include "events/call.h"
 #include "trace/cluster_types.h"
 
@@ -15,6 +16,7 @@ typedef enum {
     STEP_SHOW_SHARES,
     STEP_RESTART_TICKS,
     STEP_FAIL_AGENT,
+    STEP_SILENCE_AGENT,
     STEP_DRAIN_AGENT,
     STEP_DISCONNECT_FRAMEWORK,
     STEP_FAIL_MASTER,
@@ -41,6 +43,7 @@ typedef struct {
     const RolePath *role;
     const Resources *resources;
     SimTime length; /* refuse, or for */
+    Distribution agents_every;
 
     const Attributes *attributes;
     const char *region;

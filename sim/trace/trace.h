@@ -132,6 +132,9 @@ typedef enum { RESCIND_ALWAYS, RESCIND_WHEN_NEEDED } OperatorRescind;
 typedef struct {
     SimTime latency, offer_timeout, rescind_filter;
     OperatorRescind operator_rescind;
+    SimTime agent_ping_timeout, agent_reregister_timeout, allocator_recovery_timeout;
+    uint32_t max_agent_ping_timeouts;
+    double allocator_agent_recovery_factor;
 } MasterSpec;
 
 typedef struct {

@@ -12,6 +12,28 @@
 
 static const FieldType type_rescind = ENUMERATION("always", "when-needed");
 
+static bool check_flag(Reader *reader, const Yaml *master, const char *key, bool is_valid, const char *range)
+{
+    return is_valid || reader_fail(reader, yaml_place(master, key), "'%s' is out of range; write %s", key, range);
+}
+
+/* The bounds of the times are those at which a Mesos master refuses to start. */
+static bool finish_master(Reader *reader, const Yaml *node, void *out)
+{
+    const MasterSpec *master = out;
+
+    return check_flag(reader, node, "agent_ping_timeout",
+                      master->agent_ping_timeout >= TIME_SECOND && master->agent_ping_timeout <= 15 * TIME_MINUTE,
+                      "1s to 15m, as Mesos demands") &&
+           check_flag(reader, node, "max_agent_ping_timeouts",
+                      master->max_agent_ping_timeouts >= 1 && master->max_agent_ping_timeouts <= 100000,
+                      "1 to 100000") &&
+           check_flag(reader, node, "agent_reregister_timeout", master->agent_reregister_timeout >= 10 * TIME_MINUTE,
+                      "10m or more, as Mesos demands") &&
+           check_flag(reader, node, "allocator_agent_recovery_factor", master->allocator_agent_recovery_factor <= 1,
+                      "a number from 0 to 1");
+}
+
 static const Schema master_schema = {
     "master",
     sizeof(MasterSpec),
@@ -22,9 +44,18 @@ static const Schema master_schema = {
         KEY(MasterSpec, operator_rescind, type_rescind, "always",
             "Whether an operator's conversion rescinds offers although enough is free"),
         KEY(MasterSpec, rescind_filter, type_span, "5s", "The filter that such a rescind sets"),
+        KEY(MasterSpec, agent_ping_timeout, type_interval, "15s",
+            "The time between two pings of an agent, from 1s to 15m"),
+        KEY(MasterSpec, max_agent_ping_timeouts, type_count, "5",
+            "An agent that misses so many pings in a row is lost"),
+        KEY(MasterSpec, agent_reregister_timeout, type_interval, "10m",
+            "So is one that takes this long to register after a failover; 10m or more"),
+        KEY(MasterSpec, allocator_agent_recovery_factor, type_factor, "0.8",
+            "If any role has quota, a new master offers nothing until this part of the agents has registered"),
+        KEY(MasterSpec, allocator_recovery_timeout, type_time, "10m", "The longest that such a pause lasts"),
         {0},
     },
-    NULL,
+    finish_master,
 };
 
 static bool finish_role(Reader *reader, const Yaml *node, void *out)
@@ -189,7 +220,7 @@ const Schema trace_schema = {
         KEY(Trace, load, type_factor, "1", "Jobs and frameworks come so many times as fast, listed jobs too"),
         KEY(Trace, profiles, type_profiles, NULL, "Factors on the arrival rate over time"),
         KEY(Trace, allocator, type_trace_allocator, "{}", "Named after the Mesos master's flags"),
-        KEY(Trace, master, type_master, "{}", "Delays and rescinds"),
+        KEY(Trace, master, type_master, "{}", "Delays, rescinds, and how long it waits for agents"),
         KEY(Trace, agents, type_agents, REQUIRED, "The machines"),
         KEY(Trace, roles, type_role_list, NULL, "Weights and quota; other roles need no entry"),
         KEY(Trace, frameworks, type_frameworks, REQUIRED, "The schedulers and their work"),

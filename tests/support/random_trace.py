@@ -87,9 +87,11 @@ def event(agents: int, frameworks: int) -> Node | None:
     steps += [("create_volume", volume), ("destroy_volume", volume)]
     steps += [
         ("fail_agent", {"name": agent, "for": rng.choice([0, 0.01, 10])}),
+        ("silence_agent", {"name": agent, "for": rng.choice([0.5, 4, 20, "forever"])}),
+        ("silence_agent", {"name": agent, "for": rng.choice([3, 10])}),
         ("update_agent", {"name": agent} | rng.choice(updates())),
         ("disconnect_framework", {"name": f"f{rng.randrange(frameworks)}", "for": rng.choice([0, 0.01, 10])}),
-        ("fail_master", {"for": rng.choice([0, 2, 7.3])}),
+        ("fail_master", {"for": rng.choice([0, 2, 7.3])} | optional(0.7, agents_every=[3, {"uniform": [0, 9]}, 40])),
         ("set_weight", {"role": rng.choice(["a", "b"]), "weight": 3}),
         ("set_quota", {"role": rng.choice(["a", "b"]), rng.choice(["limits", "guarantees"]): {"cpus": 3}}),
     ]
@@ -112,10 +114,12 @@ trace: Node = {
         role_sorter=["random"],
         framework_sorter=["random"],
     ),
-    "master": optional(0.7, latency=[0, 0.3], offer_timeout=[1, 6], operator_rescind=["when-needed"]),
+    "master": optional(0.7, latency=[0, 0.3], offer_timeout=[1, 6], operator_rescind=["when-needed"])
+    | optional(0.7, agent_ping_timeout=[1, 4], max_agent_ping_timeouts=[1, 3])
+    | optional(allocator_agent_recovery_factor=[0.5, 1], allocator_recovery_timeout=[0, 8]),
     "roles": [{"name": "a"} | optional(weight=[2], guarantees=[{"cpus": 3}], limits=[{"cpus": 6}])],
     "agents": [
-        {"name": f"n{n}", "resources": total()} | optional(attributes=[{"rack": "r1"}], start=[3, 10.5])
+        {"name": f"n{n}", "resources": total()} | optional(attributes=[{"rack": "r1"}, {"rack": 1}], start=[3, 10.5])
         for n in range(agents)
     ],
     "frameworks": [framework(n) for n in range(frameworks)],

@@ -204,7 +204,7 @@ static void change_role(Game *game, CallType type)
 
 static void take_step(Game *game)
 {
-    CallType type = below(game, 2) ? below(game, CALL_FINISH + 1) : below(game, CALL_TYPES);
+    CallType type = below(game, 2) ? below(game, CALL_FINISH + 1) : below(game, CALL_SET_WEIGHT + 1);
 
     if (type > CALL_FINISH && !(game->features >> type & 1))
         type = CALL_DECLINE;

@@ -18,8 +18,10 @@ static Call call_with_total(const Cluster *cluster, CallType type, AgentId id)
 /* Tells the allocator all about an agent that it does not have. */
 void master_register_agent(Cluster *cluster, AgentId id)
 {
-    const Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &cluster->agents.at[id];
 
+    master_count_agent(cluster);
+    master_start_pings(cluster, agent);
     master_post(cluster, call_with_total(cluster, CALL_ADD_AGENT, id));
     LIST_EACH (Task, task, agent->tasks)
         master_post(cluster, call_at_place(CALL_ADD_USED, task->job->framework->id, task->role, id, task->resources));
@@ -108,6 +110,7 @@ void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason r
     bool changes = agent->present && agent->active != active;
 
     agent->active = active;
+    agent->drains_when_heard &= !active;
     if (changes && active) {
         post_and_log(cluster, id, CALL_ACTIVATE_AGENT, EVENT_AGENT_ACTIVATED);
     } else if (changes) {
@@ -125,29 +128,34 @@ static void lose_tasks(Cluster *cluster, AgentId id, Reason reason)
 
 void master_drain_agent(Cluster *cluster, AgentId id)
 {
+    Agent *agent = &cluster->agents.at[id];
+
     master_set_agent_active(cluster, id, false, REASON_AGENT_DRAINED);
-    lose_tasks(cluster, id, REASON_AGENT_DRAINED);
+    agent->drains_when_heard = agent->silent; /* it is the agent that kills the tasks */
+    if (!agent->silent)
+        lose_tasks(cluster, id, REASON_AGENT_DRAINED);
 }
 
-/* It comes back after @length, with its reservations and volumes. */
+/* It comes back after @length, or after its silence if that is longer, with its reservations and volumes. */
 void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reason)
 {
     Agent *agent = &cluster->agents.at[id];
 
-    agent->returns_at = MAX(agent->returns_at, time_add(cluster->now, length));
+    agent->returns_at = MAX(MAX(agent->returns_at, agent->silent_until), time_add(cluster->now, length));
     agenda_add(cluster, agent->returns_at, DUE_AGENT_RETURNS, agent);
     if (!agent->present)
         return;
     master_rescind_all(cluster, NULL, id, reason);
     master_rescind_inverse_offers(cluster, NULL, id, false);
     lose_tasks(cluster, id, reason);
-    agent->present = false;
+    agent->present = agent->silent = agent->drains_when_heard = false;
     agent->removed_by_call = master_post_disruption(cluster, call_for_agent(CALL_REMOVE_AGENT, id));
+    master_discount_agent(cluster, agent);
     event_log_agent(cluster->log, EVENT_AGENT_REMOVED, id, NULL)->reason = (uint8_t)reason;
 }
 
 void master_agent_returns(Cluster *cluster, Agent *agent)
 {
     if (!agent->present && agent->returns_at == cluster->now)
-        join(cluster, (AgentId)(agent - cluster->agents.at));
+        join(cluster, agent_id(cluster, agent));
 }

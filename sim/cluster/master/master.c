@@ -1,6 +1,8 @@
 /* The master's own life: its start, and failover. */
 #include "cluster/master/master.h"
 
+#include "rules/quota.h"
+
 static void start_allocator(Cluster *cluster)
 {
     const Trace *trace = cluster->trace;
@@ -26,7 +28,7 @@ void master_begin(Cluster *cluster)
 
         if (role->weight != 1)
             master_set_weight(cluster, role->path, role->weight);
-        if (role->quota->guarantees.names || role->quota->limits.names)
+        if (quota_is_set(role->quota))
             master_set_quota(cluster, role->path, role->quota);
     }
 }
@@ -43,7 +45,7 @@ void master_mark(const Cluster *cluster)
 }
 
 /* Offers, filters and the mailbox are lost. Tasks run on. */
-void master_fail(Cluster *cluster, SimTime length)
+void master_fail(Cluster *cluster, const Step *step)
 {
     if (cluster->actor) {
         g_clear_pointer(&cluster->actor, actor_free);
@@ -52,7 +54,9 @@ void master_fail(Cluster *cluster, SimTime length)
         master_cut_off_frameworks(cluster);
         event_log_add(cluster->log, EVENT_MASTER_FAILED);
     }
-    cluster->master_returns_at = MAX(cluster->master_returns_at, cluster->now + length);
+    cluster->recovery.needed = 0;
+    cluster->recovery.gap = &step->agents_every;
+    cluster->master_returns_at = MAX(cluster->master_returns_at, cluster->now + step->length);
     agenda_add(cluster, cluster->master_returns_at, DUE_MASTER_RETURNS, NULL);
 }
 
@@ -64,12 +68,13 @@ void master_returns(Cluster *cluster)
     master_finish_teardowns(cluster);
     start_allocator(cluster);
     event_log_add(cluster->log, EVENT_MASTER_RECOVERED);
+    master_await_agents(cluster);
     master_register_roles(cluster);
     VEC_EACH (framework, cluster->frameworks)
         master_recover_framework(cluster, *framework);
     for (AgentId id = 0; id < cluster->agents.count; id++) {
         cluster->agents.at[id].removed_by_call = cluster->agents.at[id].updated_by_call = 0;
-        if (cluster->agents.at[id].present)
+        if (agent_is_registered(&cluster->agents.at[id]))
             master_register_agent(cluster, id);
     }
 }

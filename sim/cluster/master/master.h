@@ -7,7 +7,7 @@
 /* master.c: its own life, and its line to the allocator */
 void master_begin(Cluster *cluster);
 void master_mark(const Cluster *cluster);
-void master_fail(Cluster *cluster, SimTime length);
+void master_fail(Cluster *cluster, const Step *step);
 void master_returns(Cluster *cluster);
 
 static inline void master_note_mail(Cluster *cluster, uint64_t call_number)
@@ -19,11 +19,25 @@ static inline void master_note_mail(Cluster *cluster, uint64_t call_number)
     }
 }
 
-/* While the master is down a call is dropped: the next allocator is told everything afresh. */
+/* While the master is down a call is dropped, and so is one about an agent that has yet to register with it: the
+ * allocator will be told everything afresh. */
 static inline void master_post(Cluster *cluster, Call call)
 {
-    if (cluster->actor)
+    bool is_early =
+        cluster->recovery.unregistered > 0 && call.agent != NO_ID && cluster->agents.at[call.agent].unregistered;
+
+    if (cluster->actor && !is_early)
         master_note_mail(cluster, actor_post(cluster->actor, &call));
+}
+
+static inline AgentId agent_id(const Cluster *cluster, const Agent *agent)
+{
+    return (AgentId)(agent - cluster->agents.at);
+}
+
+static inline bool agent_is_registered(const Agent *agent)
+{
+    return agent->present && !agent->unregistered;
 }
 
 /* For a call after which grants that the allocator has already made must not become offers. */
@@ -80,6 +94,9 @@ void master_receive(Cluster *cluster, const Message *message);
 void master_launch(Cluster *cluster, Task *task, Reason reason);
 void master_task_timer(Cluster *cluster, Task *task);
 
+/* For a running task whose agent has been silent: it may have ended meanwhile, or have yet to begin. */
+void master_catch_up_task(Cluster *cluster, Task *task);
+
 /* Ends a running task with EVENT_FINISH, EVENT_LOST or EVENT_KILL. */
 void master_end_task(Cluster *cluster, Task *task, EventType how, Reason reason);
 
@@ -91,6 +108,22 @@ void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason r
 void master_drain_agent(Cluster *cluster, AgentId id);
 void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reason);
 void master_agent_returns(Cluster *cluster, Agent *agent);
+
+/* silence.c */
+void master_silence_agent(Cluster *cluster, AgentId id, SimTime length);
+void master_start_pings(Cluster *cluster, Agent *agent);
+void master_ping(Cluster *cluster, Agent *agent);
+void master_end_silence(Cluster *cluster, Agent *agent);
+
+/* recovery.c: a new master's agents. The wait for them begins before the allocator gets any other call. */
+void master_await_agents(Cluster *cluster);
+void master_reregister_agent(Cluster *cluster, Agent *agent);
+void master_time_out_registrations(Cluster *cluster);
+void master_time_out_pause(Cluster *cluster);
+
+/* Just before the allocator is given an agent, and just after one has left. */
+void master_count_agent(Cluster *cluster);
+void master_discount_agent(Cluster *cluster, Agent *agent);
 
 /* maintenance.c */
 void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance);
@@ -118,6 +151,7 @@ void master_recover_framework(Cluster *cluster, Framework *framework);
 void master_set_quota(Cluster *cluster, const RolePath *role, const Quota *quota);
 void master_set_weight(Cluster *cluster, const RolePath *role, double weight);
 void master_register_roles(Cluster *cluster);
+bool master_has_quota(const Cluster *cluster);
 
 /* operator.c */
 void master_play_event(Cluster *cluster, const EventSpec *event);

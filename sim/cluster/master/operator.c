@@ -25,7 +25,7 @@ static void start_operation(Cluster *cluster, Call operation)
     const MasterSpec *master = &cluster->trace->master;
     const Resources *need = conversion_of(cluster->pool, operation.conversion, operation.resources).consumed;
 
-    if (!cluster->actor || !cluster->agents.at[operation.agent].present) {
+    if (!cluster->actor || !agent_is_registered(&cluster->agents.at[operation.agent])) {
         log_operation(cluster, EVENT_REJECTED, &operation);
         return;
     }
@@ -94,6 +94,9 @@ void master_play_event(Cluster *cluster, const EventSpec *event)
     case STEP_FAIL_AGENT:
         master_lose_agent(cluster, event->member, step->length, REASON_AGENT_FAILED);
         break;
+    case STEP_SILENCE_AGENT:
+        master_silence_agent(cluster, event->member, step->length);
+        break;
     case STEP_DRAIN_AGENT:
         master_drain_agent(cluster, event->member);
         break;
@@ -103,7 +106,7 @@ void master_play_event(Cluster *cluster, const EventSpec *event)
                 master_disconnect_framework(cluster, *framework, step->length);
         break;
     case STEP_FAIL_MASTER:
-        master_fail(cluster, step->length);
+        master_fail(cluster, step);
         break;
     default:
         play_call(cluster, step, event->member);

@@ -36,6 +36,14 @@ void master_register_roles(Cluster *cluster)
     }
 }
 
+bool master_has_quota(const Cluster *cluster)
+{
+    VEC_EACH (setting, cluster->roles)
+        if (quota_is_set(setting->quota))
+            return true;
+    return false;
+}
+
 /* The master's rough sum, unlike the allocator's: revocable resources count, and a reservation on offer counts twice.
  */
 static Quantities consumed_and_offered(Cluster *cluster, const RolePath *role)
@@ -43,7 +51,7 @@ static Quantities consumed_and_offered(Cluster *cluster, const RolePath *role)
     Quantities sum = {0};
 
     VEC_EACH (agent, cluster->agents) {
-        if (!agent->present)
+        if (!agent_is_registered(agent))
             continue;
         ITEMS_EACH (item, agent->total)
             if (rule_reserved_against(item) == role)

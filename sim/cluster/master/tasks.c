@@ -19,12 +19,18 @@ static bool is_finite_but_for_its_draw(const Task *task)
     return task->ends == TIME_FOREVER && job_is_finite(task->job->spec);
 }
 
-void master_launch(Cluster *cluster, Task *task, Reason reason)
+static void set_timer(Cluster *cluster, Task *task)
 {
-    task->phase = TASK_RUNNING;
     task->ends = time_add(cluster->now, job_task_duration(task->job, task->index));
     task->timers += task->ends != TIME_FOREVER;
     agenda_add(cluster, task->ends, DUE_TASK_ENDS, task);
+}
+
+void master_launch(Cluster *cluster, Task *task, Reason reason)
+{
+    task->phase = TASK_RUNNING;
+    task->is_held_up = cluster->agents.at[task->agent].silent;
+    set_timer(cluster, task);
     list_append(&cluster->agents.at[task->agent].tasks, &task->agent_link, task);
     log_task(cluster, EVENT_LAUNCH, task)->reason = (uint8_t)reason;
     cluster->finite_work -= is_finite_but_for_its_draw(task);
@@ -49,11 +55,22 @@ void master_end_task(Cluster *cluster, Task *task, EventType how, Reason reason)
         task_forget(cluster, task);
 }
 
+void master_catch_up_task(Cluster *cluster, Task *task)
+{
+    bool begins = task->is_held_up;
+
+    task->is_held_up = false;
+    if (begins)
+        set_timer(cluster, task);
+    else if (task->ends <= cluster->now)
+        master_end_task(cluster, task, EVENT_FINISH, REASON_NONE);
+}
+
 /* The timer of a task that was lost still fires. */
 void master_task_timer(Cluster *cluster, Task *task)
 {
     task->timers--;
-    if (task->phase == TASK_RUNNING && task->ends == cluster->now)
+    if (task->phase == TASK_RUNNING && task->ends == cluster->now && !cluster->agents.at[task->agent].silent)
         master_end_task(cluster, task, EVENT_FINISH, REASON_NONE);
     else if (task->phase == TASK_GONE)
         task_forget(cluster, task);
