@@ -34,6 +34,8 @@ cell = "with boxxyerror fillstyle solid 1 noborder linecolor palette"
 triangle = "with points pointtype 11 pointsize 0.8"
 x_interval = "with xerrorbars pointtype 7 pointsize 0.7 linewidth 1.6"
 y_interval = "with yerrorbars pointtype 7 pointsize 0.6 linewidth 1.2"
+# Or gnuplot 6 blanks a disc around each point, which hides a short interval.
+set pointintervalbox 0
 
 set border 3 front linecolor "#666666"
 set tics nomirror out scale 0.5, 0 font ",11" textcolor "#333333"

@@ -121,6 +121,18 @@ static void write_named_ticks(const Writer *writer, const Axis *axis, char lette
     g_string_append(writer->script, ")\n");
 }
 
+/* Listed, because gnuplot's versions differ on what a step means on a logarithmic axis, and on where it starts. */
+static void write_log_ticks(GString *script, char letter, double low, double high, unsigned tick_count)
+{
+    int stride = (int)ceil(log10(high / low) / (tick_count + 1));
+    int first = (int)ceil(log10(low) / stride) * stride;
+
+    g_string_append_printf(script, "set %ctics (", letter);
+    for (int power = first; pow(10, power) <= high; power += stride)
+        g_string_append_printf(script, "%s%g", power > first ? ", " : "", pow(10, power));
+    g_string_append(script, ")\n");
+}
+
 static void write_axis(const Writer *writer, const Axis *axis, char letter, unsigned tick_count)
 {
     GString *script = writer->script;
@@ -141,7 +153,7 @@ static void write_axis(const Writer *writer, const Axis *axis, char letter, unsi
     if (axis->ticks)
         write_named_ticks(writer, axis, letter);
     else if (axis->is_log)
-        g_string_append_printf(script, "set %ctics %g\n", letter, pow(10, ceil(log10(high / low) / (tick_count + 1))));
+        write_log_ticks(script, letter, low, high, tick_count);
     else
         g_string_append_printf(script, "set %ctics step(%.6g, %u)\n", letter,
                                axis->is_whole ? fmax(high - low, tick_count) : high - low, tick_count);

@@ -125,6 +125,12 @@ compare -o two --no-plot
 same "--no-plot draws none, and leaves no old ones" "" "$(drawn two svg; find two -name report.html)"
 compare -o one-value --vary frameworks.idle.count=2,6
 has "one varied value gives a curve" "-0.05 4,0.95 1," <(curve one-value/curve.dat "tasks_started ↑" mesos)
+# What differs between versions of gnuplot must be spelled out in the script, whichever version draws it here.
+log_ticks() { awk '/; set logscale [xy]/ { getline; print }' "$@"; }
+same "a logarithmic axis lists its ticks, here for waits of 2 s to 375 s" "set ytics (10, 100)" "$(log_ticks one-value/curve.gp | head -1)"
+same "in every figure" "" "$(log_ticks ./*/*.gp | grep -vE '^set [xy]tics \(.+\)$')"
+same "and only they are drawn, before those of the other axis" "10 100 2 6" "$(sed -nE 's/.*<text>(<tspan[^>]*>)? *([^<]*)<.*/\2/p' one-value/curve.svg | head -4 | paste -sd' ')"
+same "no halo hides a short interval" "" "$(grep -L '^set pointintervalbox 0$' one-value/{curve,measures,differences}.gp)"
 compare -o two-values --goal tasks_started --vary frameworks.idle.count=2,6 --vary frameworks.idle.refuse=5s,1m
 same "two give a heat map, dark where it is worst" "0 0 0 4,0 1 0 4,1 0 1 1,1 1 0 4" \
     "$(curve two-values/heat-map.dat mesos tasks_started)"
