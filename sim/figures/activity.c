@@ -90,6 +90,7 @@ bool run_add_activity(RunSource *run, GError **error)
     Figure *cycle = album_add_figure(run->album, "activity", "offers, declines and filters", 3);
     Figure *allocator = album_add_figure(run->album, "allocator", "the allocator's passes and backlog", 3);
     Activities activities = {.timeline = timeline_new(cycle, run->times, run->window)};
+    double paused = json_number_at(json_object_get(run->summary, "cluster"), "paused_seconds");
 
     /* Counts that come once a pass are a comb unless a point spans whole passes, which are usually a second apart. */
     timeline_coarsen(activities.timeline, 125, run->window.until - run->window.from >= 20 ? 1 : 0);
@@ -103,6 +104,9 @@ bool run_add_activity(RunSource *run, GError **error)
     figure_note(allocator, "In simulated time, by the trace's cost model; with 'cost: none' nothing takes any.");
     timeline_note(activities.timeline, allocator, "Rates and maxima");
     draw(allocator, &activities, CYCLE_CURVES, CURVES);
+    if (paused > 0)
+        figure_note(allocator, "There were no passes for %s of the run, while a new master waited for its agents.",
+                    seconds_text(paused).text);
     if (run->lively_time < 0)
         run->lively_time = activities.busiest_time;
     return true;

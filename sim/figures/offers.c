@@ -128,6 +128,27 @@ static void add_mark(Layer *layer, const Spell *spell, unsigned lane, double lea
     }
 }
 
+/* Behind all lanes. A pause has the upper half, since the agent may be yet to register at the same time. */
+static void add_gaps(Figure *figure, Panel *panel, const Spells *spells, AgentId agent)
+{
+    static const Pen pens[GAP_KINDS] = {
+        [GAP_SILENT] = {MARK_PALE_BAR, "orange", "agent is silent"},
+        [GAP_UNREGISTERED] = {MARK_PALE_BAR, "sky", "agent has yet to register"},
+        [GAP_PAUSED] = {MARK_PALE_BAR, "purple", "allocation is paused"},
+    };
+    Layer *layers[GAP_KINDS] = {0};
+
+    VEC_EACH (gap, spells->gaps) {
+        if ((gap->agent != agent && gap->agent != NO_ID) || gap->until <= gap->from)
+            continue;
+        if (!layers[gap->kind])
+            layers[gap->kind] = panel_add_layer(panel, pens[gap->kind]);
+        layer_add(layers[gap->kind], gap->from, gap->until,
+                  gap->kind == GAP_PAUSED ? (panel->y.low + panel->y.high) / 2 : panel->y.low, panel->y.high);
+        figure_explain(figure, pens[gap->kind]);
+    }
+}
+
 static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const char *name)
 {
     Panel *panel = figure_add_panel(figure, name);
@@ -137,6 +158,7 @@ static void add_panel(Figure *figure, const Cycle *cycle, AgentId agent, const c
     panel->x = window_axis(cycle->window);
     panel->x.has_grid = true;
     panel->y = (Axis){.low = cycle->lane_count - 0.4, .high = -0.6};
+    add_gaps(figure, panel, &cycle->spells, agent);
     for (unsigned lane = 0; lane < cycle->lane_count; lane++) {
         const char *label = text_shortened(figure->arena, cycle->lanes[lane].name, NAME_CHARACTERS);
 
@@ -161,12 +183,12 @@ static void draw(const RunSource *run, const Cycle *cycle, const Recording *reco
 
     figure->panel_height = 56 + LANE_HEIGHT * MAX(cycle->lane_count, 3);
     figure->gutter = 20;
-    for (unsigned i = 0; i < cycle->agent_count; i++)
-        add_panel(figure, cycle, cycle->agents[i], recording_agent_name(recording, cycle->agents[i]));
     for (const SpellKind *kind =
              (const SpellKind[]){SPELL_OFFER, SPELL_FILTER, SPELL_LAUNCH, SPELL_WAITING, SPELL_KINDS};
          *kind < SPELL_KINDS; kind++)
         figure_explain(figure, pen_of(*kind, "others"));
+    for (unsigned i = 0; i < cycle->agent_count; i++)
+        add_panel(figure, cycle, cycle->agents[i], recording_agent_name(recording, cycle->agents[i]));
     figure_note(figure,
                 "From %.10g s to %.10g s; 'offersim plot --from T --until T' shows another time. Short offers "
                 "are widened.",

@@ -168,5 +168,7 @@ bool run_add_resources(RunSource *run, GError **error)
         !sheet_read(run->folder, "usage.csv", "time,resource,framework,used", add_use, &stacks, error))
         return false;
     draw(&stacks, usage, states);
+    if (json_number_at(json_object_get(run->summary, "cluster"), "silent_agent_seconds") > 0)
+        figure_note(states, "A silent agent and its tasks count until the master gives up on it.");
     return true;
 }

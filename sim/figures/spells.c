@@ -18,8 +18,9 @@ typedef struct {
     Window window;
     uint32_t stride;
     GHashTable *actors_by_name, *tracks_by_key;
-    VEC(uint32_t) actors; /* by framework */
-    Track *unsettled;     /* of an offer that the last event may have changed */
+    VEC(uint32_t) actors;               /* by framework */
+    Track *unsettled;                   /* of an offer that the last event may have changed */
+    VEC(uint32_t) open_gaps[GAP_KINDS]; /* by agent + 1: the place in the list of gaps + 1, or 0 */
     double now;
 } Watch;
 
@@ -105,12 +106,39 @@ static void see_on_agent(Watch *watch, const Event *event)
     }
 }
 
+static void set_gap(Watch *watch, GapKind kind, AgentId agent, bool is_open)
+{
+    vec_cover(watch->open_gaps[kind], agent + 1);
+
+    uint32_t *place = &watch->open_gaps[kind].at[agent + 1];
+    if (is_open && !*place) {
+        *vec_add(watch->spells->gaps) = (Gap){kind, agent, fmax(watch->now, watch->window.from), watch->window.until};
+        *place = watch->spells->gaps.count;
+    } else if (!is_open && *place) {
+        watch->spells->gaps.at[*place - 1].until = watch->now;
+        *place = 0;
+    }
+}
+
+static void see_gaps(Watch *watch, const Event *event)
+{
+    EventType type = event->type;
+
+    if (type == EVENT_AGENT_SILENT || type == EVENT_AGENT_HEARD || type == EVENT_AGENT_REMOVED)
+        set_gap(watch, GAP_SILENT, event->agent, type == EVENT_AGENT_SILENT);
+    if (type == EVENT_AGENT_UNREGISTERED || type == EVENT_AGENT_REREGISTERED || type == EVENT_AGENT_REMOVED)
+        set_gap(watch, GAP_UNREGISTERED, event->agent, type == EVENT_AGENT_UNREGISTERED);
+    if (type == EVENT_ALLOCATION_PAUSED || type == EVENT_ALLOCATION_RESUMED || type == EVENT_MASTER_FAILED)
+        set_gap(watch, GAP_PAUSED, NO_ID, type == EVENT_ALLOCATION_PAUSED);
+}
+
 static void see(void *object, const Event *event)
 {
     Watch *watch = object;
 
     settle(watch);
     watch->now = fmax(watch->now, time_seconds(event->time));
+    see_gaps(watch, event);
     if (event->type == EVENT_FRAMEWORK_DECLARED)
         declare(watch, event->framework_info->report_name);
     else if (event->type == EVENT_MASTER_FAILED)
@@ -151,6 +179,9 @@ bool spells_read(Spells *spells, Arena *arena, Recording *recording, Window wind
     end_all(&watch, false);
     vec_sort(spells->list, compare_spells);
     arena_adopt(arena, spells->list.at, g_free);
+    arena_adopt(arena, spells->gaps.at, g_free);
+    for (GapKind kind = 0; kind < GAP_KINDS; kind++)
+        vec_free(watch.open_gaps[kind]);
     vec_free(watch.actors);
     return done;
 }

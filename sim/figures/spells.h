@@ -13,9 +13,19 @@ typedef struct {
     double from, until;
 } Spell;
 
+/* A time in which an agent's offers were of no use, or none could be made. */
+typedef enum { GAP_SILENT, GAP_UNREGISTERED, GAP_PAUSED, GAP_KINDS } GapKind;
+
+typedef struct {
+    GapKind kind;
+    AgentId agent; /* NO_ID for a pause */
+    double from, until;
+} Gap;
+
 typedef struct {
     GPtrArray *names; /* of the frameworks, as they are reported */
     VEC(Spell) list;  /* by when they begin */
+    VEC(Gap) gaps;
 } Spells;
 
 /* Watches at most a few hundred agents, spread evenly over the cluster. The result lasts as long as @arena. */
