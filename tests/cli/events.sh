@@ -40,7 +40,7 @@ with "{at: 10.5s, update_agent: {name: node-2, attributes: {disk: ssd}}}" --set 
     --set 'frameworks.f.jobs.0.constraints=[{attribute: disk, exists: true}]'
 attempts "new attributes clear the agent's filters" "node-2,0,10.5,,running"
 with "{at: 10s, start_maintenance: {name: node-1}}, {at: 32s, stop_maintenance: {name: node-1}}"
-is "maintenance rescinds, and makes inverse offers until it stops" '.cluster | [.rescinds, .inverse_offers, .tasks_lost]' '[1,5,0]'
+is "maintenance rescinds both agents' offers twice, and makes inverse offers until it stops" '.cluster | [.rescinds, .inverse_offers, .tasks_lost]' '[4,5,0]'
 
 with "{at: 10.5s, set_weight: {role: a, weight: 2}}, {at: 20.5s, set_weight: {role: nobody, weight: 2}}"
 is "a weight rescinds all offers, if its role has frameworks" .cluster.rescinds 2

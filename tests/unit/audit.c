@@ -72,6 +72,12 @@ static void test_streams(void)
         {NULL, {{EVENT_FILTER_SET, ALL, 0}, {EVENT_FILTER_EXPIRED, ALL, 0}, {EVENT_OFFER, ALL, 0}}},
         {"suppressed", {CALL(CALL_SUPPRESS), {EVENT_OFFER, ALL, 0}}},
         {NULL, {CALL(CALL_SUPPRESS), CALL(CALL_REVIVE), {EVENT_OFFER, ALL, 0}}},
+        {"paused", {CALL(CALL_PAUSE), {EVENT_OFFER, ALL, 0}}},
+        {NULL, {CALL(CALL_PAUSE), CALL(CALL_RESUME), {EVENT_OFFER, ALL, 0}}},
+        {"yet to register", {{EVENT_AGENT_UNREGISTERED, "", 0}, {EVENT_OFFER, ALL, 0}}},
+        {NULL, {{EVENT_AGENT_UNREGISTERED, "", 0}, {EVENT_AGENT_REREGISTERED, "", 0}, {EVENT_OFFER, ALL, 0}}},
+        {"silent",
+         {{EVENT_AGENT_SILENT, "", 0}, {EVENT_OFFER, ALL, 0}, {EVENT_LAUNCH, ALL, 0}, {EVENT_FINISH, ALL, 0}}},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
