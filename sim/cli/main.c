@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/memory.h"
 #include "base/words.h"
 #include "command_list.h"
 
@@ -55,6 +56,7 @@ int main(int argc, char **argv)
 {
     g_autoptr(GError) error = NULL;
 
+    memory_guard_program();
     /* All text is UTF-8, and nothing else depends on the locale. */
     setlocale(LC_CTYPE, "C.UTF-8");
     signal(SIGXFSZ, SIG_IGN); /* a file that cannot grow is an error to report */

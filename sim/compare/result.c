@@ -5,7 +5,6 @@
 #include "run/simulation.h"
 
 #include <math.h>
-#include <unistd.h>
 
 static double fairness_of(const Sample *sample)
 {
@@ -83,22 +82,6 @@ bool result_is_stuck(const json_t *result)
     const json_t *outcome = json_object_get(result_get_summary(result), "outcome");
 
     return g_strcmp0(json_string_value(outcome), run_outcome_name(RUN_STUCK)) == 0;
-}
-
-static void *allocate_or_exit(size_t size)
-{
-    void *memory = malloc(size);
-
-    if (memory)
-        return memory;
-    fputs("offersim compare: out of memory, so there is no comparison. Finished runs are kept; try a smaller -j.\n",
-          stderr);
-    _exit(ERROR_FAILED);
-}
-
-void json_exit_when_out_of_memory(void)
-{
-    json_set_alloc_funcs(allocate_or_exit, free);
 }
 
 char *json_dup_text(const json_t *json, size_t flags)

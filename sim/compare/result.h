@@ -22,9 +22,5 @@ static inline json_t *result_get_summary(const json_t *result)
 
 bool result_is_stuck(const json_t *result);
 
-/* jansson answers a lack of memory by leaving parts out, and what is left out of a summary would read as a result.
- * Call this before any thread starts. */
-void json_exit_when_out_of_memory(void);
-
 /* With a final newline. @flags are jansson's. */
 char *json_dup_text(const json_t *json, size_t flags);

@@ -1,6 +1,7 @@
 #include "compare/sweep.h"
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/words.h"
 
 #include <pthread.h>
@@ -55,6 +56,7 @@ static void *work(void *shared)
 {
     Crew *crew = shared;
 
+    memory_guard_thread();
     for (uint32_t i; (i = (uint32_t)g_atomic_int_add(&crew->next, 1)) < crew->count; sem_post(&crew->done))
         do_errand(crew, &crew->errands[i]);
     return NULL;

@@ -95,7 +95,7 @@ for limit in 110000 130000 150000; do
         --set frameworks.f.count=1000 --set duration=10s --set sample=5s -o out) >stdout 2>stderr; then
         same "within $limit kB, every run is there" 10 "$(jq '[.variants[].runs[].fingerprint] | length' out/comparison.json)"
     else
-        same "out of memory at $limit kB, there is no verdict" "" "$(cat stdout; find . -name comparison.json)"
+        same "out of memory at $limit kB, it says so and gives no verdict" "1 1" "$? $(grep -c 'out of memory' stderr; cat stdout; find . -name comparison.json)"
     fi
 done 2>/dev/null
 

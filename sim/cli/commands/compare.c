@@ -180,7 +180,6 @@ static bool compare_command(const CommandHelp *help, char **arguments, GError **
         !read_count("-j", options.threads, MOST_THREADS, &how.threads, error) ||
         !read_shard(options.shard, &how, error))
         return false;
-    json_exit_when_out_of_memory();
 
     g_autoptr(Plan) plan = plan_new(operands[0], &request, error);
     for (guint i = 0; plan && i < plan->notes->len; i++)
