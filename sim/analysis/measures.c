@@ -284,6 +284,8 @@ static inline void see(Measures *measures, const Event *event)
         state_apply(&measures->state, event);
     } else if (event->type == EVENT_CALL) {
         see_call(measures, event);
+        if (event->detail >= CALL_ADD_USED)
+            state_apply(&measures->state, event);
     } else if (event->type == EVENT_FILTER_SET) {
         activity->counts[DID_FILTERS_SET] += event_times(event);
         activity->live_filters += event_times(event);

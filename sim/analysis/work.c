@@ -113,17 +113,21 @@ static void write_task(const Measures *measures, const JobState *job, uint64_t i
                                             task.is_placed});
 }
 
+static bool are_dropped_alike(const DroppedTasks *a, const DroppedTasks *b)
+{
+    return a->tenancy == b->tenancy && a->waiting_since == b->waiting_since && a->waited_before == b->waited_before &&
+           a->reason == b->reason && a->had_started == b->had_started;
+}
+
 static void drop_task(const Measures *measures, const JobState *job, TaskState task, Reason reason)
 {
     DroppedTasks dropped = {tenancy_of(job), task.waiting_since, task.waited, reason, task.started >= 0, 1};
-    DroppedTasks *last = measures->drops->tasks.count > 0 ? &vec_last(measures->drops->tasks) : NULL;
+    Drops *drops = measures->drops;
 
-    if (last && last->tenancy == dropped.tenancy && last->waiting_since == dropped.waiting_since &&
-        last->waited_before == dropped.waited_before && last->reason == reason &&
-        last->had_started == dropped.had_started)
-        last->count++;
+    if (drops->tasks.count > 0 && are_dropped_alike(&vec_last(drops->tasks), &dropped))
+        vec_last(drops->tasks).count++;
     else
-        *vec_add(measures->drops->tasks) = dropped;
+        *vec_add(drops->tasks) = dropped;
 }
 
 /* A task counts if it waited at any time after the warm-up, and then with all of its wait. */

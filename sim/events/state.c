@@ -435,12 +435,29 @@ static void change_role(ClusterState *state, const Event *event)
         state->roles.at[event->role->id].weight = event->weight;
 }
 
+static void forget_offers(FrameworkState *framework)
+{
+    for (uint32_t i = 0; framework->seats && i < framework->info->subscription_count; i++)
+        framework->seats[i].offers = framework->seats[i].last_in_use = 0;
+}
+
 static void change_master(ClusterState *state, const Event *event)
 {
     state->master_is_down = event->type == EVENT_MASTER_FAILED;
     VEC_EACH (framework, state->present)
-        for (uint32_t i = 0; i < (*framework)->info->subscription_count; i++)
-            (*framework)->seats[i].offers = 0;
+        forget_offers(*framework);
+}
+
+static void see_call(ClusterState *state, const Event *event)
+{
+    if (event->detail == CALL_REMOVE_FRAMEWORK)
+        forget_offers(state->frameworks.at[event->framework]);
+    if (event->detail != CALL_ADD_USED || !state->frameworks.at[event->framework]->seats)
+        return;
+
+    SeatState *seat = state_seat(state, event->framework, event->role);
+    seat->offers += seat->last_in_use != event->agent + 1;
+    seat->last_in_use = event->agent + 1;
 }
 
 void state_apply(ClusterState *state, const Event *event)
@@ -451,6 +468,9 @@ void state_apply(ClusterState *state, const Event *event)
         break;
     case EVENT_OFFERS_SO_FAR:
         state_seat(state, event->framework, event->role)->offers = event->count;
+        break;
+    case EVENT_CALL:
+        see_call(state, event);
         break;
     case EVENT_TASK_HOME:
         set_home(state_job(state, event->job), event->task, event->agent);

@@ -27,7 +27,8 @@ typedef struct {
     const RolePath *role;
     void *account; /* the reader's own; freed with g_free() */
     bool changed, suppressed;
-    uint64_t offers; /* since the master came up */
+    uint64_t offers;     /* since the allocator has known it; each agent that came with its tasks counts as one */
+    AgentId last_in_use; /* the last such agent, plus 1 */
     uint64_t waiting, running;
     Quantities offered, used;
 } SeatState;

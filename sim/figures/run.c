@@ -58,7 +58,7 @@ static const json_t *account_of_entry(const json_t *entry, const json_t *framewo
 
 static void add_table(const RunSource *run)
 {
-    static const char *const header[] = {"framework", "mean share",    "fair share",    "starved", "mean wait",
+    static const char *const header[] = {"framework", "mean share",    "fair share",  "starved", "mean wait",
                                          "p95 wait",  "tasks started", "not started", "offers",  "declines"};
     const json_t *frameworks = json_object_get(run->summary, "frameworks");
     const json_t *entries = json_object_get(run->summary, "entries");

@@ -155,7 +155,7 @@ static double share_of(const Tree *tree, const Node *node)
 {
     Quantities reserved = {0};
 
-    if (!node->seat || !rule_shares_within_role(tree->config))
+    if (!node->parent || !node->seat || !rule_shares_within_role(tree->config))
         return dominant_share(&node->held, &tree->base) / node->weight;
     for (const Node *above = node->parent; above; above = above->parent)
         NAMES_EACH (name, tree->state->scalar_names)

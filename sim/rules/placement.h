@@ -25,25 +25,26 @@ typedef struct {
     Constraints *constraints;
     bool is_stateful;
     const JobState *job; /* for the reservations of its waiting tasks; NULL for a task that has made none */
+    uint32_t roles_tried;
 } Applicant;
 
 static inline Applicant applicant_of_job(const FrameworkInfo *framework, const JobState *job)
 {
-    return (Applicant){framework, NULL, job->demand, job->info.constraints, job->info.is_stateful, job};
+    return (Applicant){framework, NULL, job->demand, job->info.constraints, job->info.is_stateful, job, 0};
 }
 
 /* Moves a new @applicant to the first subscription that a task for @role can use, and then to each next one. With
  * @role NULL, that is all of them. */
 static inline bool applicant_next_role(Applicant *applicant, const RolePath *role)
 {
-    const Subscription *first = applicant->framework->subscriptions;
-    const Subscription *end = first + applicant->framework->subscription_count;
-    const Subscription *next = applicant->subscription ? applicant->subscription + 1 : first;
+    const FrameworkInfo *framework = applicant->framework;
 
-    while (next < end && role && next->role != role)
-        next++;
-    applicant->subscription = next;
-    return next < end;
+    while (applicant->roles_tried < framework->subscription_count) {
+        applicant->subscription = &framework->subscriptions[applicant->roles_tried++];
+        if (!role || applicant->subscription->role == role)
+            return true;
+    }
+    return false;
 }
 
 /* Whether no rule could tell them apart, but by what tasks use of them. */

@@ -81,11 +81,13 @@ def check_tasks(framework: Node, rows: list[Row]) -> None:
 
 def check_jobs(framework: Node, jobs: list[Row], rows: list[Row]) -> None:
     name = framework["name"]
-    expect(f"{name}: the tasks of jobs.csv", sum(int(job["tasks"]) for job in jobs), len({(r["job"], r["task"]) for r in rows}))
+    task_count = len({(row["job"], row["task"]) for row in rows})
+    expect(f"{name}: the tasks of jobs.csv", sum(int(job["tasks"]) for job in jobs), task_count)
     numbers = {task[0]["job"] for task in measured_tasks(rows)}
     ending = [job for job in jobs if job["job"] in numbers and job["slowdown"]]
     expect_spread(f"{name}: slowdown", framework["slowdown"], [float(job["slowdown"]) for job in ending])
-    times = [(end if job["state"] == "abandoned" else float(job["ended"] or end)) - float(job["submitted"]) for job in ending]
+    ends = [end if job["state"] == "abandoned" else float(job["ended"] or end) for job in ending]
+    times = [ended - float(job["submitted"]) for job, ended in zip(ending, ends)]
     expect_spread(f"{name}: job_time", framework["job_time"], times)
 
 
@@ -107,7 +109,7 @@ def check_findings() -> None:
     entries = {entry["name"]: frameworks.get(entry["name"], entry) for entry in summary["entries"]}
     named = r"(?m)^(\S+?)(?: \(\d+ copies\))?"
     for name, count in re.findall(named + r": ([\d,]+) of [\d,]+ tasks? never started", findings):
-        expect(f"{name}: the finding's tasks that never started", int(count.replace(",", "")), entries[name]["tasks_never_started"])
+        expect(f"{name}: the finding's count", int(count.replace(",", "")), entries[name]["tasks_never_started"])
     for name, count in re.findall(named + r" lost ([\d,]+) task", findings):
         expect(f"{name}: the finding's lost tasks", int(count.replace(",", "")), entries[name]["tasks_lost"])
     for name, percent in re.findall(r"(?m)^(\S+) starved for .*?\(([\d.]+)% of the run", findings):
