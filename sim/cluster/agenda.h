@@ -19,7 +19,6 @@ typedef enum {
     DUE_BACKLOG_ENDS, /* Stream */
     DUE_GIVE_UP,      /* Job */
     DUE_TASK_ENDS,    /* Task */
-    DUE_REVIVE,       /* Framework */
 
     /* These go on for ever in any run. */
     DUE_ALLOCATOR_MAIL,
@@ -27,6 +26,7 @@ typedef enum {
     DUE_NOTICE,
     DUE_OFFER_TIMEOUT, /* Batch */
     DUE_THOUGHT_ENDS,  /* Framework */
+    DUE_REVIVE,        /* Framework: each launch that fails may call for another */
     DUE_HOLD_ENDS,     /* Framework */
     DUE_WAKE_UP,       /* Framework */
 } Due;

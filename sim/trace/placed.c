@@ -9,8 +9,6 @@ static bool check_form(Reader *reader, const FrameworkSpec *framework, const Job
     YamlRoom room;
     const Yaml *place = yaml_get(yaml_open(job->source, &room), "running_on");
 
-    if (!agent)
-        return reader_check(reader, place, false);
     if (agent->start > 0 || job->at > 0 || framework->start > 0 || framework->arrivals.repeats ||
         framework->entry.count > 1)
         return reader_fail(reader, place,
@@ -43,21 +41,32 @@ static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec 
     return true;
 }
 
+static bool find_agent(Reader *reader, Roster *agents, JobSpec *job)
+{
+    YamlRoom room;
+
+    job->placed->agent = roster_find(agents, job->placed->agent_name, reader->error);
+    return job->placed->agent != NO_ID ||
+           reader_check(reader, yaml_get(yaml_open(job->source, &room), "running_on"), false);
+}
+
 bool placed_resolve(Trace *trace)
 {
     g_auto(Roster) agents = ROSTER_OF("agent", trace->agents);
-    g_autofree const Resources **unused = g_new(const Resources *, trace->agents.count);
+    g_autofree const Resources **unused = g_new0(const Resources *, trace->agents.count);
 
-    for (uint32_t i = 0; i < trace->agents.count; i++)
-        unused[i] = trace->agents.at[i].resources;
     for (const FrameworkSpec *framework = trace->frameworks.at;
          framework < trace->frameworks.at + trace->frameworks.count; framework++)
         for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
             if (!job->placed)
                 continue;
+            if (!find_agent(&trace->reader, &agents, job))
+                return false;
 
-            AgentId id = job->placed->agent = roster_find(&agents, job->placed->agent_name, trace->reader.error);
-            if (!check_form(&trace->reader, framework, job, id == NO_ID ? NULL : &trace->agents.at[id]) ||
+            AgentId id = job->placed->agent;
+            if (!unused[id])
+                unused[id] = trace->agents.at[id].resources;
+            if (!check_form(&trace->reader, framework, job, &trace->agents.at[id]) ||
                 !place_tasks(&trace->reader, framework, job, &unused[id]))
                 return false;
         }

@@ -29,6 +29,12 @@ ends "a task that is too large" "nothing would ever launch" 3700 --set framework
 ends "an agent that is never offered" "nothing would ever launch" 3700 --set agents.n.region=far
 ends "room that another holds for good" "only repeat themselves" 20000 --set frameworks.other.hold=forever
 ends "room above a limit" "only repeat themselves" 20000 --set roles.r.limits.cpus=1
+(
+    ulimit -t 10
+    offersim run one.yaml -o out --force --no-plot --no-record --set frameworks.other.count=0 --set master.offer_timeout=1s \
+        --set 'frameworks.f={name: f, revive: true, revive_interval: 1m, think: {task: 3s}, jobs: [{resources: {cpus: 2}, duration: 1s}]}'
+) >stdout 2>stderr
+has "launches that always come too late, with a revive after each" "only repeat themselves" stderr
 
 # shellcheck disable=SC2046
 property truly-stuck 10 $(seeds 30)

@@ -24,7 +24,8 @@ static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
 
 static void note_pauses(Cluster *cluster, const FrameworkSpec *spec)
 {
-    const SimTime pauses[] = {spec->refuse, spec->refuse_idle, spec->refuse_launch, spec->release.per};
+    const SimTime pauses[] = {spec->refuse, spec->refuse_idle, spec->refuse_launch, spec->release.per,
+                              spec->revive_interval};
 
     for (size_t i = 0; i < G_N_ELEMENTS(pauses); i++)
         if (pauses[i] != TIME_FOREVER)
