@@ -5,6 +5,8 @@
 #include "report/harm.h"
 #include "report/obstacle.h"
 
+#include <math.h>
+
 enum { MOST_OF_A_KIND = 3, MOST_OBSTACLES = 20 };
 
 /* Of the busiest resource. */
@@ -113,16 +115,16 @@ static void tell_left_short(GString *out, const Measures *measures, const Framew
     const Presence *missing = &entry->harm.missing;
 
     g_string_append(out, entry->copies.count > 0 ? "A copy of " : "");
-    g_string_append_printf(out, "%s ran its services short of %s", entry->account.name,
-                           missing->most > 1 ? "up to " : "");
-    append_tasks(out, missing->most);
-    g_string_append_printf(out, " for %s (%s of the run).", time_rounded(missing->total).text,
+    g_string_append_printf(out, "%s ran its services short for %s (%s of the run), by ", entry->account.name,
+                           time_rounded(missing->total).text,
                            percent_text(measures_per_second(measures, time_seconds(missing->total))).text);
+    append_tasks(out, (uint64_t)llround(missing->task_seconds / time_seconds(missing->total)));
+    g_string_append(out, " on average.");
 }
 
 static void tell_starved(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const FrameworkAccount *worst = most_starved_copy(entry);
+    const FrameworkAccount *worst = most_starved_copy(measures, entry);
     const Starvation *how = &worst->starvation;
     double starved = time_seconds(worst->account.starved);
     uint64_t others = 0;
@@ -191,7 +193,8 @@ static bool append_harm(GString *out, const Measures *measures, HarmKind kind)
             g_string_append_c(out, '\n');
         }
     if (told > MOST_OF_A_KIND)
-        g_string_append_printf(out, "%s more framework%s %s.\n", number_grouped(told - MOST_OF_A_KIND).text, words_plural((double)(told - MOST_OF_A_KIND)), kinds[kind].summary);
+        g_string_append_printf(out, "%s more framework%s %s.\n", number_grouped(told - MOST_OF_A_KIND).text,
+                               words_plural((double)(told - MOST_OF_A_KIND)), kinds[kind].summary);
     return entries->len > 0;
 }
 

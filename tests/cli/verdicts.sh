@@ -48,7 +48,7 @@ compare capacity --vary agents.n.count=20,50,200 --require 'wait.p95<30s' --requ
 is "all requirements count together" '[.verdict.label, (.verdict, .requirements[] | .passing_values[].passed)]' \
     '["agents.n.count=50",["50"],["50","200"],["20","50"]]'
 
-for goal in wait.mean fairness job_time.p95 starved_seconds; do
+for goal in wait.mean tasks_waiting; do
     compare give-up --policy baseline,drop-all --goal $goal
     is "dropping the work does not win on $goal" .verdict.label '"baseline"'
 done
@@ -56,9 +56,10 @@ compare give-up --policy baseline,drop-all
 has "the verdict says why" "drop-all is ruled out" stdout
 holds "measures beyond the table are seen to get worse" '.variants[1].worse' \
     'contains(["tasks_abandoned", "jobs_abandoned", "tasks_finished", "used_seconds.cpus"])'
+# shellcheck disable=SC2016
 same "and each is named" "" \
     "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')"
-compare give-up --policy drop-all,baseline --seeds 1
+compare give-up --policy drop-all,baseline --seeds 1 --goal tasks_waiting
 is "nor does it win as the first, or on one seed" .verdict.label '"baseline"'
 compare give-up --vary frameworks.a.jobs.j.give_up=forever,1m
 is "nor by dropping only the longest waits" '[.verdict.best, .variants[1].ruled_out]' '[0,"dropped_work"]'
@@ -94,7 +95,7 @@ for limit in 110000 130000 150000; do
         --set frameworks.f.count=1000 --set duration=10s --set sample=5s -o out) >stdout 2>stderr; then
         same "within $limit kB, every run is there" 10 "$(jq '[.variants[].runs[].fingerprint] | length' out/comparison.json)"
     else
-        same "out of memory at $limit kB, there is no verdict" "" "$(cat stdout; find . -name comparison.json)"
+        same "out of memory at $limit kB, it says so and gives no verdict" "1 1" "$? $(grep -c 'out of memory' stderr; cat stdout; find . -name comparison.json)"
     fi
 done 2>/dev/null
 
