@@ -47,6 +47,7 @@ is "a job that the run cuts off keeps its slowdown, and leaves no makespan" '.cl
 simulate queue.yaml --set frameworks.f.jobs.second.give_up=1s
 is "a task that is given up waits until the run ends" \
     '.cluster | [.wait.max, .job_wait.max, .job_time.max, .slowdown.max, .makespan, .tasks_never_started]' '[280,280,280,8,null,1]'
+near "it claims its share for as long as it would have run" .cluster.fairness '59.5 / 61'
 near "and is missed in the long run" .cluster.long_run_fairness '59.5 / 99.5' 0.002
 simulate queue.yaml --set frameworks.f.jobs.first.duration=forever --set frameworks.f.jobs.second.tasks=0
 is "a service has a wait, but no job time" '.cluster | [.job_wait.max, .job_time.max, .slowdown.max, .makespan]' '[0,null,null,null]'
@@ -77,7 +78,8 @@ EOF
 simulate mixed.yaml --set warmup=3m --set frameworks.batch.count=1
 is "nor are the crumbs that no task fits, idle GPU agents or another's pool" .cluster.starved_seconds 0
 simulate mixed.yaml --set warmup=3m
-holds "and two that share such a cluster evenly have a high fairness" .cluster.fairness '. > 0.9'
+holds "and two that share such a cluster evenly have a high fairness" .cluster '.fairness > 0.9 and .starved_seconds > 0'
+same "and their small ups and downs are no finding" 0 "$(grep -c "starved for" out/findings.txt)"
 simulate mixed.yaml --set frameworks.batch.count=1 --set 'frameworks.batch.jobs.0.resources.cpus={uniform: [2.5, 6]}' --set warmup=3m
 holds "a lone framework is not below its fair share for packing badly" '[f("batch-1") | .starved_seconds, .mean_share]' '.[0] < 20 and .[1] < 0.65'
 simulate mixed.yaml --set frameworks.batch.count=1 --set 'frameworks.batch.jobs.0.resources.cpus={uniform: [2.5, 6]}' --set warmup=3m \
@@ -110,6 +112,25 @@ simulate volume.yaml
 holds "a task cannot use room away from its volume" 'f("db")' '.starved_seconds < 10 and .wait.max > 480'
 same "as explain says too" volume_away "$(offersim explain out --framework db --json | jq -r '.causes[0].cause')"
 has "and the findings" "1 task never ran again: the oldest can run only where it has its reservation or volume" stdout
+same "nor has it a fair share there" 0 "$(rows shares.csv ^300, 6)"
+simulate volume.yaml --set 'events=[{at: 2m, disconnect_framework: {name: db, for: 5m}}]'
+holds "but its own reservation is room that it could use" 'f("db").starved_seconds' '. > 285 and . < 300'
+simulate volume.yaml --set 'agents.*.resources="cpus(db):4;disk(db):100"'
+is "and what is reserved already is not, since it must reserve its own" 'f("db") | [.starved_seconds, .mean_fair_share]' '[0,0]'
+
+cat >limit.yaml <<'EOF'
+duration: 100s
+roles: [{name: p, limits: {cpus: 4}}]
+agents: [{name: n, count: 2, resources: {cpus: 4}}]
+frameworks:
+  - {name: sub, role: p/x, jobs: [{tasks: 4, resources: {cpus: 1}, duration: forever}]}
+  - {name: f, role: p, start: 10s, jobs: [{tasks: 2, resources: {cpus: 1}, duration: forever}]}
+EOF
+main_cause() { offersim explain out --framework f --json | jq -r '.causes[0].cause'; }
+simulate limit.yaml
+same "a limit that a sub-role fills is no starvation, and explain agrees" "0 limit" "$(measure 'f("f").starved_seconds') $(main_cause)"
+simulate limit.yaml --set frameworks.sub.role=p --set 'frameworks.sub.jobs=[]' --set frameworks.sub.hold=forever
+same "one that another's offers fill is" "88 held_by_others" "$(measure 'f("f").starved_seconds') $(main_cause)"
 
 # Fair share
 
@@ -126,6 +147,18 @@ frameworks:
   - {name: huge, jobs: [{resources: {cpus: 9}, duration: forever}]}
 EOF
 is "and how many tasks fit on an agent" '[.frameworks[].mean_fair_share]' '[0.0625,0.0625,0.125,0]'
+
+cat >even.yaml <<'EOF'
+duration: 100s
+agents: [{name: n, count: 2, resources: {cpus: 8}}]
+frameworks: [{name: f, count: 2, role: "r{n}", hold: forever, jobs: [{backlog: 1, resources: {cpus: 1}, duration: 10s}]}]
+EOF
+simulate even.yaml --set 'events=[{at: 50s, set_weight: {role: r1, weight: 3}}]'
+is "and changes of weight" '[.frameworks[].mean_fair_share]' '[0.625,0.375]'
+simulate even.yaml --set 'events=[{at: 50s, deactivate_agent: {name: n-1}}]'
+is "and agents that are not active" '[.frameworks[].mean_fair_share]' '[0.375,0.375]'
+simulate "$cases/warmup.yaml" --set frameworks.busy.jobs.1.backlog=1
+is "a backlog wants all that it can get, however short it is" .cluster.fairness 0.25
 
 simulate "$cases/periodic.yaml"
 near "periodic jobs are not missed" 'f("cron").mean_fair_share' '0.3 * 719 / 720'
@@ -165,5 +198,7 @@ for accounting in all inconsistent; do
     simulate "$cases/order.yaml" --set allocator.share_accounting=$accounting
     same "with $accounting too" "$(next_offer 20s)" "$(first_two 19s | cut -c1)"
 done
+simulate "$cases/order.yaml" --set allocator.share_accounting=inconsistent --set frameworks.a.jobs.0.running_on=r
+same "which counts a reservation that came in use" "b a b" "$(first_two 19s) $(next_offer 20s)"
 simulate "$cases/order.yaml" --set frameworks.a.suppress=true --set frameworks.a.jobs.1.at=25s
 same "a suppressed framework has no place in it" b "$(first_two 19s)"

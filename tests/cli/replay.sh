@@ -45,6 +45,17 @@ done
 offersim replay out --verify >stdout 2>stderr
 report "and verifies" $? "$(cat stderr)"
 
+offersim run - -o homes --no-plot >stdout <<'EOF'
+duration: 9m
+agents: [{name: home, resources: {cpus: 4}}, {name: n, count: 2000, start: 1m, resources: {cpus: 4}}]
+frameworks:
+  - {name: db, role: db, jobs: [{resources: {cpus: 1}, reserve: true, duration: forever}]}
+  - {name: idle, count: 9, start: 1m}
+events: [{at: 2m, remove_agent: {name: home}}]
+EOF
+same "a snapshot knows where a waiting task has its reservation" '["volume_away"]' \
+    "$(offersim explain homes --framework db --at 9m --json | jq -c '[.groups[].cause]')"
+
 size=$(stat -c %s out/recording)
 cp -r out cut && truncate -s $((size / 2)) cut/recording && rm cut/summary.json
 offersim replay cut --event job >part 2>stderr
@@ -85,3 +96,13 @@ offersim replay "$stored" --verify >stdout 2>stderr
 report "a recording of format 1 verifies" $? "$(cat stderr)"
 offersim replay "$stored" --format jsonl | cmp - <(gzip -dc "$stored/events.jsonl.gz") >difference 2>&1
 report "and has the events that it had" $? "$(cat difference)"
+
+as_format_1() { jq ".format = 1 | $1" out/summary.json >changed && mv changed out/summary.json; }
+simulate drf && as_format_1 '.cluster.fairness = 0.1'
+offersim replay out --verify >stdout 2>stderr
+report "of format 1, a measure that has changed is not compared" $? "$(cat stderr)"
+as_format_1 '.frameworks[0].mean_share = 0.1'
+fails "but one that has not is" 1 "another frameworks[0].mean_share" replay out --verify
+simulate drf --set 'allocator.fair_sharing_excluded_resource_names=[mem]' && as_format_1 '.frameworks[0].mean_share = 0.1'
+offersim replay out --verify >stdout 2>stderr
+report "unless shares left a resource out then" $? "$(cat stderr)"

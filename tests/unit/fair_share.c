@@ -91,6 +91,9 @@ static void test_known_divisions(void)
         {ROW("a", 100, 0, 0.5, .guarantee = 20), ROW("b", 100, 0, 0.5)},
         {ROW("a", 10, 0, 1, .guarantee = 80), ROW("b", 100, 0, 0.9)},
         {ROW("a", 100, 0, 0.1, .limit = 10), ROW("a", 0, 100, 1), ROW("b", 100, 0, 0.9)},
+        /* One that runs out of mem leaves more of the limit to the other. */
+        {ROW("a", 100, 100, 1 / 19.0, .limit = 50), ROW("a", 100, 0, 0.5 - 1 / 19.0),
+         ROW("b", 0, 1000, 1.8 / 19, .weight = 9)},
         {ROW("a", 10, 0, 1, .reserved = 80), ROW("b", 100, 0, 0.2)},
         {ROW("a", 100, 0, 0.8, .reserved = 80), ROW("b", 100, 0, 0.2)},
         {ROW("a", 100, 0, 0.5, .reserved = 20), ROW("b", 100, 0, 0.5)},
