@@ -128,7 +128,7 @@ static void add_mark(Layer *layer, const Spell *spell, unsigned lane, double lea
     }
 }
 
-/* Behind all lanes. A pause has the upper half, since the agent may be yet to register at the same time. */
+/* Behind all lanes. A pause and the wait for the agent to register mostly overlap, so each has a half. */
 static void add_gaps(Figure *figure, Panel *panel, const Spells *spells, AgentId agent)
 {
     static const Pen pens[GAP_KINDS] = {
@@ -137,14 +137,15 @@ static void add_gaps(Figure *figure, Panel *panel, const Spells *spells, AgentId
         [GAP_PAUSED] = {MARK_PALE_BAR, "purple", "allocation is paused"},
     };
     Layer *layers[GAP_KINDS] = {0};
+    double middle = (panel->y.low + panel->y.high) / 2;
 
     VEC_EACH (gap, spells->gaps) {
         if ((gap->agent != agent && gap->agent != NO_ID) || gap->until <= gap->from)
             continue;
         if (!layers[gap->kind])
             layers[gap->kind] = panel_add_layer(panel, pens[gap->kind]);
-        layer_add(layers[gap->kind], gap->from, gap->until,
-                  gap->kind == GAP_PAUSED ? (panel->y.low + panel->y.high) / 2 : panel->y.low, panel->y.high);
+        layer_add(layers[gap->kind], gap->from, gap->until, gap->kind == GAP_PAUSED ? middle : panel->y.low,
+                  gap->kind == GAP_UNREGISTERED ? middle : panel->y.high);
         figure_explain(figure, pens[gap->kind]);
     }
 }

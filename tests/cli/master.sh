@@ -20,6 +20,9 @@ simulate "$cases/schedule-rescinds-all.yaml" --set frameworks.keeper.refuse=1h \
     --set 'events=[{at: 2.5s, start_maintenance: {name: n-1}}, {at: 5.5s, start_maintenance: {name: n-2}}]'
 same "and frameworks are asked again about the other agents" "2.5 5.5" "$(when inverse_offer --agent n-1)"
 
+simulate "$cases/schedule-rescinds-all.yaml" --set 'events=[{at: 5s, start_maintenance: {name: n-1}}, {at: 5s, start_maintenance: {name: n-3}}]'
+same "events of one instant are one schedule" "decline decline decline start_maintenance stop_maintenance start_maintenance" "$(calls --from 5 --until 5)"
+
 simulate - <<'YAML'
 duration: 10s
 allocator: {cost: none}

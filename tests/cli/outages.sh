@@ -92,6 +92,18 @@ is "an operator cannot reach an agent before it registers" .cluster.operations_r
 drawn() { simulate "$slow" --seed "$1" --set 'events.0.fail_master.agents_every={exponential: 3s}' && when agent_reregistered; }
 same "gaps can be drawn, by the seed" 2 "$( (drawn 1 && drawn 2 && drawn 1) | sort -u | wc -l)"
 
+simulate - <<'YAML'
+duration: 550s
+allocator: {cost: none, allocation_interval: 0.2s}
+master: {max_agent_ping_timeouts: 99}
+agents: [{name: node, count: 1500, resources: {cpus: 4}}]
+frameworks: [{name: f, refuse: 0s}]
+events: [{at: 1s, fail_master: {agents_every: 0.367s}}, {at: 9s, silence_agent: {name: node-0001}}]
+YAML
+same "a snapshot keeps who is silent, and who has yet to register" "true node-0001 silent node-1500 yet to register" \
+    "$(python3 "$root/tests/support/without_snapshots.py" out/recording plain | jq '. > 0') $(
+        for agent in node-0001 node-1500; do offersim replay out --at 550s --agent $agent | grep -E 'silent|yet to'; done | xargs)"
+
 has "check prints the flags" "max_agent_ping_timeouts: 5" <(offersim check "$slow")
 has "and notes those for pings if no agent is silent" "there is no 'silence_agent' event" <(offersim check "$slow" --set master.agent_ping_timeout=5s)
 has "those for a failover if there is none" "no 'fail_master' event" <(offersim check "$silent" --set master.agent_reregister_timeout=1h)

@@ -1,22 +1,24 @@
 /* The maintenance schedule, and inverse offers. */
 #include "cluster/master/master.h"
 
-/* An operator can only replace the whole schedule, and Mesos then treats every agent as changed. */
 void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance)
 {
     cluster->agents.at[id].under_maintenance = under_maintenance;
-    master_rescind_all(cluster, NULL, NO_ID, REASON_MAINTENANCE);
-    master_rescind_inverse_offers(cluster, NULL, NO_ID, false);
-    for (AgentId each = 0; each < cluster->agents.count; each++) {
-        const Agent *agent = &cluster->agents.at[each];
-
-        if (agent->present)
-            master_post(cluster, call_for_agent(
-                                     agent->under_maintenance ? CALL_START_MAINTENANCE : CALL_STOP_MAINTENANCE, each));
-    }
     if (cluster->agents.at[id].present)
         event_log_agent(cluster->log, under_maintenance ? EVENT_MAINTENANCE_STARTED : EVENT_MAINTENANCE_STOPPED, id,
                         NULL);
+}
+
+/* An operator can only replace the whole schedule, and Mesos then treats every agent as changed. */
+void master_post_schedule(Cluster *cluster)
+{
+    master_rescind_all(cluster, NULL, NO_ID, REASON_MAINTENANCE);
+    master_rescind_inverse_offers(cluster, NULL, NO_ID, false);
+    VEC_EACH (agent, cluster->agents)
+        if (agent->present)
+            master_post(cluster,
+                        call_for_agent(agent->under_maintenance ? CALL_START_MAINTENANCE : CALL_STOP_MAINTENANCE,
+                                       agent_id(cluster, agent)));
 }
 
 /* Like Mesos, it does not tell the allocator of one that it cannot send, which then stays outstanding there. */

@@ -127,6 +127,7 @@ void master_discount_agent(Cluster *cluster, Agent *agent);
 
 /* maintenance.c */
 void master_set_maintenance(Cluster *cluster, AgentId id, bool under_maintenance);
+void master_post_schedule(Cluster *cluster); /* after one or more of those */
 void master_make_inverse_offer(Cluster *cluster, InverseOffer offer);
 void master_receive_inverse_answer(Cluster *cluster, const Message *answer);
 

@@ -86,6 +86,21 @@ static void play_call(Cluster *cluster, const Step *step, AgentId agent)
     }
 }
 
+static bool changes_schedule(const EventSpec *event)
+{
+    const StepForm *form = event->step.form;
+
+    return form->type == STEP_CALL && (form->call == CALL_START_MAINTENANCE || form->call == CALL_STOP_MAINTENANCE);
+}
+
+/* Such events of one instant that follow one another make one new schedule. */
+static bool completes_schedule(const Trace *trace, const EventSpec *event)
+{
+    bool is_last = event + 1 == trace->events.at + trace->events.count || event[1].at != event->at;
+
+    return changes_schedule(event) && (is_last || !changes_schedule(event + 1));
+}
+
 void master_play_event(Cluster *cluster, const EventSpec *event)
 {
     const Step *step = &event->step;
@@ -110,5 +125,7 @@ void master_play_event(Cluster *cluster, const EventSpec *event)
         break;
     default:
         play_call(cluster, step, event->member);
+        if (completes_schedule(cluster->trace, event))
+            master_post_schedule(cluster);
     }
 }
