@@ -3,6 +3,8 @@
 #include "analysis/bookkeeping.h"
 #include "analysis/division.h"
 
+enum { CLAIMS_PER_STEP = 250, MOST_JOINED_STEPS = 10 };
+
 void ideal_see_job(Measures *measures, const JobState *job)
 {
     Demand *demand = ((const JobAccount *)job->account)->demand;
@@ -118,12 +120,17 @@ static bool play_step(Measures *measures)
     return division->shares.count > 0;
 }
 
-/* With no duration, the steps grow with the time. */
-static SimTime step_length(const MeasureSettings *settings, SimTime from)
+/* The steps are longer where many claims contend, and with no duration they grow with the time. */
+static SimTime step_length(const Measures *measures)
 {
-    if (settings->duration != TIME_FOREVER)
-        return round_interval(settings->duration);
-    return round_interval(MAX(MAX(settings->least_length, 2 * from), 10 * TIME_MINUTE));
+    const MeasureSettings *settings = &measures->settings;
+    const Division *division = measures->divisions[BASIS_IDEAL];
+    SimTime length = settings->duration != TIME_FOREVER
+                         ? settings->duration
+                         : MAX(MAX(settings->least_length, 2 * measures->ideal_from), 10 * TIME_MINUTE);
+    SimTime joined = division->is_contended ? division->claims.count / CLAIMS_PER_STEP : 1;
+
+    return round_interval(length) * CLAMP(joined, 1, MOST_JOINED_STEPS);
 }
 
 void ideal_step(Measures *measures, SimTime time)
@@ -132,7 +139,7 @@ void ideal_step(Measures *measures, SimTime time)
 
     do {
         measures->ideal_from = measures->ideal_until;
-        measures->ideal_until += step_length(&measures->settings, measures->ideal_from);
+        measures->ideal_until += step_length(measures);
     } while (is_idle && measures->ideal_until <= time);
 }
 

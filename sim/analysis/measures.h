@@ -119,6 +119,7 @@ typedef struct {
     ClusterState state;
     Fingerprint fingerprint;
     RowReader rows;
+    bool skips_series; /* may be set before the first event; the samples then have only their times */
     SimTime now;
 
     ClusterAccount cluster;

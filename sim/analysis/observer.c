@@ -12,9 +12,10 @@ enum {
     WORK_PER_OBSERVATION = 20,
     WORK_PER_CLAIM = 10,
     WORK_PER_CONTENDED_CLAIM = 150,
-    PROBE_ALLOWANCE = 16,   /* probes may take so many times the work of exact observations, */
-    STRETCHES = 2000,       /* and then a run has so many stretches, */
-    FEWEST_STRETCHES = 250, /* or else so many */
+    STRETCHES = 2000, /* in a run, if no probe is too much work */
+    PROBE_WORK = 20000,
+    EVENTS_PER_PROBE_WORK = 500,
+    MOST_JOINED_STRETCHES = 20,
 };
 
 Observer *observer_new(Measures *measures)
@@ -48,8 +49,7 @@ void observer_see(Observer *observer, const Event *event)
     observer_touch(observer, event->time);
 }
 
-/* Returns the work. */
-static uint64_t take(Observer *observer, SimTime time)
+static void take(Observer *observer, SimTime time)
 {
     Division *division = observer->measures->divisions[BASIS_PRESENT];
     double count = 0;
@@ -70,8 +70,9 @@ static uint64_t take(Observer *observer, SimTime time)
         }
     observer->jain = count > 1 && squares > 0 ? sum * sum / (count * squares) : NAN;
     starvation_find(&observer->starvation, observer->measures, time);
-    return WORK_PER_OBSERVATION + observer->starvation.work +
-           (uint64_t)division->claims.count * (division->is_contended ? WORK_PER_CONTENDED_CLAIM : WORK_PER_CLAIM);
+    observer->last_work =
+        WORK_PER_OBSERVATION + observer->starvation.work +
+        (uint64_t)division->claims.count * (division->is_contended ? WORK_PER_CONTENDED_CLAIM : WORK_PER_CLAIM);
 }
 
 /* A majority vote, in which each moment has a voice. */
@@ -120,35 +121,37 @@ static void weigh(Observer *observer, SimTime time)
         weigh_victim(victim, span);
 }
 
-static SimTime end_of_stretch(const MeasureSettings *settings, SimTime start, bool is_costly)
+static SimTime end_of_stretch(const Observer *observer, SimTime start)
 {
+    const MeasureSettings *settings = &observer->measures->settings;
     SimTime length = settings->duration != TIME_FOREVER ? settings->duration - settings->warmup
                                                         : MAX(MAX(settings->least_length, start), TIME_MINUTE);
+    uint64_t joined = observer->last_work / (PROBE_WORK + observer->measures->events_read / EVENTS_PER_PROBE_WORK);
 
-    return MAX(MIN(start + length / (is_costly ? FEWEST_STRETCHES : STRETCHES), settings->duration), start + 1);
+    return MAX(MIN(start + length / STRETCHES * (SimTime)CLAMP(joined, 1, MOST_JOINED_STRETCHES), settings->duration),
+               start + 1);
 }
 
 void observer_take_due(Observer *observer)
 {
     const Measures *measures = observer->measures;
     SimTime time = observer->due;
-    uint64_t allowance = FREE_WORK + measures->events_read / EVENTS_PER_WORK;
 
     if (observer->awaits_probe) {
-        observer->probe_work += take(observer, time);
+        take(observer, time);
         observer->awaits_probe = false;
         observer->due = observer->quiet_until;
         return;
     }
     weigh(observer, time);
-    if (observer->work < allowance) {
-        observer->work += take(observer, time);
+    if (observer->work < FREE_WORK + measures->events_read / EVENTS_PER_WORK) {
+        take(observer, time);
+        observer->work += observer->last_work;
         observer->due = observer->starvation.holds_until;
         return;
     }
     observer->awaits_probe = true;
-    observer->quiet_until =
-        end_of_stretch(&measures->settings, time, observer->probe_work > PROBE_ALLOWANCE * allowance);
+    observer->quiet_until = end_of_stretch(observer, time);
     observer->due = time + (SimTime)random_below(&observer->random, (uint64_t)(observer->quiet_until - time));
 }
 

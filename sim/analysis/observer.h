@@ -10,11 +10,11 @@
 
 struct Observer {
     Measures *measures;
-    SimTime due;               /* the next observation */
-    SimTime since;             /* the last one stands for the time from here */
-    SimTime quiet_until;       /* no change before this calls for another */
-    bool awaits_probe;         /* the one that is due stands for the time from @since to @quiet_until */
-    uint64_t work, probe_work; /* of the exact ones so far, and of the others */
+    SimTime due;              /* the next observation */
+    SimTime since;            /* the last one stands for the time from here */
+    SimTime quiet_until;      /* no change before this calls for another */
+    bool awaits_probe;        /* the one that is due stands for the time from @since to @quiet_until */
+    uint64_t work, last_work; /* of the exact ones so far, and of the last of any kind */
     Random random;
 
     /* The last one. Shares are summed over the frameworks. */

@@ -92,7 +92,6 @@ static Census take_census(Measures *measures, Arena *arena)
                      arena_array(arena, Sums, measures->roles.count),
                      arena};
 
-    state_retire_frameworks(&measures->state);
     division_update(measures->divisions[BASIS_PRESENT]);
     VEC_EACH (claim, measures->divisions[BASIS_PRESENT]->claims)
         if (claim_wants_anything(*claim)) {
@@ -253,11 +252,17 @@ static void double_interval(Measures *measures)
 
 void samples_take(Measures *measures)
 {
-    g_autoptr(Arena) arena = arena_new();
-    Census census = take_census(measures, arena);
     uint32_t most = measures->settings.sample ? MAX_SAMPLES : MOST_CHOSEN_SAMPLES;
 
-    keep_sample(&census, measures->next_sample);
+    state_retire_frameworks(&measures->state);
+    if (measures->skips_series) {
+        *vec_add(measures->samples) = (Sample){.time = measures->next_sample};
+    } else {
+        g_autoptr(Arena) arena = arena_new();
+        Census census = take_census(measures, arena);
+
+        keep_sample(&census, measures->next_sample);
+    }
     if (measures->settings.duration == TIME_FOREVER && measures->samples.count > most)
         double_interval(measures);
     measures->next_sample += measures->sample_interval;

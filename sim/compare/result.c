@@ -45,6 +45,7 @@ json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool 
 
     if (!simulation)
         return NULL;
+    simulation->measures->skips_series = !with_series;
     simulation_run(simulation);
 
     const Measures *measures = simulation->measures;

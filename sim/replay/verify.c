@@ -72,6 +72,9 @@ bool replay_verify(Recording *recording, const char *summary, FILE *out, GError 
     g_autoptr(Audit) audit = audit_new(recording->pool, recording->facts.policy.clock == CLOCK_ON_WALL);
     g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, (RowReader){0});
     Verifier verifier = {recording, audit, measures, 0, NULL};
+
+    measures->skips_series = true;
+
     bool played = check_snapshots(recording, error) &&
                   recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, takes_row}, error);
     g_autofree char *fault = verifier.fault;

@@ -7,10 +7,11 @@
 
 #include <math.h>
 
-enum { MOST_OF_A_KIND = 3, MOST_OBSTACLES = 20 };
+enum { MOST_OF_A_KIND = 3, MOST_OBSTACLES = 20, FEW_TASKS = 10 };
 
 /* Of the busiest resource. */
 #define LITTLE_USE 0.01
+#define LIGHT_USE 0.25
 #define FULL_USE 0.9
 
 static const char *resource_name(const Measures *measures, unsigned name)
@@ -240,10 +241,11 @@ static void append_health(GString *out, const Measures *measures, double use, co
 
     const FrameworkAccount *longest = longest_waiting(measures);
     uint64_t waiting = measures->cluster.tally.counts[TALLY_TASKS_NEVER_STARTED];
-    if (use < LITTLE_USE) {
+    if (use < (waits->count < FEW_TASKS ? LIGHT_USE : LITTLE_USE)) {
         append_tasks(g_string_append(out, "There was almost no work: "), waits->count);
-        g_string_append_printf(out, " used %s of the %s. The run says little about a busy cluster.\n",
-                               percent_text(use).text, resource);
+        g_string_append_printf(
+            out, " asked for room, and tasks used %s of the %s. The run says little about a busy cluster.\n",
+            percent_text(use).text, resource);
     }
     g_string_append_printf(out, "The run looks healthy: %s, no task was lost, and the longest wait was %s (%s%s).\n",
                            measures->cluster.starved == 0 ? "no framework starved"

@@ -63,7 +63,7 @@ same "and so is the page's" "cron marathon driver (30 copies)" \
 has "30 copies do not crowd another out of a figure" marathon out/fairness.svg
 
 simulate mixed.yaml --set frameworks.driver.count=0
-leads "a run with almost no work says so" "There was almost no work: 53 tasks used"
+leads "a run with almost no work says so" "There was almost no work: 53 tasks asked for room, and tasks used"
 simulate "$cases/placed-tasks.yaml" --set frameworks.marathon.jobs.1.tasks=0
 leads "as does one in which all was placed" "no task had to wait for an offer"
 lacks "which is not called healthy" healthy

@@ -28,7 +28,7 @@ static Outcome outcome_with(uint64_t work_done)
     simulation_run(simulation);
     return (Outcome){measures_fairness(measures), measures_jain(measures),
                      measures_per_second(measures, time_seconds(measures->cluster.starved)),
-                     measures->observer->probe_work > 0};
+                     measures->observer->quiet_until > 0};
 }
 
 static void test_probes_agree_with_exact_observations(void)
