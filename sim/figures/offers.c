@@ -136,17 +136,18 @@ static void add_gaps(Figure *figure, Panel *panel, const Spells *spells, AgentId
         [GAP_UNREGISTERED] = {MARK_PALE_BAR, "sky", "agent has yet to register"},
         [GAP_PAUSED] = {MARK_PALE_BAR, "purple", "allocation is paused"},
     };
-    Layer *layers[GAP_KINDS] = {0};
     double middle = (panel->y.low + panel->y.high) / 2;
 
-    VEC_EACH (gap, spells->gaps) {
-        if ((gap->agent != agent && gap->agent != NO_ID) || gap->until <= gap->from)
-            continue;
-        if (!layers[gap->kind])
-            layers[gap->kind] = panel_add_layer(panel, pens[gap->kind]);
-        layer_add(layers[gap->kind], gap->from, gap->until, gap->kind == GAP_PAUSED ? middle : panel->y.low,
-                  gap->kind == GAP_UNREGISTERED ? middle : panel->y.high);
-        figure_explain(figure, pens[gap->kind]);
+    for (GapKind kind = 0; kind < GAP_KINDS; kind++) {
+        Layer *layer = panel_add_layer(panel, pens[kind]);
+        double bottom = kind == GAP_PAUSED ? middle : panel->y.low;
+        double top = kind == GAP_UNREGISTERED ? middle : panel->y.high;
+
+        VEC_EACH (gap, spells->gaps)
+            if (gap->kind == kind && (gap->agent == agent || gap->agent == NO_ID) && gap->until > gap->from)
+                layer_add(layer, gap->from, gap->until, bottom, top);
+        if (layer->numbers->len > 0)
+            figure_explain(figure, pens[kind]);
     }
 }
 

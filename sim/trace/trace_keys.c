@@ -103,7 +103,8 @@ static const Schema agent_schema = {
     (const Field[]){
         ENTRY_KEYS,
         KEY(AgentSpec, resources, type_resources, REQUIRED, "Its total"),
-        KEY(AgentSpec, attributes, type_attributes, NULL, "For constraints to test"),
+        KEY(AgentSpec, attributes, type_attributes, NULL,
+            "For constraints to test. `offer_constraints` pass any number or ranges, and test only text"),
         KEY(AgentSpec, region, type_name, NULL, "Default: the allocator's"),
         KEY(AgentSpec, start, type_time, "0s", "When it joins"),
         {0},
