@@ -319,15 +319,16 @@ static void convert(ClusterState *state, const Event *event)
 
     set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
               true);
-    if (event->framework == NO_ID)
-        return;
-    change_offered(state, event, conversion.consumed, -1);
-    change_offered(state, event, conversion.produced, 1);
+    if (event->framework != NO_ID) {
+        change_offered(state, event, conversion.consumed, -1);
+        change_offered(state, event, conversion.produced, 1);
+    }
     if (event->detail != CONVERT_RESERVE || !kind_is_claimed_by(event->resources->items->kind, &id, &index))
         return;
 
+    /* The reservation of a task that the trace placed takes no offer, and so names no framework. */
     JobState *job = state_job(state, id);
-    if (job && job->framework == event->framework && index < job->task_count &&
+    if (job && (event->framework == NO_ID || job->framework == event->framework) && index < job->task_count &&
         job_task(job, index).is == TASK_IS_WAITING)
         set_home(job, index, event->agent);
 }

@@ -1,6 +1,7 @@
 /* Which agents, and which of their resources, a framework may be offered. */
 #pragma once
 
+#include "resources/demand.h"
 #include "rules/config.h"
 
 /* The capabilities that a framework must have to be offered an agent. */
@@ -49,4 +50,17 @@ static inline const Resources *rule_open_to(ResourcePool *pool, Parts parts, con
 static inline const Resources *rule_reservable(ResourcePool *pool, const Resources *set, const RolePath *role)
 {
     return role_is_default(role) ? NO_RESOURCES : resources_without(pool, set, TRAIT_RESERVED | TRAIT_REVOCABLE);
+}
+
+/* What such a task takes of @set for its @demand and its @volume, which may be NULL. NULL if they do not fit. */
+static inline const Resources *rule_take_to_reserve(ResourcePool *pool, const Resources *demand,
+                                                    const Resources *volume, const Resources *set, const RolePath *role)
+{
+    const Resources *open = rule_reservable(pool, set, role);
+    const Resources *own = demand_take(pool, demand, open);
+
+    if (!own || !volume)
+        return own;
+    const Resources *disk = demand_take(pool, volume, resources_subtract(pool, open, own));
+    return disk ? resources_add(pool, own, disk) : NULL;
 }

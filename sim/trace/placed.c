@@ -1,7 +1,7 @@
 /* Jobs whose tasks are already running when the run begins. */
 #include "trace/keys.h"
 
-#include "resources/demand.h"
+#include "rules/access.h"
 #include "trace/copies.h"
 
 static bool check_form(Reader *reader, const FrameworkSpec *framework, const JobSpec *job, const AgentSpec *agent)
@@ -15,28 +15,36 @@ static bool check_form(Reader *reader, const FrameworkSpec *framework, const Job
         framework->entry.count > 1)
         return reader_fail(reader, place,
                            "tasks can be running only at time 0; the agent and a single framework must start then");
-    if (job->arrivals->repeats || job->backlog || job->reserve || job->tasks.law || job->demand->drawn.count > 0)
-        return reader_fail(
-            reader, place,
-            "running tasks need a fixed number and size, and no 'every', 'backlog', 'reserve' or 'volume'");
+    if (job->arrivals->repeats || job->backlog || job->tasks.law || job->demand->drawn.count > 0)
+        return reader_fail(reader, place, "running tasks need a fixed number and size, and no 'every' or 'backlog'");
     return true;
+}
+
+/* Nothing can be reserved for the role *, and job_read() has seen to it that there is another. */
+static const RolePath *role_of(const FrameworkSpec *framework, const JobSpec *job)
+{
+    if (job->role)
+        return job->role;
+    return framework->roles.at[job->reserve && role_is_default(framework->roles.at[0])];
 }
 
 /* @unused is what earlier jobs have left of the agent. */
 static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec *job, const Resources **unused)
 {
     ResourcePool *pool = reader->pool;
-    const RolePath *role = job->role ? job->role : framework->roles.at[0];
+    const RolePath *role = role_of(framework, job);
     Placed *placed = job->placed;
     YamlRoom room;
 
     placed->resources = arena_array(pool->arena, const Resources *, (size_t)job->tasks.constant);
     for (int64_t i = 0; i < job->tasks.constant; i++) {
-        placed->resources[i] = demand_take(pool, job->demand->fixed, resources_for_role(pool, *unused, role));
+        placed->resources[i] = job->reserve
+                                   ? rule_take_to_reserve(pool, job->demand->fixed, job->volume, *unused, role)
+                                   : demand_take(pool, job->demand->fixed, resources_for_role(pool, *unused, role));
         if (!placed->resources[i])
             return reader_fail(reader, yaml_get(yaml_open(job->source, &room), "running_on"),
-                               "%s has no room for all these tasks in the role %s; make it larger, or move some",
-                               job->placed->agent_name, role->text);
+                               "%s has no %sroom for all these tasks in the role %s; make it larger, or move some",
+                               job->placed->agent_name, job->reserve ? "unreserved " : "", role->text);
         *unused = resources_subtract(pool, *unused, placed->resources[i]);
     }
     placed->role = role;

@@ -127,8 +127,10 @@ if maybe("idle gpus", 0.7):
 if maybe("far agent"):
     agent_list.append({"name": "far", "region": "far", "resources": "cpus:8;mem:8192"})
 if maybe("placed", 0.7):
-    agent_list.append({"name": "home", "resources": "cpus:3;mem:4096"})
-    placed = {"running_on": "home", "tasks": 4, "resources": {"cpus": 0.5}, "duration": rng.choice([20, "forever"])}
+    agent_list.append({"name": "home", "resources": "cpus:3;mem:4096;disk:100"})
+    placed: Node = {"running_on": "home", "tasks": 4, "resources": {"cpus": 0.5}}
+    placed["duration"] = rng.choice([20, "forever"])
+    placed |= rng.choice([{"reserve": True}, {"volume": 20}]) if maybe("placed and stateful", 0.7) else {}
     trace["frameworks"].append({"name": "placed", "role": "b", "jobs": [placed, job(["b"])]})
     trace["events"] += [{"at": time() + 11, "fail_agent": {"name": "home", "for": 10}}] if maybe("home fails") else []
 if maybe("copies", 0.7):

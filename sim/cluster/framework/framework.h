@@ -63,6 +63,8 @@ void slot_add(Cluster *cluster, Slot *slot, Task *task, const Resources *taken);
 /* stateful.c: tasks that reserve */
 const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot);
 void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken);
+/* Makes the reservation of a task that the trace placed, from its resources. */
+void stateful_settle(Cluster *cluster, Task *task);
 void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most);
 void stateful_hear(Cluster *cluster, Task *task, NoticeType notice);
 void stateful_abandon(Cluster *cluster, Job *job);

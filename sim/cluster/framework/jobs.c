@@ -118,6 +118,8 @@ void job_submit(Cluster *cluster, Framework *framework, const JobSpec *spec, Ran
         task->agent = spec->placed->agent;
         task->role = spec->placed->role;
         task->resources = spec->placed->resources[i];
+        if (spec->reserve && !framework->child)
+            stateful_settle(cluster, task);
     }
     framework->scheduler->note_job(cluster, job, JOB_SUBMITTED);
 }

@@ -2,19 +2,12 @@
  * release them at the end. Each reserves under a principal of its own, as real schedulers use labels. */
 #include "cluster/framework/framework.h"
 
-#include "resources/demand.h"
+#include "cluster/master/master.h"
 #include "rules/access.h"
 
 const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
 {
-    ResourcePool *pool = cluster->pool;
-    const Resources *open = rule_reservable(pool, slot->left, slot->offer->role);
-    const Resources *own = demand_take(pool, shelf->demand, open);
-
-    if (!own || !shelf->spec->volume)
-        return own;
-    const Resources *disk = demand_take(pool, shelf->spec->volume, resources_subtract(pool, open, own));
-    return disk ? resources_add(pool, own, disk) : NULL;
+    return rule_take_to_reserve(cluster->pool, shelf->demand, shelf->spec->volume, slot->left, slot->offer->role);
 }
 
 /* A stateful task needs offers in its role except while it launches, runs or releases. */
@@ -28,7 +21,8 @@ static void set_phase(Task *task, TaskPhase phase)
     task->phase = phase;
 }
 
-void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken)
+/* Works out the reservation and the volume that @task makes of @taken. */
+static void claim(Cluster *cluster, Task *task, const Resources *taken)
 {
     ResourcePool *pool = cluster->pool;
     const Job *job = task->job;
@@ -42,7 +36,37 @@ void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken)
         task->volume = resources_as_volume(pool, disk, principal + strlen(CLAIM_PRINCIPAL_PREFIX));
         task->resources = conversion_apply(pool, (Conversion){disk, task->volume}, task->reserved);
     }
+}
+
+void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken)
+{
+    claim(cluster, task, taken);
     set_phase(task, TASK_RESERVING);
+}
+
+static void convert_with_no_offer(Cluster *cluster, AgentId id, ConversionType type, const Resources *named)
+{
+    Agent *agent = &cluster->agents.at[id];
+
+    agent->total = conversion_apply(cluster->pool, conversion_of(cluster->pool, type, named), agent->total);
+    event_log_agent(cluster->log, EVENT_CONVERT, id, named)->detail = (uint8_t)type;
+}
+
+/* The principal holds the job's id, which is not known when the agent joins. So the allocator gets a new total. */
+void stateful_settle(Cluster *cluster, Task *task)
+{
+    Agent *agent = &cluster->agents.at[task->agent];
+
+    claim(cluster, task, task->resources);
+    convert_with_no_offer(cluster, task->agent, CONVERT_RESERVE, task->reserved);
+    if (task->volume)
+        convert_with_no_offer(cluster, task->agent, CONVERT_CREATE_VOLUME, task->volume);
+    if (task->index + 1 < task->job->task_count)
+        return;
+
+    Call call = call_at_place(CALL_UPDATE_AGENT, NO_ID, NULL, task->agent, agent->total);
+    call.agent_info = agent->info;
+    master_post(cluster, call);
 }
 
 void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most)
