@@ -48,6 +48,9 @@ Section notebook_event_section(const Notebook *notebook, const EventSpec *event,
 void note_roles(Notebook *notebook);
 void note_frameworks(Notebook *notebook);
 
+/* name_notes.c */
+void note_names(const Trace *trace, GStrvBuilder *sentences);
+
 static inline bool event_is_call(const EventSpec *event, CallType call)
 {
     return event->step.form->type == STEP_CALL && event->step.form->call == call;

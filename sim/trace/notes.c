@@ -258,6 +258,8 @@ GStrv trace_dup_notes(const Trace *trace, NoteScope scope)
         g_free(note->predicate);
     }
     vec_free(notebook.notes);
+    if (!scope.of_options)
+        note_names(trace, sentences);
     return g_strv_builder_end(sentences);
 }
 
