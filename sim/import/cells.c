@@ -12,8 +12,8 @@
 
 bool cell_is_blank(Cell cell)
 {
-    static const char *const words[] = {"",     "-",    "-1",      "-1.0", "na",      "n/a", "#n/a", "nan",
-                                        "null", "none", "unknown", "nat",  "invalid", "\\n", NULL};
+    static const char *const words[] = {"",     "-",    "-1",      "-1.0", "na",      "n/a", "#n/a",   "nan",
+                                        "null", "none", "unknown", "nat",  "invalid", "\\n", "(null)", NULL};
 
     return !g_ascii_isdigit(*cell.text) && words_find(words, cell.text) >= 0;
 }
@@ -113,6 +113,11 @@ bool cell_read_amount(const Table *table, Cell cell, const Column *column, doubl
     *amount = CELL_BLANK;
     if (cell_is_blank(cell))
         return true;
+    /* Most cells are bare whole numbers, which need no copy. */
+    if (!cell.text[strspn(cell.text, DIGITS)] && number_parse(cell.text, amount)) {
+        *amount *= column->factor > 0 ? column->factor : 1;
+        return true;
+    }
 
     g_autofree char *plain = dup_plain(table, cell);
     const char *unit = plain;
@@ -160,6 +165,14 @@ static bool read_clock(const Table *table, Cell cell, const Column *column, doub
     return true;
 }
 
+/* sacct cuts a value that is wider than its column, and ends it with a plus. */
+static bool check_whole(const Table *table, Cell cell)
+{
+    return table->separator != ' ' || !g_str_has_suffix(cell.text, "+") || g_str_has_suffix(cell.text, "++") ||
+           table_fail(table, cell, "'%s' has been cut to fit its column; run sacct again with -P, which cuts nothing",
+                      cell.text);
+}
+
 bool table_read_amount(const Table *table, uint32_t row, int wanted, double *amount)
 {
     const Column *column = &table->columns[wanted];
@@ -167,7 +180,8 @@ bool table_read_amount(const Table *table, uint32_t row, int wanted, double *amo
     bool is_span = column->content == HOLDS_SPAN;
     double most = is_span ? time_seconds(TIME_LIMIT) : column->content == HOLDS_COUNT ? MAX_TASKS_PER_JOB : 1e9;
 
-    return (is_span && strchr(cell.text, ':') ? read_clock : cell_read_amount)(table, cell, column, amount) &&
+    return check_whole(table, cell) &&
+           (is_span && strchr(cell.text, ':') ? read_clock : cell_read_amount)(table, cell, column, amount) &&
            (*amount <= most ||
             table_fail(table, cell, "'%s' is too large; if the unit is another, map the column as KEY=NAME:UNIT",
                        cell.text));
@@ -188,12 +202,15 @@ bool table_read_instant(const Table *table, uint32_t row, int wanted, SimTime *t
                (g_ascii_isdigit(cell.text[strlen(cell.text) - 1]) && strpbrk(cell.text, "JFMASONDjfmasond"));
     if (*is_date)
         return cell_read_date(table, cell, time);
-    if (!cell_read_amount(table, cell, &table->columns[wanted], &seconds))
+
+    bool is_negative = *cell.text == '-' && g_ascii_isdigit(cell.text[1]);
+    if (!cell_read_amount(table, (Cell){cell.text + is_negative, cell.line, cell.column}, &table->columns[wanted],
+                          &seconds))
         return false;
     if (seconds > MOST_SECONDS)
         return table_fail(table, cell, "'%s' is too large for seconds; give the unit, as in --column submit=NAME:ms",
                           cell.text);
-    *time = llround(seconds * 1e6) * 1000;
+    *time = llround(seconds * 1e6) * (is_negative ? -1000 : 1000);
     return true;
 }
 
@@ -202,7 +219,7 @@ const char *table_read_text(const Table *table, uint32_t row, int wanted)
     Cell cell = table_cell(table, row, wanted);
 
     if (g_utf8_validate(cell.text, -1, NULL))
-        return cell.text;
+        return check_whole(table, cell) ? cell.text : NULL;
     table_report(table, cell, "'%s' is not UTF-8; save the file as UTF-8 text", cell.text);
     return NULL;
 }

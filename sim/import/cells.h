@@ -18,10 +18,10 @@ bool cell_read_amount(const Table *table, Cell cell, const Column *column, doubl
 /* The same for a cell by its place; a span may also be "1h30m" or "[D-]HH:MM:SS". Counts must be whole. */
 bool table_read_amount(const Table *table, uint32_t row, int wanted, double *amount);
 
-/* A number or a date. @is_date tells which, unless the cell is blank. */
+/* A number, which may be negative, or a date. @is_date tells which, unless the cell is blank. */
 bool table_read_instant(const Table *table, uint32_t row, int wanted, SimTime *time, bool *is_date);
 
-/* NULL if the cell is not UTF-8. */
+/* NULL if the cell is not UTF-8, or has been cut short. */
 const char *table_read_text(const Table *table, uint32_t row, int wanted);
 
 /* dates.c */

@@ -1,4 +1,4 @@
-/* Finding a table's columns, by their usual names or by the user's word. */
+/* Finding a table's columns, by the user's word, by a well-known layout or by their usual names. */
 #include "import/table.h"
 
 #include "base/error.h"
@@ -58,6 +58,26 @@ int column_rank(const char *header, const Wanted *wanted, double *factor)
     return -1;
 }
 
+int table_find(const Table *table, const char *name)
+{
+    g_autofree char *wanted = dup_letters(name, strlen(name));
+
+    for (uint32_t i = 0; *wanted && i < table->width; i++) {
+        g_autofree char *letters = dup_letters(table->cells.at[i].text, strlen(table->cells.at[i].text));
+
+        if (g_str_equal(letters, wanted))
+            return (int)i;
+    }
+    return -1;
+}
+
+uint32_t column_number(const char *mapping)
+{
+    size_t digits = strspn(mapping, "0123456789");
+
+    return digits <= 6 && strchr(":", mapping[digits]) ? (uint32_t)g_ascii_strtoull(mapping, NULL, 10) : 0;
+}
+
 /* Whether @mapping, "NAME" or "NAME:UNIT", names @header. If so, the unit or "". */
 static const char *unit_of_mapping(const char *mapping, const char *header)
 {
@@ -83,51 +103,90 @@ static double factor_of_ending(const char *header, Content content)
     g_auto(GStrv) words = g_strsplit_set(header, " _-()[]/", -1);
     const char *last = "";
 
-    for (char **word = words + 1; *word; word++)
+    for (char **word = words + (*header != 0); *word; word++)
         last = **word ? *word : last;
     return unit_factor(content, last);
 }
 
+/* A name comes before a number, should a column be called 3. */
 static bool map_column(Table *table, Column *column, const char *option, const char *mapping)
 {
     const char *name = strchr(mapping, '=') + 1;
     g_autofree const char **headers = g_new0(const char *, table->width + 1);
+    const char *unit = NULL;
 
-    column->index = -1;
-    for (uint32_t i = 0; *name && i < table->width; i++) {
-        const char *unit = unit_of_mapping(name, headers[i] = table->cells.at[i].text);
-
-        if (!unit)
-            continue;
+    *column = (Column){.index = -1, .content = column->content, .is_mapped = true};
+    if (!*name)
+        return true;
+    for (uint32_t i = 0; !unit && i < table->width; i++) {
+        unit = unit_of_mapping(name, headers[i] = table->cells.at[i].text);
         column->index = (int)i;
-        column->factor = *unit ? unit_factor(column->content, unit) : factor_of_ending(headers[i], column->content);
-        return !*unit || column->factor > 0 ||
-               fail_input(table->error,
-                          "%s %s: '%s' is not a unit for this column; times take s, ms, min or h, sizes B, KB, MB or "
-                          "GB, and cpus and gpus milli or cores",
-                          option, mapping, unit);
     }
-    g_autofree char *advice = *name ? words_advise(headers, name) : NULL;
-    return !*name ||
-           table_fail(table, table->cells.at[0], "%s %s: there is no such column; %s", option, mapping, advice);
+    if (!unit && column_number(name) >= 1 && column_number(name) <= table->width) {
+        unit = strchr(name, ':') ? strchr(name, ':') + 1 : "";
+        column->index = (int)column_number(name) - 1;
+    }
+    if (!unit) {
+        g_autofree char *advice = column_number(name) || !table->has_header
+                                      ? g_strdup_printf("use a number from 1 to %u", table->width)
+                                      : words_advise(headers, name);
+
+        return table_fail(table, table->cells.at[0], "%s %s: there is no such column; %s", option, mapping, advice);
+    }
+    /* Only here is percent a unit: a column called CPU % holds how busy a job was. */
+    if (column->content == HOLDS_CORES && (words_equal(unit, "percent") || words_equal(unit, "%")))
+        column->factor = 0.01;
+    else
+        column->factor = unit_factor(column->content, unit);
+    return !*unit || column->factor > 0 ||
+           fail_input(table->error,
+                      "%s %s: '%s' is not a unit for this column; times take s, ms, min or h, sizes B, KB, MB or "
+                      "GB, and cpus and gpus milli, percent or cores",
+                      option, mapping, unit);
 }
 
-static bool apply_mapping(Table *table, const Wanted *wanted, const char *option, const char *mapping, bool *is_mapped)
+static bool apply_mapping(Table *table, const TableForm *form, const char *mapping)
 {
     const char *keys[MOST_WANTED + 1] = {0};
     g_autofree char *key = g_strndup(mapping, strcspn(mapping, "="));
 
-    for (size_t i = 0; wanted[i].key; i++)
-        keys[i] = wanted[i].key;
+    for (size_t i = 0; form->wanted[i].key; i++)
+        keys[i] = form->wanted[i].key;
 
     int which = words_find(keys, key);
     if (which < 0 || !strchr(mapping, '=')) {
         g_autofree char *advice = words_advise(keys, which < 0 ? key : "");
 
-        return fail_input(table->error, "%s %s: write KEY=NAME or KEY=NAME:UNIT; for KEY, %s", option, mapping, advice);
+        return fail_input(table->error, "%s %s: write KEY=NAME or KEY=NAME:UNIT; for KEY, %s", form->option, mapping,
+                          advice);
     }
-    is_mapped[which] = true;
-    return map_column(table, &table->columns[which], option, mapping);
+    return map_column(table, &table->columns[which], form->option, mapping);
+}
+
+static bool is_taken(const Table *table, int index)
+{
+    for (size_t i = 0; i < MOST_WANTED; i++)
+        if (table->columns[i].is_mapped && table->columns[i].index == index)
+            return true;
+    return false;
+}
+
+/* Returns whether @layout settles the column of @key. One that the user has mapped may still need its unit. */
+static bool apply_layout(Table *table, Column *column, const char *key, const Layout *layout)
+{
+    for (const LayoutColumn *known = layout->columns; known->key; known++) {
+        int index = g_str_equal(known->key, key) ? table_find(table, known->name) : -1;
+
+        if (g_str_equal(known->key, key) && !*known->name)
+            return true;
+        if (index >= 0 && !column->is_mapped && !is_taken(table, index))
+            column->index = index;
+        if (index >= 0 && column->index == index) {
+            column->factor = column->factor > 0 ? column->factor : known->factor;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_blank(const Table *table, uint32_t index)
@@ -138,7 +197,7 @@ static bool is_blank(const Table *table, uint32_t index)
     return true;
 }
 
-static bool find_by_name(Table *table, Column *column, const Wanted *wanted, const char *option, char **mappings)
+static bool find_by_name(Table *table, Column *column, const Wanted *wanted, const char *option)
 {
     const Cell *rival = NULL;
     int best = G_MAXINT;
@@ -146,7 +205,7 @@ static bool find_by_name(Table *table, Column *column, const Wanted *wanted, con
     for (uint32_t i = 0; i < table->width; i++) {
         const Cell *header = &table->cells.at[i];
         double factor = 0;
-        int rank = column_is_mapped(header->text, mappings) ? -1 : column_rank(header->text, wanted, &factor);
+        int rank = is_taken(table, (int)i) ? -1 : column_rank(header->text, wanted, &factor);
 
         /* A column with nothing in it gives way to any other. */
         if (rank >= 0 && is_blank(table, i))
@@ -154,7 +213,7 @@ static bool find_by_name(Table *table, Column *column, const Wanted *wanted, con
         if (rank == best)
             rival = header;
         if (rank >= 0 && rank < best) {
-            *column = (Column){(int)i, factor, wanted->content};
+            *column = (Column){(int)i, factor, wanted->content, false};
             best = rank;
             rival = NULL;
         }
@@ -192,20 +251,29 @@ static void note_columns(const Table *table, const Wanted *wanted, Workload *wor
         workload_note(workload, "Skipped the columns %s.", unused->str + 2);
 }
 
-bool table_find_columns(Table *table, const Wanted *wanted, const char *option, char **mappings, Workload *workload)
+bool table_find_columns(Table *table, const TableForm *form, Workload *workload)
 {
-    bool is_mapped[MOST_WANTED] = {0};
+    const Wanted *wanted = form->wanted;
+    const Layout *layout = layout_of_header(form->layouts, table);
 
     for (size_t i = 0; i < MOST_WANTED; i++)
         table->columns[i].index = -1;
     for (size_t i = 0; wanted[i].key; i++)
         table->columns[i].content = wanted[i].content;
-    for (char **mapping = mappings; mapping && *mapping; mapping++)
-        if (!apply_mapping(table, wanted, option, *mapping, is_mapped))
+    for (char **mapping = form->mappings; mapping && *mapping; mapping++)
+        if (!apply_mapping(table, form, *mapping))
             return false;
-    for (size_t i = 0; wanted[i].key; i++)
-        if (!is_mapped[i] && !find_by_name(table, &table->columns[i], &wanted[i], option, mappings))
+    for (size_t i = 0; wanted[i].key; i++) {
+        Column *column = &table->columns[i];
+
+        if (!(layout && apply_layout(table, column, wanted[i].key, layout)) && !column->is_mapped &&
+            !find_by_name(table, column, &wanted[i], form->option))
             return false;
+        if (column->is_mapped && column->index >= 0 && column->factor == 0)
+            column->factor = factor_of_ending(table->cells.at[column->index].text, column->content);
+    }
+    if (layout)
+        workload_note(workload, "%s", layout->note);
     note_columns(table, wanted, workload);
     return true;
 }

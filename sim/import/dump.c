@@ -9,19 +9,30 @@
 
 static bool keep_answer(Dump *dump, const char *name, json_t *answer)
 {
-    bool has_agents = json_is_array(json_object_get(answer, "slaves"));
-    json_t **slot = has_agents && json_is_array(json_object_get(answer, "frameworks")) ? &dump->state
-                    : has_agents                                                       ? &dump->slaves
-                    : json_is_array(json_object_get(answer, "roles"))                  ? &dump->roles
-                                                                                       : NULL;
+    const char *endpoint = endpoint_of(answer);
+    json_t **slot = !endpoint                                ? NULL
+                    : g_str_equal(endpoint, ENDPOINT_STATE)  ? &dump->state
+                    : g_str_equal(endpoint, ENDPOINT_SLAVES) ? &dump->slaves
+                    : g_str_equal(endpoint, ENDPOINT_ROLES)  ? &dump->roles
+                    : g_str_equal(endpoint, ENDPOINT_QUOTA)  ? &dump->quota
+                                                             : NULL;
 
-    if (!slot)
+    /* /quota with none set, and the like, have nothing to tell. */
+    if (json_is_object(answer) && json_object_size(answer) == 0)
+        return true;
+    if (!endpoint)
         return fail_input(dump->error, "%s:1:1: this is not a master's /state, /roles or /slaves; " HOW_TO_DUMP, name);
+    if (!slot)
+        return fail_input(dump->error,
+                          "%s:1:1: this is the answer of %s, not of a master's /state, /roles or /slaves; " HOW_TO_DUMP,
+                          name, endpoint);
+    if (slot == &dump->quota)
+        dump->quota_name = name;
     if (*slot)
         return fail_input(dump->error,
-                          "%s:1:1: this is a second dump of its kind; give one each of /state, /roles "
+                          "%s:1:1: this is a second dump of %s; give one each of /state, /roles "
                           "and /slaves",
-                          name);
+                          name, endpoint);
     *slot = json_incref(answer);
     if (slot == &dump->state)
         dump->state_name = name;
@@ -47,14 +58,18 @@ static bool read_file(Dump *dump, const char *path)
     if (!text)
         return false;
 
-    const char *rest = text->str;
+    /* Mesos passes on the bytes of labels and commands as it got them, and JSON has to be UTF-8. */
+    g_autofree char *valid = g_utf8_make_valid(text->str, (gssize)text->len);
+    const char *rest = valid;
+
+    g_string_free(g_steal_pointer(&text), TRUE);
     do {
         json_error_t problem;
         json_auto_t *answer =
             json_loads(rest, JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
 
         if (!answer)
-            return fail_syntax(dump, input_name(path), text->str, rest, &problem);
+            return fail_syntax(dump, input_name(path), valid, rest, &problem);
         if (!keep_answer(dump, input_name(path), answer))
             return false;
         rest += problem.position;
@@ -67,8 +82,24 @@ bool dump_read(Dump *dump, char **paths)
     for (char **path = paths; *path; path++)
         if (!read_file(dump, *path))
             return false;
-    return dump->state ||
-           fail_input(dump->error, "%s:1:1: the master's /state is missing; " HOW_TO_DUMP, input_name(*paths));
+    if (!dump->state)
+        return fail_input(dump->error, "%s:1:1: the master's /state is missing; " HOW_TO_DUMP, input_name(*paths));
+    /* From 1.9, /quota does not show the limits in the same form. */
+    return !dump->quota || dump_is_before(dump, 1, 9) ||
+           fail_input(
+               dump->error,
+               "%s:1:1: this is the answer of /quota; for this master give that of /roles, which has quota and weights",
+               dump->quota_name);
+}
+
+bool dump_is_before(const Dump *dump, unsigned major, unsigned minor)
+{
+    const char *version = dump_text(dump->state, "version");
+    char *end;
+    guint64 own = g_ascii_strtoull(version, &end, 10);
+
+    return end > version && *end == '.' &&
+           (own < major || (own == major && g_ascii_strtoull(end + 1, NULL, 10) < minor));
 }
 
 const char *dump_text(const json_t *object, const char *key)

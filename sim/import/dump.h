@@ -6,31 +6,48 @@
 
 #include <jansson.h>
 
+#define ENDPOINT_STATE "/state"
+#define ENDPOINT_ROLES "/roles"
+#define ENDPOINT_SLAVES "/slaves"
+#define ENDPOINT_QUOTA "/quota"
+
+typedef struct RunningTask RunningTask;
+
 typedef struct {
     AgentGroup look;
     AgentPlace place;
+    const json_t *detail; /* its entry in /slaves, or else the one in /state */
     const Resources *total, *unused;
+    RunningTask *tasks, *last_task;
 } DumpAgent;
 
-typedef struct {
-    const DumpAgent *agent;
+struct RunningTask {
+    DumpAgent *agent;
+    RunningTask *next; /* on that agent */
+    const json_t *framework;
+    const Resources *demand; /* with its volume */
+    Amount volume;
+    bool is_stateful;
     ImportedJob job;
-} RunningTasks;
+};
 
 typedef struct {
-    json_t *state, *roles, *slaves; /* the last two may be NULL */
-    const char *state_name;
+    json_t *state, *roles, *slaves, *quota; /* all but the first may be NULL */
+    const char *state_name, *quota_name;
     Workload *workload;
     ResourcePool *pool;
     GPtrArray *agents;
     GHashTable *agents_by_id;
     NameSet names; /* of the resources that agents have */
-    VEC(RunningTasks) running;
+    VEC(RunningTask *) running;
     GError **error;
 } Dump;
 
 /* A file may hold several answers, one after another. */
 bool dump_read(Dump *dump, char **paths);
+
+/* False if the master's version is unknown. */
+bool dump_is_before(const Dump *dump, unsigned major, unsigned minor);
 
 /* "" if @object has no such text. */
 const char *dump_text(const json_t *object, const char *key);
@@ -51,6 +68,9 @@ bool dump_fail_in(const Dump *dump, const char *what, const char *owner);
 /* The workload's copy of the text of @resources. */
 const char *dump_resources_text(const Dump *dump, const Resources *resources);
 
+/* endpoints.c: the one that gives @answer, or NULL. */
+const char *endpoint_of(json_t *answer);
+
 /* dump_agents.c: reads the agents; and, once tasks are placed on them, adds them to the workload. */
 bool dump_read_agents(Dump *dump);
 void dump_add_agents(const Dump *dump);
@@ -58,8 +78,18 @@ void dump_add_agents(const Dump *dump);
 /* dump_agents.c: of a master or an agent; NULL if it has none. */
 const char *dump_region(const json_t *owner);
 
-/* dump_frameworks.c: adds the frameworks and their completed tasks, and places the running ones. */
+/* dump_frameworks.c: adds the frameworks and their completed tasks, and lists the running ones. */
 bool dump_read_frameworks(Dump *dump);
+
+/* dump_frameworks.c: NULL if none fits its name. */
+const char *dump_guess_preset(const json_t *framework);
+
+/* dump_stateful.c: sets `is_stateful` and `volume` in the tasks of @agent. */
+void dump_find_stateful(const Dump *dump, const DumpAgent *agent);
+
+/* dump_running.c: makes room for the running tasks on their agents; and, once those are added, adds the tasks. */
+void dump_place_running(const Dump *dump);
+void dump_add_running(const Dump *dump);
 
 /* dump_settings.c: the flags, weights and quota. */
 void dump_add_settings(const Dump *dump);

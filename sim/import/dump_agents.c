@@ -52,9 +52,10 @@ static bool add_whole_resource(const Dump *dump, const Resources **sum, const ch
                            strcmp(dump_text(json_array_get(stack, i), "type"), "DYNAMIC") == 0);
     if (reservation->len == 0)
         append_reservation(dump, reservation, role, json_object_get(resource, "reservation"));
-    if (json_object_get(resource, "disk"))
-        workload_tally(dump->workload, "Assumed plain reserved disk for # volume(s) or mount disk(s)", 0);
-    return dump_add_resource(dump, sum, dump_text(resource, "name"), reservation->str, value);
+
+    g_autofree char *name =
+        g_strconcat(dump_text(resource, "name"), json_object_get(resource, "revocable") ? "_revocable" : "", NULL);
+    return dump_add_resource(dump, sum, name, reservation->str, value);
 }
 
 static bool read_reserved(const Dump *dump, const json_t *agent, json_t *whole, const Resources **reserved)
@@ -107,6 +108,14 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(a, b);
 }
 
+static void add_to_names(Workload *workload, const char *attribute, const char *value)
+{
+    g_autofree char *both = g_strconcat(attribute, ":", value, NULL);
+
+    lookalikes_add(workload->names, "attribute names", workload_intern(workload, attribute));
+    lookalikes_add(workload->names, "attributes", workload_intern(workload, both));
+}
+
 static void append_attributes(const Dump *dump, GString *out, json_t *attributes)
 {
     g_autoptr(GList) keys = NULL;
@@ -121,6 +130,7 @@ static void append_attributes(const Dump *dump, GString *out, json_t *attributes
         char number[G_ASCII_DTOSTR_BUF_SIZE];
 
         value = json_object_get(attributes, each->data);
+        add_to_names(dump->workload, each->data, dump_text(attributes, each->data));
         trace_append_text(g_string_append(out, each == keys ? ", attributes: {" : ", "),
                           workload_name(dump->workload, each->data));
         trace_append_text(g_string_append(out, ": "),
@@ -136,7 +146,8 @@ static bool read_agent(Dump *dump, const json_t *source, const json_t *detail)
     DumpAgent *agent = arena_array(dump->workload->arena, DumpAgent, 1);
     g_autoptr(GString) more = g_string_new(NULL);
 
-    if (!read_total(dump, source, detail ? detail : source, &agent->total))
+    agent->detail = detail ? detail : source;
+    if (!read_total(dump, source, agent->detail, &agent->total))
         return dump_fail_in(dump, "agent", dump_text(source, "hostname"));
     if (agent->total == NO_RESOURCES) {
         workload_tally(dump->workload, "Skipped # agent(s) with no resources", 0);

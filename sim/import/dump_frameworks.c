@@ -2,7 +2,7 @@
 #include "import/dump.h"
 
 #include "base/words.h"
-#include "resources/demand.h"
+#include "resources/algebra.h"
 #include "resources/text.h"
 #include "trace/keys.h"
 
@@ -14,9 +14,9 @@ static const char *const preset_hints[][2] = {
     {"hdfs", "dcos-sdk"},      {"elastic", "dcos-sdk"},   {"edgelb", "dcos-sdk"},
 };
 
-static const char *guess_preset(const char *name)
+const char *dump_guess_preset(const json_t *framework)
 {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_autofree char *lower = g_ascii_strdown(dump_text(framework, "name"), -1);
 
     for (const char *const *preset = preset_names; *preset; preset++)
         if (strstr(lower, *preset))
@@ -29,7 +29,7 @@ static const char *guess_preset(const char *name)
 
 static const char *settings_of(const Dump *dump, const json_t *source)
 {
-    const char *preset = guess_preset(dump_text(source, "name"));
+    const char *preset = dump_guess_preset(source);
     const json_t *capabilities = json_object_get(source, "capabilities");
     const json_t *timeout = json_object_get(source, "failover_timeout");
     g_autoptr(GString) out = g_string_new(NULL);
@@ -55,11 +55,16 @@ static const char *settings_of(const Dump *dump, const json_t *source)
     return workload_intern(dump->workload, out->str);
 }
 
-static ImportedFramework *add_framework(const Dump *dump, const json_t *source)
+/* A framework of the dump, while its tasks are read. */
+typedef struct {
+    const json_t *source;
+    ImportedFramework *framework;
+    ImportedFramework *leftovers; /* holds its running tasks in roles that it has left; or NULL */
+} Owner;
+
+static ImportedFramework *add_named(Workload *workload, const char *text)
 {
-    Workload *workload = dump->workload;
-    const json_t *roles = json_object_get(source, "roles");
-    const char *given = workload_name(workload, dump_text(source, "name"));
+    const char *given = workload_name(workload, text);
     const char *name = given;
 
     for (unsigned copy = 2; g_hash_table_contains(workload->frameworks_by_name, name); copy++) {
@@ -67,13 +72,21 @@ static ImportedFramework *add_framework(const Dump *dump, const json_t *source)
 
         name = workload_intern(workload, numbered);
     }
+    return workload_get_framework(workload, name);
+}
 
-    ImportedFramework *framework = workload_get_framework(workload, name);
+/* One that is subscribed to no role gets none. */
+static ImportedFramework *add_framework(const Dump *dump, const json_t *source)
+{
+    Workload *workload = dump->workload;
+    const json_t *roles = json_object_get(source, "roles");
+    ImportedFramework *framework = add_named(workload, dump_text(source, "name"));
+
     framework->settings = settings_of(dump, source);
     for (size_t i = 0; i < json_array_size(roles); i++)
         if (json_is_string(json_array_get(roles, i)))
             framework_add_role(framework, workload_role(workload, json_string_value(json_array_get(roles, i))));
-    if (framework->roles->len == 0)
+    if (framework->roles->len == 0 && (!json_is_array(roles) || *dump_text(source, "role")))
         framework_add_role(framework,
                            workload_role(workload, *dump_text(source, "role") ? dump_text(source, "role") : "*"));
     return framework;
@@ -100,55 +113,58 @@ static bool read_demand(const Dump *dump, const json_t *task, const Resources **
     return true;
 }
 
-/* Takes @demand from what @agent has left for @role. An agent that has shrunk below its tasks is made whole again,
- * but ports cannot be made up, so they are dropped. Returns what is asked for in the end. */
-static const Resources *place(const Dump *dump, DumpAgent *agent, const RolePath *role, const Resources *demand)
+static double cpus_of(const json_t *task)
 {
-    ResourcePool *pool = dump->pool;
-    const Resources *open = resources_for_role(pool, agent->unused, role);
-    const Resources *asked = demand;
+    const json_t *resources = json_object_get(task, "resources");
 
-    ITEMS_EACH (want, demand) {
-        const Resources *part = resources_of_scalar(pool, want->kind, want->amount);
-        Amount missing = want->amount;
-        bool has_members = false;
-
-        if (demand_fits(part, open))
-            continue;
-        ITEMS_EACH (have, agent->total)
-            has_members |= have->name == want->name && have->traits & TRAIT_MEMBERS;
-        ITEMS_EACH (have, open)
-            missing -=
-                have->name == want->name && !((have->traits ^ want->traits) & TRAIT_REVOCABLE) ? have->amount : 0;
-        if (has_members || words_equal(pool->vocabulary.names[want->name], "ports")) {
-            asked = resources_subtract(pool, asked, part);
-            workload_tally(dump->workload, "Skipped the ports of # running task(s) whose agent lacks them", 0);
-            continue;
-        }
-        agent->total = resources_add(pool, agent->total, resources_of_scalar(pool, want->kind, missing));
-        agent->unused = resources_add(pool, agent->unused, resources_of_scalar(pool, want->kind, missing));
-        workload_tally(dump->workload, "Assumed a larger agent # time(s), where running tasks hold more than it has",
-                       0);
-    }
-    agent->unused = resources_subtract(pool, agent->unused,
-                                       demand_take(pool, asked, resources_for_role(pool, agent->unused, role)));
-    return asked;
+    return dump_number(json_object_get(resources, "cpus")) + dump_number(json_object_get(resources, "cpus_revocable"));
 }
 
-static void add_running(Dump *dump, const json_t *task, const Resources *demand, ImportedJob job)
+/* Dumps do not tell how long most tasks run, so what is left out is measured in cpus. */
+static void skip_task(const Dump *dump, const json_t *task, const char *why)
+{
+    workload_skip(dump->workload, why, 0, work_of(cpus_of(task), -1));
+}
+
+static void keep_task(const Dump *dump, const json_t *task, const char *what)
+{
+    workload_keep(dump->workload, work_of(cpus_of(task), -1));
+    workload_tally(dump->workload, what, 0);
+}
+
+/* A task counts for its role even when its framework has left that role, and is offered nothing there. A trace has no
+ * such framework, so the task gets one that never asks for offers. */
+static void leave_behind(const Dump *dump, Owner *owner, ImportedJob *job)
+{
+    if (!owner->leftovers) {
+        g_autofree char *name = g_strconcat(owner->framework->name, "-former-roles", NULL);
+
+        owner->leftovers = add_named(dump->workload, name);
+        owner->leftovers->settings = "    suppress: true  # and its tasks do not restart, so it is offered nothing\n";
+    }
+    job->framework = owner->leftovers;
+    job->more = ", give_up: 0s";
+    workload_tally(dump->workload,
+                   "Assumed that # task(s) in a role that the framework has left run on, under NAME-former-roles", 0);
+}
+
+static void add_running(Dump *dump, Owner *owner, const json_t *task, const Resources *demand, ImportedJob job)
 {
     DumpAgent *agent = g_hash_table_lookup(dump->agents_by_id, dump_text(task, "slave_id"));
 
-    if (agent)
-        demand = place(dump, agent, vocabulary_role(&dump->pool->vocabulary, job.role, NULL), demand);
-    if (!agent || demand == NO_RESOURCES) {
-        workload_tally(dump->workload, "Skipped # running task(s) whose agent is not in the dump", 0);
+    if (!agent) {
+        skip_task(dump, task, "Skipped # running task(s) whose agent is not in the dump");
         return;
     }
-    job.resources = dump_resources_text(dump, demand);
+    if (!g_ptr_array_find(owner->framework->roles, job.role, NULL))
+        leave_behind(dump, owner, &job);
     job.duration = TIME_FOREVER;
-    *vec_add(dump->running) = (RunningTasks){agent, job};
-    workload_tally(dump->workload, "Read # running task(s)", 0);
+
+    RunningTask *running = *vec_add(dump->running) = arena_array(dump->workload->arena, RunningTask, 1);
+    *running = (RunningTask){.agent = agent, .framework = owner->source, .demand = demand, .job = job};
+    *(agent->tasks ? &agent->last_task->next : &agent->tasks) = running;
+    agent->last_task = running;
+    keep_task(dump, task, "Read # running task(s)");
 }
 
 static bool is_live(const char *state)
@@ -162,6 +178,7 @@ static void add_completed(const Dump *dump, const json_t *task, const Resources 
     const json_t *statuses = json_object_get(task, "statuses");
     double first = INFINITY;
     double last = 0;
+    const json_t *opening = json_array_get(statuses, 0);
 
     for (size_t i = 0; i < json_array_size(statuses); i++) {
         const json_t *status = json_array_get(statuses, i);
@@ -173,23 +190,40 @@ static void add_completed(const Dump *dump, const json_t *task, const Resources 
             last = MAX(last, time);
     }
     if (last < first || last > 9e9 || last - first > time_seconds(TIME_LIMIT)) {
-        workload_tally(dump->workload, "Skipped # completed task(s) with no status for the start or the end", 0);
+        skip_task(dump, task, "Skipped # completed task(s) with no status for the start or the end");
         return;
     }
+    if (job.framework->is_standing && !g_ptr_array_find(job.framework->roles, job.role, NULL)) {
+        skip_task(dump, task, "Skipped # completed task(s) in a role that the framework has left");
+        return;
+    }
+    /* A status replaces the one before it if the state is the same, and executors send TASK_STARTING only from 1.5. */
+    if (g_str_equal(dump_text(opening, "state"), "TASK_RUNNING") &&
+        (dump_is_before(dump, 1, 5) || json_object_get(opening, "healthy")))
+        workload_tally(
+            dump->workload,
+            "Assumed that # completed task(s) began at TASK_RUNNING. The true start may be earlier: a health check "
+            "renews that status, and Mesos's executors send no earlier one before 1.5",
+            0);
     job.resources = dump_resources_text(dump, demand);
     job.submitted = llround(first * 1e3) * TIME_MILLISECOND;
     job.duration = llround((last - first) * 1e3) * TIME_MILLISECOND;
     workload_add_job(dump->workload, job);
-    workload_tally(dump->workload, "Read # completed task(s)", 0);
+    keep_task(dump, task, "Read # completed task(s)");
 }
 
-static bool add_tasks(Dump *dump, ImportedFramework *framework, const json_t *tasks, bool may_run)
+static bool add_tasks(Dump *dump, Owner *owner, const json_t *tasks, bool may_run)
 {
+    ImportedFramework *framework = owner->framework;
+    const char *usual_role =
+        framework->roles->len > 0 ? framework->roles->pdata[0] : workload_role(dump->workload, "*");
+
     for (size_t i = 0; i < json_array_size(tasks); i++) {
         const json_t *task = json_array_get(tasks, i);
         const char *role = dump_text(task, "role");
         ImportedJob job = {.framework = framework,
-                           .role = *role ? workload_role(dump->workload, role) : framework->roles->pdata[0],
+                           .role = *role ? workload_role(dump->workload, role) : usual_role,
+                           .cpus = cpus_of(task),
                            .tasks = 1};
         const Resources *demand = NO_RESOURCES;
 
@@ -198,11 +232,17 @@ static bool add_tasks(Dump *dump, ImportedFramework *framework, const json_t *ta
         if (demand == NO_RESOURCES)
             workload_tally(dump->workload, "Skipped # task(s) with no resources", 0);
         else if (may_run && is_live(dump_text(task, "state")))
-            add_running(dump, task, demand, job);
+            add_running(dump, owner, task, demand, job);
         else
             add_completed(dump, task, demand, job);
     }
     return true;
+}
+
+static void skip_tasks(const Dump *dump, const json_t *tasks, const char *why)
+{
+    for (size_t i = 0; i < json_array_size(tasks); i++)
+        skip_task(dump, json_array_get(tasks, i), why);
 }
 
 static void skip_all(const Dump *dump, const json_t *owner, const char *key, const char *why)
@@ -218,6 +258,7 @@ static bool add_frameworks(Dump *dump, const char *key, bool are_registered)
     for (size_t i = 0; i < json_array_size(sources); i++) {
         const json_t *source = json_array_get(sources, i);
         ImportedFramework *framework = add_framework(dump, source);
+        Owner owner = {source, framework, NULL};
 
         framework->is_standing = are_registered;
         framework->is_passing = !are_registered;
@@ -227,11 +268,15 @@ static bool add_frameworks(Dump *dump, const char *key, bool are_registered)
                        0);
         if (are_registered && json_is_false(json_object_get(source, "active")))
             workload_tally(dump->workload, "Assumed that # inactive framework(s) take offers", 0);
-        if (!add_tasks(dump, framework, json_object_get(source, "tasks"), are_registered) ||
-            !add_tasks(dump, framework, json_object_get(source, "completed_tasks"), false))
+        if (!add_tasks(dump, &owner, json_object_get(source, "tasks"), are_registered) ||
+            !add_tasks(dump, &owner, json_object_get(source, "completed_tasks"), false))
             return false;
+        if (are_registered && framework->roles->len == 0) {
+            framework->is_standing = false;
+            workload_tally(dump->workload, "Skipped # framework(s) subscribed to no role, and so offered nothing", 0);
+        }
         skip_all(dump, source, "executors", "Skipped the resources of # executor(s), beyond those of their tasks");
-        skip_all(dump, source, "unreachable_tasks", "Skipped # unreachable task(s)");
+        skip_tasks(dump, json_object_get(source, "unreachable_tasks"), "Skipped # unreachable task(s)");
         skip_all(dump, source, "offers", "Skipped # outstanding offer(s)");
         if (json_object_size(json_object_get(json_object_get(source, "offer_constraints"), "role_constraints")) > 0)
             workload_tally(dump->workload, "Skipped the offer constraints of # framework(s)", 0);
@@ -241,6 +286,6 @@ static bool add_frameworks(Dump *dump, const char *key, bool are_registered)
 
 bool dump_read_frameworks(Dump *dump)
 {
-    skip_all(dump, dump->state, "orphan_tasks", "Skipped # orphan task(s)");
+    skip_tasks(dump, json_object_get(dump->state, "orphan_tasks"), "Skipped # orphan task(s)");
     return add_frameworks(dump, "frameworks", true) && add_frameworks(dump, "completed_frameworks", false);
 }

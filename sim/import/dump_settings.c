@@ -30,9 +30,13 @@ static void append_flags(const Dump *dump, const json_t *flags)
     g_autoptr(GString) allocator = g_string_new(NULL);
     g_autoptr(GString) master = g_string_new(NULL);
     const char *module = dump_text(flags, "allocator");
+    const char *whitelist = dump_text(flags, "whitelist");
+    const json_t *minimum = json_object_get(flags, "min_allocatable_resources");
 
     for (size_t i = 0; i < G_N_ELEMENTS(same_names); i++)
         append_flag(allocator, flags, same_names[i], same_names[i]);
+    if (json_is_string(minimum) && json_string_length(minimum) == 0)
+        g_string_append(allocator, "  min_allocatable_resources: \"\"\n");
     append_flag(allocator, flags, *dump_text(flags, "role_sorter") ? "role_sorter" : "user_sorter", "role_sorter");
     if (dump_region(dump->state)) {
         trace_append_text(g_string_append(allocator, "  region: "),
@@ -44,6 +48,9 @@ static void append_flags(const Dump *dump, const json_t *flags)
     append_section(dump->workload->settings, "master", master);
     if (!flags)
         workload_note(dump->workload, "Assumed Mesos's default flags, as the dump has none.");
+    if (*whitelist && !g_str_equal(whitelist, "*"))
+        workload_note(dump->workload, "Assumed that every agent is offered. The master has a whitelist, which a dump "
+                                      "does not show; remove the agents that are not on it.");
     if (*module && g_ascii_strncasecmp(module, "hierarchical", strlen("hierarchical")) != 0)
         workload_note(dump->workload, "Assumed Mesos's own allocator in place of the module %s.", module);
 }
@@ -97,8 +104,16 @@ static void append_role(const Dump *dump, GString *out, const char *name, double
     }
 }
 
+/* The weights and quota of roles, gathered as /roles gives them from 1.3. */
+static json_t *get_entry(json_t *entries, const char *role)
+{
+    if (!json_object_get(entries, role))
+        json_object_set_new(entries, role, json_object());
+    return json_object_get(entries, role);
+}
+
 /* The flag reads "dev=2,prod=3". */
-static void append_weights_flag(const Dump *dump, GString *out, const char *flag)
+static void add_weights_flag(const Dump *dump, json_t *entries, const char *flag)
 {
     g_auto(GStrv) pairs = g_strsplit(flag, ",", -1);
 
@@ -107,29 +122,64 @@ static void append_weights_flag(const Dump *dump, GString *out, const char *flag
         double weight;
 
         if (g_strv_length(parts) == 2 && number_parse(g_strstrip(parts[1]), &weight))
-            append_role(dump, out, g_strstrip(parts[0]), weight, NULL);
+            json_object_set_new(get_entry(entries, g_strstrip(parts[0])), "weight", json_real(weight));
         else
             workload_tally(dump->workload, "Skipped # part(s) of the weights flag that are not ROLE=WEIGHT", 0);
     }
+}
+
+/* /quota gives whole Resource objects. */
+static void add_quota(const Dump *dump, json_t *entries, const json_t *info)
+{
+    const json_t *resources = json_object_get(info, "guarantee");
+    json_t *amounts = json_object();
+
+    for (size_t i = 0; i < json_array_size(resources); i++) {
+        const json_t *resource = json_array_get(resources, i);
+
+        json_object_set(amounts, dump_text(resource, "name"),
+                        json_object_get(json_object_get(resource, "scalar"), "value"));
+    }
+    json_object_set_new(get_entry(entries, dump_text(info, "role")), "quota", json_pack("{so}", "guarantee", amounts));
+    workload_tally(dump->workload, "Read the quota of # role(s) from /quota", 0);
+}
+
+static void note_what_is_missing(const Dump *dump)
+{
+    if (!dump->quota && dump_is_before(dump, 1, 3) && !dump_is_before(dump, 0, 27))
+        workload_note(dump->workload,
+                      "Assumed no quota, as /roles does not show it before Mesos 1.3; a dump of /quota does.");
+    if (!dump->roles && (dump->quota || dump_is_before(dump, 1, 3)))
+        workload_note(dump->workload, "Assumed only the flags' weights; a dump of /roles gives the present ones.");
+    else if (!dump->roles)
+        workload_note(dump->workload, "Assumed no quota, and only the flags' weights; a dump of /roles gives both.");
 }
 
 void dump_add_settings(const Dump *dump)
 {
     const json_t *flags = json_object_get(dump->state, "flags");
     const json_t *roles = json_object_get(dump->roles, "roles");
-    g_autoptr(GString) entries = g_string_new(NULL);
+    const json_t *infos = json_object_get(dump->quota, "infos");
+    json_auto_t *entries = json_object();
+    g_autoptr(GString) text = g_string_new(NULL);
+    const char *name;
+    json_t *entry;
 
     append_flags(dump, flags);
     for (size_t i = 0; i < json_array_size(roles); i++) {
-        const json_t *role = json_array_get(roles, i);
-
-        workload_tally(dump->workload, "Read the weight and quota of # role(s)", 0);
-        append_role(dump, entries, dump_text(role, "name"), dump_number(json_object_get(role, "weight")),
-                    json_object_get(role, "quota"));
+        workload_tally(
+            dump->workload,
+            dump_is_before(dump, 1, 3) ? "Read the weight of # role(s)" : "Read the weight and quota of # role(s)", 0);
+        json_object_update(get_entry(entries, dump_text(json_array_get(roles, i), "name")), json_array_get(roles, i));
     }
-    if (!roles) {
-        append_weights_flag(dump, entries, dump_text(flags, "weights"));
-        workload_note(dump->workload, "Assumed no quota, and only the flags' weights; a dump of /roles gives both.");
+    if (!roles)
+        add_weights_flag(dump, entries, dump_text(flags, "weights"));
+    for (size_t i = 0; i < json_array_size(infos); i++)
+        add_quota(dump, entries, json_array_get(infos, i));
+    json_object_foreach(entries, name, entry)
+    {
+        append_role(dump, text, name, dump_number(json_object_get(entry, "weight")), json_object_get(entry, "quota"));
     }
-    append_section(dump->workload->settings, "roles", entries);
+    note_what_is_missing(dump);
+    append_section(dump->workload->settings, "roles", text);
 }

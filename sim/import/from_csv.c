@@ -17,13 +17,16 @@ typedef struct {
 
 static const char *size_text(Workload *workload, const Size *size)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
+    char text[SIZE_COUNT * sizeof(ShortText)];
+    char *end = text;
 
     for (size_t i = 0; i < SIZE_COUNT; i++)
-        if (size->of[i] > 0)
-            g_string_append_printf(text, "%s%s:%s", text->len ? ";" : "", size_names[i],
-                                   number_fixed(size->of[i], 3).text);
-    return workload_intern(workload, text->str);
+        if (size->of[i] > 0) {
+            end = g_stpcpy(g_stpcpy(end, end > text ? ";" : ""), size_names[i]);
+            end = number_write_fixed(g_stpcpy(end, ":"), size->of[i], 3);
+        }
+    *end = '\0';
+    return workload_intern(workload, text);
 }
 
 /* Share number @index of @size in @parts; none is larger than the first. Whole cpus and GPUs stay whole if each part
@@ -182,6 +185,7 @@ static void add_shares(Workload *workload, const TableJob *job, uint32_t parts, 
                 break;
         }
         entry.resources = size_text(workload, &share);
+        entry.cpus = amount_to_double(share.of[SIZE_CPUS]);
         entry.tasks = (next - first) * job->tasks;
         if (*entry.resources)
             workload_add_job(workload, entry);
@@ -241,7 +245,8 @@ static bool convert(Tables *tables, Fleet *fleet, const Window *window, GError *
 
 bool import_csv(char **paths, const ImportOptions *options, Workload *workload, GError **error)
 {
-    Tables tables = {0};
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
+    Tables tables = {.jobs_by_id = by_id, .first = TIME_FOREVER};
     Fleet fleet = {.workload = workload};
     bool done = true;
 

@@ -3,29 +3,8 @@
 
 #include "import/dump.h"
 
-/* Like tasks of a framework on one agent become one job. */
-static void add_running(const Dump *dump)
-{
-    g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Workload *workload = dump->workload;
-
-    VEC_EACH (tasks, dump->running) {
-        ImportedJob job = tasks->job;
-        char *key =
-            g_strdup_printf("%u %p %s %s", job.framework->index, (const void *)tasks->agent, job.role, job.resources);
-        guint known = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, key));
-
-        job.running_on = tasks->agent->place;
-        if (known)
-            workload->jobs.at[known - 1].tasks++;
-        else
-            workload_add_job(workload, job);
-        g_hash_table_insert(indexes, key, GUINT_TO_POINTER(known ? known : workload->jobs.count));
-    }
-}
-
 /* Running tasks never end, and may leave a completed one no room, so the trace has to say when it is over. */
-static void add_duration(Workload *workload)
+static void add_duration(Workload *workload, const Window *window)
 {
     SimTime last = 0;
 
@@ -34,7 +13,12 @@ static void add_duration(Workload *workload)
             last = MAX(last, job->submitted + job->duration);
 
     int64_t hours = MIN((last + 30 * TIME_MINUTE) / TIME_HOUR + 1, TIME_LIMIT / TIME_HOUR);
-    g_autofree char *line = g_strdup_printf("duration: %sh\n", number_fixed(hours, 0).text);
+    SimTime span = window->until == TIME_FOREVER ? TIME_FOREVER
+                                                 : time_round((double)(window->until - window->from) / window->load);
+    SimTime duration = CLAMP(span, TIME_MILLISECOND, hours * TIME_HOUR);
+    g_autofree char *line = duration % TIME_HOUR == 0
+                                ? g_strdup_printf("duration: %sh\n", number_fixed(duration / TIME_HOUR, 0).text)
+                                : g_strdup_printf("duration: %ss\n", time_exact(duration).text);
     g_string_prepend(workload->settings, line);
 }
 
@@ -47,8 +31,11 @@ static bool convert(Dump *dump, const Window *window)
     workload_note(workload, "Read the state of a Mesos %s%smaster from %s.", version, *version ? " " : "", file);
     if (!dump_read_agents(dump) || !dump_read_frameworks(dump))
         return false;
+    if (dump_is_before(dump, 0, 23))
+        workload_note(workload, "Assumed no reservations, as a dump from before Mesos 0.23 does not show them.");
+    dump_place_running(dump);
     dump_add_agents(dump);
-    add_running(dump);
+    dump_add_running(dump);
     workload_note_tallies(workload);
     dump_add_settings(dump);
     workload_note_tallies(workload);
@@ -58,7 +45,7 @@ static bool convert(Dump *dump, const Window *window)
                             "as far apart as they started. Any port will do for a task.");
     if (!workload_apply_window(workload, workload_first_submission(workload), window, dump->error))
         return false;
-    add_duration(workload);
+    add_duration(workload, window);
     return true;
 }
 
@@ -73,6 +60,7 @@ bool import_mesos(char **paths, const ImportOptions *options, Workload *workload
     json_decref(dump.state);
     json_decref(dump.roles);
     json_decref(dump.slaves);
+    json_decref(dump.quota);
     vec_free(dump.running);
     pool_free(dump.pool);
     return done;

@@ -134,6 +134,7 @@ static void add_job(const LoggedJob *job, const Machine *machine, Workload *work
                                              .resources = resources_of(workload, 1, llround(MIN(memory, (double)most))),
                                              .submitted = job->submitted,
                                              .duration = job->duration,
+                                             .cpus = 1,
                                              .tasks = job->processors});
 }
 

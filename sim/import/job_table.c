@@ -1,29 +1,7 @@
-#include "import/job_table.h"
+#include "import/job_row.h"
 
 #include "base/words.h"
-#include "import/cells.h"
-
-#include <math.h>
-
-enum {
-    CPUS,
-    MEM,
-    GPUS,
-    DISK,
-    GPU_MILLI,
-    TRES,
-    GRES,
-    MODEL,
-    TASKS,
-    NODES,
-    SUBMIT,
-    START,
-    END,
-    DURATION,
-    USER,
-    ROLE,
-    ID
-};
+#include "import/slurm.h"
 
 static const Wanted wanted[] = {
     [CPUS] = {"cpus", HOLDS_CORES,
@@ -35,9 +13,9 @@ static const Wanted wanted[] = {
     [DISK] = {"disk", HOLDS_SIZE, "disk diskrequest storage"},
     [GPU_MILLI] = {"gpu_milli", HOLDS_COUNT, "gpumilli"},
     [TRES] = {"tres", HOLDS_TEXT, "alloctres reqtres tres"},
-    [GRES] = {"gres", HOLDS_TEXT, "allocgres reqgres gres"},
+    [GRES] = {"gres", HOLDS_TEXT, "allocgres reqgres gres trespernode"},
     [MODEL] = {"model", HOLDS_TEXT, "gpuspec gpumodel gputype"},
-    [TASKS] = {"tasks", HOLDS_COUNT, "tasks numtasks taskcount instances instancenum instnum replicas"},
+    [TASKS] = {"tasks", HOLDS_COUNT, "tasks numtasks taskcount instances instancenum instnum replicas workernum"},
     [NODES] = {"nodes", HOLDS_COUNT, "nnodes allocnodes numnodes nodenum nodecount nodes reqnodes"},
     [SUBMIT] = {"submit", HOLDS_INSTANT,
                 "submit submittime submitted submittedat submittedtime submissiontime submission submitdate timesubmit "
@@ -49,75 +27,24 @@ static const Wanted wanted[] = {
     [DURATION] = {"duration", HOLDS_SPAN,
                   "duration runtime elapsedraw elapsed elapsedtime executiontime exectime wallclock walltime"},
     [USER] = {"framework", HOLDS_TEXT, "framework user username userid owner uid submitter"},
-    [ROLE] = {"role", HOLDS_TEXT, "role account group team project tenant namespace vc queue qos partition"},
+    [ROLE] = {"role", HOLDS_TEXT,
+              "role account group team project organization tenant namespace vc queue qos partition"},
     [ID] = {"id", HOLDS_TEXT, "jobid jobidraw"},
+    [STATE] = {"state", HOLDS_TEXT, "state jobstate status podphase"},
     {0},
 };
 
-typedef struct {
-    Table *table;
-    Workload *workload;
-    uint32_t row;
-    bool has_times, has_dates; /* so far */
-    const char *job_id;        /* of the last row that was not a step */
-} JobReader;
-
-static bool read_instant(JobReader *reader, int which, SimTime *time)
-{
-    bool is_date = false;
-
-    if (!table_read_instant(reader->table, reader->row, which, time, &is_date))
-        return false;
-    if (*time == CELL_BLANK)
-        return true;
-
-    Cell cell = table_cell(reader->table, reader->row, which);
-    if (reader->has_times && is_date != reader->has_dates)
-        return table_fail(reader->table, cell, "'%s' is a %s, unlike the times before it; write them all one way",
-                          cell.text, is_date ? "date" : "number");
-    reader->has_times = true;
-    reader->has_dates = is_date;
-    return true;
-}
-
-/* Sets @why if the job has to be skipped. */
-static bool read_times(JobReader *reader, TableJob *job, const char **why)
-{
-    const Table *table = reader->table;
-    SimTime end;
-    double seconds;
-
-    if (!read_instant(reader, SUBMIT, &job->submitted) || !read_instant(reader, START, &job->started) ||
-        !read_instant(reader, END, &end) || !table_read_amount(table, reader->row, DURATION, &seconds))
-        return false;
-    if (!table_has(table, SUBMIT))
-        job->submitted = job->started;
-    if (!table_has(table, START))
-        job->started = job->submitted;
-    job->duration = seconds >= 0 ? llround(seconds * 1e6) * 1000 : end - job->started;
-    if (job->submitted == CELL_BLANK)
-        *why = "Skipped # with no submit time";
-    else if (job->started == CELL_BLANK && seconds <= 0)
-        *why = "Skipped # that never started, and so have no run time";
-    else if (seconds < 0 && end == CELL_BLANK)
-        *why = "Skipped # with no run time";
-    else if (job->duration < 0)
-        *why = "Skipped # that end before they start";
-    else if (job->duration > TIME_LIMIT)
-        return table_fail(table, table_cell(table, reader->row, END),
-                          "this job runs past the limit of %d years; check its start and end", MAX_YEARS);
-    job->started = MAX(job->started, job->submitted);
-    return true;
-}
-
 /* Slurm's "cpu=8,mem=32G,node=2,gres/gpu=1". Its memory is the job's whole, so it is surer than another column's. */
-static bool read_tres(const JobReader *reader, double *amounts, double *nodes)
+static bool read_tres(const JobReader *reader, double *amounts)
 {
-    static const char *const keys[] = {"cpu", "mem", "gres/gpu", "node", NULL};
-    static const int columns[] = {CPUS, MEM, GPUS, NODES};
+    static const char *const keys[] = {"cpu", "mem", "node", NULL};
+    static const int columns[] = {CPUS, MEM, NODES};
     Cell cell = table_cell(reader->table, reader->row, TRES);
-    g_auto(GStrv) items = g_strsplit(cell.text, ",", -1);
 
+    if (!table_read_text(reader->table, reader->row, TRES))
+        return false;
+
+    g_auto(GStrv) items = g_strsplit(cell.text, ",", -1);
     for (char **item = items; *item; item++) {
         char *equals = strchr(*item, '=');
 
@@ -125,12 +52,36 @@ static bool read_tres(const JobReader *reader, double *amounts, double *nodes)
             continue;
         *equals = '\0';
         int key = words_find(keys, g_strstrip(*item));
-        double *amount = key < 0 ? NULL : columns[key] == NODES ? nodes : &amounts[columns[key]];
-        if (amount && (*amount <= 0 || columns[key] == MEM) &&
-            !cell_read_amount(reader->table, (Cell){equals + 1, cell.line, cell.column},
-                              &(Column){.content = wanted[columns[key]].content}, amount))
+        int column = key < 0 ? -1 : columns[key];
+        if (column < 0 || (column != MEM && (amounts[column] > 0 || slurm_parse_count(equals + 1, &amounts[column]))))
+            continue;
+        if (!cell_read_amount(reader->table, (Cell){equals + 1, cell.line, cell.column},
+                              &(Column){.content = wanted[column].content}, &amounts[column]))
             return false;
     }
+    return true;
+}
+
+/* From Slurm's lists, where no column gives the number. */
+static bool read_listed_gpus(const JobReader *reader, double nodes, double *gpus, uint32_t line)
+{
+    const char *tres = table_cell(reader->table, reader->row, TRES).text;
+    const char *gres = table_read_text(reader->table, reader->row, GRES);
+    SlurmGpus listed = slurm_count_gpus(tres);
+
+    if (!gres)
+        return false;
+    if (listed.count == 0 && *gres) {
+        listed = slurm_count_gpus(gres);
+        if (listed.is_for_each_task)
+            return table_fail(reader->table, table_cell(reader->table, reader->row, GRES),
+                              "'%s' does not tell the job's GPUs; add AllocTRES to sacct's --format", gres);
+        listed.count *= reader->gres_is_for_each_node && !listed.is_for_the_job ? MAX(nodes, 1) : 1;
+    }
+    if (listed.has_shares)
+        workload_tally(reader->workload,
+                       "Skipped the shares of a GPU (shard or mps) of # job(s), as their size is unknown", line);
+    *gpus = listed.count;
     return true;
 }
 
@@ -149,7 +100,7 @@ static bool read_memory(const JobReader *reader, double *memory, char *each)
     return cell_read_amount(reader->table, cell, &reader->table->columns[MEM], memory);
 }
 
-static bool read_size(const JobReader *reader, TableJob *job)
+static bool read_size(const JobReader *reader, TableJob *job, bool *lacks_cpus)
 {
     const Table *table = reader->table;
     double values[NODES + 1] = {0};
@@ -157,24 +108,34 @@ static bool read_size(const JobReader *reader, TableJob *job)
     char each = 0;
 
     for (const int *column = (const int[]){CPUS, GPUS, DISK, GPU_MILLI, TASKS, NODES, -1}; *column >= 0; column++)
-        if (!table_read_amount(table, reader->row, *column, &values[*column]))
+        if (!((*column == CPUS || *column == NODES) &&
+              slurm_parse_count(table_cell(table, reader->row, *column).text, &values[*column])) &&
+            !table_read_amount(table, reader->row, *column, &values[*column]))
             return false;
-    if (!read_memory(reader, &memory, &each) || !read_tres(reader, values, &values[NODES]))
+    if (!read_memory(reader, &memory, &each) || !read_tres(reader, values) ||
+        (values[GPUS] <= 0 && !read_listed_gpus(reader, values[NODES], &values[GPUS], job->line)))
         return false;
     if (values[CPUS] < 0 && !table_has(table, CPUS) && !table_has(table, TRES))
         values[CPUS] = MAX(values[NODES], 1);
-    if (values[CPUS] < 0)
-        workload_tally(reader->workload, "Assumed no cpus for # row(s) with none given", job->line);
+    *lacks_cpus = values[CPUS] < 0;
     if (values[MEM] <= 0)
         values[MEM] = memory * (each == 'c' ? MAX(values[CPUS], 1) : each == 'n' ? MAX(values[NODES], 1) : 1);
-    if (values[GPUS] < 0)
-        values[GPUS] = gres_count_gpus(table_cell(table, reader->row, GRES).text);
     if (values[GPU_MILLI] > 0 && table->columns[GPUS].index != table->columns[GPU_MILLI].index)
         values[GPUS] *= values[GPU_MILLI] / 1000;
     job->size = size_of_amounts(values);
     job->tasks = values[TASKS] < 0 ? 1 : (uint32_t)values[TASKS];
     job->nodes = (uint32_t)CLAMP(values[NODES], 1, MAX_TASKS_PER_JOB);
     return true;
+}
+
+static const char *join_models(Workload *workload, const char *text)
+{
+    g_auto(GStrv) models = g_strsplit(text, "|", -1);
+    g_autoptr(GString) joined = g_string_new(NULL);
+
+    for (char **model = models; *model; model++)
+        g_string_append(g_string_append(joined, model == models ? "" : "|"), model_name(workload, *model));
+    return workload_intern(workload, joined->str);
 }
 
 static bool read_names(const JobReader *reader, TableJob *job)
@@ -190,38 +151,84 @@ static bool read_names(const JobReader *reader, TableJob *job)
                                                      : table_has(table, ROLE) ? role
                                                                               : "jobs");
     job->role = workload_role(reader->workload, *role ? role : "*");
-    job->models = cell_is_blank((Cell){.text = models}) ? NULL : workload_intern(reader->workload, models);
+    job->models = cell_is_blank((Cell){.text = models}) ? NULL : join_models(reader->workload, models);
     return true;
 }
 
-/* sacct follows the job 12 with its steps: 12.batch, 12.0. */
-static bool is_step(JobReader *reader)
+static Work work_of_job(const TableJob *job)
 {
-    const char *id = table_cell(reader->table, reader->row, ID).text;
-    size_t length = strlen(reader->job_id);
-
-    if (length > 0 && strncmp(id, reader->job_id, length) == 0 && id[length] == '.')
-        return true;
-    reader->job_id = id;
-    return g_str_has_suffix(id, ".batch") || g_str_has_suffix(id, ".extern");
+    return work_of(amount_to_double(job->size.of[SIZE_CPUS]) * job->tasks, job->duration);
 }
 
-static bool read_job(JobReader *reader, Tables *tables)
+/* sacct lists a job in every period that it touches, so the dumps of two months overlap. The later has seen more. */
+static bool merge_if_repeated(JobReader *reader, const TableJob *job)
+{
+    Tables *tables = reader->tables;
+    const char *id = table_cell(reader->table, reader->row, ID).text;
+
+    if (!reader->is_from_sacct || !*id || (reader->table->separator == ' ' && g_str_has_suffix(id, "+")))
+        return false;
+
+    guint known = GPOINTER_TO_UINT(g_hash_table_lookup(tables->jobs_by_id, id));
+    TableJob *earlier = known ? &tables->jobs.at[known - 1] : NULL;
+    if (!earlier || earlier->submitted != job->submitted || earlier->started != job->started ||
+        earlier->framework != job->framework || memcmp(&earlier->size, &job->size, sizeof(Size)) != 0) {
+        g_hash_table_insert(tables->jobs_by_id, arena_strdup(reader->workload->arena, id),
+                            GUINT_TO_POINTER(tables->jobs.count + 1));
+        return false;
+    }
+    reader->has_repeats = true;
+    if (job->duration > earlier->duration)
+        *earlier = *job;
+    workload_tally(reader->workload, "Skipped # repeated row(s) of a job, and kept its longest run time", job->line);
+    return true;
+}
+
+static bool read_job(JobReader *reader)
 {
     TableJob job = {.file = reader->table->name, .line = table_cell(reader->table, reader->row, ID).line};
     const char *why = NULL;
+    bool is_step = false;
+    bool lacks_cpus = false;
 
-    if (is_step(reader))
-        why = "Skipped # step(s) of jobs, which the jobs' own rows cover";
-    else if (!read_times(reader, &job, &why) || !read_size(reader, &job) || !read_names(reader, &job))
+    if (!job_row_is_step(reader, &is_step))
+        return false;
+    if (is_step) {
+        workload_tally(reader->workload, "Skipped # step(s) of jobs, which the jobs' own rows cover", job.line);
+        return true;
+    }
+    if (!job_row_read_times(reader, &job, &why) || !read_size(reader, &job, &lacks_cpus) || !read_names(reader, &job))
         return false;
     if (!why && (job.tasks == 0 || memcmp(&job.size, &(Size){0}, sizeof(Size)) == 0))
         why = "Skipped # with no tasks or no resources";
-    if (why)
-        workload_tally(reader->workload, why, job.line);
-    else
-        *vec_add(tables->jobs) = job;
+    if (why) {
+        workload_skip(reader->workload, why, job.line, work_of_job(&job));
+        return true;
+    }
+    if (merge_if_repeated(reader, &job))
+        return true;
+    if (lacks_cpus)
+        workload_tally(reader->workload, "Assumed no cpus for # row(s) with none given", job.line);
+    if (job.began_before)
+        workload_tally(reader->workload, "Assumed the log's start for # job(s) that began before it", job.line);
+    if (job.outlasts)
+        workload_tally(reader->workload, "Assumed the log's last time as the end of # job(s) with none", job.line);
+    *vec_add(reader->tables->jobs) = job;
     return true;
+}
+
+static bool read_jobs(JobReader *reader)
+{
+    const Table *table = reader->table;
+    bool done = true;
+
+    /* Slurm's --gres counts for each node. Only AllocGRES is a job's sum. */
+    reader->gres_is_for_each_node = table->columns[GRES].index != table_find(table, "AllocGRES");
+    job_steps_begin(reader);
+    for (reader->row = 1; done && reader->row <= table_rows(table); reader->row++)
+        done = read_job(reader);
+    job_steps_end(reader);
+    return done;
 }
 
 static bool check_columns(const Table *table, Workload *workload)
@@ -246,11 +253,16 @@ static bool check_columns(const Table *table, Workload *workload)
 static bool check_not_days(const Table *table, const Tables *tables, uint32_t first)
 {
     int which = table_has(table, SUBMIT) ? SUBMIT : START;
+    bool has_times = false;
 
     for (uint32_t i = first; i < tables->jobs.count; i++)
-        if (tables->jobs.at[i].submitted < 36526 * TIME_SECOND || tables->jobs.at[i].submitted > 55000 * TIME_SECOND)
-            return true;
-    return first == tables->jobs.count || table->columns[which].factor > 0 ||
+        if (!tables->jobs.at[i].began_before) {
+            if (tables->jobs.at[i].submitted < 36526 * TIME_SECOND ||
+                tables->jobs.at[i].submitted > 55000 * TIME_SECOND)
+                return true;
+            has_times = true;
+        }
+    return !has_times || table->columns[which].factor > 0 ||
            table_fail(table, table_cell(table, 1, which),
                       "these times may be seconds, or a spreadsheet's dates in days; give each column of times its "
                       "unit, as in --column submit=NAME:s or submit=NAME:d");
@@ -258,21 +270,21 @@ static bool check_not_days(const Table *table, const Tables *tables, uint32_t fi
 
 bool job_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error)
 {
-    g_autoptr(Table) table = table_read(path, wanted, "--column", options->columns, workload, error);
-    JobReader reader = {.table = table, .workload = workload, .job_id = ""};
+    g_autoptr(Table) table =
+        table_read(path, &(TableForm){wanted, job_layouts, "--column", options->columns}, workload, error);
+    JobReader reader = {.table = table, .workload = workload, .tables = tables};
     uint32_t before = tables->jobs.count;
 
     if (!table || !check_columns(table, workload) || !cells_settle_notation(table, options->decimal, options->dates))
         return false;
-    for (reader.row = 1; reader.row <= table_rows(table); reader.row++)
-        if (!read_job(&reader, tables))
-            return false;
-    if (!check_not_days(table, tables, before))
+    if (!read_jobs(&reader) || !check_not_days(table, tables, before) || !job_times_close(&reader))
         return false;
+    for (uint32_t i = before; i < tables->jobs.count; i++)
+        workload_keep(workload, work_of_job(&tables->jobs.at[i]));
     workload_note_read(workload, table->name, "row", table_rows(table), tables->jobs.count - before);
     if (reader.has_dates)
         workload_note(workload, "Assumed UTC for dates with no zone.");
-    return tables->jobs.count > before ||
+    return tables->jobs.count > before || reader.has_repeats ||
            table_fail(table, table->cells.at[table->width],
                       "no row can be used; a job needs a submit time, a run time and some resources");
 }

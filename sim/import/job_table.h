@@ -19,6 +19,7 @@ typedef struct {
     uint32_t tasks, nodes; /* each task is spread over @nodes */
     const char *file;
     uint32_t line;
+    bool began_before, outlasts; /* the log, whose edge then stands for its start or end */
 } TableJob;
 
 typedef struct {
@@ -31,6 +32,8 @@ typedef struct {
 typedef struct {
     VEC(TableJob) jobs;
     VEC(TableNode) nodes;
+    GHashTable *jobs_by_id; /* for sacct: an index in @jobs, plus 1 */
+    SimTime first, last;    /* of all times in the tables of jobs; at first TIME_FOREVER and 0 */
 } Tables;
 
 /* Each adds the rows of a file to @tables, and its notes to @workload. */
@@ -38,8 +41,8 @@ bool job_table_read(const char *path, const ImportOptions *options, Tables *tabl
 bool node_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload,
                      GError **error);
 
-/* node_table.c: the number of GPUs in Slurm's "gpu:a100:4(S:0-1),mps:100". */
-double gres_count_gpus(const char *gres);
+/* node_table.c: @text as the value of an attribute that constraints can test. */
+const char *model_name(Workload *workload, const char *text);
 
 /* node_table.c: from amounts in the order of SizePart, of which the blank ones are 0. */
 Size size_of_amounts(const double *amounts);

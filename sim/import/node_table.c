@@ -1,36 +1,47 @@
 #include "import/job_table.h"
 
 #include "import/cells.h"
+#include "import/slurm.h"
 
 #include <math.h>
 
-enum { CPUS, MEM, GPUS, DISK, GRES, MODEL, COUNT, NAME };
+enum { CPUS, MEM, GPUS, DISK, GRES, MODEL, COUNT, NAME, PARTITION };
 
 static const Wanted wanted[] = {
     [CPUS] = {"cpus", HOLDS_CORES, "cpus cpu cores ncpus numcpus numcpu cpunum cputot vcpus vcpu processors capcpu"},
     [MEM] = {"mem", HOLDS_SIZE, "mem memory ram realmemory memsize capmem"},
-    [GPUS] = {"gpus", HOLDS_CORES, "gpus gpu ngpus numgpus numgpu gpunum capgpu"},
+    [GPUS] = {"gpus", HOLDS_CORES, "gpus gpu ngpus numgpus numgpu gpunum capgpu gpucapacitynum"},
     [DISK] = {"disk", HOLDS_SIZE, "disk tmpdisk storage"},
     [GRES] = {"gres", HOLDS_TEXT, "gres"},
     [MODEL] = {"model", HOLDS_TEXT, "model gpumodel gputype"},
     [COUNT] = {"count", HOLDS_COUNT, "count nodes quantity"},
-    [NAME] = {"name", HOLDS_TEXT, "name hostname host nodename node nodelist sn machine machineid id"},
+    [NAME] = {"name", HOLDS_TEXT, "name hostname hostnames host nodename node nodelist sn machine machineid id"},
+    [PARTITION] = {"partition", HOLDS_TEXT, "partition"},
     {0},
 };
 
-double gres_count_gpus(const char *gres)
+typedef struct {
+    const Table *table;
+    Tables *tables;
+    Workload *workload;
+    GHashTable *seen;    /* from a node's name to its first entry in @tables, plus 1 */
+    VEC(uint32_t) empty; /* the rows with no cpus */
+} NodeReader;
+
+/* Mesos takes an attribute such as 3090 for a number, and a test of text is always true of a number. */
+const char *model_name(Workload *workload, const char *text)
 {
-    g_auto(GStrv) items = g_strsplit(gres, ",", -1);
-    double gpus = 0;
+    const char *name = workload_name(workload, text);
+    char *end;
 
-    for (char **item = items; *item; item++) {
-        double count;
+    (void)g_ascii_strtod(name, &end);
+    if (!end[strspn(end, " 0123456789")] || strchr("[{", *name)) {
+        g_autofree char *marked = g_strconcat("model-", name, NULL);
 
-        (*item)[strcspn(*item, "(")] = '\0';
-        if (g_str_has_prefix(*item, "gpu:"))
-            gpus += number_parse(strrchr(*item, ':') + 1, &count) ? CLAMP(count, 0, 1e6) : 1;
+        name = workload_intern(workload, marked);
     }
-    return gpus;
+    lookalikes_add(workload->names, "GPU models", name);
+    return name;
 }
 
 Size size_of_amounts(const double *amounts)
@@ -43,55 +54,149 @@ Size size_of_amounts(const double *amounts)
     return size;
 }
 
-/* With `sinfo -N`, a node has a row for each of its partitions. */
-static bool is_repeated(GHashTable *seen, const TableNode *node, const Tables *tables)
+/* sinfo lists a node once for each of its partitions. @size is that of the entry that will be added next. */
+static bool is_repeated(NodeReader *reader, const char *name, const Size *size)
 {
-    guint earlier = node->name ? GPOINTER_TO_UINT(g_hash_table_lookup(seen, node->name)) : 0;
+    const Tables *tables = reader->tables;
+    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(reader->seen, name));
 
-    if (node->name && !earlier)
-        g_hash_table_insert(seen, (char *)node->name, GUINT_TO_POINTER(tables->nodes.count + 1));
-    return earlier && memcmp(&tables->nodes.at[earlier - 1].size, &node->size, sizeof(Size)) == 0;
+    if (!earlier) {
+        g_hash_table_insert(reader->seen, (char *)name, GUINT_TO_POINTER(tables->nodes.count + 1));
+        lookalikes_add(reader->workload->names, "nodes", name);
+    }
+    return earlier > tables->nodes.count ||
+           (earlier && memcmp(&tables->nodes.at[earlier - 1].size, size, sizeof *size) == 0);
 }
 
-static bool read_node(const Table *table, uint32_t row, GHashTable *seen, Tables *tables, Workload *workload)
+/* Counts the hosts of a list such as n[1-4] that no earlier row has. @stated is the row's count, or CELL_BLANK. */
+static bool count_new_hosts(NodeReader *reader, Cell list, double stated, TableNode *node)
+{
+    g_autoptr(GPtrArray) hosts = slurm_dup_hosts(list.text, MAX_AGENTS);
+
+    if (!hosts)
+        return table_fail(reader->table, list, "'%s' is not a list of at most %d nodes; write it like n[1-4,7]",
+                          list.text, MAX_AGENTS);
+    if (stated >= 0 && stated != hosts->len)
+        return table_fail(reader->table, list,
+                          "'%s' names %u nodes, but the row counts %.0f; list them one by one, with sinfo -N",
+                          list.text, hosts->len, stated);
+    node->count = 0;
+    for (guint i = 0; i < hosts->len; i++) {
+        const char *name = workload_name(reader->workload, hosts->pdata[i]);
+
+        if (!is_repeated(reader, name, &node->size) && node->count++ == 0)
+            node->name = name;
+    }
+    return true;
+}
+
+static bool read_size(const Table *table, uint32_t row, Size *size)
 {
     double amounts[SIZE_COUNT];
-    double count;
+
+    for (int part = 0; part < SIZE_COUNT; part++) {
+        Cell cell = table_cell(table, row, part);
+
+        if (g_str_has_suffix(cell.text, "+"))
+            return table_fail(table, cell, "'%s' is only the least of several sizes; list each, with sinfo -N or -e",
+                              cell.text);
+        if (!table_read_amount(table, row, part, &amounts[part]))
+            return false;
+    }
+    if (amounts[GPUS] < 0)
+        amounts[GPUS] = slurm_count_gpus(table_cell(table, row, GRES).text).count;
+    *size = size_of_amounts(amounts);
+    return true;
+}
+
+static bool read_node(NodeReader *reader, uint32_t row)
+{
+    const Table *table = reader->table;
     Cell name = table_cell(table, row, NAME);
     const char *model = table_read_text(table, row, MODEL);
+    TableNode node = {.name = *name.text ? workload_name(reader->workload, name.text) : NULL};
+    double count;
 
-    for (int part = 0; part < SIZE_COUNT; part++)
-        if (!model || !table_read_amount(table, row, part, &amounts[part]))
-            return false;
-    if (!table_read_amount(table, row, COUNT, &count))
+    if (!model || !read_size(table, row, &node.size) ||
+        (!slurm_parse_count(table_cell(table, row, COUNT).text, &count) &&
+         !table_read_amount(table, row, COUNT, &count)))
         return false;
-    if (amounts[CPUS] <= 0)
-        return table_fail(table, table_cell(table, row, CPUS), "this node has no cpus; give it some, or remove it");
-    if (amounts[GPUS] < 0)
-        amounts[GPUS] = gres_count_gpus(table_cell(table, row, GRES).text);
-
-    TableNode node = {size_of_amounts(amounts), *model ? workload_name(workload, model) : NULL,
-                      *name.text ? workload_name(workload, name.text) : NULL, count < 0 ? 1 : (uint32_t)count};
-    if (node.count == 0 || (node.count == 1 && is_repeated(seen, &node, tables)))
-        workload_tally(workload, "Skipped # with a count of 0, or the name and size of an earlier one", name.line);
+    if (node.size.of[SIZE_CPUS] == 0 && count != 0) {
+        *vec_add(reader->empty) = row;
+        return true;
+    }
+    node.model = *model ? model_name(reader->workload, model) : NULL;
+    node.count = count < 0 ? 1 : (uint32_t)count;
+    if (node.count > 0 && slurm_is_host_list(table_cell(table, 0, NAME).text, name.text)) {
+        if (!count_new_hosts(reader, name, count, &node))
+            return false;
+    } else if (node.count == 1 && node.name && is_repeated(reader, node.name, &node.size)) {
+        node.count = 0;
+    }
+    if (node.count == 0)
+        workload_tally(reader->workload, "Skipped # with a count of 0, or the name and size of an earlier one",
+                       name.line);
     else
-        *vec_add(tables->nodes) = node;
+        *vec_add(reader->tables->nodes) = node;
+    return true;
+}
+
+/* A log of events gives a node's size only where the node is added. */
+static bool check_empty_rows(const NodeReader *reader)
+{
+    VEC_EACH (row, reader->empty) {
+        Cell name = table_cell(reader->table, *row, NAME);
+
+        if (!*name.text || !g_hash_table_contains(reader->seen, workload_name(reader->workload, name.text)))
+            return table_fail(reader->table, table_cell(reader->table, *row, CPUS),
+                              "this node has no cpus; give it some, or remove it");
+        workload_tally(reader->workload, "Skipped # with no cpus, and the name of another that has some", name.line);
+    }
+    return true;
+}
+
+/* With no names, like rows of two partitions may be the same nodes or others. */
+static bool check_partitions(const Table *table)
+{
+    g_autoptr(GHashTable) by_size = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (uint32_t row = 1; table_has(table, PARTITION) && !table_has(table, NAME) && row <= table_rows(table); row++) {
+        Cell partition = table_cell(table, row, PARTITION);
+        char *size = g_strjoin("|", table_cell(table, row, CPUS).text, table_cell(table, row, MEM).text,
+                               table_cell(table, row, GPUS).text, table_cell(table, row, GRES).text, NULL);
+        const char *other = g_hash_table_lookup(by_size, size);
+
+        g_hash_table_insert(by_size, size, (char *)partition.text);
+        if (other && !g_str_equal(other, partition.text))
+            return table_fail(
+                table, partition,
+                "the partitions '%s' and '%s' may share their nodes; add the nodes' names (sinfo's %%N), or "
+                "--agent-column partition= if they share none",
+                other, partition.text);
+    }
     return true;
 }
 
 bool node_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error)
 {
-    g_autoptr(Table) table = table_read(path, wanted, "--agent-column", options->agent_columns, workload, error);
+    g_autoptr(Table) table =
+        table_read(path, &(TableForm){wanted, node_layouts, "--agent-column", options->agent_columns}, workload, error);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    NodeReader reader = {.table = table, .tables = tables, .workload = workload, .seen = seen};
 
     if (!table || !cells_settle_notation(table, options->decimal, options->dates))
         return false;
     if (!table_has(table, CPUS))
         return table_fail(table, table->cells.at[0],
                           "no column holds the nodes' cpus; name one cpus, or add --agent-column cpus=NAME");
-    for (uint32_t row = 1; row <= table_rows(table); row++)
-        if (!read_node(table, row, seen, tables, workload))
-            return false;
-    workload_note_read(workload, table->name, "node", table_rows(table), tables->nodes.count);
+
+    bool done = check_partitions(table);
+    for (uint32_t row = 1; done && row <= table_rows(table); row++)
+        done = read_node(&reader, row);
+    done = done && check_empty_rows(&reader);
+    vec_free(reader.empty);
+    if (!done)
+        return false;
+    workload_note_read(workload, table->name, "row", table_rows(table), tables->nodes.count);
     return tables->nodes.count > 0 || table_fail(table, table->cells.at[0], "there are no nodes; list one");
 }

@@ -7,17 +7,21 @@
 #include <math.h>
 
 enum {
+    FIELD_NUMBER = 0,
     FIELD_SUBMITTED = 1,
     FIELD_RUN_TIME = 3,
     FIELD_PROCESSORS = 4,
     FIELD_USED_MEMORY = 6,
     FIELD_REQUESTED_PROCESSORS = 7,
     FIELD_REQUESTED_MEMORY = 9,
+    FIELD_STATUS = 10,
     FIELD_USER = 11,
     FIELD_GROUP = 12,
     FIELDS_NEEDED = 13,
     FIELDS_STANDARD = 18,
 };
+
+#define NO_SUBMIT_TIME "Skipped # with no submit time"
 
 typedef struct {
     const char *name;
@@ -27,6 +31,7 @@ typedef struct {
     size_t line;
     const char *line_start;
     uint64_t records;
+    VEC(LoggedJob) parts; /* the stretches in which preempted jobs ran */
 } SwfReader;
 
 #define fail_at(reader, at, format, ...)                                                                               \
@@ -91,9 +96,10 @@ static bool read_fields(SwfReader *reader, char *line, double *fields, const cha
     return true;
 }
 
-static bool skip(SwfReader *reader, const char *why)
+static bool skip(SwfReader *reader, const char *why, double processors, double seconds)
 {
-    workload_tally(reader->workload, why, reader->line);
+    workload_skip(reader->workload, why, reader->line,
+                  work_of(MAX(processors, 0), seconds < 0 ? -1 : time_round(seconds * 1e9)));
     return true;
 }
 
@@ -107,12 +113,13 @@ static bool read_job(SwfReader *reader, char *line)
     reader->records++;
 
     int processors = fields[FIELD_PROCESSORS] >= 1 ? FIELD_PROCESSORS : FIELD_REQUESTED_PROCESSORS;
-    if (fields[FIELD_RUN_TIME] < 0)
-        return skip(reader, "Skipped # with no run time");
-    if (fields[processors] < 1)
-        return skip(reader, "Skipped # with no processors");
-    if (fields[FIELD_SUBMITTED] < 0)
-        return skip(reader, "Skipped # with no submit time");
+    bool is_part = fields[FIELD_STATUS] >= 2 && fields[FIELD_STATUS] <= 4;
+    const char *why = fields[FIELD_RUN_TIME] < 0                ? "Skipped # with no run time"
+                      : fields[processors] < 1                  ? "Skipped # with no processors"
+                      : fields[FIELD_SUBMITTED] < 0 && !is_part ? NO_SUBMIT_TIME
+                                                                : NULL;
+    if (why)
+        return skip(reader, why, fields[processors], fields[FIELD_RUN_TIME]);
     if (fields[processors] > MAX_TASKS_PER_JOB || fields[processors] != floor(fields[processors]))
         return fail_at(reader, places[processors], "%g is not a number of processors; write a whole one, up to %d",
                        fields[processors], MAX_TASKS_PER_JOB);
@@ -123,7 +130,8 @@ static bool read_job(SwfReader *reader, char *line)
 
     if (processors != FIELD_PROCESSORS)
         workload_tally(reader->workload, "Assumed the requested processors for # with no allocated ones", 0);
-    *vec_add(reader->log->jobs) = (LoggedJob){
+    *(is_part ? vec_add(reader->parts) : vec_add(reader->log->jobs)) = (LoggedJob){
+        .number = (int64_t)CLAMP(fields[FIELD_NUMBER], -1, 1e18),
         .user = (int64_t)MAX(fields[FIELD_USER], -1),
         .group = (int64_t)MAX(fields[FIELD_GROUP], -1),
         .submitted = llround(fields[FIELD_SUBMITTED] * 1e6) * 1000,
@@ -153,9 +161,53 @@ static bool read_line(SwfReader *reader, char *line)
     if (*line == ';' || *line == '#')
         read_header(reader, line + strspn(line, ";# \t"));
     else if (is_title(reader, line))
-        skip(reader, "Skipped # line(s) of text above the first job");
+        workload_tally(reader->workload, "Skipped # line(s) of text above the first job", reader->line);
     else
         return read_job(reader, line);
+    return true;
+}
+
+/* A preempted job has a line for each stretch that it ran, and perhaps one that sums them up. Only the first stretch
+ * has a submit time. The file's jobs begin at @first. */
+static void join_parts(SwfReader *reader, uint32_t first)
+{
+    SwfLog *log = reader->log;
+    g_autoptr(GHashTable) whole = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autoptr(GHashTable) joined = g_hash_table_new(g_int64_hash, g_int64_equal);
+
+    /* The tables point into the list, which must not move. */
+    vec_reserve(log->jobs, log->jobs.count + reader->parts.count);
+    for (uint32_t i = first; i < log->jobs.count; i++)
+        g_hash_table_add(whole, &log->jobs.at[i].number);
+    VEC_EACH (part, reader->parts) {
+        LoggedJob *job = g_hash_table_lookup(joined, &part->number);
+
+        if (g_hash_table_contains(whole, &part->number)) {
+            workload_tally(reader->workload, "Skipped # part(s) of preempted jobs, which the jobs' own lines cover", 0);
+        } else if (job) {
+            job->duration = MIN(job->duration + part->duration, TIME_LIMIT);
+            workload_tally(reader->workload, "Added # later part(s) of preempted jobs to their run times", 0);
+        } else if (part->submitted < 0) {
+            workload_skip(reader->workload, NO_SUBMIT_TIME, 0, work_of(part->processors, part->duration));
+        } else {
+            *(job = vec_add(log->jobs)) = *part;
+            g_hash_table_insert(joined, &job->number, job);
+        }
+    }
+}
+
+static bool read_lines(SwfReader *reader, char *text)
+{
+    for (char *line = text; *line;) {
+        char *end = line + strcspn(line, "\r\n");
+        char *next = end + (*end == '\r' && end[1] == '\n') + (*end != '\0');
+
+        *end = '\0';
+        reader->line++;
+        if (!read_line(reader, line))
+            return false;
+        line = next;
+    }
     return true;
 }
 
@@ -164,19 +216,15 @@ bool swf_read(const char *path, SwfLog *log, Workload *workload, GError **error)
     SwfReader reader = {.name = input_name(path), .log = log, .workload = workload, .error = error};
     uint32_t before = log->jobs.count;
     g_autoptr(GString) text = input_read_text(path, error);
+    bool done = text && read_lines(&reader, text->str);
 
-    if (!text)
+    if (done && reader.parts.count > 0)
+        join_parts(&reader, before);
+    vec_free(reader.parts);
+    if (!done)
         return false;
-    for (char *line = text->str; *line;) {
-        char *end = line + strcspn(line, "\r\n");
-        char *next = end + (*end == '\r' && end[1] == '\n') + (*end != '\0');
-
-        *end = '\0';
-        reader.line++;
-        if (!read_line(&reader, line))
-            return false;
-        line = next;
-    }
+    for (uint32_t i = before; i < log->jobs.count; i++)
+        workload_keep(workload, work_of(log->jobs.at[i].processors, log->jobs.at[i].duration));
     if (log->jobs.count == before)
         return fail_input(
             error, "%s:1:1: %s; a job is a line of %d numbers, with a run time of 0 or more and at least one processor",

@@ -4,6 +4,7 @@
 #include "import/workload.h"
 
 typedef struct {
+    int64_t number;
     int64_t user, group; /* -1 if unknown */
     SimTime submitted, duration;
     double memory_kb; /* for each processor; 0 if unknown */

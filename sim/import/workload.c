@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/words.h"
 
+#include <math.h>
+
 enum { LONGEST_NAME = 200 };
 
 Workload *workload_new(const char *name)
@@ -16,6 +18,9 @@ Workload *workload_new(const char *name)
         .frameworks = g_ptr_array_new(),
         .agents_by_look = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .frameworks_by_name = g_hash_table_new(NULL, NULL),
+        .names_by_text = g_hash_table_new(g_str_hash, g_str_equal),
+        .roles_by_text = g_hash_table_new(g_str_hash, g_str_equal),
+        .names = lookalikes_new(),
         .texts = g_string_chunk_new(4096),
         .arena = arena_new(),
     };
@@ -33,6 +38,9 @@ void workload_free(Workload *workload)
     vec_free(workload->tallies);
     g_hash_table_unref(workload->agents_by_look);
     g_hash_table_unref(workload->frameworks_by_name);
+    g_hash_table_unref(workload->names_by_text);
+    g_hash_table_unref(workload->roles_by_text);
+    lookalikes_free(workload->names);
     g_string_chunk_free(workload->texts);
     arena_free(workload->arena);
     g_free(workload);
@@ -59,7 +67,7 @@ static GString *printable(const char *text)
     return out;
 }
 
-const char *workload_name(Workload *workload, const char *text)
+static const char *make_name(Workload *workload, const char *text)
 {
     g_autoptr(GString) name = printable(text);
 
@@ -74,9 +82,9 @@ const char *workload_name(Workload *workload, const char *text)
     return workload_intern(workload, *g_strstrip(name->str) ? name->str : "unknown");
 }
 
-const char *workload_role(Workload *workload, const char *text)
+static const char *make_role(Workload *workload, const char *text)
 {
-    g_auto(GStrv) parts = g_strsplit(workload_name(workload, text), "/", MAX_ROLE_DEPTH);
+    g_auto(GStrv) parts = g_strsplit(make_name(workload, text), "/", MAX_ROLE_DEPTH);
     g_autoptr(GString) role = g_string_new(NULL);
 
     if (strcmp(text, "*") == 0)
@@ -87,7 +95,33 @@ const char *workload_role(Workload *workload, const char *text)
         g_string_append(g_string_append(role, part == parts ? "" : "/"), is_reserved ? "_" : "");
         g_string_append(role, g_strdelimit(*part, " /,;()[]", '_'));
     }
-    return workload_intern(workload, role->str);
+
+    const char *kept = workload_intern(workload, role->str);
+    lookalikes_add(workload->names, "roles", kept);
+    return kept;
+}
+
+/* A log has few names, each on many rows. */
+static const char *recall(Workload *workload, GHashTable *known, const char *text,
+                          const char *(*make)(Workload *, const char *))
+{
+    const char *made = g_hash_table_lookup(known, text);
+
+    if (!made) {
+        made = make(workload, text);
+        g_hash_table_insert(known, (char *)workload_intern(workload, text), (char *)made);
+    }
+    return made;
+}
+
+const char *workload_name(Workload *workload, const char *text)
+{
+    return recall(workload, workload->names_by_text, text, make_name);
+}
+
+const char *workload_role(Workload *workload, const char *text)
+{
+    return recall(workload, workload->roles_by_text, text, make_role);
 }
 
 AgentPlace workload_add_agents(Workload *workload, const AgentGroup *like)
@@ -123,6 +157,7 @@ ImportedFramework *workload_get_framework(Workload *workload, const char *name)
     arena_adopt(workload->arena, framework->roles, (GDestroyNotify)g_ptr_array_unref);
     g_hash_table_insert(workload->frameworks_by_name, (char *)name, framework);
     g_ptr_array_add(workload->frameworks, framework);
+    lookalikes_add(workload->names, "frameworks", name);
     return framework;
 }
 
@@ -151,15 +186,54 @@ void workload_note(Workload *workload, const char *format, ...)
     g_string_append_c(g_string_append(workload->notes, line->str), '\n');
 }
 
-void workload_tally(Workload *workload, const char *why, size_t line)
+static ImportTally *count_case(Workload *workload, const char *why, size_t line)
 {
     VEC_EACH (tally, workload->tallies)
         if (strcmp(tally->why, why) == 0) {
             tally->count++;
-            return;
+            return tally;
         }
-    *vec_add(workload->tallies) =
-        (ImportTally){why, 1, line ? arena_printf(workload->arena, "; the first is on line %zu", line) : ""};
+    *vec_add(workload->tallies) = (ImportTally){
+        .why = why, .count = 1, .first = line ? arena_printf(workload->arena, "; the first is on line %zu", line) : ""};
+    return &vec_last(workload->tallies);
+}
+
+void workload_tally(Workload *workload, const char *why, size_t line)
+{
+    count_case(workload, why, line);
+}
+
+static void add_work(Work *sum, Work work)
+{
+    *sum = (Work){sum->cpus + work.cpus, sum->cpu_seconds + work.cpu_seconds, sum->lacks_time || work.lacks_time};
+}
+
+void workload_keep(Workload *workload, Work work)
+{
+    add_work(&workload->work, work);
+}
+
+void workload_skip(Workload *workload, const char *why, size_t line, Work work)
+{
+    ImportTally *tally = count_case(workload, why, line);
+
+    tally->is_of_work = true;
+    add_work(&tally->work, work);
+    add_work(&workload->work, work);
+}
+
+/* A sentence that follows another. Where a run time is unknown, the cpus asked for are the best measure there is. */
+static const char *share_of_work(Workload *workload, Work part, Work whole)
+{
+    bool is_timed = !part.lacks_time && whole.cpu_seconds > 0;
+
+    if (part.cpus <= 0)
+        return " No cpus are given there, so the share of the work is unknown.";
+
+    double percent = 100 * (is_timed ? part.cpu_seconds / whole.cpu_seconds : part.cpus / whole.cpus);
+    return arena_printf(workload->arena, " That is %s%s%% of the %s.", percent > 0 && percent < 0.1 ? "under " : "",
+                        number_fixed(percent > 0 ? MAX(llround(percent * 10), 1) : 0, 1).text,
+                        is_timed ? "cpu-seconds" : "cpus asked for");
 }
 
 void workload_note_tallies(Workload *workload)
@@ -169,9 +243,11 @@ void workload_note_tallies(Workload *workload)
 
         g_string_replace(text, "#", number_grouped(tally->count).text, 1);
         g_string_replace(text, "(s)", words_plural((double)tally->count), 0);
-        workload_note(workload, "%s%s.", text->str, tally->first);
+        workload_note(workload, "%s%s.%s", text->str, tally->first,
+                      tally->is_of_work ? share_of_work(workload, tally->work, workload->work) : "");
     }
     workload->tallies.count = 0;
+    workload->work = (Work){0};
 }
 
 void workload_note_read(Workload *workload, const char *file, const char *thing, uint64_t read, uint64_t kept)
@@ -197,14 +273,20 @@ bool workload_apply_window(Workload *workload, SimTime origin, const Window *win
 {
     uint32_t kept = 0;
     SimTime last = 0;
+    Work all = {0};
+    Work outside = {0};
 
     VEC_EACH (job, workload->jobs) {
         if (!job->running_on.group) {
             SimTime at = job->submitted - origin;
+            Work work = work_of(job->cpus * job->tasks, job->duration);
 
             last = MAX(last, at);
-            if (at < window->from || at >= window->until)
+            add_work(&all, work);
+            if (at < window->from || at >= window->until) {
+                add_work(&outside, work);
                 continue;
+            }
             at -= window->from;
             job->submitted = window->load == 1 ? at : time_round((double)at / window->load) / 1000 * 1000;
             if (job->submitted >= TIME_LIMIT)
@@ -217,9 +299,10 @@ bool workload_apply_window(Workload *workload, SimTime origin, const Window *win
         return fail_input(error, "%s: no job is submitted between --from and --until; the last comes at %s",
                           workload->name, time_rounded(last).text);
     if (window->from > 0 || window->until != TIME_FOREVER)
-        workload_note(workload, "Skipped %s submitted outside the window from %s until %s, whose start is time 0.",
+        workload_note(workload, "Skipped %s submitted outside the window from %s until %s, whose start is time 0.%s",
                       number_grouped(workload->jobs.count - kept).text, time_rounded(window->from).text,
-                      time_rounded(window->until).text);
+                      time_rounded(window->until).text,
+                      kept < workload->jobs.count ? share_of_work(workload, outside, all) : "");
     if (window->load != 1)
         workload_note(workload, "Scaled the load: jobs come %g times as fast, and run as long.", window->load);
     workload->jobs.count = kept;

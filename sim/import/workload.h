@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/lookalikes.h"
 #include "base/time.h"
 #include "base/vec.h"
 
@@ -38,14 +39,29 @@ typedef struct {
     const char *more;      /* as for agents */
     AgentPlace running_on; /* zeroed if it is not running at time 0 */
     SimTime submitted, duration;
+    double cpus; /* of one task */
     uint32_t tasks;
     uint32_t order;
 } ImportedJob;
 
+/* What some jobs ask for. */
+typedef struct {
+    double cpus, cpu_seconds;
+    bool lacks_time; /* the run time of one of them is unknown */
+} Work;
+
+/* @duration is negative if it is unknown. */
+static inline Work work_of(double cpus, SimTime duration)
+{
+    return (Work){cpus, duration < 0 ? 0 : cpus * time_seconds(duration), duration < 0};
+}
+
 typedef struct {
     const char *why;
     uint64_t count;
-    const char *first; /* a place, or NULL */
+    const char *first; /* a place, or "" */
+    bool is_of_work;
+    Work work;
 } ImportTally;
 
 typedef struct {
@@ -56,7 +72,9 @@ typedef struct {
     VEC(ImportedJob) jobs;
 
     VEC(ImportTally) tallies;
-    GHashTable *agents_by_look, *frameworks_by_name;
+    Work work; /* kept or skipped since the tallies were last noted */
+    Lookalikes *names;
+    GHashTable *agents_by_look, *frameworks_by_name, *names_by_text, *roles_by_text;
     GStringChunk *texts;
     Arena *arena;
 } Workload;
@@ -92,6 +110,10 @@ void workload_note(Workload *workload, const char *format, ...) G_GNUC_PRINTF(2,
 /* Counts a case for the note @why, a constant in which # stands for the count. @line is 0 if there is none. */
 void workload_tally(Workload *workload, const char *why, size_t line);
 void workload_note_tallies(Workload *workload);
+
+/* The same for a job that is left out. The note gives their share of all the work, so what is kept must be told too. */
+void workload_skip(Workload *workload, const char *why, size_t line, Work work);
+void workload_keep(Workload *workload, Work work);
 
 /* Notes that @kept of @read things were kept from the file that messages call @file, and then the tallies. */
 void workload_note_read(Workload *workload, const char *file, const char *thing, uint64_t read, uint64_t kept);

@@ -136,6 +136,8 @@ static uint32_t append_frameworks(GString *out, Workload *workload)
             written++;
         }
     }
+    if (written == 0)
+        g_string_append(out, "  []\n");
     return written;
 }
 
@@ -166,6 +168,9 @@ bool workload_write_trace(Workload *workload, GString *out, GError **error)
     append_agents(out, workload);
 
     uint32_t frameworks = append_frameworks(out, workload);
+    g_auto(GStrv) lookalikes = lookalikes_dup_sentences(workload->names);
+    for (char **sentence = lookalikes; *sentence; sentence++)
+        workload_note(workload, "%s", *sentence);
     workload_note(workload, "Made %s agent%s, %s framework%s and %s task%s.", number_grouped(agents).text,
                   words_plural((double)agents), number_grouped(frameworks).text, words_plural(frameworks),
                   number_grouped(tasks).text, words_plural((double)tasks));

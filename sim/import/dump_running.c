@@ -1,0 +1,139 @@
+/* Puts the running tasks of a dump on their agents, as the trace will. */
+#include "import/dump.h"
+
+#include "base/words.h"
+#include "resources/demand.h"
+#include "resources/text.h"
+
+/* Takes @demand from what @agent has left for @role. An agent that has shrunk below its tasks is made whole again,
+ * but ports cannot be made up, so they are dropped. Returns what is asked for in the end. */
+static const Resources *place(const Dump *dump, DumpAgent *agent, const RolePath *role, const Resources *demand)
+{
+    ResourcePool *pool = dump->pool;
+    const Resources *open = resources_for_role(pool, agent->unused, role);
+    const Resources *asked = demand;
+
+    ITEMS_EACH (want, demand) {
+        const Resources *part = resources_of_scalar(pool, want->kind, want->amount);
+        Amount missing = want->amount;
+        bool has_members = false;
+
+        if (demand_fits(part, open))
+            continue;
+        ITEMS_EACH (have, agent->total)
+            has_members |= have->name == want->name && have->traits & TRAIT_MEMBERS;
+        ITEMS_EACH (have, open)
+            missing -=
+                have->name == want->name && !((have->traits ^ want->traits) & TRAIT_REVOCABLE) ? have->amount : 0;
+        if (has_members || words_equal(pool->vocabulary.names[want->name], "ports")) {
+            asked = resources_subtract(pool, asked, part);
+            workload_tally(dump->workload, "Skipped the ports of # running task(s) whose agent lacks them", 0);
+            continue;
+        }
+        agent->total = resources_add(pool, agent->total, resources_of_scalar(pool, want->kind, missing));
+        agent->unused = resources_add(pool, agent->unused, resources_of_scalar(pool, want->kind, missing));
+        workload_tally(dump->workload, "Assumed a larger agent # time(s), where running tasks hold more than it has",
+                       0);
+    }
+    agent->unused = resources_subtract(pool, agent->unused,
+                                       demand_take(pool, asked, resources_for_role(pool, agent->unused, role)));
+    return asked;
+}
+
+/* In a trace a stateful task makes its own reservation, at time 0, and holds it for as long as it runs. So what is
+ * reserved for it in the dump is written as unreserved. */
+static void unreserve(ResourcePool *pool, DumpAgent *agent, const RolePath *role, const Resources *demand)
+{
+    const Resources *open = resources_for_role(pool, agent->unused, role);
+    const Resources *reserved = resources_subtract(pool, open, resources_without(pool, open, TRAIT_RESERVED));
+
+    reserved = resources_without(pool, reserved, TRAIT_REVOCABLE);
+    ITEMS_EACH (want, demand) {
+        Amount amount = MIN(want->amount, resources_amount(reserved, want->name));
+        const Resources *taken = demand_take(pool, resources_of_scalar(pool, want->kind, amount), reserved);
+
+        for (uint32_t i = 0; taken && i < taken->count; i++) {
+            const Item *item = &taken->items[i];
+            Kind parts = *item->kind;
+
+            parts.reservation = NULL;
+
+            const Resources *before = resources_of_item(pool, item->kind, item);
+            const Resources *after = resources_of_item(pool, vocabulary_kind(&pool->vocabulary, &parts), item);
+            agent->total = resources_add(pool, resources_subtract(pool, agent->total, before), after);
+            agent->unused = resources_add(pool, resources_subtract(pool, agent->unused, before), after);
+        }
+    }
+}
+
+static void place_task(const Dump *dump, RunningTask *task)
+{
+    const RolePath *role = vocabulary_role(&dump->pool->vocabulary, task->job.role, NULL);
+
+    if (task->is_stateful) {
+        unreserve(dump->pool, task->agent, role, task->demand);
+        role = vocabulary_role(&dump->pool->vocabulary, "*", NULL);
+        workload_tally(dump->workload, "Made # running task(s) stateful: each restarts only on its own reservation", 0);
+    }
+    task->demand = place(dump, task->agent, role, task->demand);
+}
+
+void dump_place_running(const Dump *dump)
+{
+    for (uint32_t i = 0; i < dump->agents->len; i++)
+        dump_find_stateful(dump, dump->agents->pdata[i]);
+    /* Or others would take what is reserved for the stateful ones. */
+    VEC_EACH (task, dump->running)
+        if ((*task)->is_stateful)
+            place_task(dump, *task);
+    VEC_EACH (task, dump->running)
+        if (!(*task)->is_stateful)
+            place_task(dump, *task);
+}
+
+static ImportedJob job_of(const Dump *dump, const RunningTask *task)
+{
+    ResourcePool *pool = dump->pool;
+    ImportedJob job = task->job;
+    const Resources *own = task->demand;
+
+    if (task->volume > 0)
+        own = resources_subtract(pool, own,
+                                 resources_of_scalar(pool, kind_parse(pool, "disk", VALUE_SCALAR, NULL), task->volume));
+    /* A task must ask for something beside its volume. */
+    if (own == NO_RESOURCES)
+        own = task->demand;
+    if (task->is_stateful) {
+        g_autofree char *more =
+            g_strconcat(job.more ? job.more : "", own == task->demand ? ", reserve: true" : ", volume: ",
+                        own == task->demand ? "" : number_fixed(task->volume, 3).text, NULL);
+
+        job.more = workload_intern(dump->workload, more);
+    }
+    job.resources = dump_resources_text(dump, own);
+    job.running_on = task->agent->place;
+    return job;
+}
+
+/* Like tasks of a framework on one agent become one job. */
+void dump_add_running(const Dump *dump)
+{
+    g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Workload *workload = dump->workload;
+
+    VEC_EACH (task, dump->running) {
+        if ((*task)->demand == NO_RESOURCES)
+            continue;
+
+        ImportedJob job = job_of(dump, *task);
+        char *key = g_strdup_printf("%u %p %s %s%s", job.framework->index, (const void *)(*task)->agent, job.role,
+                                    job.resources, job.more ? job.more : "");
+        guint known = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, key));
+
+        if (known)
+            workload->jobs.at[known - 1].tasks++;
+        else
+            workload_add_job(workload, job);
+        g_hash_table_insert(indexes, key, GUINT_TO_POINTER(known ? known : workload->jobs.count));
+    }
+}

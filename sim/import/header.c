@@ -1,0 +1,113 @@
+/* Finding a table's separator and its header, or that it has none. */
+#include "import/table.h"
+
+enum { MOST_TITLE_ROWS = 100 };
+
+typedef struct {
+    const char *text;
+    const TableForm *form;
+    bool is_by_number; /* some column is picked by its number */
+    GStringChunk *texts;
+} Search;
+
+static Grid sample(const Search *search, char separator)
+{
+    Grid grid = {.texts = search->texts};
+
+    grid_split(&grid, search->text, separator, MOST_TITLE_ROWS);
+    return grid;
+}
+
+/* pandas names the columns of a table with no header 0, 1, 2... */
+static bool counts_from_zero(const Grid *grid, uint32_t row)
+{
+    for (uint32_t i = 0; i < grid_width(grid, row); i++)
+        if (strcmp(grid_row(grid, row)[i].text, number_fixed(i, 0).text) != 0)
+            return false;
+    return row == 0 && grid_width(grid, row) > 3;
+}
+
+static bool has_values(const Grid *grid, uint32_t row)
+{
+    for (uint32_t i = 0; i < grid_width(grid, row); i++)
+        if (g_ascii_isdigit(*grid_row(grid, row)[i].text))
+            return grid_width(grid, row) > 1 && !counts_from_zero(grid, row);
+    return false;
+}
+
+static unsigned count_known(const Search *search, const Grid *grid, uint32_t row)
+{
+    const Cell *cells = grid_row(grid, row);
+    unsigned known = 0;
+    double factor;
+
+    for (uint32_t i = 0; i < grid_width(grid, row); i++)
+        known += !column_number(cells[i].text) && column_is_mapped(cells[i].text, search->form->mappings);
+    for (const Wanted *wanted = search->form->wanted; wanted->key; wanted++)
+        for (uint32_t i = 0; i < grid_width(grid, row); i++)
+            if (column_rank(cells[i].text, wanted, &factor) >= 0) {
+                known++;
+                break;
+            }
+    /* A job's partition may well be called gpu. */
+    return has_values(grid, row) && (known == 1 || search->is_by_number) ? 0 : known;
+}
+
+/* The header is the row, and the separator the one, that give the most known names. */
+static bool find_by_names(const Search *search, const char *separators, Header *header)
+{
+    unsigned best = 0;
+
+    for (; *separators; separators++) {
+        g_auto(Grid) grid = sample(search, *separators);
+
+        for (uint32_t row = 0; row < grid.ends.count; row++) {
+            unsigned known = count_known(search, &grid, row);
+
+            if (known > best) {
+                best = known;
+                *header = (Header){*separators, row, true};
+            }
+        }
+    }
+    return best > 0;
+}
+
+/* The first of @separators that gives rows of equal width. Words above the first values, as many, are the header. */
+static bool find_by_shape(const Search *search, const char *separators, Header *header)
+{
+    for (; *separators; separators++) {
+        g_auto(Grid) grid = sample(search, *separators);
+        uint32_t row = 0;
+
+        while (row < grid.ends.count && !has_values(&grid, row))
+            row++;
+        if (row == grid.ends.count || grid_width(&grid, row) != grid_width(&grid, MIN(row + 1, grid.ends.count - 1)))
+            continue;
+
+        bool is_named =
+            row > 0 && grid_width(&grid, row - 1) == grid_width(&grid, row) && *grid_row(&grid, row - 1)[1].text;
+        *header = (Header){*separators, row - is_named, is_named};
+        return true;
+    }
+    return false;
+}
+
+Header header_find(const char *text, const TableForm *form)
+{
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
+    Search search = {text, form, false, texts};
+    g_auto(Grid) spaced = sample(&search, ' ');
+    bool is_padded = g_strstr_len(text, (gssize)strcspn(text, "\r\n"), "  ");
+    Header header = {',', 0, true};
+
+    for (char **mapping = form->mappings; mapping && *mapping; mapping++)
+        search.is_by_number |= strchr(*mapping, '=') && column_number(strchr(*mapping, '=') + 1);
+    if (!spaced.is_ruled && find_by_names(&search, ",;\t|", &header))
+        return header;
+
+    /* Blanks come last, as they also part the words of a title. */
+    Header shape = header;
+    bool has_shape = find_by_shape(&search, spaced.is_ruled ? " " : is_padded ? "|\t; ," : "|\t;, ", &shape);
+    return (!has_shape || shape.separator == ' ') && find_by_names(&search, " ", &header) ? header : shape;
+}
