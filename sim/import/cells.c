@@ -83,7 +83,7 @@ static char *dup_plain(const Table *table, Cell cell)
     char mark = mark_shown(text);
     size_t whole = strspn(text, DIGITS);
 
-    if (mark == '?' && !table->decimal_mark && (text[whole] == ',' || table->separator == ';')) {
+    if (mark == '?' && !table->decimal_mark && (text[whole] == ',' || table->separator != ',')) {
         table_report(table, cell, "'%s' may have decimals or thousands; add --decimal point or --decimal comma", text);
         return NULL;
     }

@@ -32,7 +32,7 @@
 const Layout job_layouts[] = {
     {.note = TASKS_2017,
      .marks = "create_timestamp plan_cpu",
-     .pattern = "^-?\\d+,-?\\d*,\\d*,\\d*,\\d+," STATUS "(," NUMBER "){2}$",
+     .pattern = "^-?\\d+,-?\\d*,\\d*,\\d*,\\d+," STATUS "(," NUMBER "){2},?$",
      .header = "create_timestamp modify_timestamp job_id task_id instance_num status plan_cpu plan_mem",
      .columns = {{"submit", "create_timestamp", 1},
                  {"end", "modify_timestamp", 1},
@@ -47,12 +47,12 @@ const Layout job_layouts[] = {
                  {"mem", "normalized_memory_requested_per_instance_in_the_task", FULL_SCALE}}},
     {.note = TASKS_2020,
      .marks = "plan_gpu",
-     .pattern = "^[^,]+,[^,]+," NUMBER "," STATUS "(," NUMBER "){5},\\w*$",
+     .pattern = "^[^,]+,[^,]+," NUMBER "," STATUS "(," NUMBER "){5},\\w*,?$",
      .header = "job_name task_name inst_num status start_time end_time plan_cpu plan_mem plan_gpu gpu_type",
      .columns = COLUMNS_2020},
     {.note = "Assumed Alibaba's batch tasks of 2018, where 100 cpus are one core. " SCALED,
      .marks = "task_type plan_cpu",
-     .pattern = "^[^,]+," NUMBER ",j_\\w+,\\w+," STATUS "(," NUMBER "){4}$",
+     .pattern = "^[^,]+," NUMBER ",j_\\w+,[^,]+," STATUS "(," NUMBER "){4},?$",
      .header = "task_name instance_num job_name task_type status start_time end_time plan_cpu plan_mem",
      .columns = {{"cpus", "plan_cpu", PERCENT}, {"mem", "plan_mem", FULL_SCALE / 100}, {"start", "start_time", 1}}},
     {.note = TASKS_2020, .marks = "inst_num plan_cpu", .columns = COLUMNS_2020},
@@ -75,37 +75,48 @@ const Layout job_layouts[] = {
 const Layout node_layouts[] = {
     {.note = "Assumed Alibaba's machines of 2017. " SCALED,
      .marks = "event_detail normalized_memory",
-     .pattern = "^-?\\d+,\\d+,(add|softerror|harderror),[^,]*(," NUMBER "){3}$",
+     .pattern = "^-?\\d+,\\d+,(add|softerror|harderror),[^,]*(," NUMBER "){3},?$",
      .header = "timestamp machine_id event_type event_detail number_of_cpus normalized_memory normalized_disk_space",
      .columns = {{"cpus", "number_of_cpus", 1},
                  {"mem", "normalized_memory", FULL_SCALE},
                  {"disk", "normalized_disk_space", FULL_SCALE}}},
     {.note = "Assumed Alibaba's machines of 2018. " SCALED,
      .marks = "failure_domain_1 mem_size",
-     .pattern = "^m_\\d+,\\d+," NUMBER ",[^,]*,\\d+," NUMBER ",[A-Za-z_]+$",
+     .pattern = "^m_\\d+,\\d+," NUMBER ",[^,]*,\\d+," NUMBER ",[A-Za-z_]+,?$",
      .header = "machine_id time_stamp failure_domain_1 failure_domain_2 cpu_num mem_size status",
      .columns = {{"mem", "mem_size", FULL_SCALE / 100}}},
     {.note = "Assumed Alibaba's machines of 2020, whose memory is in GB.",
      .marks = "cap_mem",
-     .pattern = "^\\w+,(CPU|MISC|T4|P100|V100|V100M32)(,[.0-9]+){3}$",
+     .pattern = "^\\w+,(CPU|MISC|T4|P100|V100|V100M32)(,[.0-9]+){3},?$",
      .header = "machine gpu_type cap_cpu cap_mem cap_gpu",
      .columns = {{"mem", "cap_mem", GB}}},
     {0},
 };
 
-const Layout *layout_of_row(const Layout *layouts, const Cell *cells, uint32_t count)
+static char *dup_joined(const Grid *grid, uint32_t row)
 {
-    g_autoptr(GString) row = g_string_new(NULL);
+    GString *joined = g_string_new(NULL);
 
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < grid_width(grid, row); i++) {
         /* A comma within a cell is a decimal one, and must not pass for the end of the cell. */
-        g_autofree char *text = g_strdelimit(g_strdup(cells[i].text), ",", '.');
+        g_autofree char *text = g_strdelimit(g_strdup(grid_row(grid, row)[i].text), ",", '.');
 
-        g_string_append(g_string_append(row, i ? "," : ""), text);
+        g_string_append(g_string_append(joined, i ? "," : ""), text);
     }
-    for (; layouts->note; layouts++)
-        if (layouts->pattern && g_regex_match_simple(layouts->pattern, row->str, G_REGEX_RAW | G_REGEX_CASELESS, 0))
-            return layouts;
+    return g_string_free(joined, FALSE);
+}
+
+const Layout *layout_of_rows(const Layout *layouts, const Grid *grid, uint32_t first)
+{
+    enum { MOST_TRIED = 10 };
+
+    for (uint32_t row = first; row < MIN(grid->ends.count, first + MOST_TRIED); row++) {
+        g_autofree char *joined = dup_joined(grid, row);
+
+        for (const Layout *layout = layouts; layout->note; layout++)
+            if (layout->pattern && g_regex_match_simple(layout->pattern, joined, G_REGEX_RAW | G_REGEX_CASELESS, 0))
+                return layout;
+    }
     return NULL;
 }
 

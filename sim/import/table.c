@@ -44,15 +44,17 @@ static bool is_total(const Table *table, const Cell *first)
     return table->cells.count > table->width && words_find(labels, first->text) >= 0;
 }
 
-static bool make_up_header(Table *table, const TableForm *form, const Cell *first)
+static bool make_up_header(Table *table, const TableForm *form, const Grid *grid, uint32_t row)
 {
-    const Layout *layout = layout_of_row(form->layouts, first, table->width);
-    g_auto(GStrv) names = layout ? g_strsplit(layout->header, " ", -1) : NULL;
+    const Layout *layout = layout_of_rows(form->layouts, grid, row);
+    g_auto(GStrv) names = g_strsplit(layout ? layout->header : "", " ", -1);
+    const Cell *first = grid_row(grid, row);
+    uint32_t named = g_strv_length(names);
 
     for (uint32_t i = 0; i < table->width; i++)
         *vec_add(table->cells) =
-            (Cell){g_string_chunk_insert(table->texts, names ? names[i] : number_fixed(i + 1, 0).text), first[i].line,
-                   first[i].column};
+            (Cell){g_string_chunk_insert(table->texts, i < named ? names[i] : number_fixed(i + 1, 0).text),
+                   first[i].line, first[i].column};
     return layout || form->mappings ||
            table_fail(table, *first,
                       "this table has no header; add one, or pick each column by its number, as in %s %s=2",
@@ -66,7 +68,7 @@ static bool add_rows(Table *table, const Grid *grid, Header header, const TableF
     table->width = grid_width(grid, header.row);
     if (header.is_there)
         memcpy(vec_extend(table->cells, table->width), cells, table->width * sizeof *cells);
-    else if (!make_up_header(table, form, cells))
+    else if (!make_up_header(table, form, grid, header.row))
         return false;
     for (uint32_t row = 0; row < header.row; row++)
         workload_tally(workload, "Skipped # row(s) above the header", grid_row(grid, row)->line);

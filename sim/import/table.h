@@ -92,8 +92,9 @@ Header header_find(const char *text, const TableForm *form);
 
 extern const Layout job_layouts[], node_layouts[];
 
-/* The one of @layouts that has such a row and no header, or the one that has @table's header; or NULL. */
-const Layout *layout_of_row(const Layout *layouts, const Cell *cells, uint32_t count);
+/* The one of @layouts that has no header and rows like those from @first, or the one that has @table's header; or NULL.
+ */
+const Layout *layout_of_rows(const Layout *layouts, const Grid *grid, uint32_t first);
 const Layout *layout_of_header(const Layout *layouts, const Table *table);
 
 /* columns.c */

@@ -32,6 +32,7 @@ lines M1,2.0,j_1,1,Terminated,100,160,50.0,0.5 R2_1,1,j_1,1,Running,130,0,100,1 
 lines m_1,0,3,17,96,100,USING m_1,500,3,17,96,100,USING m_2,0,4,2,96,100,USING >2018-nodes.csv
 gives "2018" "0 2 cpus:0.5;mem:512 60,30 1 cpus:1;mem:1024 30" csv 2018.csv --agents 2018-nodes.csv
 same "and its machines" "2 cpus:96;mem:102400" "$(agents)"
+gives "with a separator at each row's end" "0 2 cpus:0.5;mem:512 60,30 1 cpus:1;mem:1024 30" csv - < <(sed 's/$/,/' 2018.csv)
 
 lines ab12,worker,2.0,Terminated,100.0,160.0,600.0,2.5,50.0,MISC ab13,ps,1.0,Failed,100.0,,100.0,1.0,, >2020.csv
 lines 0f1e,CPU,96,512,0 0f1f,T4,96,512,2 >2020-nodes.csv

@@ -71,3 +71,4 @@ nodes "sinfo with blanks" "2 cpus:8;gpus:3,1 cpus:8" "NODELIST CPUS GRES" "g[1-2
 fails "partitions with no names" 2 "may share their nodes" import csv one-job.txt --agents <(cut -d'|' -f1-4 shared-partitions.txt)
 fails "a list that is cut" 2 "names 3 nodes, but the row counts 4" import csv one-job.txt --agents <(sed s/1-4/1-3/ shared-partitions.txt)
 fails "the least of several sizes" 2 "sinfo -N" import csv one-job.txt --agents <(sed s/64/64+/ shared-partitions.txt)
+fails "a point that may mark thousands" 2 "'257.000' may have" import csv one-job.txt --agents <(sed s/257/257./ shared-partitions.txt)
