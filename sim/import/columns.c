@@ -163,7 +163,7 @@ static bool apply_mapping(Table *table, const TableForm *form, const char *mappi
     return map_column(table, &table->columns[which], form->option, mapping);
 }
 
-static bool is_taken(const Table *table, int index)
+bool table_is_mapped(const Table *table, int index)
 {
     for (size_t i = 0; i < MOST_WANTED; i++)
         if (table->columns[i].is_mapped && table->columns[i].index == index)
@@ -179,7 +179,7 @@ static bool apply_layout(Table *table, Column *column, const char *key, const La
 
         if (g_str_equal(known->key, key) && !*known->name)
             return true;
-        if (index >= 0 && !column->is_mapped && !is_taken(table, index))
+        if (index >= 0 && !column->is_mapped && !table_is_mapped(table, index))
             column->index = index;
         if (index >= 0 && column->index == index) {
             column->factor = column->factor > 0 ? column->factor : known->factor;
@@ -205,7 +205,7 @@ static bool find_by_name(Table *table, Column *column, const Wanted *wanted, con
     for (uint32_t i = 0; i < table->width; i++) {
         const Cell *header = &table->cells.at[i];
         double factor = 0;
-        int rank = is_taken(table, (int)i) ? -1 : column_rank(header->text, wanted, &factor);
+        int rank = table_is_mapped(table, (int)i) ? -1 : column_rank(header->text, wanted, &factor);
 
         /* A column with nothing in it gives way to any other. */
         if (rank >= 0 && is_blank(table, i))

@@ -159,6 +159,7 @@ static void add_running(Dump *dump, Owner *owner, const json_t *task, const Reso
     if (!g_ptr_array_find(owner->framework->roles, job.role, NULL))
         leave_behind(dump, owner, &job);
     job.duration = TIME_FOREVER;
+    job.order = dump->running.count;
 
     RunningTask *running = *vec_add(dump->running) = arena_array(dump->workload->arena, RunningTask, 1);
     *running = (RunningTask){.agent = agent, .framework = owner->source, .demand = demand, .job = job};

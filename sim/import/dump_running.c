@@ -2,8 +2,11 @@
 #include "import/dump.h"
 
 #include "base/words.h"
+#include "resources/conversion.h"
 #include "resources/demand.h"
 #include "resources/text.h"
+
+#include <stdlib.h>
 
 /* Takes @demand from what @agent has left for @role. An agent that has shrunk below its tasks is made whole again,
  * but ports cannot be made up, so they are dropped. Returns what is asked for in the end. */
@@ -40,29 +43,42 @@ static const Resources *place(const Dump *dump, DumpAgent *agent, const RolePath
     return asked;
 }
 
+/* Takes the reservation off up to @most of @reserved, for a demand of the kind @wanted. Returns how much that is. */
+static Amount unreserve_part(ResourcePool *pool, DumpAgent *agent, const Item *reserved, const Kind *wanted,
+                             Amount most)
+{
+    Amount amount = MIN(most, reserved->amount);
+    const Resources *before =
+        demand_take(pool, resources_of_scalar(pool, wanted, amount), resources_of_item(pool, reserved->kind, reserved));
+    Kind parts = *reserved->kind;
+
+    if (!before || before == NO_RESOURCES)
+        return 0;
+    parts.reservation = NULL;
+
+    Conversion conversion = {before,
+                             resources_of_item(pool, vocabulary_kind(&pool->vocabulary, &parts), before->items)};
+    agent->total = conversion_apply(pool, conversion, agent->total);
+    agent->unused = conversion_apply(pool, conversion, agent->unused);
+    return amount;
+}
+
 /* In a trace a stateful task makes its own reservation, at time 0, and holds it for as long as it runs. So what is
- * reserved for it in the dump is written as unreserved. */
+ * reserved for it in the dump is written as unreserved: its role's dynamic reservations first, then any it may use. */
 static void unreserve(ResourcePool *pool, DumpAgent *agent, const RolePath *role, const Resources *demand)
 {
     const Resources *open = resources_for_role(pool, agent->unused, role);
-    const Resources *reserved = resources_subtract(pool, open, resources_without(pool, open, TRAIT_RESERVED));
 
-    reserved = resources_without(pool, reserved, TRAIT_REVOCABLE);
     ITEMS_EACH (want, demand) {
-        Amount amount = MIN(want->amount, resources_amount(reserved, want->name));
-        const Resources *taken = demand_take(pool, resources_of_scalar(pool, want->kind, amount), reserved);
+        Amount missing = want->amount;
 
-        for (uint32_t i = 0; taken && i < taken->count; i++) {
-            const Item *item = &taken->items[i];
-            Kind parts = *item->kind;
+        for (int round = 0; round < 2; round++)
+            ITEMS_EACH (have, open) {
+                const Reservation *top = have->kind->reservation;
 
-            parts.reservation = NULL;
-
-            const Resources *before = resources_of_item(pool, item->kind, item);
-            const Resources *after = resources_of_item(pool, vocabulary_kind(&pool->vocabulary, &parts), item);
-            agent->total = resources_add(pool, resources_subtract(pool, agent->total, before), after);
-            agent->unused = resources_add(pool, resources_subtract(pool, agent->unused, before), after);
-        }
+                if (top && have->name == want->name && (top->role == role && top->principal) == (round == 0))
+                    missing -= unreserve_part(pool, agent, have, want->kind, missing);
+            }
     }
 }
 
@@ -78,8 +94,19 @@ static void place_task(const Dump *dump, RunningTask *task)
     task->demand = place(dump, task->agent, role, task->demand);
 }
 
+static int compare_as_written(const void *a, const void *b)
+{
+    const ImportedJob *left = &(*(RunningTask *const *)a)->job;
+    const ImportedJob *right = &(*(RunningTask *const *)b)->job;
+
+    return left->framework != right->framework ? COMPARE(left->framework->index, right->framework->index)
+                                               : COMPARE(left->order, right->order);
+}
+
 void dump_place_running(const Dump *dump)
 {
+    /* Where a role and its sub-role share a reservation, what fits depends on the order. */
+    vec_sort(dump->running, compare_as_written);
     for (uint32_t i = 0; i < dump->agents->len; i++)
         dump_find_stateful(dump, dump->agents->pdata[i]);
     /* Or others would take what is reserved for the stateful ones. */

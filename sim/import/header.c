@@ -7,6 +7,7 @@ typedef struct {
     const char *text;
     const TableForm *form;
     bool is_by_number; /* some column is picked by its number */
+    bool names_zero;   /* or by the name 0, which is no column's number */
     GStringChunk *texts;
 } Search;
 
@@ -19,19 +20,19 @@ static Grid sample(const Search *search, char separator)
 }
 
 /* pandas names the columns of a table with no header 0, 1, 2... */
-static bool counts_from_zero(const Grid *grid, uint32_t row)
+static bool counts_from_zero(const Search *search, const Grid *grid, uint32_t row)
 {
     for (uint32_t i = 0; i < grid_width(grid, row); i++)
         if (strcmp(grid_row(grid, row)[i].text, number_fixed(i, 0).text) != 0)
             return false;
-    return row == 0 && grid_width(grid, row) > 3;
+    return row == 0 && (search->names_zero || grid_width(grid, row) > 3);
 }
 
-static bool has_values(const Grid *grid, uint32_t row)
+static bool has_values(const Search *search, const Grid *grid, uint32_t row)
 {
     for (uint32_t i = 0; i < grid_width(grid, row); i++)
         if (g_ascii_isdigit(*grid_row(grid, row)[i].text))
-            return grid_width(grid, row) > 1 && !counts_from_zero(grid, row);
+            return grid_width(grid, row) > 1 && !counts_from_zero(search, grid, row);
     return false;
 }
 
@@ -50,7 +51,7 @@ static unsigned count_known(const Search *search, const Grid *grid, uint32_t row
                 break;
             }
     /* A job's partition may well be called gpu. */
-    return has_values(grid, row) && (known == 1 || search->is_by_number) ? 0 : known;
+    return has_values(search, grid, row) && (known == 1 || search->is_by_number) ? 0 : known;
 }
 
 /* The header is the row, and the separator the one, that give the most known names. */
@@ -80,7 +81,7 @@ static bool find_by_shape(const Search *search, const char *separators, Header *
         g_auto(Grid) grid = sample(search, *separators);
         uint32_t row = 0;
 
-        while (row < grid.ends.count && !has_values(&grid, row))
+        while (row < grid.ends.count && !has_values(search, &grid, row))
             row++;
         if (row == grid.ends.count || grid_width(&grid, row) != grid_width(&grid, MIN(row + 1, grid.ends.count - 1)))
             continue;
@@ -96,14 +97,16 @@ static bool find_by_shape(const Search *search, const char *separators, Header *
 Header header_find(const char *text, const TableForm *form)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
-    Search search = {text, form, false, texts};
+    Search search = {.text = text, .form = form, .texts = texts};
     g_auto(Grid) spaced = sample(&search, ' ');
     bool is_padded = g_strstr_len(text, (gssize)strcspn(text, "\r\n"), "  ");
     Header header = {',', 0, true};
 
-    for (char **mapping = form->mappings; mapping && *mapping; mapping++)
+    for (char **mapping = form->mappings; mapping && *mapping; mapping++) {
         search.is_by_number |= strchr(*mapping, '=') && column_number(strchr(*mapping, '=') + 1);
-    if (!spaced.is_ruled && find_by_names(&search, ",;\t|", &header))
+        search.names_zero |= g_str_has_suffix(*mapping, "=0") || strstr(*mapping, "=0:");
+    }
+    if (find_by_names(&search, ",;\t|", &header))
         return header;
 
     /* Blanks come last, as they also part the words of a title. */

@@ -26,7 +26,7 @@ enum {
 };
 
 typedef struct {
-    const Table *table;
+    Table *table;
     Tables *tables;
     Workload *workload;
     uint32_t row;

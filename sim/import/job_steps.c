@@ -16,18 +16,35 @@ static const char *text_at(const Table *table, uint32_t row, int index)
     return table->cells.at[(size_t)row * table->width + (size_t)index].text;
 }
 
+/* With no header, a column in which 12.batch follows 12 holds the ids, whether or not the user has said so. */
+static int find_ids(const Table *table)
+{
+    for (uint32_t row = 2; row <= table_rows(table); row++)
+        for (int index = 0; index < (int)table->width; index++) {
+            const char *above = text_at(table, row - 1, index);
+            const char *text = text_at(table, row, index);
+
+            if (g_ascii_isdigit(*above) && g_str_has_prefix(text, above) && text[strlen(above)] == '.' &&
+                (index == 0 || g_ascii_isalpha(text[strlen(above) + 1])) && !table_is_mapped(table, index))
+                return index;
+        }
+    return -1;
+}
+
 void job_steps_begin(JobReader *reader)
 {
     static const char *const own_names[] = {"AllocTRES",  "ReqTRES", "AllocCPUS", "ReqCPUS",    "NCPUS",
                                             "AllocNodes", "NNodes",  "ReqMem",    "ElapsedRaw", NULL};
     static const char *const job_only[] = {"User", "UID",       "Partition", "Group", "GID",
                                            "QOS",  "Timelimit", "Priority",  NULL};
-    const Table *table = reader->table;
+    Table *table = reader->table;
 
     reader->job_id = "";
     reader->is_from_sacct = table->has_header ? has_any(table, own_names) || (table_find(table, "Submit") >= 0 &&
                                                                               table_find(table, "Elapsed") >= 0)
                                               : strchr("| ", table->separator) != NULL;
+    if (reader->is_from_sacct && !table->has_header && !table->columns[ID].is_mapped)
+        table->columns[ID].index = find_ids(table);
     reader->job_only = table->has_header ? -1 : table->columns[USER].index;
     for (const char *const *name = job_only; *name && reader->job_only < 0; name++) {
         int index = table_find(table, *name);

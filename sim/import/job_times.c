@@ -65,8 +65,20 @@ static bool read_row(JobReader *reader, Times *times)
     return true;
 }
 
+/* A spreadsheet's subtotals and averages have no times either, and would pass for jobs that span the log. */
+static bool is_summary(const Table *table, uint32_t row)
+{
+    static const char *const labels[] = {"total", "totals", "subtotal", "sum", "average", "mean", NULL};
+    g_auto(GStrv) words = g_strsplit_set(table->cells.at[(size_t)row * table->width].text, " :", -1);
+
+    for (char **word = words; *word; word++)
+        if (words_find(labels, *word) >= 0)
+            return true;
+    return false;
+}
+
 /* Returns why the job has to be skipped, or NULL. If it began before the log, its start is 0 for now. */
-static const char *find_start(const Table *table, const Times *times, TableJob *job)
+static const char *find_start(const Table *table, uint32_t row, const Times *times, TableJob *job)
 {
     bool has_run = times->duration > 0;
 
@@ -86,7 +98,7 @@ static const char *find_start(const Table *table, const Times *times, TableJob *
         return NULL;
     }
     job->submitted = job->started = 0;
-    job->began_before = times->duration == CELL_BLANK && table_has(table, END);
+    job->began_before = times->duration == CELL_BLANK && table_has(table, END) && !is_summary(table, row);
     return job->began_before ? NULL : "Skipped # with no submit time";
 }
 
@@ -132,7 +144,7 @@ bool job_row_read_times(JobReader *reader, TableJob *job, const char **why)
 
     if (!read_row(reader, &times))
         return false;
-    *why = find_start(table, &times, job);
+    *why = find_start(table, reader->row, &times, job);
     job->duration = times.duration == 0 && *why ? CELL_BLANK : times.duration;
     *why = *why ? *why : find_duration(table, &times, job);
     if (!*why && job->started < 0)

@@ -66,9 +66,9 @@ static bool add_rows(Table *table, const Grid *grid, Header header, const TableF
     const Cell *cells = grid_row(grid, header.row);
 
     table->width = grid_width(grid, header.row);
-    if (header.is_there)
-        memcpy(vec_extend(table->cells, table->width), cells, table->width * sizeof *cells);
-    else if (!make_up_header(table, form, grid, header.row))
+    for (uint32_t i = 0; header.is_there && i < table->width; i++)
+        *vec_add(table->cells) = cells[i];
+    if (!header.is_there && !make_up_header(table, form, grid, header.row))
         return false;
     for (uint32_t row = 0; row < header.row; row++)
         workload_tally(workload, "Skipped # row(s) above the header", grid_row(grid, row)->line);

@@ -102,6 +102,9 @@ const Layout *layout_of_header(const Layout *layouts, const Table *table);
 /* The index of the first column called @name, but for letter case and punctuation; or -1. */
 int table_find(const Table *table, const char *name);
 
+/* Whether the user has mapped the column @index to some key. */
+bool table_is_mapped(const Table *table, int index);
+
 /* The number, from 1, in "3" or "3:UNIT"; 0 if @mapping is not one. */
 uint32_t column_number(const char *mapping);
 

@@ -77,6 +77,8 @@ import mesos state.json - < <(jq 'del(.. | .disk? | objects)' slaves.json)
 has "a labelled reservation makes a task stateful" "reserve: true" trace.yaml
 import mesos state.json - < <(jq '.slaves[0].used_resources_full = []' slaves.json)
 same "but not one that is idle" 0 "$(grep -c -e reserve: -e volume: trace.yaml)"
+import mesos state.json - < <(jq '.slaves[0] |= (.reserved_resources.kafka.cpus += 1 | .reserved_resources_full.kafka += [{name: "cpus", scalar: {value: 1}}])' slaves.json)
+has "it takes its own reservation, and leaves a static one" "cpus(kafka):1;cpus(kafka, operator):0.1;" trace.yaml
 import mesos state.json slaves.json
 has "a volume" 'resources: "cpus:2;mem:1024;ports:1", duration: forever, volume: 5000}' trace.yaml
 same "a broker waits for its agent, and a task on a pool moves" "$stays" "$(places --set allocator.cost=none --set allocator.agent_order=name)"

@@ -10,6 +10,7 @@ gives "jobs from before the log, and jobs that outlast it" \
 gives "a negative time, and percents of a core" "0 1 cpus:0.5 100,10 2 cpus:0.5 100,20 1 cpus:1 100" csv negative-and-percent.csv
 gives "with dates, the log begins at its first" "0 1 cpus:1 60,0 1 cpus:1 120" csv - \
     < <(lines submit,end ,2024-03-01T10:01:00 2024-03-01T10:00:00,2024-03-01T10:02:00)
+gives "a subtotal is no such job" "0 1 cpus:1 5" csv - < <(lines user,submit,end,cpus ann,0,5,1 "ann Total,,,1")
 gives "only a running job outlasts the log" "0 1 cpus:1 50,10 1 cpus:2 40" csv - \
     < <(lines start,end,cpus,state 0,50,1,COMPLETED 10,Unknown,2,RUNNING 10,,3,FAILED Unknown,Unknown,4,PENDING)
 has "what has no run time is measured in cpus" "line 4. That is 30% of the cpus asked for." notes

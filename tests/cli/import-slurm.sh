@@ -52,6 +52,9 @@ fails "a name that is cut" 2 "'christop+' has been cut" import csv - < <(cat fix
 numbers=(--column framework=2 --column submit=3 --column duration=4 --column cpus=5)
 gives "columns by number" "0 1 cpus:4 600,300 1 cpus:4 600" csv no-header.txt "${numbers[@]}"
 gives "a user called gpu makes no header" "0 1 cpus:4 600,300 1 cpus:4 600" csv - "${numbers[@]}" < <(sed s/ann/gpu/ no-header.txt)
+gives "steps in a column that is not picked" "0 1 cpus:4 600" csv - --column submit=3 --column duration=4 --column cpus=5 \
+    < <(sed s/102/101.batch/ no-header.txt)
+gives "a column may be called 0" "0 1 cpus:2 5" csv - --column submit=0 --column duration=1 --column cpus=2 < <(lines 0,1,2 0,5,2)
 fails "no header and no numbers" 2 "this table has no header" import csv no-header.txt
 fails "a number past the last column" 2 "use a number from 1 to 5" import csv no-header.txt --column cpus=6
 
