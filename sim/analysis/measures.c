@@ -208,7 +208,7 @@ static bool is_rescind(Reason reason)
 /* Whether the event changes what an agent has, or who may use it. A stateful task's reservation is its own business. */
 static bool changes_supply(const Event *event)
 {
-    return (event->type >= EVENT_AGENT_ADDED && event->type <= EVENT_AGENT_DEACTIVATED) ||
+    return (event->type >= EVENT_AGENT_ADDED && event->type <= EVENT_MAINTENANCE_STOPPED) ||
            (event->type == EVENT_CONVERT && !(event->resources->traits & TRAIT_CLAIMED));
 }
 

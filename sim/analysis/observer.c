@@ -39,7 +39,7 @@ void observer_mark(const Observer *observer)
 
 void observer_see(Observer *observer, const Event *event)
 {
-    bool matters = (event->type >= EVENT_JOB && event->type <= EVENT_AGENT_DEACTIVATED) ||
+    bool matters = (event->type >= EVENT_JOB && event->type <= EVENT_MAINTENANCE_STOPPED) ||
                    event->type == EVENT_CONVERT || event->type == EVENT_QUOTA || event->type == EVENT_WEIGHT;
 
     if (!matters)

@@ -177,10 +177,12 @@ static uint32_t find_class(Supply *supply, const AgentState *agent)
     const Resources *total = resources_unclaimed(pool, agent->total);
     uint64_t hash = hash_combine(hash_combine(total->hash, signature_of(supply, agent->info->attributes)),
                                  rule_capabilities_needed(supply->config, pool, agent->info, total));
-    uint32_t number = number_of(supply->class_numbers, hash);
+    uint32_t number = number_of(supply->class_numbers, hash_combine(hash, agent->under_maintenance));
 
     if (number == supply->classes.count) {
-        *vec_add(supply->classes) = (AgentClass){.sample = {.active = true, .total = total, .info = agent->info}};
+        *vec_add(supply->classes) = (AgentClass){
+            .sample = {
+                .active = true, .under_maintenance = agent->under_maintenance, .total = total, .info = agent->info}};
         supply->edition.layout++;
     }
     return number;

@@ -51,6 +51,7 @@ static bool has_task_under_way(Cluster *cluster, const Framework *framework)
 
         if (task->phase == TASK_RESERVED || task->phase == TASK_SPENT
                 ? may_be_offered(cluster, framework, agent) &&
+                      (task->phase == TASK_SPENT || !rule_avoids(&framework->info, agent->under_maintenance)) &&
                       resources_contain(room_on(cluster, agent), task->resources)
                 : task->phase != TASK_RUNNING && task->phase != TASK_GONE)
             return true;
@@ -72,6 +73,7 @@ static bool may_launch(Cluster *cluster)
             continue;
         VEC_EACH (framework, cluster->frameworks)
             if ((*framework)->shelves.count > 0 && may_be_offered(cluster, *framework, agent) &&
+                !rule_avoids(&(*framework)->info, agent->under_maintenance) &&
                 has_task_for(cluster, *framework, agent, room))
                 return true;
     }

@@ -20,6 +20,11 @@ typedef enum {
     CAPABLE_OF_REGIONS = 1 << 3,
 } Capability;
 
+/* What a framework does by its own choice, and no event shows. */
+typedef enum {
+    AVOIDS_MAINTENANCE = 1 << 0,
+} Habit;
+
 typedef struct {
     const RolePath *role;
     bool suppressed;
@@ -31,7 +36,7 @@ typedef struct {
     const char *name;
     const char *report_name; /* frameworks that come and go share one */
     const char *entry_name;  /* in the trace: copies share one */
-    unsigned capabilities;
+    unsigned capabilities, habits;
     uint32_t subscription_count;
     const Subscription *subscriptions;
 } FrameworkInfo;

@@ -18,6 +18,9 @@ const CauseText cause_texts[CAUSES] = {
     [CAUSE_CONSTRAINTS] = {"constraints", "constraints",
                            "its constraints, or a capability that it lacks, ruled out the agents that had room",
                            "relax them"},
+    [CAUSE_MAINTENANCE] = {"maintenance", "it avoids maintenance",
+                           "the agents that had room were under maintenance, which it avoids",
+                           "end the maintenance sooner, or let it launch there"},
     [CAUSE_LIMIT] = {"limit", "its role's limit", "its role had reached its limit", "raise the limit"},
     [CAUSE_HEADROOM] = {"headroom", "headroom for others' guarantees",
                         "what was free was held back as headroom for others' guarantees",
@@ -59,6 +62,7 @@ static const char *const tests[CAUSES] = {
     [CAUSE_CONSTRAINTS] =
         ("<frameworks.F.offer_constraints>: [], <frameworks.F.jobs.*.constraints>: [], <frameworks.F.capabilities>: "
          "[gpu_resources, region_aware, revocable_resources, reservation_refinement]"),
+    [CAUSE_MAINTENANCE] = "<frameworks.F.avoid_maintenance>: false",
     [CAUSE_LIMIT] = "<roles.R.limits>: {}",
     [CAUSE_HEADROOM] = "roles.*.guarantees: {}",
     [CAUSE_HELD] = "master.offer_timeout: 5s",

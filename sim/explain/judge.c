@@ -72,7 +72,7 @@ Verdict judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, 
         [BAR_INACTIVE] = CAUSE_NO_AGENT,       [BAR_VOLUME] = CAUSE_VOLUME_AWAY,
         [BAR_TOO_LARGE] = CAUSE_TOO_LARGE,     [BAR_FULL] = CAUSE_FULL,
         [BAR_RESERVED] = CAUSE_RESERVED,       [BAR_CAPABILITY] = CAUSE_CONSTRAINTS,
-        [BAR_CONSTRAINTS] = CAUSE_CONSTRAINTS,
+        [BAR_CONSTRAINTS] = CAUSE_CONSTRAINTS, [BAR_MAINTENANCE] = CAUSE_MAINTENANCE,
     };
     const AgentState *agent = &judge->recording->state.agents.at[id];
     ResourcePool *pool = judge->recording->pool;

@@ -2,6 +2,8 @@
 
 #include "resources/text.h"
 
+enum { CAPABILITY_BITS = 4 }; /* a framework's habits are above them; format 1 has none */
+
 static void put_optional_text(Bytes *bytes, const char *text)
 {
     put_number(bytes, text != NULL);
@@ -137,7 +139,7 @@ static void put_framework(Bytes *bytes, const ResourcePool *pool, const Framewor
 {
     put_text(bytes, info->name);
     put_text(bytes, info->report_name);
-    put_number(bytes, info->capabilities);
+    put_number(bytes, info->habits << CAPABILITY_BITS | info->capabilities);
     put_number(bytes, info->subscription_count);
     for (const Subscription *each = info->subscriptions; each < info->subscriptions + info->subscription_count;
          each++) {
@@ -160,7 +162,10 @@ static const FrameworkInfo *get_framework(Cursor *cursor, const AttachmentReader
     info->name = arena_strdup(pool->arena, get_text(cursor));
     info->report_name = arena_strdup(pool->arena, get_text(cursor));
     info->entry_name = facts_framework_entry(reader->facts, info->report_name);
-    info->capabilities = get_number(cursor) & 15;
+
+    unsigned flags = (unsigned)get_number(cursor);
+    info->capabilities = flags % (1U << CAPABILITY_BITS);
+    info->habits = flags >> CAPABILITY_BITS;
     info->subscription_count = get_count(cursor);
 
     Subscription *each = arena_array(pool->arena, Subscription, info->subscription_count);

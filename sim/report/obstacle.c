@@ -38,6 +38,7 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
         [BAR_RESERVED] = "the room is reserved for other roles",
         [BAR_CAPABILITY] = "its framework lacks a capability, such as gpu_resources",
         [BAR_CONSTRAINTS] = "constraints rule it out",
+        [BAR_MAINTENANCE] = "there is maintenance, which its framework avoids",
     };
     const FrameworkState *framework = measures->state.frameworks.at[job->framework];
     Survey survey = {0};

@@ -50,3 +50,9 @@ static inline const Resources *rule_reservable(ResourcePool *pool, const Resourc
 {
     return role_is_default(role) ? NO_RESOURCES : resources_without(pool, set, TRAIT_RESERVED | TRAIT_REVOCABLE);
 }
+
+/* Whether the framework launches nothing on an agent, although it is offered it. */
+static inline bool rule_avoids(const FrameworkInfo *framework, bool is_under_maintenance)
+{
+    return is_under_maintenance && framework->habits & AVOIDS_MAINTENANCE;
+}

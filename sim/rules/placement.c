@@ -78,5 +78,7 @@ Bar rule_bar(const AllocatorConfig *config, ResourcePool *pool, const Applicant 
     unsigned capabilities = applicant->framework->capabilities;
     if (!rule_admits(needed, capabilities, applicant->subscription->constraints, &agent->info))
         return rule_admits(needed, capabilities, NULL, NULL) ? BAR_CONSTRAINTS : BAR_CAPABILITY;
-    return is_home || constraints_admit(applicant->constraints, agent->info->attributes) ? BAR_NONE : BAR_CONSTRAINTS;
+    if (!is_home && !constraints_admit(applicant->constraints, agent->info->attributes))
+        return BAR_CONSTRAINTS;
+    return rule_avoids(applicant->framework, agent->under_maintenance) ? BAR_MAINTENANCE : BAR_NONE;
 }

@@ -1,5 +1,5 @@
-/* Where a task may run: the rules of access.h, with its job's constraints and its volume. Offers and quota are left
- * aside. */
+/* Where a task may run: the rules of access.h, with its job's constraints, its volume and what its framework avoids.
+ * Offers and quota are left aside. */
 #pragma once
 
 #include "events/state.h"
@@ -14,6 +14,7 @@ typedef enum {
     BAR_RESERVED,
     BAR_CAPABILITY,
     BAR_CONSTRAINTS,
+    BAR_MAINTENANCE,
     BAR_NONE,
 } Bar;
 
@@ -51,7 +52,7 @@ static inline bool applicant_next_role(Applicant *applicant, const RolePath *rol
 static inline bool agents_are_alike(const AgentState *a, const AgentState *b)
 {
     return a->total == b->total && a->info->attributes == b->info->attributes &&
-           g_strcmp0(a->info->region, b->info->region) == 0;
+           a->under_maintenance == b->under_maintenance && g_strcmp0(a->info->region, b->info->region) == 0;
 }
 
 /* What a task with no reservation of its own can take of @set. */

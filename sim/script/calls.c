@@ -136,7 +136,7 @@ static bool describe_framework(Player *player, const Step *step, const char *nam
     FrameworkInfo *info = arena_array(arena, FrameworkInfo, 1);
     Subscription *subscriptions = arena_array(arena, Subscription, step->roles.count);
 
-    *info = (FrameworkInfo){name, name, name, step->capabilities, step->roles.count, subscriptions};
+    *info = (FrameworkInfo){name, name, name, step->capabilities, 0, step->roles.count, subscriptions};
     vec_cover(player->frameworks, call->framework);
     call->framework_info = player->frameworks.at[call->framework] = info;
     for (uint32_t i = 0; i < step->roles.count; i++)

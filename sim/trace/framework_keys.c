@@ -194,6 +194,8 @@ const Schema framework_schema = {
         KEY("placement", placement, type_placement, "pack",
             "`pack` fills each offer in turn; `spread` deals tasks round the batch"),
         KEY("tasks_per_offer", tasks_per_offer, type_most, "unlimited", "Launch at most so many tasks on one offer"),
+        KEY("avoid_maintenance", avoid_maintenance, type_flag, "false",
+            "Launch nothing on an agent that is under maintenance"),
         KEY("start", start, type_time, "0s", "When it joins"),
         KEY("stop", stop, type_stop, "never", "When it is torn down; `done`: after its last task"),
         KEY("failover_timeout", failover_timeout, type_span, "0s", "How long its tasks outlive a disconnect"),

@@ -87,6 +87,11 @@ static const char *of_failover_timeout(const Notebook *notebook, const Framework
     return "no 'disconnect_framework' event names the framework";
 }
 
+static const char *of_avoid_maintenance(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return notebook->facts.has_maintenance ? without_jobs(notebook, framework) : "no event starts a maintenance";
+}
+
 static const char *of_capabilities(const Notebook *notebook, const FrameworkSpec *framework)
 {
     return framework->capabilities && !notebook->facts.capabilities_needed ? "no agent or resource calls for any"
@@ -108,6 +113,7 @@ static const struct {
     {"think", of_think},
     {"placement", of_placement},
     {"tasks_per_offer", without_jobs},
+    {"avoid_maintenance", of_avoid_maintenance},
     {"stop", of_stop},
     {"until", of_until},
     {"failover_timeout", of_failover_timeout},

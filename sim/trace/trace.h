@@ -95,6 +95,7 @@ typedef struct {
     ThinkTimes think;
     Placement placement;
     uint32_t tasks_per_offer;
+    bool avoid_maintenance;
     SimTime start, stop, failover_timeout;
     Arrivals arrivals; /* if they repeat, job times and `stop` count from each arrival */
     unsigned capabilities;

@@ -64,8 +64,13 @@ static const FrameworkInfo *random_framework(Game *game, FrameworkId id)
     uint32_t role = below(game, ROLES);
 
     /* Names are not in the order of the numbers. */
-    *info = (FrameworkInfo){
-        arena_printf(arena, "f%02u", id * 37 % 64), "", "", below(game, 16), 1 + (below(game, 4) == 0), subscriptions};
+    *info = (FrameworkInfo){arena_printf(arena, "f%02u", id * 37 % 64),
+                            "",
+                            "",
+                            below(game, 16),
+                            0,
+                            1 + (below(game, 4) == 0),
+                            subscriptions};
     for (uint32_t i = 0; i < 2; i++, role = (role + 1 + below(game, ROLES - 1)) % ROLES) {
         subscriptions[i] = (Subscription){game->roles[role], below(game, 8) == 0, NULL, NULL};
         if (below(game, 8) == 0)

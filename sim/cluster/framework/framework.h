@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cluster/framework/scheduler.h"
+#include "rules/access.h"
 
 /* framework.c: its life */
 Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t arrival);
@@ -10,6 +11,11 @@ void framework_start(Cluster *cluster, Framework *framework);
 void framework_stop(Cluster *cluster, Framework *framework);
 void framework_mark(const Framework *framework);
 void framework_free(Framework *framework);
+
+static inline bool framework_avoids(const Cluster *cluster, const Framework *framework, AgentId agent)
+{
+    return framework->info.habits && rule_avoids(&framework->info, cluster->agents.at[agent].under_maintenance);
+}
 
 /* workload.c: when jobs and frameworks come */
 void workload_begin(Cluster *cluster);
@@ -69,6 +75,7 @@ void stateful_abandon(Cluster *cluster, Job *job);
 
 /* model.c: how the built-in model answers offers */
 extern const Scheduler model_scheduler;
+unsigned model_habits(const FrameworkSpec *spec);
 
 static inline void model_note_new_work(Framework *framework)
 {

@@ -7,6 +7,11 @@ static bool holds_offers(const Framework *framework)
     return !distribution_is(&framework->spec->hold, 0);
 }
 
+unsigned model_habits(const FrameworkSpec *spec)
+{
+    return spec->avoid_maintenance ? AVOIDS_MAINTENANCE : 0U;
+}
+
 /* Gives the slot its turn: as many tasks as fit, or, to spread them, one more. */
 static void take_turn(Cluster *cluster, Framework *framework, Slot *slot)
 {
@@ -16,7 +21,8 @@ static void take_turn(Cluster *cluster, Framework *framework, Slot *slot)
 
     if (slot->left->traits & TRAIT_CLAIMED)
         stateful_use_claims(cluster, framework, slot, most);
-    shelves_fill(cluster, framework, slot, most);
+    if (!framework_avoids(cluster, framework, slot->offer->agent))
+        shelves_fill(cluster, framework, slot, most);
     slot->full = slot->task_count < most || most == spec->tasks_per_offer;
 }
 

@@ -51,7 +51,8 @@ void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uin
         Task *task = framework->claims.at[i];
 
         if (task->agent != slot->offer->agent || task->role != slot->offer->role ||
-            !resources_contain(slot->left, task->resources)) {
+            !resources_contain(slot->left, task->resources) ||
+            (task->phase != TASK_SPENT && framework_avoids(cluster, framework, task->agent))) {
             i++;
             continue;
         }
