@@ -123,6 +123,12 @@ static void act(Cluster *cluster, Due due, void *item)
     case DUE_WAKE_UP:
         child_wake(cluster, item);
         break;
+    case DUE_PACE:
+        pace_timer(cluster, item);
+        break;
+    case DUE_REVIVE_REPEAT:
+        revives_repeat(cluster, item);
+        break;
     }
 }
 

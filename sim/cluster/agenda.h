@@ -29,6 +29,8 @@ typedef enum {
     DUE_THOUGHT_ENDS,  /* Framework */
     DUE_HOLD_ENDS,     /* Framework */
     DUE_WAKE_UP,       /* Framework */
+    DUE_PACE,          /* Framework */
+    DUE_REVIVE_REPEAT, /* Framework */
 } Due;
 
 /* Nothing is entered for TIME_FOREVER. */

@@ -34,10 +34,11 @@ static bool has_task_for(Cluster *cluster, const Framework *framework, const Age
         const RolePath *role = framework->spec->roles.at[i];
         const Resources *open =
             rule_open_to(cluster->pool, resources_parts(cluster->pool, room), role, framework->spec->capabilities);
+        const Shelf *shelf;
 
-        VEC_EACH (shelf, framework->shelves)
-            if ((!(*shelf)->spec->role || (*shelf)->spec->role == role) && demand_fits((*shelf)->demand, open) &&
-                constraints_admit((*shelf)->spec->constraints, agent->info->attributes))
+        for (uint32_t index = 0; (shelf = framework_shelf(framework, index)); index++)
+            if ((!shelf->spec->role || shelf->spec->role == role) && demand_fits(shelf->demand, open) &&
+                constraints_admit(shelf->spec->constraints, agent->info->attributes))
                 return true;
     }
     return false;
@@ -72,7 +73,7 @@ static bool may_launch(Cluster *cluster)
         if (room == NO_RESOURCES)
             continue;
         VEC_EACH (framework, cluster->frameworks)
-            if ((*framework)->shelves.count > 0 && may_be_offered(cluster, *framework, agent) &&
+            if ((*framework)->waiting_jobs > 0 && may_be_offered(cluster, *framework, agent) &&
                 !rule_avoids(&(*framework)->info, agent->under_maintenance) &&
                 has_task_for(cluster, *framework, agent, room))
                 return true;
@@ -91,6 +92,16 @@ static double round_length(const Cluster *cluster)
     return (double)cluster->longest_pause + 2 * (double)cluster->trace->master.latency +
            (double)cost_of_pass(cost, &work) +
            (double)cost_scaled(cost, cost->call + cost->expiry) * (double)(agents + frameworks);
+}
+
+/* With `misfit: stop`, each job that is ahead of another may cost it a round. */
+static uint32_t longest_line(const Cluster *cluster)
+{
+    uint32_t longest = 0;
+
+    VEC_EACH (framework, cluster->frameworks)
+        longest = MAX(longest, (*framework)->line.length);
+    return longest;
 }
 
 static bool is_watching(const Cluster *cluster)
@@ -120,7 +131,8 @@ bool stall_is_final(Cluster *cluster, SimTime now)
     double round = round_length(cluster);
     double so_far = (double)MAX(cluster->last_progress, stall->last_new - stall->since);
     SimTime patience =
-        time_round(stall->offers > MOST_OFFERS ? 2 * round : MAX(ROUNDS * round, TIMES_AS_LONG * so_far));
+        time_round(longest_line(cluster) * round +
+                   (stall->offers > MOST_OFFERS ? 2 * round : MAX(ROUNDS * round, TIMES_AS_LONG * so_far)));
     stall->next_check = MIN(stall->last_new + patience, now + MAX((now - stall->since) / 4, TIME_MINUTE));
     stall->only_repeats = stall->next_check <= now;
     return stall->only_repeats;

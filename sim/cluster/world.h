@@ -70,7 +70,7 @@ typedef struct {
 } Stream;
 
 struct Job {
-    GList link, shelf_link;
+    GList link, shelf_link, line_link;
     Shelf *shelf; /* while a task of it waits */
     Framework *framework;
     const JobSpec *spec;
@@ -116,7 +116,9 @@ struct Shelf {
     const Resources *demand;
     const JobSpec *spec; /* of any of them */
     JobId oldest;
-    GQueue jobs; /* oldest first */
+    GQueue jobs;         /* oldest first */
+    SimTime backoff;     /* the length of its last rest; 0 after a launch or a new job */
+    SimTime rests_until; /* 0 unless it rests */
 };
 
 /* One framework's held offers of one agent and role. */
@@ -161,7 +163,9 @@ struct Framework {
 
     /* framework/shelves.c */
     VEC(Shelf *) shelves; /* by their oldest job */
-    Bounds least;         /* no waiting task asks for less */
+    Bounds least;         /* no task on those asks for less */
+    VEC(Shelf *) resting; /* the others, which wait out their `retry_backoff` */
+    GQueue line;          /* with `misfit: stop`, the waiting jobs in the order of their turns */
     uint64_t waiting, waiting_for_any_role;
     uint32_t waiting_jobs;
     VEC(Task *) claims; /* stateful tasks that need their reservation offered back */
@@ -174,6 +178,14 @@ struct Framework {
     /* framework/model.c */
     FIFO(Batch *) inbox;
     bool has_new_work;
+
+    /* framework/pace.c */
+    SimTime next_round, next_retry; /* 0 unless a timer is set */
+    SimTime gathers_until;
+    bool in_round, round_had_work;
+
+    /* framework/revives.c */
+    SimTime bucket_full_at, repeats_revive_at;
 
     /* framework/held.c */
     GQueue pool_order;
@@ -285,8 +297,9 @@ struct Cluster {
     VEC(OfferPool *) spare_pools;
     Task *spare_tasks; /* chained */
     Arena *task_arena;
-    VEC(Slot) slots; /* those that got tasks, in the decision being made */
-    bool room_left;  /* on one that got none */
+    VEC(Slot) slots;        /* those that got tasks, in the decision being made */
+    bool room_left;         /* on one that got none */
+    uint32_t launches_left; /* of its `tasks_per_decision` */
     uint64_t round;
     JobId next_job;
     GHashTable *job_counts; /* by report name */
@@ -313,6 +326,15 @@ static inline Seat *framework_seat(const Framework *framework, const RolePath *r
     while (framework->spec->roles.at[i] != role)
         i++;
     return &framework->seats[i];
+}
+
+/* Counts through all its shelves, resting or not. NULL past the last. */
+static inline const Shelf *framework_shelf(const Framework *framework, uint32_t index)
+{
+    if (index < framework->shelves.count)
+        return framework->shelves.at[index];
+    index -= framework->shelves.count;
+    return index < framework->resting.count ? framework->resting.at[index] : NULL;
 }
 
 static inline Event *log_offer(Cluster *cluster, EventType type, const Offer *offer, const Resources *resources)

@@ -23,6 +23,8 @@ typedef enum {
 /* What a framework does by its own choice, and no event shows. */
 typedef enum {
     AVOIDS_MAINTENANCE = 1 << 0,
+    PUTS_OFF_LAUNCHES = 1 << 1, /* it may sit on an offer that a waiting task fits */
+    PUTS_OFF_REVIVES = 1 << 2,  /* until its next round */
 } Habit;
 
 typedef struct {

@@ -47,6 +47,9 @@ const CauseText cause_texts[CAUSES] = {
     [CAUSE_MESSAGES] = {"messages", "offer and answer in transit", "offers and answers were in transit",
                         "shorten the latency"},
     [CAUSE_THINKING] = {"thinking", "its own think time", "it was thinking", "make its scheduler faster"},
+    [CAUSE_PACE] = {"own_pace", "it put off deciding",
+                    "it put off deciding: until its next round, for more offers, or until the job's next try",
+                    "have it decide at once"},
     [CAUSE_AWAY] = {"away", "it or the master was away", "it was not connected to a master",
                     "avoid the outage, or start it sooner"},
 };
@@ -69,12 +72,15 @@ static const char *const tests[CAUSES] = {
     [CAUSE_OWN_OFFERS] = "<frameworks.F.hold>: 0s",
     [CAUSE_MINIMUM] = "allocator.min_allocatable_resources: <>, <frameworks.F.min_allocatable_resources>: <>",
     [CAUSE_PASSED_ROUND] = "--policy baseline,suppress,long-filter,random-sorter",
-    [CAUSE_FILTER] = "<frameworks.F.revive>: true, <frameworks.F.refuse>: 1s, <frameworks.F.refuse_launch>: 0s",
-    [CAUSE_SUPPRESSED] = "<frameworks.F.revive_interval>: 0s",
+    [CAUSE_FILTER] = ("<frameworks.F.revive>: true, <frameworks.F.refuse>: 1s, <frameworks.F.refuse_launch>: 0s, "
+                      "<frameworks.F.refuse_busy>: 1s"),
+    [CAUSE_SUPPRESSED] = "<frameworks.F.revive_interval>: 0s, <frameworks.F.revive_refill>: 0s",
     [CAUSE_NEXT_PASS] = "allocator.allocation_interval: I",
     [CAUSE_BACKLOG] = "--policy baseline,suppress,long-filter",
     [CAUSE_MESSAGES] = "master.latency: 0s",
     [CAUSE_THINKING] = "<frameworks.F.think>: {}",
+    [CAUSE_PACE] = ("<frameworks.F.decide_every>: 0s, <frameworks.F.gather>: 0s, <frameworks.F.retry_backoff>: 0s, "
+                    "<frameworks.F.misfit>: skip"),
     [CAUSE_AWAY] = "<frameworks.F.start>: null, events: []",
 };
 

@@ -28,6 +28,7 @@ typedef enum {
     CAUSE_SUPPRESSED,
     CAUSE_BACKLOG,
     CAUSE_THINKING,
+    CAUSE_PACE,
     CAUSE_AWAY,
     CAUSES,
 } Cause;

@@ -41,6 +41,7 @@ static Verdict judge_offers(const Judge *judge, const Applicant *applicant, Agen
         applicant->subscription->minimum ? applicant->subscription->minimum : recording->facts.allocator.minimum;
     const Resources *free = open;
     const Resources *own = NO_RESOURCES;
+    bool sums_own = applicant->framework->habits & PUTS_OFF_LAUNCHES; /* its offers pile up until it decides */
     FrameworkId holder = NO_ID;
 
     for (uint32_t i = 0; i < state_offer_count(&recording->state, id); i++) {
@@ -49,7 +50,7 @@ static Verdict judge_offers(const Judge *judge, const Applicant *applicant, Agen
 
         free = resources_subtract(recording->pool, free, offer->resources);
         if (offer->framework == applicant->job->framework && offer->role == applicant->subscription->role)
-            own = offer->resources;
+            own = sums_own ? resources_add(recording->pool, own, offer->resources) : offer->resources;
         else if (offer->framework != applicant->job->framework && holder == NO_ID && free != before)
             holder = offer->framework;
     }
@@ -133,8 +134,10 @@ Cause judge_in_context(const Judge *judge, const Applicant *applicant, Cause cau
         *until = framework->thinks_until;
         return CAUSE_THINKING;
     }
+    if (cause == CAUSE_MESSAGES && applicant->framework->habits & PUTS_OFF_LAUNCHES)
+        return CAUSE_PACE;
     if (is_suppressed && cause >= CAUSE_PASSED_ROUND && cause < CAUSE_MESSAGES)
-        return CAUSE_SUPPRESSED;
+        return applicant->framework->habits & PUTS_OFF_REVIVES ? CAUSE_PACE : CAUSE_SUPPRESSED;
     if (cause == CAUSE_NEXT_PASS && judge->busy_until > time) {
         *until = judge->busy_until;
         return CAUSE_BACKLOG;

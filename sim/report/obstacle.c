@@ -51,6 +51,9 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
         g_string_append(out, "an agent has room for the oldest, but its framework is not connected to a master");
     else if (survey.is_held_back)
         g_string_append(out, "an agent has room for the oldest, but that is held back for other roles' guarantees");
+    else if (survey.is_within_limit && framework->info->habits & PUTS_OFF_LAUNCHES)
+        g_string_append(
+            out, "an agent has room for the oldest, but that room is not offered to it, or it has put off deciding");
     else if (survey.is_within_limit)
         g_string_append(out, "an agent has room for the oldest, but that room is not offered to it");
     else if (survey.has_room)

@@ -90,6 +90,7 @@ static bool finish_jobs(Reader *reader, const Yaml *node, FrameworkSpec *framewo
 
         if (!job_read(reader, &jobs->children[i], framework, job))
             return false;
+        framework->has_constrained_jobs |= job->constraints != NULL;
         if (infers_capabilities)
             framework->capabilities |= capabilities_needed(reader, job->demand);
     }
@@ -125,6 +126,10 @@ static bool finish_framework(Reader *reader, const Yaml *node, void *out)
         framework->refuse_idle = framework->refuse;
     if (!yaml_get(node, "refuse_launch"))
         framework->refuse_launch = framework->refuse;
+    if (!yaml_get(node, "refuse_constraints"))
+        framework->refuse_constraints = framework->refuse;
+    if (!yaml_get(node, "refuse_busy"))
+        framework->refuse_busy = framework->refuse;
     return check_life(reader, node, framework) && finish_jobs(reader, node, framework);
 }
 
@@ -162,6 +167,8 @@ static const FieldType type_one_role = {.name = "role", .read = read_one_role};
 static const FieldType type_like = {.name = "", .read = field_text, .words = preset_names};
 static const FieldType type_stop = {.name = "duration, `done` or `never`", .read = read_stop};
 static const FieldType type_placement = ENUMERATION("pack", "spread");
+static const FieldType type_misfit = ENUMERATION("skip", "stop");
+static const FieldType type_second_offer = ENUMERATION("pool", "decline");
 static const FieldType type_think = {.name = "mapping", .read = field_mapping, .schema = &think_schema};
 static const FieldType type_release = {.name = "mapping", .read = field_mapping, .schema = &release_schema};
 static const FieldType type_jobs = {.name = "list", .read = expect_jobs, .schema = &job_schema};
@@ -182,18 +189,39 @@ const Schema framework_schema = {
         KEY("refuse_idle", refuse_idle, type_span, NULL, "The filter when no task waits. Default: `refuse`"),
         KEY("refuse_launch", refuse_launch, type_span, NULL,
             "The filter on the rest of an offer that it launched on. Default: `refuse`"),
+        KEY("refuse_constraints", refuse_constraints, type_span, NULL,
+            "The filter when the constraints of every waiting task rule out the agent. Default: `refuse`"),
+        KEY("refuse_busy", refuse_busy, type_span, NULL,
+            "The filter on offers that `tasks_per_decision` left untried. Default: `refuse`"),
         KEY("suppress", suppress, type_flag, "false",
             "Suppress while no task waits, giving back held offers; revive when one does"),
         KEY("revive", revive, type_flag, "false", "Revive when a job comes, or a task must restart"),
         KEY("revive_on_finish", revive_on_finish, type_flag, "false", "Revive when one of its tasks ends"),
+        KEY("revive_while_waiting", revive_while_waiting, type_flag, "false",
+            "While tasks wait, revive after each launch, and decline with no filter"),
+        KEY("revive_repeat", revive_repeat, type_time, "0s",
+            "Revive once more this long after the last revive, if tasks still wait; 0s: do not"),
         KEY("revive_interval", revive_interval, type_time, "0s", "Revive at most this often; an early one is put off"),
+        KEY("revive_burst", revive_burst, type_most, "unlimited", "Each revive takes a token from a bucket of so many"),
+        KEY("revive_refill", revive_refill, type_time, "0s", "The bucket gains one token in this time"),
         KEY("hold", hold, type_drawn_time, "0s",
             "Keep an unused offer this long, or `forever`, pooled with its others of that agent"),
         KEY("release", release, type_release, NULL, "Limits how fast held offers are given back"),
+        KEY("second_offer", second_offer, type_second_offer, "pool",
+            "When it is offered more of an agent that it holds: `pool` the offers, or `decline` both"),
         KEY("think", think, type_think, NULL, "Decision time; it takes one batch at a time"),
+        KEY("decide_every", decide_every, type_time, "0s",
+            "Launch, decline, suppress and revive only in rounds this far apart; 0s: at any time"),
+        KEY("gather", gather, type_time, "0s", "While tasks wait, decide only once no offer has come for this long"),
+        KEY("retry_backoff", retry_backoff, type_time, "0s",
+            "Try a job that found no room again after 1 s, then 2 s, 4 s and so on up to this; 0s: at every offer"),
+        KEY("misfit", misfit, type_misfit, "skip",
+            "At a task that fits no offer: `skip` it, or `stop` the decision and put its job last"),
         KEY("placement", placement, type_placement, "pack",
             "`pack` fills each offer in turn; `spread` deals tasks round the batch"),
         KEY("tasks_per_offer", tasks_per_offer, type_most, "unlimited", "Launch at most so many tasks on one offer"),
+        KEY("tasks_per_decision", tasks_per_decision, type_most, "unlimited",
+            "Launch at most so many tasks on one batch of offers"),
         KEY("avoid_maintenance", avoid_maintenance, type_flag, "false",
             "Launch nothing on an agent that is under maintenance"),
         KEY("start", start, type_time, "0s", "When it joins"),

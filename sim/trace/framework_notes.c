@@ -14,12 +14,35 @@ static const char *without_jobs(const Notebook *notebook G_GNUC_UNUSED, const Fr
     return framework->jobs.count == 0 ? NO_JOBS : NULL;
 }
 
+/* For the filters on an offer that is declined while tasks wait. */
+static const char *of_waiting_filter(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->revive_while_waiting
+               ? "with 'revive_while_waiting', the framework keeps no filter while tasks wait"
+               : without_jobs(notebook, framework);
+}
+
 static const char *of_refuse(const Notebook *notebook, const FrameworkSpec *framework)
 {
-    return framework->jobs.count == 0 && yaml_get(framework->entry.source, "refuse_idle") &&
-                   !notebook->facts.has_maintenance
-               ? NO_JOBS ", so it always declines with 'refuse_idle'"
-               : NULL;
+    const Yaml *source = framework->entry.source;
+
+    if (!yaml_get(source, "refuse_idle") || notebook->facts.has_maintenance)
+        return NULL;
+    if (framework->jobs.count == 0)
+        return NO_JOBS ", so it always declines with 'refuse_idle'";
+    return yaml_get(source, "refuse_launch") ? of_waiting_filter(notebook, framework) : NULL;
+}
+
+static const char *of_refuse_constraints(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->has_constrained_jobs ? of_waiting_filter(notebook, framework)
+                                           : "no job of the framework has 'constraints'";
+}
+
+static const char *of_refuse_busy(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->tasks_per_decision == UINT32_MAX ? "the framework has no 'tasks_per_decision'"
+                                                       : of_waiting_filter(notebook, framework);
 }
 
 static const char *of_revive_on_finish(const Notebook *notebook, const FrameworkSpec *framework)
@@ -32,16 +55,39 @@ static const char *of_revive_on_finish(const Notebook *notebook, const Framework
 
 static const char *of_revive_interval(const Notebook *notebook, const FrameworkSpec *framework)
 {
-    return framework->revive || framework->revive_on_finish || framework->suppress
+    return framework->revive || framework->revive_on_finish || framework->revive_while_waiting || framework->suppress
                ? without_jobs(notebook, framework)
-               : "the framework never revives, as it has none of 'revive', 'revive_on_finish' and 'suppress'";
+               : "the framework never revives, as it has none of 'revive', 'revive_on_finish', 'revive_while_waiting' "
+                 "and 'suppress'";
 }
 
-static const char *of_release(const Notebook *notebook G_GNUC_UNUSED, const FrameworkSpec *framework)
+static const char *of_revive_burst(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->revive_refill ? of_revive_interval(notebook, framework) : "the framework has no 'revive_refill'";
+}
+
+static const char *of_revive_refill(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->revive_burst == UINT32_MAX ? "the framework has no 'revive_burst'"
+                                                 : of_revive_interval(notebook, framework);
+}
+
+static const char *without_hold(const Notebook *notebook G_GNUC_UNUSED, const FrameworkSpec *framework)
+{
+    return distribution_is(&framework->hold, 0) ? "the framework has no 'hold'" : NULL;
+}
+
+static const char *of_retry_backoff(const Notebook *notebook, const FrameworkSpec *framework)
+{
+    return framework->misfit == MISFIT_STOP ? "with 'misfit: stop', a job is tried when it is first in line"
+                                            : without_jobs(notebook, framework);
+}
+
+static const char *of_release(const Notebook *notebook, const FrameworkSpec *framework)
 {
     if (distribution_is(&framework->hold, TIME_FOREVER))
         return "no 'hold' of the framework ever ends";
-    return distribution_is(&framework->hold, 0) ? "the framework has no 'hold'" : NULL;
+    return without_hold(notebook, framework);
 }
 
 static const char *of_placement(const Notebook *notebook, const FrameworkSpec *framework)
@@ -105,14 +151,26 @@ static const struct {
     {"refuse", of_refuse},
     {"refuse_idle", without_offers},
     {"refuse_launch", without_jobs},
+    {"refuse_constraints", of_refuse_constraints},
+    {"refuse_busy", of_refuse_busy},
     {"revive", without_jobs},
     {"revive_on_finish", of_revive_on_finish},
     {"revive_interval", of_revive_interval},
+    {"revive_while_waiting", without_jobs},
+    {"revive_repeat", of_revive_interval},
+    {"revive_burst", of_revive_burst},
+    {"revive_refill", of_revive_refill},
     {"hold", without_offers},
     {"release", of_release},
+    {"second_offer", without_hold},
     {"think", of_think},
+    {"decide_every", without_offers},
+    {"gather", without_jobs},
+    {"retry_backoff", of_retry_backoff},
+    {"misfit", without_jobs},
     {"placement", of_placement},
     {"tasks_per_offer", without_jobs},
+    {"tasks_per_decision", without_jobs},
     {"avoid_maintenance", of_avoid_maintenance},
     {"stop", of_stop},
     {"until", of_until},

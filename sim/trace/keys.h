@@ -37,6 +37,7 @@ bool job_read(Reader *reader, const Yaml *source, const FrameworkSpec *framework
 
 /* presets.c */
 extern const char *const preset_names[];
+extern const char *const preset_decline_keys[]; /* those that a `refuse` beside `like` replaces */
 const Yaml *preset_apply(Reader *reader, const Yaml *framework);
 
 /* What the preset of @framework has for @key. NULL if it has none, or is unknown. */

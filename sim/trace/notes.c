@@ -114,8 +114,8 @@ static Common find_common(const Notebook *notebook)
 
         common.capabilities &= framework->capabilities;
         common.have_minimums &= framework->minimum != NULL;
-        common.answer_at_once &=
-            distribution_is(&framework->hold, 0) && !(think->batch || think->offer || think->job || think->task);
+        common.answer_at_once &= distribution_is(&framework->hold, 0) && !framework->decide_every &&
+                                 !framework->gather && !(think->batch || think->offer || think->job || think->task);
         if (framework->entry.copy == 1)
             SPECS_EACH (JobSpec, job, framework->jobs)
                 common.never_reserve &= !job->reserve;

@@ -230,22 +230,21 @@ static bool apply_policy(Reader *reader, const char *name)
     return true;
 }
 
-/* In a file, `refuse` beside `like` also replaces the preset's `refuse_idle`. An override changes only what it names,
- * so that value is written out, for this reading and for any of the resolved trace. */
-static void keep_idle_filters(Reader *reader)
+/* In a file, `refuse` beside `like` also replaces the preset's other filters on declines. An override changes only what
+ * it names, so the value of @key is written out, for this reading and for any of the resolved trace. */
+static void keep_preset_filters(Reader *reader, const char *key)
 {
     const Yaml *frameworks = yaml_get(&reader->document->root, "frameworks");
 
     for (uint32_t i = 0; frameworks && i < frameworks->count; i++) {
         Yaml *framework = &frameworks->children[i];
         const Yaml *refuse = yaml_get(framework, "refuse");
-        const Yaml *idle = refuse && refuse->was_added && !yaml_get(framework, "refuse_idle")
-                               ? preset_get_value(reader, framework, "refuse_idle")
-                               : NULL;
+        const Yaml *filter =
+            refuse && refuse->was_added && !yaml_get(framework, key) ? preset_get_value(reader, framework, key) : NULL;
 
-        if (idle) {
+        if (filter) {
             document_unshare(reader->document, framework, 1);
-            framework->children[framework->count++] = *idle;
+            framework->children[framework->count++] = *filter;
         }
     }
 }
@@ -276,7 +275,8 @@ bool overrides_apply(Reader *reader, const Overrides *overrides)
     if (!apply_sets(reader, overrides->sets, true) || (overrides->policy && !apply_policy(reader, overrides->policy)) ||
         !apply_sets(reader, overrides->sets, false))
         return false;
-    keep_idle_filters(reader);
+    for (const char *const *key = preset_decline_keys; *key; key++)
+        keep_preset_filters(reader, *key);
     if (!yaml_get(root, "name"))
         name_after_file(reader);
     return (!overrides->seed && yaml_get(root, "seed")) ||

@@ -10,9 +10,11 @@ static const struct {
     const char *name, *overrides;
 } built_in[] = {
     {"baseline", "{}"},
-    {"no-filter", "{frameworks.*.refuse: 0s, frameworks.*.refuse_idle: 0s, frameworks.*.refuse_launch: 0s}"},
+    {"no-filter", "{frameworks.*.refuse: 0s, frameworks.*.refuse_idle: 0s, frameworks.*.refuse_launch: 0s,"
+                  " frameworks.*.refuse_constraints: 0s, frameworks.*.refuse_busy: 0s}"},
     {"long-filter", "{frameworks.*.refuse: 120s, frameworks.*.refuse_idle: 120s, frameworks.*.refuse_launch: 120s,"
-                    " frameworks.*.revive: true}"},
+                    " frameworks.*.refuse_constraints: 120s, frameworks.*.refuse_busy: 120s,"
+                    " frameworks.*.revive: true, frameworks.*.revive_while_waiting: false}"},
     {"suppress", "{frameworks.*.suppress: true}"},
     {"random-sorter", "{allocator.role_sorter: random, allocator.framework_sorter: random}"},
 };

@@ -6,6 +6,8 @@
 const char *const preset_names[] = {"marathon", "spark", "aurora",      "chronos",  "jenkins",
                                     "flink",    "storm", "singularity", "dcos-sdk", NULL};
 
+const char *const preset_decline_keys[] = {"refuse_idle", "refuse_constraints", "refuse_busy", NULL};
+
 static const char *const presets[] = {
     ("{refuse: 120s, refuse_launch: 0s, suppress: true, revive: true, revive_interval: 5s, tasks_per_offer: 5,"
      " failover_timeout: 7d}"),
@@ -53,7 +55,7 @@ const Yaml *preset_apply(Reader *reader, const Yaml *framework)
     document_unshare(reader->document, merged, preset.count);
     YAML_EACH (entry, &preset)
         if (!yaml_get(framework, entry->key) &&
-            !(words_equal(entry->key, "refuse_idle") && yaml_get(framework, "refuse")))
+            !(words_find(preset_decline_keys, entry->key) >= 0 && yaml_get(framework, "refuse")))
             merged->children[merged->count++] = *entry;
     return merged;
 }

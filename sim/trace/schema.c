@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/words.h"
 
-enum { MOST_FIELDS = 40 };
+enum { MOST_FIELDS = 64 };
 
 const char field_required[] = "required";
 

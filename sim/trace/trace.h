@@ -73,6 +73,8 @@ typedef struct {
 } JobSpec;
 
 typedef enum { PLACE_PACK, PLACE_SPREAD } Placement;
+typedef enum { MISFIT_SKIP, MISFIT_STOP } Misfit;
+typedef enum { SECOND_OFFER_POOL, SECOND_OFFER_DECLINE } SecondOffer;
 
 typedef struct {
     SimTime batch, offer, job, task;
@@ -87,20 +89,25 @@ typedef struct {
     Entry entry;
     const char *like;
     RoleList roles;
-    SimTime refuse, refuse_idle, refuse_launch;
-    bool revive, revive_on_finish, suppress;
-    SimTime revive_interval;
+    SimTime refuse, refuse_idle, refuse_launch, refuse_constraints, refuse_busy;
+    bool revive, revive_on_finish, revive_while_waiting, suppress;
+    SimTime revive_interval, revive_repeat, revive_refill;
+    uint32_t revive_burst;
     Distribution hold;
     ReleaseLimit release;
+    SecondOffer second_offer;
     ThinkTimes think;
+    SimTime decide_every, gather, retry_backoff;
+    Misfit misfit;
     Placement placement;
-    uint32_t tasks_per_offer;
+    uint32_t tasks_per_offer, tasks_per_decision;
     bool avoid_maintenance;
     SimTime start, stop, failover_timeout;
     Arrivals arrivals; /* if they repeat, job times and `stop` count from each arrival */
     unsigned capabilities;
     const Minimum *minimum;
     Constraints *constraints;
+    bool has_constrained_jobs;
     LIST_OF(JobSpec) jobs;
     LIST_OF(const JobSpec *) listed; /* those that do not repeat, by time */
 } FrameworkSpec;
@@ -178,6 +185,13 @@ void trace_free(Trace *trace);
 static inline bool job_is_finite(const JobSpec *job)
 {
     return !distribution_is(&job->duration, TIME_FOREVER);
+}
+
+/* Whether it may leave an offer unused for a while, although a waiting task fits. */
+static inline bool framework_puts_off_launches(const FrameworkSpec *framework)
+{
+    return framework->decide_every || framework->gather ||
+           (framework->misfit == MISFIT_STOP ? !distribution_is(&framework->hold, 0) : framework->retry_backoff != 0);
 }
 
 static inline const char *framework_report_name(const FrameworkSpec *framework)

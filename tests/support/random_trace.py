@@ -66,8 +66,25 @@ def framework(number: int) -> Node:
             think=[{"batch": 0.5}, {"job": 0.2, "task": 0.1}, {"batch": 3}],
             placement=["spread"],
             tasks_per_offer=[1],
+            avoid_maintenance=[True],
             stop=["done", 40, 80.5],
             failover_timeout=[5, 100],
+        )
+        | optional(
+            0.2,
+            like=["marathon", "spark", "aurora", "chronos", "jenkins", "flink", "storm", "singularity", "dcos-sdk"],
+            refuse_constraints=[0, 30],
+            refuse_busy=[0, 2],
+            revive_while_waiting=[True],
+            revive_repeat=[2.5],
+            revive_burst=[1, 2],
+            revive_refill=[10],
+            second_offer=["decline"],
+            decide_every=[0.7, 5],
+            gather=[0.4, 1],
+            retry_backoff=[0.5, 8],
+            misfit=["stop"],
+            tasks_per_decision=[1, 3],
         )
         | optional(0.15, min_allocatable_resources=["cpus:1", ""], offer_constraints=[[[constraint()]]])
     )

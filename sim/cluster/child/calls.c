@@ -107,7 +107,7 @@ static bool play_decline(Child *child, const json_t *call, int variant G_GNUC_UN
         if (ticket->accept)
             return fail_work(error, "it has used offer %" G_GINT64_FORMAT ", and the rest goes back by itself",
                              ticket->id);
-        scheduler_decline(child->framework, ticket->offer, 1);
+        scheduler_decline(child->cluster, child->framework, ticket->offer, 1);
         if (refuse != TIME_FOREVER)
             vec_last(child->framework->replies).refuse = refuse;
         tickets_remove(child, ticket->offer);

@@ -24,7 +24,9 @@ static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
 
 static void note_pauses(Cluster *cluster, const FrameworkSpec *spec)
 {
-    const SimTime pauses[] = {spec->refuse, spec->refuse_idle, spec->refuse_launch, spec->release.per};
+    const SimTime pauses[] = {spec->refuse,        spec->refuse_idle,   spec->refuse_launch, spec->refuse_constraints,
+                              spec->refuse_busy,   spec->release.per,   spec->decide_every,  spec->gather,
+                              spec->retry_backoff, spec->revive_repeat, spec->revive_refill};
 
     for (size_t i = 0; i < G_N_ELEMENTS(pauses); i++)
         if (pauses[i] != TIME_FOREVER)
@@ -100,6 +102,9 @@ void framework_free(Framework *framework)
     }
     VEC_EACH (shelf, framework->shelves)
         g_free(*shelf);
+    VEC_EACH (shelf, framework->resting)
+        g_free(*shelf);
+    vec_free(framework->resting);
     vec_free(framework->hold_ends);
     vec_free(framework->shelves);
     vec_free(framework->streams);

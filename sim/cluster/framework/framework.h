@@ -65,6 +65,21 @@ uint32_t shelves_count_before(const Framework *framework, JobId end);
 /* Puts on @slot up to @most of the oldest tasks that fit. */
 void shelves_fill(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most);
 void slot_add(Cluster *cluster, Slot *slot, Task *task, const Resources *taken);
+void slot_add_next_of(Cluster *cluster, Slot *slot, Job *job, const Resources *taken);
+
+/* What a task of @shelf would take of @slot, or NULL. */
+const Resources *shelf_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot);
+
+/* Whether constraints keep every waiting task from @agent. */
+bool shelves_rule_out(const Cluster *cluster, const Framework *framework, AgentId agent);
+
+/* The first sets all shelves aside for their backoff, and the second takes back those whose rest is over. Each returns
+ * when the first of the rests that it looked at ends, or TIME_FOREVER. */
+SimTime shelves_rest(Framework *framework, SimTime now);
+SimTime shelves_wake(Framework *framework, SimTime now);
+
+/* line.c: fills the cluster's slots in the order of `misfit: stop`, and drops those that stay empty */
+void line_place(Cluster *cluster, Framework *framework);
 
 /* stateful.c: tasks that reserve */
 const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot);
@@ -83,12 +98,26 @@ static inline void model_note_new_work(Framework *framework)
     framework->wants_revive |= framework->spec->revive;
 }
 
+/* pace.c: for a model that puts off launches. If it may not act or decide now, it is woken when it may. */
+bool pace_may_act(Cluster *cluster, Framework *framework);
+bool pace_may_decide(Cluster *cluster, Framework *framework);
+void pace_hear_offers(Cluster *cluster, Framework *framework);
+void pace_settle(Cluster *cluster, Framework *framework); /* once it has nothing more to decide or say */
+void pace_timer(Cluster *cluster, Framework *framework);
+
+/* After a round has launched its last task, only the next one finds that there is no work. */
+static inline bool pace_lingers(const Framework *framework)
+{
+    return framework->in_round && framework->round_had_work && framework->waiting == 0;
+}
+
 /* held.c: offers kept for later */
 OfferPool *held_add(Cluster *cluster, Framework *framework, Offer *offer);
 OfferPool *held_find(const Cluster *cluster, const Framework *framework, const Offer *offer);
 void held_set_timers(Cluster *cluster, Framework *framework, Offer *first, uint32_t count, SimTime from);
 void held_remove(Cluster *cluster, Framework *framework, Offer *offer);
 void held_release_due(Cluster *cluster, Framework *framework);
+void held_release_both(Cluster *cluster, Framework *framework, Offer *second);
 void held_release_all(Cluster *cluster, Framework *framework);
 void held_clear(Cluster *cluster);
 
@@ -96,3 +125,8 @@ void held_clear(Cluster *cluster);
 bool signals_wants_silence(const Framework *framework, uint32_t seat);
 void signals_send(Cluster *cluster, Framework *framework);
 void signals_revive_timer(Cluster *cluster, Framework *framework);
+void signals_revive_now(Cluster *cluster, Framework *framework);
+
+/* revives.c: limits on revives, and their repetition */
+void revives_note_sent(Cluster *cluster, Framework *framework);
+void revives_repeat(Cluster *cluster, Framework *framework);

@@ -15,7 +15,7 @@ static inline OfferPool **find_link(const Cluster *cluster, const Framework *fra
 
 OfferPool *held_find(const Cluster *cluster, const Framework *framework, const Offer *offer)
 {
-    return *find_link(cluster, framework, offer);
+    return offer->agent < cluster->pools.count ? *find_link(cluster, framework, offer) : NULL;
 }
 
 static OfferPool *take_spare_pool(Cluster *cluster)
@@ -95,7 +95,14 @@ static bool may_release(const Cluster *cluster, Framework *framework)
 static void release(Cluster *cluster, Framework *framework, Offer *offer)
 {
     held_remove(cluster, framework, offer);
-    scheduler_decline(framework, offer, 1);
+    scheduler_decline(cluster, framework, offer, 1);
+}
+
+/* Declines @second, and the offer of its agent that is held, so that the allocator joins them. */
+void held_release_both(Cluster *cluster, Framework *framework, Offer *second)
+{
+    scheduler_decline(cluster, framework, second, 1);
+    release(cluster, framework, held_find(cluster, framework, second)->offers.at[0]);
 }
 
 void held_release_due(Cluster *cluster, Framework *framework)

@@ -1,13 +1,34 @@
 /* What goes on around a scheduler's decisions, whoever makes them. */
 #include "cluster/framework/framework.h"
 
-void scheduler_decline(Framework *framework, Offer *first, uint32_t count)
+static void decline_for(Framework *framework, Offer *first, uint32_t count, SimTime refuse)
 {
-    SimTime refuse = framework->waiting > 0 ? framework->spec->refuse : framework->spec->refuse_idle;
-
+    /* A revive after each decline would clear the filter, and bring the offer back as fast as messages travel. With no
+     * filter it comes back at each pass, which keeps it from others just as well. */
+    if (framework->spec->revive_while_waiting && framework->waiting > 0 && !framework->child)
+        refuse = 0;
     for (Offer *offer = first; offer < first + count; offer++)
         offer->state = OFFER_DONE;
     *vec_add(framework->replies) = (Reply){.offer = first, .refuse = refuse, .following = count - 1};
+}
+
+void scheduler_decline(const Cluster *cluster, Framework *framework, Offer *first, uint32_t count)
+{
+    const FrameworkSpec *spec = framework->spec;
+
+    if (framework->waiting == 0)
+        decline_for(framework, first, count, spec->refuse_idle);
+    else if (!spec->has_constrained_jobs || spec->refuse_constraints == spec->refuse)
+        decline_for(framework, first, count, spec->refuse);
+    else
+        for (Offer *offer = first; offer < first + count; offer++)
+            decline_for(framework, offer, 1,
+                        shelves_rule_out(cluster, framework, offer->agent) ? spec->refuse_constraints : spec->refuse);
+}
+
+void scheduler_decline_untried(Framework *framework, Offer *first, uint32_t count)
+{
+    decline_for(framework, first, count, framework->spec->refuse_busy);
 }
 
 void scheduler_think(Cluster *cluster, Framework *framework, SimTime length)

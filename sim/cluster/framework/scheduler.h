@@ -39,7 +39,8 @@ static inline bool scheduler_minds_finish(const Task *task)
 }
 
 /* For schedulers to call. A decline has the filter that the framework's keys give. */
-void scheduler_decline(Framework *framework, Offer *first, uint32_t count);
+void scheduler_decline(const Cluster *cluster, Framework *framework, Offer *first, uint32_t count);
+void scheduler_decline_untried(Framework *framework, Offer *first, uint32_t count);
 void scheduler_think(Cluster *cluster, Framework *framework, SimTime length);
 void scheduler_send_replies(Cluster *cluster, Framework *framework);
 

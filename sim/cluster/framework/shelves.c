@@ -32,6 +32,11 @@ static uint32_t find(const Framework *framework, JobId job)
 
 static void take_down(Framework *framework, const Shelf *shelf)
 {
+    if (shelf->rests_until) {
+        vec_remove_value(framework->resting, shelf);
+        return;
+    }
+
     uint32_t index = find(framework, shelf->oldest);
 
     vec_remove(framework->shelves, index);
@@ -40,23 +45,37 @@ static void take_down(Framework *framework, const Shelf *shelf)
 static void put_up(Framework *framework, Shelf *shelf)
 {
     shelf->oldest = ((Job *)shelf->jobs.head->data)->id;
+    if (shelf->rests_until) {
+        *vec_add(framework->resting) = shelf;
+        return;
+    }
 
     uint32_t index = find(framework, shelf->oldest);
     vec_insert(framework->shelves, index, shelf);
 }
 
+static Shelf *find_match(const Job *job, Shelf *const *shelves, uint32_t count)
+{
+    /* Where shapes are drawn from a continuum, no older shelf would match either. */
+    for (uint32_t i = count, tries = 256; i-- > 0 && tries-- > 0;)
+        if (belongs_on(job, shelves[i]))
+            return shelves[i];
+    return NULL;
+}
+
+/* A new job is tried at once, so it ends the rest of its shelf. */
 void shelves_add(Framework *framework, Job *job)
 {
-    Shelf *shelf = NULL;
+    Shelf *shelf = find_match(job, framework->shelves.at, framework->shelves.count);
 
-    /* Where shapes are drawn from a continuum, no older shelf would match either. */
-    for (uint32_t i = framework->shelves.count, tries = 256; i-- > 0 && tries-- > 0 && !shelf;)
-        if (belongs_on(job, framework->shelves.at[i]))
-            shelf = framework->shelves.at[i];
+    if (!shelf) {
+        bounds_lower(&framework->least, job->demand, framework->shelves.count == 0);
+        shelf = find_match(job, framework->resting.at, framework->resting.count);
+    }
     if (shelf) {
         take_down(framework, shelf);
+        shelf->backoff = shelf->rests_until = 0;
     } else {
-        bounds_lower(&framework->least, job->demand, framework->shelves.count == 0);
         shelf = g_new0(Shelf, 1);
         *shelf = (Shelf){.demand = job->demand, .spec = job->spec};
     }
@@ -69,6 +88,8 @@ void shelves_add(Framework *framework, Job *job)
     g_queue_insert_after_link(&shelf->jobs, before, &job->shelf_link);
     put_up(framework, shelf);
     framework->waiting_jobs++;
+    if (framework->spec->misfit == MISFIT_STOP)
+        list_append(&framework->line, &job->line_link, job);
 }
 
 void shelves_remove(Framework *framework, Job *job)
@@ -82,6 +103,58 @@ void shelves_remove(Framework *framework, Job *job)
     else
         g_free(shelf);
     framework->waiting_jobs--;
+    if (framework->spec->misfit == MISFIT_STOP)
+        list_remove(&framework->line, &job->line_link);
+}
+
+SimTime shelves_rest(Framework *framework, SimTime now)
+{
+    SimTime first_end = TIME_FOREVER;
+
+    VEC_EACH (each, framework->shelves) {
+        Shelf *shelf = *each;
+
+        shelf->backoff = MIN(MAX(2 * shelf->backoff, TIME_SECOND), framework->spec->retry_backoff);
+        shelf->rests_until = time_add(now, shelf->backoff);
+        first_end = MIN(first_end, shelf->rests_until);
+        put_up(framework, shelf);
+    }
+    framework->shelves.count = 0;
+    return first_end;
+}
+
+SimTime shelves_wake(Framework *framework, SimTime now)
+{
+    SimTime first_end = TIME_FOREVER;
+    uint32_t kept = 0;
+
+    VEC_EACH (each, framework->resting) {
+        Shelf *shelf = *each;
+
+        if (shelf->rests_until > now) {
+            first_end = MIN(first_end, shelf->rests_until);
+            framework->resting.at[kept++] = shelf;
+        } else {
+            shelf->rests_until = 0;
+            bounds_lower(&framework->least, shelf->demand, framework->shelves.count == 0);
+            put_up(framework, shelf);
+        }
+    }
+    framework->resting.count = kept;
+    return first_end;
+}
+
+bool shelves_rule_out(const Cluster *cluster, const Framework *framework, AgentId agent)
+{
+    const Shelf *shelf;
+
+    for (uint32_t i = 0; (shelf = framework_shelf(framework, i)); i++)
+        if (constraints_admit(shelf->spec->constraints, cluster->agents.at[agent].info->attributes))
+            return false;
+    VEC_EACH (task, framework->claims)
+        if (constraints_admit((*task)->job->spec->constraints, cluster->agents.at[agent].info->attributes))
+            return false;
+    return true;
 }
 
 uint32_t shelves_count_before(const Framework *framework, JobId end)
@@ -106,7 +179,18 @@ void slot_add(Cluster *cluster, Slot *slot, Task *task, const Resources *taken)
     slot->left = resources_subtract(cluster->pool, slot->left, taken);
 }
 
-static const Resources *fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
+void slot_add_next_of(Cluster *cluster, Slot *slot, Job *job, const Resources *taken)
+{
+    job->shelf->backoff = 0;
+
+    Task *task = job_take_task(cluster, job);
+    task->resources = taken;
+    slot_add(cluster, slot, task, taken);
+    if (job->spec->reserve)
+        stateful_prepare(cluster, task, taken);
+}
+
+ALWAYS_INLINE const Resources *shelf_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
 {
     const JobSpec *spec = shelf->spec;
 
@@ -124,15 +208,10 @@ void shelves_fill(Cluster *cluster, Framework *framework, Slot *slot, uint32_t m
          slot->task_count < most && i < framework->shelves.count && bounds_are_met(&framework->least, slot->left);) {
         const Resources *taken = NULL;
 
-        while (i < framework->shelves.count && !(taken = fit(cluster, framework->shelves.at[i], slot)))
+        while (i < framework->shelves.count && !(taken = shelf_fit(cluster, framework->shelves.at[i], slot)))
             i++;
         if (!taken)
             return;
-
-        Task *task = job_take_task(cluster, framework->shelves.at[i]->jobs.head->data);
-        task->resources = taken;
-        slot_add(cluster, slot, task, taken);
-        if (task->job->spec->reserve)
-            stateful_prepare(cluster, task, taken);
+        slot_add_next_of(cluster, slot, framework->shelves.at[i]->jobs.head->data, taken);
     }
 }

@@ -44,11 +44,16 @@ void signals_send(Cluster *cluster, Framework *framework)
     if (cluster->now >= framework->next_revive) {
         framework->wants_revive = false;
         if (send_signal(cluster, framework, false))
-            framework->next_revive = cluster->now + framework->spec->revive_interval;
+            revives_note_sent(cluster, framework);
     } else if (!framework->revive_timer_is_set) {
         framework->revive_timer_is_set = true;
         agenda_add(cluster, framework->next_revive, DUE_REVIVE, framework);
     }
+}
+
+void signals_revive_now(Cluster *cluster, Framework *framework)
+{
+    send_signal(cluster, framework, false);
 }
 
 void signals_revive_timer(Cluster *cluster, Framework *framework)
