@@ -23,18 +23,8 @@ void starvation_see(StarvationSearch *search, Measures *measures, const Event *e
             &account_of_seat(state_job(&measures->state, event->job)->seat)->tenancy->framework->account;
 
         drop_old_releases(search, event->time);
-        *fifo_add(search->releases) = (Release){.until = time_add(event->time, MAX(after, CHURN_TIME)),
-                                                .agent = event->agent,
-                                                .used = measures->state.agents.at[event->agent].used,
-                                                .framework = account,
-                                                .share = account->share};
-    } else if (event->type == EVENT_MAINTENANCE_STOPPED) {
-        const AgentState *agent = &measures->state.agents.at[event->agent];
-
-        *fifo_add(search->releases) = (Release){.until = time_add(event->time, after),
-                                                .agent = event->agent,
-                                                .under_maintenance = agent->under_maintenance,
-                                                .used = agent->used};
+        *fifo_add(search->releases) = (Release){time_add(event->time, MAX(after, CHURN_TIME)), event->agent,
+                                                measures->state.agents.at[event->agent].used, account, account->share};
     } else if (event->time > 0 && (event->type == EVENT_AGENT_ADDED || event->type == EVENT_AGENT_ACTIVATED)) {
         *fifo_add(search->releases) = (Release){.until = time_add(event->time, after), .agent = event->agent};
     }
@@ -144,8 +134,7 @@ static bool fitted_throughout(const Moment *moment, const Applicant *applicant, 
         const Release *release = fifo_at(search->releases, i - 1);
 
         search->work += 4;
-        if (rule_avoids(applicant->framework, release->under_maintenance) ||
-            !fits(moment->measures, applicant, &moment->measures->state.agents.at[id], release->used))
+        if (!fits(moment->measures, applicant, &moment->measures->state.agents.at[id], release->used))
             return false;
     }
     return true;

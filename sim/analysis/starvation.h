@@ -8,7 +8,6 @@
 typedef struct {
     SimTime until; /* for so long, what came free then is churn */
     AgentId agent;
-    bool under_maintenance;
     const Resources *used; /* NULL if nothing was idle before */
     const Account *framework;
     double share;
