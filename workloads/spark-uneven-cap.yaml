@@ -4,9 +4,11 @@ agents:
   - {name: node, count: 20, resources: {cpus: 16, mem: 64GB}}
 frameworks:
   # spark.cores.max is 10 and an executor has 4 cores. Each job gets two, and wants a third that it never launches.
+  # A constraint that no agent meets stands for the cap, so it must not bring the long filter of real constraints.
   - name: streaming
     count: 12
     like: spark
+    refuse_constraints: 5s
     jobs:
       - {tasks: 2, resources: {cpus: 4, mem: 4GB}, duration: forever}
       - name: third

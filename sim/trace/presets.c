@@ -9,16 +9,31 @@ const char *const preset_names[] = {"marathon", "spark", "aurora",      "chronos
 const char *const preset_decline_keys[] = {"refuse_idle", "refuse_constraints", "refuse_busy", NULL};
 
 static const char *const presets[] = {
-    ("{refuse: 120s, refuse_launch: 0s, suppress: true, revive: true, revive_interval: 5s, tasks_per_offer: 5,"
+    /* marathon */
+    ("{refuse: 120s, refuse_launch: 0s, refuse_busy: 5s, suppress: true, revive: true, revive_interval: 5s,"
+     " revive_repeat: 7.5s, tasks_per_offer: 5, tasks_per_decision: 100, avoid_maintenance: true,"
      " failover_timeout: 7d}"),
-    "{refuse: 5s, refuse_idle: 120s, refuse_launch: 5s, revive_on_finish: true, placement: spread}",
-    "{refuse: 5s, refuse_launch: 5s, hold: {uniform: [5m, 6m]}, tasks_per_offer: 1, failover_timeout: 21d}",
-    "{refuse: 5s, refuse_launch: 5s, revive_interval: 5s, failover_timeout: 7d}",
-    "{refuse: 5s, refuse_idle: 600s, refuse_launch: 1s, suppress: true, revive: true}",
-    "{refuse: 5s, refuse_launch: 5s, hold: 120s, suppress: true}",
-    "{refuse: 5s, refuse_launch: 5s, hold: 10s, suppress: true, revive: true}",
+    /* spark */
+    ("{refuse: 5s, refuse_idle: 120s, refuse_launch: 5s, refuse_constraints: 120s, revive_on_finish: true,"
+     " placement: spread}"),
+    /* aurora */
+    ("{refuse: 5s, refuse_launch: 5s, hold: {uniform: [5m, 6m]}, second_offer: decline, retry_backoff: 1m,"
+     " tasks_per_offer: 1, avoid_maintenance: true, failover_timeout: 21d}"),
+    /* chronos */
+    "{refuse: 5s, refuse_launch: 5s, revive_interval: 5s, misfit: stop, failover_timeout: 7d}",
+    /* jenkins */
+    ("{refuse: 5s, refuse_idle: 600s, refuse_launch: 1s, suppress: true, revive: true, revive_while_waiting: true,"
+     " tasks_per_offer: 1, avoid_maintenance: true}"),
+    /* flink */
+    "{refuse: 5s, refuse_launch: 5s, hold: 120s, suppress: true, gather: 1s, failover_timeout: 7d}",
+    /* storm */
+    ("{refuse: 5s, refuse_launch: 5s, hold: forever, suppress: true, decide_every: 10s, placement: spread,"
+     " failover_timeout: 7d}"),
+    /* singularity */
     "{refuse: 5s, refuse_launch: 5s}",
-    "{refuse: 1h, refuse_launch: 1s, suppress: true, revive: true, revive_interval: 5s}",
+    /* dcos-sdk */
+    ("{refuse: 1h, refuse_launch: 1s, suppress: true, revive: true, revive_interval: 5s, revive_burst: 256,"
+     " revive_refill: 256s, tasks_per_offer: 1, failover_timeout: 14d}"),
 };
 
 G_STATIC_ASSERT(G_N_ELEMENTS(presets) + 1 == G_N_ELEMENTS(preset_names));

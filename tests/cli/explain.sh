@@ -28,6 +28,8 @@ planted fragmented "$late" "$(filling 2)" --set agents.node.count=2
 planted too_large "" "" --set agents.node.resources.cpus=1
 planted reserved "" "" --set 'agents.node.resources="cpus(g):3;cpus:1"'
 planted constraints "offer_constraints: [[{attribute: rack, exists: true}]]" ""
+planted maintenance "avoid_maintenance: true" "" --set 'events=[{at: 1s, start_maintenance: {name: node}}]'
+planted own_pace "like: storm" ""
 planted limit "" "" --set roles.f.limits.cpus=1
 planted headroom "" "" --set 'roles=[{name: g, guarantees: {cpus: 3}}]'
 planted held_by_others "$late" "{name: g, hold: forever}"
