@@ -24,9 +24,9 @@ static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
 
 static void note_pauses(Cluster *cluster, const FrameworkSpec *spec)
 {
-    const SimTime pauses[] = {spec->refuse,        spec->refuse_idle,   spec->refuse_launch, spec->refuse_constraints,
-                              spec->refuse_busy,   spec->release.per,   spec->decide_every,  spec->gather,
-                              spec->retry_backoff, spec->revive_repeat, spec->revive_refill};
+    const SimTime pauses[] = {spec->refuse,        spec->refuse_idle,     spec->refuse_launch, spec->refuse_constraints,
+                              spec->refuse_busy,   spec->release.per,     spec->decide_every,  spec->gather,
+                              spec->retry_backoff, spec->revive_interval, spec->revive_repeat, spec->revive_refill};
 
     for (size_t i = 0; i < G_N_ELEMENTS(pauses); i++)
         if (pauses[i] != TIME_FOREVER)
