@@ -122,6 +122,9 @@ static bool finish_framework(Reader *reader, const Yaml *node, void *out)
         return reader_fail_key(reader, yaml_get(node, "role"), "'role' cannot stand beside 'roles'; keep one");
     if (framework->roles.count == 0)
         return reader_fail(reader, yaml_place(node, "roles"), "a framework needs a role; list one, such as \"*\"");
+    if (framework->retry_backoff > 0 && framework->retry_backoff < FIRST_RETRY_BACKOFF)
+        return reader_fail(reader, yaml_place(node, "retry_backoff"),
+                           "'retry_backoff' must be at least 1s, which is the first wait; for none write 0s");
     if (!yaml_get(node, "refuse_idle"))
         framework->refuse_idle = framework->refuse;
     if (!yaml_get(node, "refuse_launch"))
@@ -214,7 +217,7 @@ const Schema framework_schema = {
             "Launch, decline, suppress and revive only in rounds this far apart; 0s: at any time"),
         KEY("gather", gather, type_time, "0s", "While tasks wait, decide only once no offer has come for this long"),
         KEY("retry_backoff", retry_backoff, type_time, "0s",
-            "Try a job that found no room again after 1 s, then 2 s, 4 s and so on up to this; 0s: at every offer"),
+            "With `hold`, try a job that found no room again after 1 s, 2 s, 4 s and so on up to this; 0s: at once"),
         KEY("misfit", misfit, type_misfit, "skip",
             "At a task that fits no offer: `skip` it, or `stop` the decision and put its job last"),
         KEY("placement", placement, type_placement, "pack",

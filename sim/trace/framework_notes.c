@@ -79,8 +79,9 @@ static const char *without_hold(const Notebook *notebook G_GNUC_UNUSED, const Fr
 
 static const char *of_retry_backoff(const Notebook *notebook, const FrameworkSpec *framework)
 {
-    return framework->misfit == MISFIT_STOP ? "with 'misfit: stop', a job is tried when it is first in line"
-                                            : without_jobs(notebook, framework);
+    if (framework->misfit == MISFIT_STOP)
+        return "with 'misfit: stop', a job is tried when it is first in line";
+    return framework_backs_off(framework) ? without_jobs(notebook, framework) : without_hold(notebook, framework);
 }
 
 static const char *of_release(const Notebook *notebook, const FrameworkSpec *framework)

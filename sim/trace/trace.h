@@ -7,6 +7,7 @@
 
 #define TIME_UNSET INT64_C(-1)
 #define STOP_WHEN_DONE INT64_C(-2)
+#define FIRST_RETRY_BACKOFF TIME_SECOND
 
 /* The first member of everything that can have a `count`: each copy is a spec of its own. */
 typedef struct {
@@ -187,11 +188,17 @@ static inline bool job_is_finite(const JobSpec *job)
     return !distribution_is(&job->duration, TIME_FOREVER);
 }
 
+/* A job's next try needs offers in hand, and a line sets its own order of tries. */
+static inline bool framework_backs_off(const FrameworkSpec *framework)
+{
+    return framework->retry_backoff && framework->misfit == MISFIT_SKIP && !distribution_is(&framework->hold, 0);
+}
+
 /* Whether it may leave an offer unused for a while, although a waiting task fits. */
 static inline bool framework_puts_off_launches(const FrameworkSpec *framework)
 {
-    return framework->decide_every || framework->gather ||
-           (framework->misfit == MISFIT_STOP ? !distribution_is(&framework->hold, 0) : framework->retry_backoff != 0);
+    return framework->decide_every || framework->gather || framework_backs_off(framework) ||
+           (framework->misfit == MISFIT_STOP && !distribution_is(&framework->hold, 0));
 }
 
 static inline const char *framework_report_name(const FrameworkSpec *framework)

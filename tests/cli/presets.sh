@@ -61,6 +61,8 @@ with "like: aurora, retry_backoff: 3s, second_offer: pool" "$blocked"
 starts "or no more than retry_backoff apart" "1 23"
 with "like: aurora, retry_backoff: 0s, second_offer: pool" "$blocked"
 starts "or, with none, on the offer" "0 21"
+with "like: aurora, hold: 0s" "{at: 2.5s, $one}"
+starts "with no hold there is no backoff" 5
 with "hold: forever, retry_backoff: 1m" "{$huge}, {at: 40s, $one}"
 starts "a new job does not wait for another's backoff" " 40"
 with "hold: forever, retry_backoff: 1m" "{give_up: 20s, $huge}, {at: 25s, $huge}"
@@ -91,6 +93,19 @@ same "revive_burst and revive_refill" "1 2 31 61 91" "$(events revive .time)"
 with "like: jenkins" "{$huge}"
 is "a Jenkins that waits is offered the agent at every pass" .cluster.offers 101
 
+# A wake-up that is lost between two habits would leave the run stuck.
+habits=('hold: forever' 'hold: 3s' 'suppress: true' 'think: {batch: 2s}' 'second_offer: decline' 'decide_every: 7s' 'gather: 1.5s'
+    'retry_backoff: 9s' 'misfit: stop' 'tasks_per_decision: 1' 'revive_while_waiting: true' 'stop: done')
+mixed='{tasks: 3, resources: {cpus: 3}, duration: 4s}, {at: 2s, tasks: 5, resources: {cpus: 1}, duration: 9s}, {at: 3m, reserve: true, resources: {cpus: 4}, duration: 1s}'
+unfinished=
+for ((i = 0; i < ${#habits[@]}; i++)); do
+    for ((j = i + 1; j < ${#habits[@]}; j++)); do
+        with "<<: [{${habits[i]}}, {${habits[j]}}, {hold: 20s}]" "$mixed" --set duration=null --set agents.node.count=2 --no-record
+        grep -q '9/9' stdout || unfinished+="${habits[i]} with ${habits[j]}; "
+    done
+done
+same "any two habits get all the work done" "" "$unfinished"
+
 on_r2="constraints: [{attribute: rack, equals: r2}]"
 with "refuse_constraints: 50s" "{$huge, $on_r2}" --set agents.node.count=2 --set duration=1s
 same "refuse_constraints is for the agents that are ruled out" "50 5" "$(events decline .refuse)"
@@ -106,12 +121,15 @@ echo '{duration: 1s, agents: [{name: a, resources: "cpus:1"}], frameworks: [{nam
 same "an override of refuse keeps the preset's other filters" "refuse_constraints: 120s refuse_busy: 9s" "$(filters spark.yaml --set frameworks.f.refuse=9s)"
 same "and one in the file replaces them" "refuse_constraints: 9s refuse_busy: 9s" "$(sed 's/like: spark/&, refuse: 9s/' spark.yaml | filters -)"
 
+fails "a backoff below its first wait is refused" 2 "must be at least 1s" check spark.yaml --set frameworks.f.retry_backoff=1ms
+
 noted() { has "$1 alone gets a note" "frameworks.f.${1%%=*} has no effect" <(offersim check plain.yaml --set "frameworks.f.$1" "${@:2}"); }
 sed 's/like: spark/jobs: [{resources: {cpus: 1}, duration: 1s}]/' spark.yaml >plain.yaml
 for setting in refuse_constraints=9s refuse_busy=9s revive_repeat=9s revive_burst=9 revive_refill=9s second_offer=decline avoid_maintenance=true; do
     noted $setting
 done
-noted retry_backoff=9s --set frameworks.f.misfit=stop
+noted retry_backoff=9s
+noted retry_backoff=8s --set frameworks.f.misfit=stop --set frameworks.f.hold=1m
 noted refuse=9s --set frameworks.f.like=jenkins
 same "rounds give offer_timeout something to do" "" \
     "$(offersim check plain.yaml --set frameworks.f.decide_every=9s --set master.offer_timeout=0.5s | grep '^Note')"

@@ -82,7 +82,7 @@ def framework(number: int) -> Node:
             second_offer=["decline"],
             decide_every=[0.7, 5],
             gather=[0.4, 1],
-            retry_backoff=[0.5, 8],
+            retry_backoff=[1, 8],
             misfit=["stop"],
             tasks_per_decision=[1, 3],
         )

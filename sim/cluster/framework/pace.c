@@ -43,7 +43,7 @@ static void plan_retry(Cluster *cluster, Framework *framework, SimTime time)
 
 void pace_settle(Cluster *cluster, Framework *framework)
 {
-    if (framework->spec->retry_backoff && framework->spec->misfit == MISFIT_SKIP)
+    if (framework_backs_off(framework->spec))
         plan_retry(cluster, framework, shelves_rest(framework, cluster->now));
     if (pace_lingers(framework))
         plan_round(cluster, framework);

@@ -114,7 +114,7 @@ SimTime shelves_rest(Framework *framework, SimTime now)
     VEC_EACH (each, framework->shelves) {
         Shelf *shelf = *each;
 
-        shelf->backoff = MIN(MAX(2 * shelf->backoff, TIME_SECOND), framework->spec->retry_backoff);
+        shelf->backoff = CLAMP(2 * shelf->backoff, FIRST_RETRY_BACKOFF, framework->spec->retry_backoff);
         shelf->rests_until = time_add(now, shelf->backoff);
         first_end = MIN(first_end, shelf->rests_until);
         put_up(framework, shelf);
