@@ -36,16 +36,19 @@ simulate "$cases/spark-constraints.yaml"
 holds "Spark declines for long where constraints are unmet" 'f("etl")' '.tasks_started == 16 and .starved_seconds < 15'
 simulate "$cases/spark-constraints.yaml" --set frameworks.app.refuse_constraints=5s
 holds "or it would starve others" 'f("etl").starved_seconds' '. > 1000'
-for preset in marathon aurora jenkins chronos; do
-    simulate "$cases/avoid-maintenance.yaml" --set frameworks.cron.like=$preset --set agents.node.count=2
-    late=$(awk -F, '$4 == "node-1" && $6 > 300' out/tasks.csv | wc -l)
-    same "$preset and maintenance" "$([ $preset = chronos ] && echo uses || echo avoids)" "$([ "$late" -gt 0 ] && echo uses || echo avoids)"
+late_launches() {
+    simulate "$cases/avoid-maintenance.yaml" --set agents.node.count=2 --set "frameworks.cron.$1"
+    awk -F, '$4 == "node-1" && $6 > 300 { n++ } END { print n ? "some" : "none" }' out/tasks.csv
+}
+for setting in like=marathon like=aurora like=jenkins avoid_maintenance=true; do
+    same "with $setting, nothing launches under maintenance" none "$(late_launches $setting)"
 done
+same "Chronos launches there" some "$(late_launches like=chronos)"
 
 with "like: storm" "{at: 12s, tasks: 2, $one}" --set agents.node.count=3
 starts "Storm revives in one round and launches in the next" "30 30"
 same "spreads, and gives back the rest a round later" "node-1 node-2 40" "$(rows tasks.csv '^f,' 4) $(events suppress 'select(.time > 0).time')"
-same "explain lays that to its pace" own_pace "$(cause f)"
+same "explain lays that to its pace" '"own_pace" 18' "$(offersim explain out --framework f --json | jq '.causes[0] | .cause, .seconds' | paste -sd' ')"
 with "like: storm" "{tasks: 2, $one}" --set 'agents=[{name: a, resources: {cpus: 4}}, {name: b, start: 3s, resources: {cpus: 4}}]'
 same "a round sees the offers of all batches at once" "a b" "$(rows tasks.csv '^f,' 4)"
 with "like: flink" "{$one}" --set 'agents=[{name: a, resources: {cpus: 4}}, {name: b, start: 0.5s, resources: {cpus: 4}}]'
@@ -61,6 +64,13 @@ with "like: aurora, retry_backoff: 3s, second_offer: pool" "$blocked"
 starts "or no more than retry_backoff apart" "1 23"
 with "like: aurora, retry_backoff: 0s, second_offer: pool" "$blocked"
 starts "or, with none, on the offer" "0 21"
+with "like: aurora" "$blocked, {at: 25s, resources: {cpus: 4}, duration: forever}"
+starts "a new job of the same size ends the backoff" "1 25 "
+with "like: aurora" "{at: 0.5s, tasks: 3, resources: {cpus: 4}, duration: 20s}"
+starts "and a launch starts it anew" "0.5 31.5 62.5"
+with "" "" --set duration=null \
+    --set 'frameworks=[{name: g, hold: forever}, {name: f, like: aurora, start: 1s, jobs: [{resources: {cpus: 1}, duration: 1s}]}]'
+has "a job in its backoff still counts as one that could launch" "room that they are never offered" stderr
 with "like: aurora, hold: 0s" "{at: 2.5s, $one}"
 starts "with no hold there is no backoff" 5
 with "hold: forever, retry_backoff: 1m" "{$huge}, {at: 40s, $one}"
@@ -82,7 +92,7 @@ same "Marathon launches 100 tasks at a time, and declines the rest for 5 s" "100
     "$(rows tasks.csv '^f,' 6 | tr ' ' '\n' | uniq -c | xargs -n2 | paste -sd, | sed 's/,/, /')"
 with "like: marathon" "{at: 10s, $huge}"
 same "and repeats a revive once" "10 17.5" "$(events revive .time)"
-with "like: marathon" "{at: 10s, $one}"
+with "revive: true, revive_repeat: 5s" "{at: 10s, $one}"
 same "unless nothing waits" 10 "$(events revive .time)"
 with "like: dcos-sdk" "{tasks: 3, $one}"
 starts "dcos-sdk launches one task an offer" "0 2 4"
@@ -140,14 +150,14 @@ with "avoid_maintenance: true, suppress: true" "$waiter" --set agents.node.count
 is "room that it avoids neither starves it nor counts as its due" 'f("f") | [.tasks_started, .starved_seconds, .mean_fair_share]' '[4,0,0.45]'
 has "the findings name maintenance" "on those that have room, there is maintenance, which its framework avoids" stdout
 same "and so does explain" maintenance "$(cause f)"
-with "hold: forever, avoid_maintenance: true" "$waiter" --set agents.node.count=2 --set "$maintenance" \
+with "" "" --set agents.node.count=2 --set "$maintenance" \
     --set 'frameworks=[{name: f, hold: forever, avoid_maintenance: true}, {name: g, start: 6s, jobs: [{resources: {cpus: 4}, duration: 1h}]}]'
 holds "that room still counts for others" 'f("g")' '.starved_seconds > 80 and .mean_fair_share > 0.4'
 with "avoid_maintenance: true, refuse: 60s" "{at: 10s, $one}" \
     --set 'events=[{at: 5s, start_maintenance: {name: node}}, {at: 30s, stop_maintenance: {name: node}}]' --set frameworks.f.revive=true
 is "it is starved only after the maintenance" 'f("f") | [.wait.max, .starved_seconds]' '[60,40]'
 with "avoid_maintenance: true" "{at: 10s, resources: {cpus: 1}, duration: 1s}" --set duration=null --set "$maintenance"
-has "an endless maintenance leaves it stuck" "nothing would ever launch" <(cat stdout stderr)
+has "an endless maintenance leaves it stuck" "nothing would ever launch" stderr
 with "avoid_maintenance: true" "{reserve: true, $one}" --set agents.node.count=2 \
     --set 'events=[{at: 5s, start_maintenance: {name: node-1}}, {at: 10s, fail_agent: {name: node-1, for: 1s}}, {at: 50.5s, stop_maintenance: {name: node-1}}]'
 holds "a stateful task waits for the maintenance of its agent" 'f("f")' '.wait.max > 40 and .tasks_waiting == 0'
