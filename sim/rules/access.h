@@ -32,6 +32,12 @@ static inline bool rule_is_open_to_all(Parts parts)
     return parts.reserved == NO_RESOURCES && !(parts.open->traits & TRAIT_REVOCABLE);
 }
 
+/* Whether the framework launches nothing on an agent, although it is offered it. */
+static inline bool rule_avoids(const FrameworkInfo *framework, bool is_under_maintenance)
+{
+    return is_under_maintenance && framework->habits & AVOIDS_MAINTENANCE;
+}
+
 /* What a framework may have of @parts in @role. */
 static inline const Resources *rule_open_to(ResourcePool *pool, Parts parts, const RolePath *role,
                                             unsigned capabilities)
@@ -49,10 +55,4 @@ static inline const Resources *rule_open_to(ResourcePool *pool, Parts parts, con
 static inline const Resources *rule_reservable(ResourcePool *pool, const Resources *set, const RolePath *role)
 {
     return role_is_default(role) ? NO_RESOURCES : resources_without(pool, set, TRAIT_RESERVED | TRAIT_REVOCABLE);
-}
-
-/* Whether the framework launches nothing on an agent, although it is offered it. */
-static inline bool rule_avoids(const FrameworkInfo *framework, bool is_under_maintenance)
-{
-    return is_under_maintenance && framework->habits & AVOIDS_MAINTENANCE;
 }

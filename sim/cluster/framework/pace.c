@@ -1,6 +1,9 @@
 /* When the model acts, if that is not at once: in rounds, after it has gathered offers, or after a job's backoff. */
 #include "cluster/framework/framework.h"
 
+/* Each wake-up means a walk over all held offers, so retries that are closer than this are made together. */
+#define RETRY_SPACING (TIME_SECOND / 40)
+
 static void plan_round(Cluster *cluster, Framework *framework)
 {
     SimTime period = framework->spec->decide_every;
@@ -53,8 +56,10 @@ void pace_settle(Cluster *cluster, Framework *framework)
 void pace_timer(Cluster *cluster, Framework *framework)
 {
     if (framework->next_retry == cluster->now) {
+        SimTime next = shelves_wake(framework, cluster->now);
+
         framework->next_retry = 0;
-        plan_retry(cluster, framework, shelves_wake(framework, cluster->now));
+        plan_retry(cluster, framework, MAX(next, cluster->now + RETRY_SPACING));
         framework->has_new_work = true;
     }
     if (framework->next_round == cluster->now) {
