@@ -35,6 +35,8 @@ typedef enum {
     DUE_HOLD_ENDS,     /* Framework */
     DUE_WAKE_UP,       /* Framework */
     DUE_NEWS,          /* Framework */
+    DUE_PACE,          /* Framework */
+    DUE_REVIVE_REPEAT, /* Framework */
 } Due;
 
 /* Nothing is entered for TIME_FOREVER. */

@@ -39,6 +39,7 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
         [BAR_RESERVED] = "the room is reserved for other roles",
         [BAR_CAPABILITY] = "its framework lacks a capability, such as gpu_resources",
         [BAR_CONSTRAINTS] = "constraints rule it out",
+        [BAR_MAINTENANCE] = "there is maintenance, which its framework avoids",
     };
     const FrameworkState *framework = measures->state.frameworks.at[job->framework];
     Survey survey = {0};
@@ -55,6 +56,9 @@ void obstacle_append(GString *out, const Measures *measures, const JobState *job
         g_string_append(out, "an agent has room for the oldest, but allocation is paused after a failover");
     else if (survey.is_held_back)
         g_string_append(out, "an agent has room for the oldest, but that is held back for other roles' guarantees");
+    else if (survey.is_within_limit && framework->info->habits & PUTS_OFF_LAUNCHES)
+        g_string_append(
+            out, "an agent has room for the oldest, but that room is not offered to it, or it has put off deciding");
     else if (survey.is_within_limit)
         g_string_append(out, "an agent has room for the oldest, but that room is not offered to it");
     else if (survey.has_room)
