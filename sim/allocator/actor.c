@@ -25,7 +25,7 @@ struct Actor {
     SimTime now, busy_until;
     FIFO(Letter) mailbox;
     FIFO(PostedCall) calls;
-    FIFO(Spot) spots;
+    FIFO(AgentResources) per_agent;
     uint64_t letters, calls_posted, calls_handled;
 
     SimTime tick_due; /* TIME_FOREVER from when it fires until its pass ends */
@@ -60,7 +60,7 @@ void actor_free(Actor *actor)
     allocator_free(actor->allocator);
     fifo_free(actor->mailbox);
     fifo_free(actor->calls);
-    fifo_free(actor->spots);
+    fifo_free(actor->per_agent);
     g_free(actor);
 }
 
@@ -69,8 +69,8 @@ void actor_mark(const Actor *actor)
     allocator_mark(actor->allocator);
     for (uint32_t i = 0; i < actor->calls.count; i++)
         resources_mark(fifo_at(actor->calls, i)->call.resources);
-    for (uint32_t i = 0; i < actor->spots.count; i++)
-        resources_mark(fifo_at(actor->spots, i)->resources);
+    for (uint32_t i = 0; i < actor->per_agent.count; i++)
+        resources_mark(fifo_at(actor->per_agent, i)->resources);
 }
 
 Allocator *actor_get_allocator(const Actor *actor)
@@ -103,12 +103,12 @@ uint64_t actor_post(Actor *actor, const Call *call)
     return ++actor->calls_posted;
 }
 
-uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots)
+uint64_t actor_post_declines(Actor *actor, const Call *call, AgentResourcesList per_agent)
 {
     *fifo_add(actor->calls) = (PostedCall){*call, actor->now};
-    memcpy(fifo_extend(actor->spots, spots.count), spots.at, spots.count * sizeof(Spot));
-    send_letters(actor, LETTER_DECLINES, spots.count);
-    return actor->calls_posted += spots.count;
+    memcpy(fifo_extend(actor->per_agent, per_agent.count), per_agent.at, per_agent.count * sizeof(AgentResources));
+    send_letters(actor, LETTER_DECLINES, per_agent.count);
+    return actor->calls_posted += per_agent.count;
 }
 
 static void end_period(Actor *actor)
@@ -148,17 +148,17 @@ bool actor_handle_now(Actor *actor, const Call *call)
     return applied;
 }
 
-static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
+static void log_calls(Actor *actor, const PostedCall *posted, AgentResourcesList per_agent)
 {
     const Call *call = &posted->call;
 
     if (!actor->log)
         return;
 
-    Event *event = event_log_row(actor->log, EVENT_CALL, call->framework, call->role, spots);
+    Event *event = event_log_row(actor->log, EVENT_CALL, call->framework, call->role, per_agent);
     event->detail = (uint8_t)call->type;
     event->job = call->conversion;
-    event->count = actor->letters + spots.count - 1;
+    event->count = actor->letters + per_agent.count - 1;
     event->length = call->refuse; /* or whatever the call has in that place */
     event->sent = posted->sent;
 }
@@ -166,11 +166,11 @@ static void log_calls(Actor *actor, const PostedCall *posted, Spots spots)
 static void handle_declines(Actor *actor, uint32_t count, bool are_last)
 {
     const PostedCall *posted = fifo_first(actor->calls);
-    Spots spots = {fifo_first(actor->spots), count};
+    AgentResourcesList per_agent = {fifo_first(actor->per_agent), count};
 
-    log_calls(actor, posted, spots);
-    allocator_decline(actor->allocator, &posted->call, spots, actor->now);
-    fifo_drop(actor->spots, count);
+    log_calls(actor, posted, per_agent);
+    allocator_decline(actor->allocator, &posted->call, per_agent, actor->now);
+    fifo_drop(actor->per_agent, count);
     actor->calls_handled += count;
     actor->busy_until = actor->now + actor->call_cost;
     if (are_last)
@@ -182,7 +182,7 @@ static bool handle_call(Actor *actor, ActorNews *news)
     const PostedCall *posted = fifo_first(actor->calls);
     bool is_news = posted->call.type == CALL_CONVERT && posted->call.framework == NO_ID;
 
-    log_calls(actor, posted, (Spots){&(Spot){posted->call.resources, posted->call.agent}, 1});
+    log_calls(actor, posted, (AgentResourcesList){&(AgentResources){posted->call.resources, posted->call.agent}, 1});
     bool applied = actor_handle_now(actor, &posted->call);
     actor->calls_handled++;
     if (posted->call.type != CALL_ADD_USED)

@@ -28,8 +28,8 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news);
 /* Puts @call in the mailbox, at the actor's time. Returns its number, from 1. */
 uint64_t actor_post(Actor *actor, const Call *call);
 
-/* The same for the decline @call, once for each of @spots, of which there are at most LONGEST_ROW. */
-uint64_t actor_post_declines(Actor *actor, const Call *call, Spots spots);
+/* The same for the decline @call, once for each of @per_agent, of which there are at most LONGEST_ROW. */
+uint64_t actor_post_declines(Actor *actor, const Call *call, AgentResourcesList per_agent);
 
 /* Sets the next tick to one interval from now. */
 void actor_set_tick(Actor *actor);

@@ -89,17 +89,18 @@ static SimTime bounded_refuse(SimTime refuse)
     return refuse < 0 ? 5 * TIME_SECOND : MIN(refuse, 365 * TIME_DAY);
 }
 
-static inline void decline(Allocator *allocator, Client *client, Spots spots, SimTime refuse, SimTime now)
+static inline void decline(Allocator *allocator, Client *client, AgentResourcesList per_agent, SimTime refuse,
+                           SimTime now)
 {
-    bool are_first = holdings_decline(allocator, client, spots);
+    bool are_first = holdings_decline(allocator, client, per_agent);
 
-    filters_add(allocator, client, spots, are_first, bounded_refuse(refuse), now);
+    filters_add(allocator, client, per_agent, are_first, bounded_refuse(refuse), now);
 }
 
-void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now)
+void allocator_decline(Allocator *allocator, const Call *call, AgentResourcesList per_agent, SimTime now)
 {
     allocator->idle_until = 0;
-    decline(allocator, frameworks_client(allocator, call->framework, call->role), spots, call->refuse, now);
+    decline(allocator, frameworks_client(allocator, call->framework, call->role), per_agent, call->refuse, now);
 }
 
 void allocator_handle_at_place(Allocator *allocator, Client *client, const Call *call, SimTime now)
@@ -107,7 +108,8 @@ void allocator_handle_at_place(Allocator *allocator, Client *client, const Call 
     if (call->resources == NO_RESOURCES)
         return;
     if (call->type == CALL_DECLINE)
-        decline(allocator, client, (Spots){&(Spot){call->resources, call->agent}, 1}, call->refuse, now);
+        decline(allocator, client, (AgentResourcesList){&(AgentResources){call->resources, call->agent}, 1},
+                call->refuse, now);
     else if (call->type == CALL_LAUNCH)
         holdings_launch(allocator, call->agent, client, call->resources);
     else if (call->type == CALL_FINISH)

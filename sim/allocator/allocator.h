@@ -53,8 +53,8 @@ void allocator_mark(const Allocator *allocator);
 /* False if it is an operator's conversion that does not apply. */
 bool allocator_handle(Allocator *allocator, const Call *call, SimTime now);
 
-/* Handles the decline @call once for each of @spots, of which there are at most LONGEST_ROW. */
-void allocator_decline(Allocator *allocator, const Call *call, Spots spots, SimTime now);
+/* Handles the decline @call once for each of @per_agent, of which there are at most LONGEST_ROW. */
+void allocator_decline(Allocator *allocator, const Call *call, AgentResourcesList per_agent, SimTime now);
 
 /* Passes: request one (some calls do so), begin it, and say at once how long its work takes. Nothing may be handled
  * until that time is up. The result is valid until the next pass begins. */

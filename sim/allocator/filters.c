@@ -3,12 +3,12 @@
 #include "allocator/agents.h"
 
 /* Logs a row of changes that have been made. Until all such rows are logged, the filters are in flux. */
-static inline void log_row(EventLog *log, EventType type, const Client *client, Spots spots, SimTime length,
-                           Reason reason)
+static inline void log_row(EventLog *log, EventType type, const Client *client, AgentResourcesList per_agent,
+                           SimTime length, Reason reason)
 {
     log->filters_in_flux = true;
 
-    Event *event = event_log_row(log, type, client->framework_id, client->path, spots);
+    Event *event = event_log_row(log, type, client->framework_id, client->path, per_agent);
     event->reason = (uint8_t)reason;
     event->length = length;
 }
@@ -42,8 +42,8 @@ static inline void spend_ticket(Allocator *allocator, FilterTicket ticket)
         *vec_add(allocator->spare_groups) = ticket.group;
 }
 
-static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime length,
-                                      SimTime now)
+static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, AgentResourcesList per_agent,
+                                      bool are_first, SimTime length, SimTime now)
 {
     if (length <= 0)
         return;
@@ -53,52 +53,56 @@ static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, Spot
     uint32_t group = group_for(allocator, length, now);
     uint64_t on_open_agents = 0;
     FilterTicket *ticket = allocator->config->policy->clock == CLOCK_BETWEEN_PASSES
-                               ? vec_extend(allocator->expiries.unstarted, spots.count)
-                               : expiry_queue_start(&allocator->expiries, spots.count, now, length);
+                               ? vec_extend(allocator->expiries.unstarted, per_agent.count)
+                               : expiry_queue_start(&allocator->expiries, per_agent.count, now, length);
 
-    allocator->groups.at[group].tickets += spots.count;
-    SPOTS_EACH (spot, spots) {
-        Agent *agent = &agents[spot->agent];
+    allocator->groups.at[group].tickets += per_agent.count;
+    PER_AGENT_EACH(on_agent, per_agent)
+    {
+        Agent *agent = &agents[on_agent->agent];
 
         if (G_UNLIKELY(!are_first && agent->filters.count > 0 && vec_last(agent->filters).group == group)) {
-            uint32_t left = (uint32_t)(spot_end - spot);
+            uint32_t left = (uint32_t)(on_agent_end - on_agent);
 
             allocator->groups.at[group].tickets -= left;
             group = open_group(allocator, length, now);
             allocator->groups.at[group].tickets = left;
         }
-        *vec_add(agent->filters) = (Filter){spot->resources, index, group & INT32_MAX, false};
-        *ticket++ = (FilterTicket){spot->agent, group};
+        *vec_add(agent->filters) = (Filter){on_agent->resources, index, group & INT32_MAX, false};
+        *ticket++ = (FilterTicket){on_agent->agent, group};
         on_open_agents += agent->is_open;
     }
     allocator->full_work.filters += on_open_agents;
-    client->filter_count += spots.count;
+    client->filter_count += per_agent.count;
     if (allocator->log) {
-        log_row(allocator->log, EVENT_FILTER_SET, client, spots, length, REASON_NONE);
+        log_row(allocator->log, EVENT_FILTER_SET, client, per_agent, length, REASON_NONE);
         allocator->log->filters_in_flux = false;
     }
 }
 
 /* With @are_first, no filter has been set on these agents since the last pass. @refuse is within its bounds. */
-void filters_add(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime refuse, SimTime now)
+void filters_add(Allocator *allocator, Client *client, AgentResourcesList per_agent, bool are_first, SimTime refuse,
+                 SimTime now)
 {
     const FilterPolicy *policy = allocator->config->policy;
     Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
-    uint32_t first = 0; /* of the last spots that have one length */
+    uint32_t first = 0; /* of the last ones that have one length */
     SimTime length = refuse;
 
-    for (uint32_t i = 0; policy->filter_length && i < (policy->goes_by_refuse ? 1 : spots.count); i++) {
-        decline.agent = spots.at[i].agent;
-        decline.resources = spots.at[i].resources;
+    for (uint32_t i = 0; policy->filter_length && i < (policy->goes_by_refuse ? 1 : per_agent.count); i++) {
+        decline.agent = per_agent.at[i].agent;
+        decline.resources = per_agent.at[i].resources;
 
         SimTime answer = policy->filter_length(allocator->policy_state, allocator->config, &decline);
         if (i > 0 && answer != length) {
-            set_filters(allocator, client, (Spots){spots.at + first, i - first}, are_first, length, now);
+            set_filters(allocator, client, (AgentResourcesList){per_agent.at + first, i - first}, are_first, length,
+                        now);
             first = i;
         }
         length = answer;
     }
-    set_filters(allocator, client, (Spots){spots.at + first, spots.count - first}, are_first, length, now);
+    set_filters(allocator, client, (AgentResourcesList){per_agent.at + first, per_agent.count - first}, are_first,
+                length, now);
 }
 
 bool filters_have_lapsed(const Allocator *allocator, Filter *filter, SimTime reached)
@@ -124,13 +128,14 @@ void filters_describe(const void *object, EventLog *log)
         }
 }
 
-/* The last filters that have ended, which are alike but for their spots. It is too large to initialize as a whole. */
+/* The last filters that have ended, which are alike but for their agents and resources. It is too large to initialize
+ * as a whole. */
 typedef struct {
     EventType type;
     Reason reason;
     Client *client;
     uint32_t count;
-    Spot spots[LONGEST_ROW];
+    AgentResources per_agent[LONGEST_ROW];
 } Endings;
 
 static void endings_begin(Allocator *allocator, Endings *endings, EventType type)
@@ -145,8 +150,8 @@ static void endings_begin(Allocator *allocator, Endings *endings, EventType type
 static void endings_log(Allocator *allocator, Endings *endings)
 {
     if (endings->count > 0)
-        log_row(allocator->log, endings->type, endings->client, (Spots){endings->spots, endings->count}, 0,
-                endings->reason);
+        log_row(allocator->log, endings->type, endings->client,
+                (AgentResourcesList){endings->per_agent, endings->count}, 0, endings->reason);
     endings->count = 0;
 }
 
@@ -169,7 +174,7 @@ static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Age
             endings->client = client;
             endings->reason = reason;
         }
-        endings->spots[endings->count++] = (Spot){filter->resources, id};
+        endings->per_agent[endings->count++] = (AgentResources){filter->resources, id};
     }
     client->filter_count--;
     *filter = agent->filters.at[--agent->filters.count];

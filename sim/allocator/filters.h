@@ -3,7 +3,8 @@
 
 #include "allocator/core.h"
 
-void filters_add(Allocator *allocator, Client *client, Spots spots, bool are_first, SimTime refuse, SimTime now);
+void filters_add(Allocator *allocator, Client *client, AgentResourcesList per_agent, bool are_first, SimTime refuse,
+                 SimTime now);
 void filters_clear_client(Allocator *allocator, Client *client, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);

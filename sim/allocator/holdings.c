@@ -119,21 +119,22 @@ void holdings_release(Allocator *allocator, AgentId id, Client *client, const Re
         client_refresh(allocator, client);
 }
 
-bool holdings_decline(Allocator *allocator, Client *client, Spots spots)
+bool holdings_decline(Allocator *allocator, Client *client, AgentResourcesList per_agent)
 {
     Agent *const agents = allocator->agents.at;
     Narrow sum = {0};
     bool are_first = true;
 
-    SPOTS_EACH (spot, spots) {
-        const Resources *resources = spot->resources;
-        AgentId id = spot->agent;
+    PER_AGENT_EACH(on_agent, per_agent)
+    {
+        const Resources *resources = on_agent->resources;
+        AgentId id = on_agent->agent;
         Agent *agent = &agents[id];
 
-        if (spot_end - spot > AGENT_LEAD)
-            __builtin_prefetch(&agents[spot[AGENT_LEAD].agent]);
-        if (G_UNLIKELY(!are_first) && spot_end - spot > FILTERS_LEAD)
-            holdings_prefetch_ahead(allocator, spot[FILTERS_LEAD].agent, spot[HOLDINGS_LEAD].agent);
+        if (on_agent_end - on_agent > AGENT_LEAD)
+            __builtin_prefetch(&agents[on_agent[AGENT_LEAD].agent]);
+        if (G_UNLIKELY(!are_first) && on_agent_end - on_agent > FILTERS_LEAD)
+            holdings_prefetch_ahead(allocator, on_agent[FILTERS_LEAD].agent, on_agent[HOLDINGS_LEAD].agent);
         sum = narrow_plus(sum, ledger_charge_all_but_simple(allocator, client, resources, CHARGE_RELEASE)->scalars);
         if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
             agent->last_client = NULL;

@@ -43,7 +43,7 @@ void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Res
 void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
                       const Resources *used);
 
-/* True if each of @spots was the last grant of its agent, so that none has been declined on since the last pass. */
-bool holdings_decline(Allocator *allocator, Client *client, Spots spots);
+/* True if each of @per_agent was the last grant of its agent, so that none has been declined on since the last pass. */
+bool holdings_decline(Allocator *allocator, Client *client, AgentResourcesList per_agent);
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
 bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion);

@@ -3,15 +3,15 @@
 
 #include "analysis/measures.h"
 
-static inline SeatAccount *account_of_seat(const SeatState *seat)
+static inline SeatAccount *account_of_seat(const SubscriptionState *seat)
 {
     return seat->account;
 }
 
 /* Loops over the seats of a FrameworkState. */
 #define SEATS_EACH(seat, framework)                                                                                    \
-    for (SeatState *seat = (framework)->seats; seat < (framework)->seats + (framework)->info->subscription_count;      \
-         seat++)
+    for (SubscriptionState *seat = (framework)->subscriptions;                                                         \
+         seat < (framework)->subscriptions + (framework)->info->subscription_count; seat++)
 
 /* holdings.c: amounts and shares over time */
 RoleAccount *holdings_role(Measures *measures, const RolePath *path);

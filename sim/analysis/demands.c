@@ -51,7 +51,7 @@ static Demand *demand_of(Demands *demands, const JobState *job, const RolePath *
     demand = g_new(Demand, 1);
     *demand = (Demand){.hash = hash,
                        .framework = job->framework,
-                       .tenancy = account_of_seat(state_seat(state, job->framework, role))->tenancy,
+                       .tenancy = account_of_seat(state_subscription(state, job->framework, role))->tenancy,
                        .role = role,
                        .applicant = applicant_of_job(state->frameworks.at[job->framework]->info, job)};
     demand->applicant.job = NULL;

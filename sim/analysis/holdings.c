@@ -70,7 +70,7 @@ static void touch_share(Measures *measures, Account *account)
     }
 }
 
-static void settle_seat(Measures *measures, SeatState *seat)
+static void settle_seat(Measures *measures, SubscriptionState *seat)
 {
     SeatAccount *books = account_of_seat(seat);
     Account *framework = &books->tenancy->framework->account;

@@ -83,9 +83,9 @@ static inline void count(Measures *measures, const Event *event, TallyIndex what
 
     if (event->time < measures->settings.warmup)
         return;
-    if (G_LIKELY(framework->seats)) {
-        account_of_seat(state_seat(&measures->state, event->framework, event->role))->tenancy->tally.counts[what] +=
-            event_times(event);
+    if (G_LIKELY(framework->subscriptions)) {
+        account_of_seat(state_subscription(&measures->state, event->framework, event->role))
+            ->tenancy->tally.counts[what] += event_times(event);
         return;
     }
     const FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, framework->info->report_name);
@@ -128,7 +128,7 @@ static SimTime after_warmup(const Measures *measures, SimTime time)
 
 static void see_life(Measures *measures, const Event *event)
 {
-    SeatAccount *first = account_of_seat(state_seat(&measures->state, event->framework, NULL));
+    SeatAccount *first = account_of_seat(state_subscription(&measures->state, event->framework, NULL));
 
     if (event->type == EVENT_THINK) {
         first->tenancy->framework->thought +=
@@ -140,7 +140,7 @@ static void see_life(Measures *measures, const Event *event)
 
 static void end_life(Measures *measures, const FrameworkState *framework)
 {
-    SeatAccount *first = account_of_seat(framework->seats);
+    SeatAccount *first = account_of_seat(framework->subscriptions);
     FrameworkAccount *account = first->tenancy->framework;
 
     if (first->connected_since >= 0)

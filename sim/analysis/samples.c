@@ -64,7 +64,7 @@ static void add_claim(const Census *census, Sums *sums, const Claimant *claimant
         sums->fair[name] += claimant->part * claimant->demand[name];
 }
 
-static void add_seat(const Census *census, Sums *sums, const SeatState *seat)
+static void add_seat(const Census *census, Sums *sums, const SubscriptionState *seat)
 {
     open_sums(census, sums);
     sums->waiting += seat->waiting;

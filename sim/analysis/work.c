@@ -67,7 +67,7 @@ static bool is_past_warmup(const Measures *measures)
 static void count_waiting(const Measures *measures, const JobState *job, int64_t change)
 {
     SeatAccount *seat = account_of_seat(job->seat);
-    SeatAccount *first = account_of_seat(measures->state.frameworks.at[job->framework]->seats);
+    SeatAccount *first = account_of_seat(measures->state.frameworks.at[job->framework]->subscriptions);
     FrameworkAccount *framework = seat->tenancy->framework;
     Account *role = &seat->tenancy->role->account;
     SimTime now = measures_span(measures);

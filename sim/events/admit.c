@@ -105,8 +105,8 @@ static bool admits_row(const ClusterState *state, const Event *event)
                  (event->type >= EVENT_FILTER_SET && event->type <= EVENT_FILTER_CLEARED) ||
                  (event->type == EVENT_CALL && event->detail == CALL_DECLINE);
 
-    for (uint32_t i = 1; i < event->spots->count; i++)
-        valid &= knows_agent(state, event->spots->at[i].agent) && event->spots->at[i].resources;
+    for (uint32_t i = 1; i < event->per_agent->count; i++)
+        valid &= knows_agent(state, event->per_agent->at[i].agent) && event->per_agent->at[i].resources;
     return valid;
 }
 
@@ -163,5 +163,5 @@ bool state_admits(ClusterState *state, const Event *event)
     unsigned needs = event->type == EVENT_CALL ? call_needs[event->detail] : event_needs[event->type];
 
     return !(needs & ~has) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event) &&
-           (!event->spots || admits_row(state, event));
+           (!event->per_agent || admits_row(state, event));
 }

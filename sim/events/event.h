@@ -94,20 +94,21 @@ typedef enum {
 typedef struct {
     const Resources *resources;
     AgentId agent;
-} Spot;
+} AgentResources;
 
 typedef struct {
-    const Spot *at;
+    const AgentResources *at;
     uint32_t count;
-} Spots;
+} AgentResourcesList;
 
-static inline Spots spots_after_first(Spots spots)
+static inline AgentResourcesList per_agent_after_first(AgentResourcesList per_agent)
 {
-    return (Spots){spots.at + 1, spots.count - 1};
+    return (AgentResourcesList){per_agent.at + 1, per_agent.count - 1};
 }
 
-#define SPOTS_EACH(spot, spots)                                                                                        \
-    for (const Spot *spot = (spots).at, *spot##_end = spot + (spots).count; spot != spot##_end; spot++)
+#define PER_AGENT_EACH(on_agent, per_agent)                                                                            \
+    for (const AgentResources *on_agent = (per_agent).at, *on_agent##_end = on_agent + (per_agent).count;              \
+         on_agent != on_agent##_end; on_agent++)
 
 typedef struct {
     SimTime time;
@@ -140,19 +141,19 @@ typedef struct {
     };
     /* If not NULL, this stands for a row of events that differ only in agent and resources, and, for calls, in a count
      * that falls by one each time. Only a run's offers, declines, calls and filter events come so. */
-    const Spots *spots;
+    const AgentResourcesList *per_agent;
 } Event;
 
 static inline uint32_t event_times(const Event *event)
 {
-    return event->spots ? event->spots->count : 1;
+    return event->per_agent ? event->per_agent->count : 1;
 }
 
 /* Those of a row, or else the event's own, which is put in @room. */
-static inline Spots event_spots(const Event *event, Spot *room)
+static inline AgentResourcesList event_per_agent(const Event *event, AgentResources *room)
 {
-    *room = (Spot){event->resources, event->agent};
-    return event->spots ? *event->spots : (Spots){room, 1};
+    *room = (AgentResources){event->resources, event->agent};
+    return event->per_agent ? *event->per_agent : (AgentResourcesList){room, 1};
 }
 
 /* What an event has in place of a length. */

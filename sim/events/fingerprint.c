@@ -71,9 +71,9 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         local.lanes[0] += local.passes;
         local.passes = 0;
         absorb(&local, head + event->agent + (event->resources ? event->resources->hash : 0));
-        if (event->spots)
-            SPOTS_EACH (spot, spots_after_first(*event->spots))
-                absorb(&local, head + spot->agent + spot->resources->hash);
+        if (event->per_agent)
+            PER_AGENT_EACH(on_agent, per_agent_after_first(*event->per_agent))
+        absorb(&local, head + on_agent->agent + on_agent->resources->hash);
     }
     *fingerprint = local;
 }

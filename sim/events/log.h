@@ -23,11 +23,11 @@ struct EventLog {
     void *reader;
     bool filters_in_flux; /* they are not as the events so far say */
     FilterSource filters; /* zeroed while there is no allocator */
-    uint32_t spot_count;
+    uint32_t per_agent_count;
     Event events[EVENT_BATCH];
-    Spots rows[EVENT_BATCH];   /* of the events that are rows */
-    JobInfo jobs[EVENT_BATCH]; /* of those that are jobs */
-    Spot spots[LONGEST_ROW];
+    AgentResourcesList rows[EVENT_BATCH]; /* of the events that are rows */
+    JobInfo jobs[EVENT_BATCH];            /* of those that are jobs */
+    AgentResources per_agent[LONGEST_ROW];
 };
 
 /* The log of a batch that a reader was given. */
@@ -40,7 +40,7 @@ static inline const EventLog *event_log_of(const Event *batch)
 static inline void event_log_flush(EventLog *log)
 {
     log->read(log->reader, log->events, log->count);
-    log->count = log->spot_count = 0;
+    log->count = log->per_agent_count = 0;
 }
 
 /* Adds an event and returns it, for the caller to complete before it adds another. */
@@ -60,7 +60,7 @@ static inline Event *event_log_place(EventLog *log, EventType type, FrameworkId 
     return event;
 }
 
-static inline Event *event_log_seat(EventLog *log, EventType type, FrameworkId framework, const RolePath *role)
+static inline Event *event_log_framework(EventLog *log, EventType type, FrameworkId framework, const RolePath *role)
 {
     return event_log_place(log, type, framework, role, NO_ID, NULL);
 }
@@ -72,7 +72,7 @@ static inline Event *event_log_agent(EventLog *log, EventType type, AgentId agen
 
 static inline Event *event_log_add(EventLog *log, EventType type)
 {
-    return event_log_seat(log, type, NO_ID, NULL);
+    return event_log_framework(log, type, NO_ID, NULL);
 }
 
 /* Copies @info. */
@@ -86,20 +86,22 @@ static inline Event *event_log_job(EventLog *log, FrameworkId framework, const R
     return event;
 }
 
-/* Adds an event that stands for one at each of @spots, of which there are at most LONGEST_ROW. */
+/* Adds an event that stands for one at each of @per_agent, of which there are at most LONGEST_ROW. */
 static inline Event *event_log_row(EventLog *log, EventType type, FrameworkId framework, const RolePath *role,
-                                   Spots spots)
+                                   AgentResourcesList per_agent)
 {
-    if (G_UNLIKELY(spots.count > LONGEST_ROW - log->spot_count))
+    if (G_UNLIKELY(per_agent.count > LONGEST_ROW - log->per_agent_count))
         event_log_flush(log);
 
-    Event *event = event_log_place(log, type, framework, role, spots.at->agent, spots.at->resources);
-    if (spots.count > 1) {
-        Spots *row = &log->rows[event - log->events];
+    Event *event = event_log_place(log, type, framework, role, per_agent.at->agent, per_agent.at->resources);
+    if (per_agent.count > 1) {
+        AgentResourcesList *row = &log->rows[event - log->events];
 
-        *row = (Spots){memcpy(log->spots + log->spot_count, spots.at, spots.count * sizeof(Spot)), spots.count};
-        log->spot_count += spots.count;
-        event->spots = row;
+        *row = (AgentResourcesList){
+            memcpy(log->per_agent + log->per_agent_count, per_agent.at, per_agent.count * sizeof(AgentResources)),
+            per_agent.count};
+        log->per_agent_count += per_agent.count;
+        event->per_agent = row;
     }
     return event;
 }

@@ -27,14 +27,15 @@ static void describe_agent(const ClusterState *state, AgentId id, EventLog *log)
 static void describe_framework(const FrameworkState *framework, FrameworkId id, EventLog *log)
 {
     for (uint32_t i = 0; !framework->left && i < framework->info->subscription_count; i++) {
-        event_log_seat(log, EVENT_OFFERS_SO_FAR, id, framework->seats[i].role)->count = framework->seats[i].offers;
-        if (framework->seats[i].suppressed)
-            event_log_seat(log, EVENT_SUPPRESS, id, framework->seats[i].role);
+        event_log_framework(log, EVENT_OFFERS_SO_FAR, id, framework->subscriptions[i].role)->count =
+            framework->subscriptions[i].offers;
+        if (framework->subscriptions[i].suppressed)
+            event_log_framework(log, EVENT_SUPPRESS, id, framework->subscriptions[i].role);
     }
     if (framework->thinks_until > log->now)
-        event_log_seat(log, EVENT_THINK, id, NULL)->length = framework->thinks_until - log->now;
+        event_log_framework(log, EVENT_THINK, id, NULL)->length = framework->thinks_until - log->now;
     if (framework->connected || framework->left)
-        event_log_seat(log, framework->left ? EVENT_FRAMEWORK_LEFT : EVENT_FRAMEWORK_CONNECTED, id, NULL);
+        event_log_framework(log, framework->left ? EVENT_FRAMEWORK_LEFT : EVENT_FRAMEWORK_CONNECTED, id, NULL);
 }
 
 static void describe_step(const JobState *job, uint32_t index, EventType type, SimTime time, EventLog *log)
@@ -42,7 +43,7 @@ static void describe_step(const JobState *job, uint32_t index, EventType type, S
     const TaskState *task = &job->tasks[index];
     bool runs = task->is == TASK_IS_RUNNING;
     Event *event = type == EVENT_ABANDON
-                       ? event_log_seat(log, type, job->framework, NULL)
+                       ? event_log_framework(log, type, job->framework, NULL)
                        : event_log_place(log, type, job->framework, runs ? task->role : job->seat->role, task->agent,
                                          runs ? task->resources : NO_RESOURCES);
 
@@ -79,7 +80,7 @@ void state_describe(const ClusterState *state, EventLog *log)
     g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
 
     for (FrameworkId id = 0; id < state->frameworks.count; id++)
-        event_log_seat(log, EVENT_FRAMEWORK_DECLARED, id, NULL)->framework_info = state->frameworks.at[id]->info;
+        event_log_framework(log, EVENT_FRAMEWORK_DECLARED, id, NULL)->framework_info = state->frameworks.at[id]->info;
     for (AgentId id = 0; id < state->agents.count; id++)
         describe_agent(state, id, log);
     for (guint i = 0; i < jobs->len; i++)
@@ -88,9 +89,9 @@ void state_describe(const ClusterState *state, EventLog *log)
         describe_framework(state->frameworks.at[id], id, log);
     VEC_EACH (role, state->roles) {
         if (role->quota)
-            event_log_seat(log, EVENT_QUOTA, NO_ID, role->path)->quota = role->quota;
+            event_log_framework(log, EVENT_QUOTA, NO_ID, role->path)->quota = role->quota;
         if (role->weight > 0)
-            event_log_seat(log, EVENT_WEIGHT, NO_ID, role->path)->weight = role->weight;
+            event_log_framework(log, EVENT_WEIGHT, NO_ID, role->path)->weight = role->weight;
     }
     if (state->master_is_down)
         event_log_add(log, EVENT_MASTER_FAILED);

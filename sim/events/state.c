@@ -18,9 +18,9 @@ void state_init(ClusterState *state, ResourcePool *pool)
 
 static void free_seats(FrameworkState *framework)
 {
-    for (uint32_t i = 0; framework->seats && i < framework->info->subscription_count; i++)
-        g_free(framework->seats[i].account);
-    g_clear_pointer(&framework->seats, g_free);
+    for (uint32_t i = 0; framework->subscriptions && i < framework->info->subscription_count; i++)
+        g_free(framework->subscriptions[i].account);
+    g_clear_pointer(&framework->subscriptions, g_free);
 }
 
 void state_clear(ClusterState *state)
@@ -134,9 +134,9 @@ static inline AgentState *touch_agent(ClusterState *state, AgentId id)
     return agent;
 }
 
-static inline SeatState *touch_seat(ClusterState *state, const Event *event)
+static inline SubscriptionState *touch_seat(ClusterState *state, const Event *event)
 {
-    SeatState *seat = state_seat(state, event->framework, event->role);
+    SubscriptionState *seat = state_subscription(state, event->framework, event->role);
 
     if (!seat->changed) {
         seat->changed = true;
@@ -174,45 +174,47 @@ static inline OfferState *offer_of(AgentState *agent, OfferState *first, Framewo
     return &vec_last(agent->more_offers);
 }
 
-static void change_offer_at(ClusterState *state, const Event *event, SeatState *seat, Spot spot, Amount sign)
+static void change_offer_at(ClusterState *state, const Event *event, SubscriptionState *seat, AgentResources on_agent,
+                            Amount sign)
 {
-    AgentState *agent = touch_agent(state, spot.agent);
-    OfferState *first = &state->first_offers.at[spot.agent];
+    AgentState *agent = touch_agent(state, on_agent.agent);
+    OfferState *first = &state->first_offers.at[on_agent.agent];
     OfferState *offer = offer_of(agent, first, event->framework, event->role);
 
-    offer->resources = changed_by(state->pool, offer->resources, spot.resources, sign);
+    offer->resources = changed_by(state->pool, offer->resources, on_agent.resources, sign);
     if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
         *offer = agent->more_offers.at[--agent->more_offers.count];
     first->needs_agent = agent->irregular || agent->more_offers.count > 0;
-    quantities_count(&seat->offered, spot.resources, 0, sign);
+    quantities_count(&seat->offered, on_agent.resources, 0, sign);
 }
 
 static inline void change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
 {
-    change_offer_at(state, event, touch_seat(state, event), (Spot){by, event->agent}, sign);
+    change_offer_at(state, event, touch_seat(state, event), (AgentResources){by, event->agent}, sign);
 }
 
-static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *event, Amount sign)
+static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const Event *event, Amount sign)
 {
     enum { LEAD = 16 };
-    SeatState *seat = touch_seat(state, event);
+    SubscriptionState *seat = touch_seat(state, event);
     OfferState *const offers = state->first_offers.at;
     const RolePath *const role = event->role;
     const FrameworkId framework = event->framework;
-    Spot room;
-    Spots spots = event_spots(event, &room);
+    AgentResources room;
+    AgentResourcesList per_agent = event_per_agent(event, &room);
     Narrow sum = {0};
 
-    SPOTS_EACH (spot, spots) {
-        const Resources *resources = spot->resources;
-        OfferState *offer = &offers[spot->agent];
+    PER_AGENT_EACH(on_agent, per_agent)
+    {
+        const Resources *resources = on_agent->resources;
+        OfferState *offer = &offers[on_agent->agent];
         /* Mostly it is the agent's only offer, and comes or goes whole. */
         bool is_whole = sign > 0
                             ? offer->resources == NO_RESOURCES
                             : offer->resources == resources && offer->framework == framework && offer->role == role;
 
-        if (spots.count > LEAD && spot_end - spot > LEAD)
-            __builtin_prefetch(&offers[spot[LEAD].agent]);
+        if (per_agent.count > LEAD && on_agent_end - on_agent > LEAD)
+            __builtin_prefetch(&offers[on_agent[LEAD].agent]);
         if (G_LIKELY(is_whole && !offer->needs_agent && !resources_are_wide(resources))) {
             offer->resources = sign > 0 ? resources : NO_RESOURCES;
             if (sign > 0) {
@@ -222,9 +224,9 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
             sum = narrow_plus(sum, resources->amounts);
         } else {
             /* Where offers are held, few come or go whole. */
-            for (ptrdiff_t i = 1; spots.count > 1 && i <= 4 && i < spot_end - spot; i++)
-                __builtin_prefetch(&state->agents.at[spot[i].agent]);
-            change_offer_at(state, event, seat, *spot, sign);
+            for (ptrdiff_t i = 1; per_agent.count > 1 && i <= 4 && i < on_agent_end - on_agent; i++)
+                __builtin_prefetch(&state->agents.at[on_agent[i].agent]);
+            change_offer_at(state, event, seat, *on_agent, sign);
         }
     }
     narrow_count(seat->offered.of, sum, sign);
@@ -234,7 +236,7 @@ static ALWAYS_INLINE SeatState *change_offers(ClusterState *state, const Event *
 static void change_used(ClusterState *state, const Event *event, Amount sign)
 {
     AgentState *agent = touch_agent(state, event->agent);
-    SeatState *seat = touch_seat(state, event);
+    SubscriptionState *seat = touch_seat(state, event);
 
     agent->used = changed_by(state->pool, agent->used, event->resources, sign);
     quantities_count(&seat->used, event->resources, 0, sign);
@@ -277,7 +279,7 @@ static void add_job(ClusterState *state, const Event *event)
     *job = (JobState){.id = event->job,
                       .framework = event->framework,
                       .number = event->number,
-                      .seat = state_seat(state, event->framework, event->role),
+                      .seat = state_subscription(state, event->framework, event->role),
                       .role = event->role,
                       .demand = event->resources,
                       .info = *event->job_info,
@@ -381,9 +383,9 @@ static void declare_framework(ClusterState *state, const FrameworkInfo *info)
     FrameworkState *framework = g_new0(FrameworkState, 1);
 
     framework->info = info;
-    framework->seats = g_new0(SeatState, info->subscription_count);
+    framework->subscriptions = g_new0(SubscriptionState, info->subscription_count);
     for (uint32_t i = 0; i < info->subscription_count; i++)
-        framework->seats[i].role = info->subscriptions[i].role;
+        framework->subscriptions[i].role = info->subscriptions[i].role;
     *vec_add(state->frameworks) = framework;
     *vec_add(state->present) = framework;
 }
@@ -419,8 +421,8 @@ static void change_framework(ClusterState *state, const Event *event)
         framework->thinks_until = time_add(event->time, event->length);
     } else if (event->type == EVENT_SUPPRESS || event->type == EVENT_REVIVE) {
         for (uint32_t i = 0; i < framework->info->subscription_count; i++)
-            if (!event->role || event->role == framework->seats[i].role)
-                framework->seats[i].suppressed = event->type == EVENT_SUPPRESS;
+            if (!event->role || event->role == framework->subscriptions[i].role)
+                framework->subscriptions[i].suppressed = event->type == EVENT_SUPPRESS;
     } else {
         framework->connected = event->type == EVENT_FRAMEWORK_CONNECTED;
         framework->left |= event->type == EVENT_FRAMEWORK_LEFT;
@@ -439,8 +441,8 @@ static void change_role(ClusterState *state, const Event *event)
 
 static void forget_offers(FrameworkState *framework)
 {
-    for (uint32_t i = 0; framework->seats && i < framework->info->subscription_count; i++)
-        framework->seats[i].offers = framework->seats[i].last_in_use = 0;
+    for (uint32_t i = 0; framework->subscriptions && i < framework->info->subscription_count; i++)
+        framework->subscriptions[i].offers = framework->subscriptions[i].last_in_use = 0;
 }
 
 static void change_master(ClusterState *state, const Event *event)
@@ -455,10 +457,10 @@ static void see_call(ClusterState *state, const Event *event)
 {
     if (event->detail == CALL_REMOVE_FRAMEWORK)
         forget_offers(state->frameworks.at[event->framework]);
-    if (event->detail != CALL_ADD_USED || !state->frameworks.at[event->framework]->seats)
+    if (event->detail != CALL_ADD_USED || !state->frameworks.at[event->framework]->subscriptions)
         return;
 
-    SeatState *seat = state_seat(state, event->framework, event->role);
+    SubscriptionState *seat = state_subscription(state, event->framework, event->role);
     seat->offers += seat->last_in_use != event->agent + 1;
     seat->last_in_use = event->agent + 1;
 }
@@ -470,7 +472,7 @@ void state_apply(ClusterState *state, const Event *event)
         change_offers(state, event, 1)->offers += event_times(event);
         break;
     case EVENT_OFFERS_SO_FAR:
-        state_seat(state, event->framework, event->role)->offers = event->count;
+        state_subscription(state, event->framework, event->role)->offers = event->count;
         break;
     case EVENT_CALL:
         see_call(state, event);

@@ -32,12 +32,12 @@ typedef struct {
     AgentId last_in_use; /* the last such agent, plus 1 */
     uint64_t waiting, running;
     Quantities offered, used;
-} SeatState;
+} SubscriptionState;
 
 typedef struct {
     const FrameworkInfo *info;
-    SeatState *seats;    /* one for each subscription; NULL once it has been retired */
-    GQueue waiting_jobs; /* by when they began to wait */
+    SubscriptionState *subscriptions; /* one for each subscription; NULL once it has been retired */
+    GQueue waiting_jobs;              /* by when they began to wait */
     uint64_t open_jobs;
     SimTime thinks_until;
     bool connected, left;
@@ -62,7 +62,7 @@ typedef struct {
     JobId id;
     FrameworkId framework;
     int64_t number;
-    SeatState *seat;
+    SubscriptionState *seat;
     const RolePath *role; /* NULL: any */
     const Resources *demand;
     JobInfo info;
@@ -96,7 +96,7 @@ typedef struct {
     NameSet names, scalar_names; /* that any agent has had */
 
     /* For the reader to take up and empty. */
-    VEC(SeatState *) changed_seats;
+    VEC(SubscriptionState *) changed_seats;
     VEC(AgentId) changed_agents;
     bool total_changed;
 } ClusterState;
@@ -155,9 +155,10 @@ static inline bool job_waits_only_for_homes(const JobState *job)
 SimTime job_waiting_since(const JobState *job);
 
 /* With @role NULL, the first. */
-static inline SeatState *state_seat(const ClusterState *state, FrameworkId framework, const RolePath *role)
+static inline SubscriptionState *state_subscription(const ClusterState *state, FrameworkId framework,
+                                                    const RolePath *role)
 {
-    SeatState *seat = state->frameworks.at[framework]->seats;
+    SubscriptionState *seat = state->frameworks.at[framework]->subscriptions;
 
     while (role && seat->role != role)
         seat++;

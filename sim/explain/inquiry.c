@@ -229,7 +229,7 @@ static void note_offer(Inquiry *inquiry, Watch *watch, const Event *offer)
         Finding *finding = &watch->lenses[role].agents.at[offer->agent];
         bool could_have = finding->verdict.cause == CAUSE_NEXT_PASS || finding->verdict.cause == CAUSE_PASSED_ROUND;
 
-        finding->passed_to = could_have && !watch->framework->seats[role].suppressed ? offer->framework : NO_ID;
+        finding->passed_to = could_have && !watch->framework->subscriptions[role].suppressed ? offer->framework : NO_ID;
     }
 }
 

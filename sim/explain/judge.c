@@ -120,7 +120,8 @@ Cause judge_in_context(const Judge *judge, const Applicant *applicant, Cause cau
 {
     const ClusterState *state = &judge->recording->state;
     const FrameworkState *framework = state->frameworks.at[applicant->job->framework];
-    bool is_suppressed = state_seat(state, applicant->job->framework, applicant->subscription->role)->suppressed;
+    bool is_suppressed =
+        state_subscription(state, applicant->job->framework, applicant->subscription->role)->suppressed;
 
     *until = TIME_FOREVER;
     if (!framework->connected || state->master_is_down)

@@ -34,7 +34,7 @@ typedef struct {
     SimTime time;
     AgentId agent;
     uint32_t set, next_set;
-    VEC(Spot) row;
+    VEC(AgentResources) row;
     uint64_t row_collections; /* the pool's, when that was written */
     Event last[EVENT_TYPES];
 } Encoder;
@@ -52,10 +52,10 @@ typedef struct {
     AttachmentReader *attachments;
     Cursor main, places;
     SimTime time;
-    Spot place;
+    AgentResources place;
     VEC(const Resources *) sets;
-    VEC(Spot) row; /* the first place is that of the event that begins it */
-    Spots spots;
+    VEC(AgentResources) row; /* the first place is that of the event that begins it */
+    AgentResourcesList per_agent;
     uint32_t row_of_calls; /* how many further calls the last event stood for */
     Event last[EVENT_TYPES], with_attachment;
 } Decoder;

@@ -63,7 +63,7 @@ static inline void get_changes(Decoder *decoder, unsigned changes, Event *event)
     }
 }
 
-static inline Spot get_place(Decoder *decoder)
+static inline AgentResources get_place(Decoder *decoder)
 {
     AgentId agent = (AgentId)(get_number(&decoder->places) - 1);
     uint64_t set = get_number(&decoder->places);
@@ -75,7 +75,7 @@ static inline Spot get_place(Decoder *decoder)
         set = decoder->sets.count;
         *vec_add(decoder->sets) = parsed;
     }
-    return (Spot){decoder->sets.at[set], agent};
+    return (AgentResources){decoder->sets.at[set], agent};
 }
 
 static void get_row(Decoder *decoder, Event *event)
@@ -93,9 +93,9 @@ static void get_row(Decoder *decoder, Event *event)
     if (decoder->main.failed)
         return;
     decoder->row.at[0] = decoder->place;
-    decoder->spots = (Spots){decoder->row.at, decoder->row.count};
+    decoder->per_agent = (AgentResourcesList){decoder->row.at, decoder->row.count};
     decoder->row_of_calls = event->type == EVENT_CALL ? decoder->row.count - 1 : 0;
-    event->spots = &decoder->spots;
+    event->per_agent = &decoder->per_agent;
 }
 
 const Event *decoder_next(Decoder *decoder)
@@ -119,7 +119,7 @@ const Event *decoder_next(Decoder *decoder)
         return NULL;
     if (!(head & HEAD_SAME_PLACE))
         decoder->place = get_place(decoder);
-    event->spots = NULL;
+    event->per_agent = NULL;
     if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW &&
         event_attachment(event) == HAS_NUMBER)
         get_row(decoder, event);

@@ -111,29 +111,30 @@ static inline void add_event(Encoder *encoder, const Event *event)
         put_texts(encoder, event, changes, is_new_set);
 }
 
-/* Whether @spots are those of the last row, as when calls become filters. */
-static bool repeats_last_row(const Encoder *encoder, Spots spots)
+/* Whether @per_agent are those of the last row, as when calls become filters. */
+static bool repeats_last_row(const Encoder *encoder, AgentResourcesList per_agent)
 {
-    const Spot *last = encoder->row.at;
+    const AgentResources *last = encoder->row.at;
 
     /* After a collection, another set may be at the same address. */
-    if (spots.count != encoder->row.count || encoder->row_collections != encoder->pool->collections)
+    if (per_agent.count != encoder->row.count || encoder->row_collections != encoder->pool->collections)
         return false;
-    for (uint32_t i = 0; i < spots.count; i++)
-        if (spots.at[i].agent != last[i].agent || spots.at[i].resources != last[i].resources)
+    for (uint32_t i = 0; i < per_agent.count; i++)
+        if (per_agent.at[i].agent != last[i].agent || per_agent.at[i].resources != last[i].resources)
             return false;
     return true;
 }
 
-static void put_places(Encoder *encoder, Spots spots)
+static void put_places(Encoder *encoder, AgentResourcesList per_agent)
 {
     const uint32_t block = encoder->block;
 
-    vec_reserve(encoder->places, encoder->places.count + spots.count * 2 * LONGEST_VARINT);
+    vec_reserve(encoder->places, encoder->places.count + per_agent.count * 2 * LONGEST_VARINT);
 
     uint8_t *place = encoder->places.at + encoder->places.count;
-    SPOTS_EACH (spot, spots) {
-        const Resources *resources = spot->resources;
+    PER_AGENT_EACH(on_agent, per_agent)
+    {
+        const Resources *resources = on_agent->resources;
         uint32_t set = resources->recorded_as;
 
         if (G_UNLIKELY(resources->recorded_in != block)) {
@@ -143,7 +144,7 @@ static void put_places(Encoder *encoder, Spots spots)
             if (is_new_set)
                 put_text(&encoder->main, resources_get_text(encoder->pool, resources));
         }
-        place = write_varint(write_varint(place, spot->agent + 1), set);
+        place = write_varint(write_varint(place, on_agent->agent + 1), set);
     }
     encoder->places.count = (uint32_t)(place - encoder->places.at);
 }
@@ -151,19 +152,19 @@ static void put_places(Encoder *encoder, Spots spots)
 /* The rest of a row, whose first event has been added. */
 static void add_row(Encoder *encoder, const Event *event)
 {
-    Spots spots = spots_after_first(*event->spots);
-    bool repeats = repeats_last_row(encoder, spots);
+    AgentResourcesList per_agent = per_agent_after_first(*event->per_agent);
+    bool repeats = repeats_last_row(encoder, per_agent);
 
     *vec_add(encoder->main) = repeats ? HEAD_SAME_ROW : HEAD_ROW;
-    encoder->last[event->type].count -= event->type == EVENT_CALL ? spots.count : 0;
-    encoder->count += spots.count;
+    encoder->last[event->type].count -= event->type == EVENT_CALL ? per_agent.count : 0;
+    encoder->count += per_agent.count;
     if (repeats)
         return;
-    put_number(&encoder->main, spots.count);
-    put_places(encoder, spots);
-    vec_reserve(encoder->row, spots.count);
-    memcpy(encoder->row.at, spots.at, spots.count * sizeof(Spot));
-    encoder->row.count = spots.count;
+    put_number(&encoder->main, per_agent.count);
+    put_places(encoder, per_agent);
+    vec_reserve(encoder->row, per_agent.count);
+    memcpy(encoder->row.at, per_agent.at, per_agent.count * sizeof(AgentResources));
+    encoder->row.count = per_agent.count;
     encoder->row_collections = encoder->pool->collections;
 }
 
@@ -171,7 +172,7 @@ void encoder_add(Encoder *encoder, const Event *events, size_t count)
 {
     for (const Event *event = events; event < events + count; event++) {
         add_event(encoder, event);
-        if (event->spots)
+        if (event->per_agent)
             add_row(encoder, event);
     }
     encoder->count += count;

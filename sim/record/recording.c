@@ -64,10 +64,10 @@ static void play_one_by_one(Recording *recording, const Event *row, const Listen
 {
     Event event = *row;
 
-    event.spots = NULL;
-    for (uint32_t i = 0; i < row->spots->count && !recording->stop; i++, event.count -= event.type == EVENT_CALL) {
-        event.agent = row->spots->at[i].agent;
-        event.resources = row->spots->at[i].resources;
+    event.per_agent = NULL;
+    for (uint32_t i = 0; i < row->per_agent->count && !recording->stop; i++, event.count -= event.type == EVENT_CALL) {
+        event.agent = row->per_agent->at[i].agent;
+        event.resources = row->per_agent->at[i].resources;
         play(recording, &event, listener);
     }
 }
@@ -85,7 +85,7 @@ bool recording_play_content(Recording *recording, Cursor content, SimTime until,
         if (!state_admits(state, event) || (event->time < recording->now && !recording->in_snapshot) ||
             event->time > recording->facts.settings.duration)
             return false;
-        if (!event->spots || (listener->takes_row && listener->takes_row(listener->listener, event)))
+        if (!event->per_agent || (listener->takes_row && listener->takes_row(listener->listener, event)))
             play(recording, event, listener);
         else
             play_one_by_one(recording, event, listener);

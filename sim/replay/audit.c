@@ -314,15 +314,16 @@ static inline const char *see(Audit *audit, const Event *event)
 const char *audit_see(Audit *audit, const Event *event, AgentId *where)
 {
     enum { LEAD = 8 };
-    Spot room;
-    Spots spots = event_spots(event, &room);
+    AgentResources room;
+    AgentResourcesList per_agent = event_per_agent(event, &room);
     Event one = *event;
 
-    SPOTS_EACH (spot, spots) {
-        if (spots.count > LEAD && spot_end - spot > LEAD && event->type != EVENT_CALL)
-            filter_book_prefetch(&audit->filters, spot[LEAD].agent);
-        *where = one.agent = spot->agent;
-        one.resources = spot->resources;
+    PER_AGENT_EACH(on_agent, per_agent)
+    {
+        if (per_agent.count > LEAD && on_agent_end - on_agent > LEAD && event->type != EVENT_CALL)
+            filter_book_prefetch(&audit->filters, on_agent[LEAD].agent);
+        *where = one.agent = on_agent->agent;
+        one.resources = on_agent->resources;
 
         const char *fault = see(audit, &one);
         if (fault)

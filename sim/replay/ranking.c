@@ -13,7 +13,7 @@ struct Node {
     Quantities held;
     Quantities reserved; /* for this very role */
     const FrameworkState *framework;
-    const SeatState *seat;
+    const SubscriptionState *seat;
 };
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     const ClusterState *state;
     const AllocatorConfig *config;
     Arena *arena;
-    GHashTable *nodes; /* by RolePath or SeatState; the root by NULL */
+    GHashTable *nodes; /* by RolePath or SubscriptionState; the root by NULL */
     ShareBase base;
 } Tree;
 
@@ -32,12 +32,12 @@ bool ranking_needs_history(const Ranking *ranking)
 
 static void note_charge(Ranking *ranking, const Event *event, const Resources *set, Amount sign)
 {
-    const SeatState *seat = state_seat(&ranking->recording->state, event->framework, event->role);
+    const SubscriptionState *seat = state_subscription(&ranking->recording->state, event->framework, event->role);
 
     if (!ranking->charged)
         ranking->charged = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     if (!g_hash_table_contains(ranking->charged, seat))
-        g_hash_table_insert(ranking->charged, (SeatState *)seat, g_new0(Quantities, 1));
+        g_hash_table_insert(ranking->charged, (SubscriptionState *)seat, g_new0(Quantities, 1));
 
     Quantities *charged = g_hash_table_lookup(ranking->charged, seat);
     ITEMS_EACH (item, set)
@@ -100,13 +100,13 @@ static void charge(Node *node, NameId name, ShareCharge amounts)
 static void add_framework(const Tree *tree, const FrameworkState *framework)
 {
     for (uint32_t i = 0; i < framework->info->subscription_count; i++) {
-        const SeatState *seat = &framework->seats[i];
+        const SubscriptionState *seat = &framework->subscriptions[i];
         const Quantities *charged = tree->ranking->charged ? g_hash_table_lookup(tree->ranking->charged, seat) : NULL;
         Node *node = add_node(tree, node_of_role(tree, seat->role)->children->pdata[0], framework->info->name);
 
         node->framework = framework;
         node->seat = seat;
-        g_hash_table_insert(tree->nodes, (SeatState *)seat, node);
+        g_hash_table_insert(tree->nodes, (SubscriptionState *)seat, node);
         for (Node *above = node; above; above = above->parent)
             above->rank.count += seat->offers;
         NAMES_EACH (name, charged ? tree->state->scalar_names : 0)
@@ -116,7 +116,7 @@ static void add_framework(const Tree *tree, const FrameworkState *framework)
 
 static void add_held(const Tree *tree, FrameworkId framework, const RolePath *role, const Resources *set)
 {
-    Node *node = g_hash_table_lookup(tree->nodes, state_seat(tree->state, framework, role));
+    Node *node = g_hash_table_lookup(tree->nodes, state_subscription(tree->state, framework, role));
 
     ITEMS_EACH (item, set)
         if (node)

@@ -6,12 +6,12 @@
 /* Zeroed but for its recording, it is ready. */
 typedef struct {
     Recording *recording;
-    GHashTable *charged; /* by SeatState: the note that rule_charge_reserved() keeps */
+    GHashTable *charged; /* by SubscriptionState: the note that rule_charge_reserved() keeps */
 } Ranking;
 
 typedef struct {
     const FrameworkState *framework;
-    const SeatState *seat;
+    const SubscriptionState *seat;
     bool is_listed;           /* it is connected and not suppressed, and so has a place in the order */
     double role_share, share; /* that its role and it are sorted by */
 } SeatStanding;

@@ -48,14 +48,14 @@ void quota_book_see_offers(QuotaBook *book, const ClusterState *state, const Eve
 {
     bool takes_back = event->type == EVENT_DECLINE || event->type == EVENT_LEFTOVER || event->type == EVENT_RESCIND ||
                       (event->type == EVENT_LAUNCH && event->reason != REASON_PLACED);
-    Spot room;
+    AgentResources room;
 
     if (event->type == EVENT_OFFER || takes_back) {
         Quantities *offered = &tree_of(book, event->role)->plain_offered;
-        Spots spots = event_spots(event, &room);
+        AgentResourcesList per_agent = event_per_agent(event, &room);
 
-        SPOTS_EACH (spot, spots)
-            rule_count_plain(offered, spot->resources, takes_back ? -1 : 1);
+        PER_AGENT_EACH(on_agent, per_agent)
+        rule_count_plain(offered, on_agent->resources, takes_back ? -1 : 1);
     } else if (event->type == EVENT_CONVERT && event->framework != NO_ID) {
         Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
 

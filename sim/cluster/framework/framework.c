@@ -52,7 +52,7 @@ Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t a
     child_take_over(cluster, framework);
     framework->info.habits = framework->child ? 0 : model_habits(spec);
     *vec_add(cluster->frameworks) = framework;
-    event_log_seat(cluster->log, EVENT_FRAMEWORK_DECLARED, framework->id, NULL)->framework_info = &framework->info;
+    event_log_framework(cluster->log, EVENT_FRAMEWORK_DECLARED, framework->id, NULL)->framework_info = &framework->info;
     workload_open(cluster, framework);
     return framework;
 }

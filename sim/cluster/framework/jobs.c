@@ -161,7 +161,7 @@ void task_forget(Cluster *cluster, Task *task)
 
 void task_log_abandoned(Cluster *cluster, const Job *job, uint32_t index)
 {
-    Event *event = event_log_seat(cluster->log, EVENT_ABANDON, job->framework->id, NULL);
+    Event *event = event_log_framework(cluster->log, EVENT_ABANDON, job->framework->id, NULL);
 
     event->job = job->id;
     event->task = index;

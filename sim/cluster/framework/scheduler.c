@@ -37,7 +37,7 @@ void scheduler_think(Cluster *cluster, Framework *framework, SimTime length)
         return;
     framework->thinking = true;
     cluster->longest_pause = MAX(cluster->longest_pause, length);
-    event_log_seat(cluster->log, EVENT_THINK, framework->id, NULL)->length = length;
+    event_log_framework(cluster->log, EVENT_THINK, framework->id, NULL)->length = length;
     agenda_add(cluster, cluster->now + length, DUE_THOUGHT_ENDS, framework);
 }
 

@@ -155,7 +155,7 @@ static void receive_signal(Cluster *cluster, const Message *signal)
     for (uint32_t i = 0; i < framework->spec->roles.count; i++)
         if (!signal->role || signal->role == framework->spec->roles.at[i])
             framework->seats[i].suppressed_at_master = suppress;
-    event_log_seat(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, signal->role);
+    event_log_framework(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, signal->role);
     master_post(cluster, call_for_seat(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, signal->role));
 }
 

@@ -40,8 +40,8 @@ static bool adopt_suppressed_roles(Cluster *cluster, Framework *framework, Reaso
         if (seat->suppressed_at_master == seat->suppressed)
             continue;
         seat->suppressed_at_master = seat->suppressed;
-        event_log_seat(cluster->log, seat->suppressed ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id,
-                       framework->spec->roles.at[i])
+        event_log_framework(cluster->log, seat->suppressed ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id,
+                            framework->spec->roles.at[i])
             ->reason = (uint8_t)reason;
         is_news = true;
     }
@@ -51,7 +51,7 @@ static bool adopt_suppressed_roles(Cluster *cluster, Framework *framework, Reaso
 static void connect_framework(Cluster *cluster, Framework *framework)
 {
     framework->connected = true;
-    event_log_seat(cluster->log, EVENT_FRAMEWORK_CONNECTED, framework->id, NULL);
+    event_log_framework(cluster->log, EVENT_FRAMEWORK_CONNECTED, framework->id, NULL);
     child_note_connection(cluster, framework, framework_is_online(cluster, framework));
 
     bool has_changed = cluster->actor && adopt_suppressed_roles(cluster, framework, REASON_FRAMEWORK_CHANGED);
@@ -94,7 +94,7 @@ static void unregister(Cluster *cluster, Framework *framework, EventType fate_of
 static void tear_down(Cluster *cluster, Framework *framework)
 {
     unregister(cluster, framework, EVENT_KILL, REASON_FRAMEWORK_LEFT);
-    event_log_seat(cluster->log, EVENT_FRAMEWORK_LEFT, framework->id, NULL);
+    event_log_framework(cluster->log, EVENT_FRAMEWORK_LEFT, framework->id, NULL);
 }
 
 /* A teardown is a call like any other, so it needs a connection. */
@@ -122,7 +122,7 @@ void master_disconnect_framework(Cluster *cluster, Framework *framework, SimTime
     framework->connected = false;
     framework->disconnected_at = cluster->now;
     break_connection(cluster, framework);
-    event_log_seat(cluster->log, EVENT_FRAMEWORK_DISCONNECTED, framework->id, NULL);
+    event_log_framework(cluster->log, EVENT_FRAMEWORK_DISCONNECTED, framework->id, NULL);
     master_post_disruption(cluster, call_for_seat(CALL_DEACTIVATE_FRAMEWORK, framework->id, NULL));
     master_rescind_all(cluster, framework, NO_ID, REASON_FRAMEWORK_DISCONNECTED);
     master_rescind_inverse_offers(cluster, framework, NO_ID, true);

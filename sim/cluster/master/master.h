@@ -47,14 +47,14 @@ static inline uint64_t master_post_disruption(Cluster *cluster, Call call)
     return cluster->last_disruption = cluster->last_call;
 }
 
-/* Offers, or declines, that are alike but for their spots. They are logged and posted together. */
+/* Offers, or declines, that are alike but for their agents and resources. They are logged and posted together. */
 typedef struct {
     EventType type;
     FrameworkId framework;
     const RolePath *role;
     SimTime refuse;
     uint32_t count;
-    Spot spots[LONGEST_ROW];
+    AgentResources per_agent[LONGEST_ROW];
 } OfferRow;
 
 /* offers.c */

@@ -16,17 +16,17 @@ void master_give_back(Cluster *cluster, const Offer *offer, const Resources *res
 
 void master_end_row(Cluster *cluster, OfferRow *row)
 {
-    Spots spots = {row->spots, row->count};
+    AgentResourcesList per_agent = {row->per_agent, row->count};
 
     if (row->count == 0)
         return;
 
     Call decline = call_for_seat(CALL_DECLINE, row->framework, row->role);
     row->count = 0;
-    event_log_row(cluster->log, row->type, row->framework, row->role, spots)->length = row->refuse;
+    event_log_row(cluster->log, row->type, row->framework, row->role, per_agent)->length = row->refuse;
     decline.refuse = row->refuse;
     if (row->type == EVENT_DECLINE) /* a live offer means that the master is up */
-        master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, spots));
+        master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, per_agent));
 }
 
 void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t count, SimTime refuse)
@@ -47,13 +47,13 @@ void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t c
             row->refuse = refuse;
         }
 
-        Spot *spot = row->spots + row->count;
+        AgentResources *on_agent = row->per_agent + row->count;
         for (const Offer *last = offer + MIN(end - offer, LONGEST_ROW - row->count);
              offer < last && offer->live && offer->role == role; offer++) {
             offer->live = stay_live;
-            *spot++ = (Spot){offer->resources, offer->agent};
+            *on_agent++ = (AgentResources){offer->resources, offer->agent};
         }
-        row->count = (uint32_t)(spot - row->spots);
+        row->count = (uint32_t)(on_agent - row->per_agent);
     }
 }
 

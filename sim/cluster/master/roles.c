@@ -98,7 +98,7 @@ void master_set_quota(Cluster *cluster, const RolePath *role, const Quota *quota
 
     setting->quota = quota;
     post_quota(cluster, setting);
-    event_log_seat(cluster->log, EVENT_QUOTA, NO_ID, role)->quota = quota;
+    event_log_framework(cluster->log, EVENT_QUOTA, NO_ID, role)->quota = quota;
     if (cluster->batches.length > 0)
         rescind_for_quota(cluster, role, quota);
 }
@@ -119,7 +119,7 @@ void master_set_weight(Cluster *cluster, const RolePath *role, double weight)
 
     setting->weight = weight;
     post_weight(cluster, setting);
-    event_log_seat(cluster->log, EVENT_WEIGHT, NO_ID, role)->weight = weight;
+    event_log_framework(cluster->log, EVENT_WEIGHT, NO_ID, role)->weight = weight;
     if (has_frameworks(cluster, role))
         master_rescind_all(cluster, NULL, NO_ID, REASON_WEIGHT);
 }
