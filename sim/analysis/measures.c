@@ -111,7 +111,7 @@ static inline void see_call(Measures *measures, const Event *event)
 {
     Activity *activity = &measures->activity;
     SimTime wait = event->time - event->sent;
-    uint64_t mailbox = wait > 0 ? event->count + 1 : 0;
+    uint64_t mailbox = wait > 0 ? event->backlog + 1 : 0;
 
     activity->longest_call_wait = MAX(activity->longest_call_wait, wait);
     activity->longest_mailbox = MAX(activity->longest_mailbox, mailbox);
@@ -208,7 +208,7 @@ static bool is_rescind(Reason reason)
 /* Whether the event changes what an agent has, or who may use it. A stateful task's reservation is its own business. */
 static bool changes_supply(const Event *event)
 {
-    return (event->type >= EVENT_AGENT_ADDED && event->type <= EVENT_MAINTENANCE_STOPPED) ||
+    return event_in(event, CLASS_AGENT) ||
            (event->type == EVENT_CONVERT && !(event->resources->traits & TRAIT_CLAIMED));
 }
 
@@ -286,8 +286,7 @@ static inline void see(Measures *measures, const Event *event)
         state_apply(&measures->state, event);
     } else if (event->type == EVENT_CALL) {
         see_call(measures, event);
-        if (event->detail >= CALL_ADD_USED)
-            state_apply(&measures->state, event);
+        state_see_call(&measures->state, event);
     } else if (event->type == EVENT_FILTER_SET) {
         activity->counts[DID_FILTERS_SET] += event_times(event);
         activity->live_filters += event_times(event);

@@ -40,10 +40,7 @@ void observer_mark(const Observer *observer)
 
 void observer_see(Observer *observer, const Event *event)
 {
-    bool matters = (event->type >= EVENT_JOB && event->type <= EVENT_MAINTENANCE_STOPPED) ||
-                   event->type == EVENT_CONVERT || event->type == EVENT_QUOTA || event->type == EVENT_WEIGHT;
-
-    if (!matters)
+    if (!event_in(event, CLASS_JOB | CLASS_TASK | CLASS_AGENT | CLASS_ROLE) && event->type != EVENT_CONVERT)
         return;
     starvation_see(&observer->starvation, observer->measures, event);
     observer_touch(observer, event->time);

@@ -3,7 +3,7 @@
 /* Time is added up only at these, so that rounding does not depend on what else happens. */
 static bool ends_a_spell(const Event *event)
 {
-    return (event->type >= EVENT_AGENT_SILENT && event->type <= EVENT_ALLOCATION_RESUMED) ||
+    return event_in(event, CLASS_OUTAGE) ||
            event->type == EVENT_AGENT_REMOVED || event->type == EVENT_MASTER_FAILED || event->type == EVENT_END;
 }
 

@@ -3,39 +3,54 @@
 #pragma once
 
 #include "base/time.h"
+#include "events/kinds.h"
 #include "events/members.h"
 #include "resources/conversion.h"
 
-/* Beside each, the fields that it reads. "Place" stands for framework, role, agent and resources.
- * Numbers are stored in recordings: add at the end. */
+/* kinds.c has the fields of each. Numbers are stored in recordings: add at the end. */
 typedef enum {
-    CALL_DECLINE,              /* place, refuse: from offered to free */
-    CALL_LAUNCH,               /* place: from offered to used */
-    CALL_FINISH,               /* place: from used to free */
-    CALL_CONVERT,              /* place, conversion; with NO_ID for a framework it converts what is free */
-    CALL_SUPPRESS,             /* framework, role (NULL: all that it subscribes to) */
-    CALL_REVIVE,               /* framework, role (likewise) */
-    CALL_ANSWER_INVERSE_OFFER, /* framework, agent, refuse */
-    CALL_ADD_AGENT,            /* agent, agent_info, resources */
-    CALL_ADD_USED,             /* place: part of the CALL_ADD_AGENT that it follows */
-    CALL_UPDATE_AGENT,         /* agent, agent_info, resources (NULL: the same) */
+    CALL_DECLINE,  /* from offered to free */
+    CALL_LAUNCH,   /* from offered to used */
+    CALL_FINISH,   /* from used to free */
+    CALL_CONVERT,  /* with no framework, it converts what is free */
+    CALL_SUPPRESS, /* with no role, in all that it subscribes to */
+    CALL_REVIVE,   /* likewise */
+    CALL_ANSWER_INVERSE_OFFER,
+    CALL_ADD_AGENT,
+    CALL_ADD_USED,     /* part of the CALL_ADD_AGENT that it follows */
+    CALL_UPDATE_AGENT, /* with no resources, they stay the same */
     CALL_REMOVE_AGENT,
     CALL_ACTIVATE_AGENT,
     CALL_DEACTIVATE_AGENT,
     CALL_START_MAINTENANCE,
     CALL_STOP_MAINTENANCE,
-    CALL_ADD_FRAMEWORK,    /* framework, framework_info */
-    CALL_UPDATE_FRAMEWORK, /* framework, framework_info */
+    CALL_ADD_FRAMEWORK,
+    CALL_UPDATE_FRAMEWORK,
     CALL_REMOVE_FRAMEWORK,
     CALL_ACTIVATE_FRAMEWORK,
     CALL_DEACTIVATE_FRAMEWORK,
-    CALL_SET_QUOTA,  /* role, quota */
-    CALL_SET_WEIGHT, /* role, weight */
-    CALL_PAUSE,      /* requests for a pass are dropped, not kept for later */
+    CALL_SET_QUOTA,
+    CALL_SET_WEIGHT,
+    CALL_PAUSE, /* requests for a pass are dropped, not kept for later */
     CALL_RESUME,
     CALL_TYPES,
 } CallType;
 
+extern const EventKind call_kinds[CALL_TYPES];
+
+/* Whether @type is in one of @classes. */
+static inline bool call_in(CallType type, unsigned classes)
+{
+    return call_kinds[type].class & classes;
+}
+
+/* Whether @type may have one of @fields. */
+static inline bool call_has(CallType type, unsigned fields)
+{
+    return (call_kinds[type].fields | call_kinds[type].optional) & fields;
+}
+
+/* A field that its kind does not have is NO_ID, NULL or 0. */
 typedef struct {
     CallType type;
     FrameworkId framework;
@@ -63,7 +78,8 @@ static inline Call call_for_agent(CallType type, AgentId agent)
     return call_at_place(type, NO_ID, NULL, agent, NULL);
 }
 
-static inline Call call_for_seat(CallType type, FrameworkId framework, const RolePath *role)
+#define call_for_seat call_for_subscription /* TRANSITION */
+static inline Call call_for_subscription(CallType type, FrameworkId framework, const RolePath *role)
 {
     return call_at_place(type, framework, role, NO_ID, NULL);
 }

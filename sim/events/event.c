@@ -48,31 +48,6 @@ const char *const event_names[EVENT_TYPES + 1] = {
     "allocation_resumed",
 };
 
-const char *const reason_names[REASONS + 1] = {
-    "none",
-    "unseen",
-    "revive",
-    "offer_timeout",
-    "operator",
-    "quota",
-    "weight",
-    "maintenance",
-    "agent_changed",
-    "agent_deactivated",
-    "agent_drained",
-    "agent_failed",
-    "agent_removed",
-    "framework_changed",
-    "framework_disconnected",
-    "framework_left",
-    "master_failed",
-    "invalid_accept",
-    "gave_up",
-    "withdrawn",
-    "placed",
-    "agent_unreachable",
-};
-
 /* Those of script steps. */
 const char *const call_names[CALL_TYPES + 1] = {
     "decline",

@@ -4,66 +4,69 @@
 #include "base/time.h"
 #include "events/call.h"
 
-/* Beside each, the fields that it sets. "Seat" stands for framework and role; "place" for seat, agent and resources.
- * Numbers are stored in recordings: add at the end. */
+/* kinds.c has the fields of each. Numbers are stored in recordings: add at the end. */
 typedef enum {
     /* The offer cycle, at the master */
-    EVENT_OFFER,         /* place */
-    EVENT_DECLINE,       /* place, length (asked for): an offer came back unused */
-    EVENT_LEFTOVER,      /* place, length (asked for): what remained of offers that were used came back */
-    EVENT_RESCIND,       /* place, reason */
-    EVENT_INVERSE_OFFER, /* framework, agent */
-    EVENT_SUPPRESS,      /* seat (no role means all), reason (framework_changed if it came with a new subscription) */
-    EVENT_REVIVE,        /* likewise */
-    EVENT_THINK,         /* framework, length */
-    EVENT_CONVERT,       /* place, detail (ConversionType); no seat means an operator's */
-    EVENT_REJECTED,      /* agent, resources, detail (ConversionType): an operator's conversion did not apply */
+    EVENT_OFFER,
+    EVENT_DECLINE,  /* an offer came back unused */
+    EVENT_LEFTOVER, /* what remained of offers that were used came back */
+    EVENT_RESCIND,
+    EVENT_INVERSE_OFFER,
+    EVENT_SUPPRESS, /* no role means all; REASON_FRAMEWORK_CHANGED if it came with a new subscription */
+    EVENT_REVIVE,   /* likewise */
+    EVENT_THINK,
+    EVENT_CONVERT,  /* no framework means an operator's */
+    EVENT_REJECTED, /* an operator's conversion did not apply */
 
     /* In the allocator */
-    EVENT_PASS, /* at its start: length, count (idle passes in a row are one event), period, resources (headroom) */
-    EVENT_CALL, /* when handled: detail (CallType), sent, count (left in the mailbox), and its arguments, with any
-                   conversion in job */
-    EVENT_FILTER_SET,     /* place, length */
-    EVENT_FILTER_EXPIRED, /* place, reason (unseen or none) */
-    EVENT_FILTER_CLEARED, /* place, reason */
+    EVENT_PASS, /* at its start, with the headroom as resources; idle passes in a row are one event */
+    EVENT_CALL, /* when it is handled; it has the call's fields too */
+    EVENT_FILTER_SET,
+    EVENT_FILTER_EXPIRED, /* REASON_UNSEEN or none */
+    EVENT_FILTER_CLEARED,
 
     /* Work */
-    EVENT_JOB,     /* seat (no role means any), job, count (tasks), resources (of one), number, job_info */
-    EVENT_LAUNCH,  /* place, job, task, reason (placed or none) */
-    EVENT_FINISH,  /* place, job, task */
-    EVENT_LOST,    /* place, job, task, reason: it waits again */
-    EVENT_KILL,    /* place, job, task: its framework was torn down */
-    EVENT_ABANDON, /* framework, job, task, reason: it waits no longer */
+    EVENT_JOB,    /* no role means any; the resources are those of one task */
+    EVENT_LAUNCH, /* REASON_PLACED or none */
+    EVENT_FINISH,
+    EVENT_LOST,    /* it waits again */
+    EVENT_KILL,    /* its framework was torn down */
+    EVENT_ABANDON, /* it waits no longer */
 
     /* Members */
-    EVENT_AGENT_ADDED,   /* agent, agent_info, resources (its total); it may be one that was removed */
-    EVENT_AGENT_UPDATED, /* agent, agent_info, resources */
-    EVENT_AGENT_REMOVED, /* agent, reason */
+    EVENT_AGENT_ADDED, /* with its total; it may be one that was removed */
+    EVENT_AGENT_UPDATED,
+    EVENT_AGENT_REMOVED,
     EVENT_AGENT_ACTIVATED,
     EVENT_AGENT_DEACTIVATED,
     EVENT_MAINTENANCE_STARTED,
     EVENT_MAINTENANCE_STOPPED,
-    EVENT_FRAMEWORK_DECLARED, /* framework, framework_info: before any other event of that framework */
+    EVENT_FRAMEWORK_DECLARED, /* before any other event of that framework */
     EVENT_FRAMEWORK_CONNECTED,
     EVENT_FRAMEWORK_DISCONNECTED,
     EVENT_FRAMEWORK_LEFT,
-    EVENT_QUOTA,  /* role, quota */
-    EVENT_WEIGHT, /* role, weight */
+    EVENT_QUOTA,
+    EVENT_WEIGHT,
     EVENT_MASTER_FAILED,
     EVENT_MASTER_RECOVERED,
     EVENT_END,
-    EVENT_OFFERS_SO_FAR, /* seat, count: in snapshots only */
-    EVENT_TASK_HOME,     /* framework, agent, job, task: it has its reservation there; in snapshots only */
+    EVENT_OFFERS_SO_FAR,
+    EVENT_TASK_HOME, /* the task has its reservation on that agent */
 
     /* Agents that the master does not hear from. The removal of an agent ends both of its states. */
-    EVENT_AGENT_SILENT,       /* agent: the master does not know yet, and goes on offering it */
-    EVENT_AGENT_HEARD,        /* agent: it is silent no more */
-    EVENT_AGENT_UNREGISTERED, /* agent: its tasks run on, but the new master's allocator does not have it */
-    EVENT_AGENT_REREGISTERED, /* agent */
-    EVENT_ALLOCATION_PAUSED,  /* until enough agents have registered again, or the master fails */
+    EVENT_AGENT_SILENT,       /* the master does not know yet, and goes on offering it */
+    EVENT_AGENT_HEARD,        /* it is silent no more */
+    EVENT_AGENT_UNREGISTERED, /* its tasks run on, but the new master's allocator does not have it */
+    EVENT_AGENT_REREGISTERED,
+    EVENT_ALLOCATION_PAUSED, /* until enough agents have registered again, or the master fails */
     EVENT_ALLOCATION_RESUMED,
     EVENT_TYPES,
 } EventType;
+
+extern const EventKind event_kinds[EVENT_TYPES];
+
+/* Their names by type, and then NULL. Free the array alone. */
+const char **event_dup_names(void);
 
 typedef enum {
     REASON_NONE,
@@ -91,6 +94,8 @@ typedef enum {
     REASONS,
 } Reason;
 
+extern const char *const reason_names[REASONS];
+
 typedef struct {
     const Resources *resources;
     AgentId agent;
@@ -110,24 +115,29 @@ static inline AgentResourcesList per_agent_after_first(AgentResourcesList per_ag
     for (const AgentResources *on_agent = (per_agent).at, *on_agent##_end = on_agent + (per_agent).count;              \
          on_agent != on_agent##_end; on_agent++)
 
+/* A field that its kind does not have is NO_ID, NULL or 0. The kind also says which member of each union it has. */
 typedef struct {
     SimTime time;
     uint8_t type;
     union {
-        uint8_t reason;
-        uint8_t detail;
+        uint8_t reason; /* Reason */
+        uint8_t call;   /* CallType */
+        uint8_t detail; /* TRANSITION */
     };
-    FrameworkId framework; /* NO_ID where they do not apply */
+    uint8_t conversion; /* ConversionType */
+    FrameworkId framework;
     AgentId agent;
     JobId job;
     const RolePath *role;
     const Resources *resources;
     union {
-        uint64_t count;
-        uint64_t task; /* from 0 within its job */
+        uint64_t count;   /* of a job's tasks, of passes, or of offers */
+        uint64_t task;    /* from 0 within its job */
+        uint64_t backlog; /* the calls left in the mailbox */
     };
     union {
         SimTime length;
+        SimTime refuse; /* as it was asked for */
         double weight;
         const JobInfo *job_info; /* it lasts only as long as the event */
         const AgentInfo *agent_info;
@@ -137,12 +147,56 @@ typedef struct {
     union {
         SimTime sent;
         SimTime period;
-        int64_t number; /* from 1 within its framework's report */
+        int64_t number; /* of a job, from 1 within its framework's report */
     };
-    /* If not NULL, this stands for a row of events that differ only in agent and resources, and, for calls, in a count
-     * that falls by one each time. Only a run's offers, declines, calls and filter events come so. */
+    /* If not NULL, this stands for a row of events that differ only in agent and resources, and in a backlog that falls
+     * by one each time. The first is this event's own. Only kinds with COMES_IN_ROWS come so. */
     const AgentResourcesList *per_agent;
 } Event;
+
+/* TRANSITION */
+static inline void event_mirror(Event *event)
+{
+    if (event->type == EVENT_CALL)
+        event->job = event->conversion |= (uint8_t)event->job;
+    else if (event->type == EVENT_CONVERT || event->type == EVENT_REJECTED)
+        event->detail = event->conversion |= event->detail;
+}
+
+/* Whether @event is in one of @classes. Every call is in CLASS_ALLOCATOR; call_in() tells them apart. */
+static inline bool event_in(const Event *event, unsigned classes)
+{
+    return event_kinds[event->type].class & classes;
+}
+
+/* The fields that it must have. */
+static inline unsigned event_fields(const Event *event)
+{
+    return event_kinds[event->type].fields | (event->type == EVENT_CALL ? call_kinds[event->call].fields : 0);
+}
+
+/* Whether it must have one of @fields. */
+static inline bool event_has(const Event *event, unsigned fields)
+{
+    return event_fields(event) & fields;
+}
+
+static inline bool event_has_trait(const Event *event, EventTrait trait)
+{
+    return (event_kinds[event->type].traits | (event->type == EVENT_CALL ? call_kinds[event->call].traits : 0)) & trait;
+}
+
+/* The one of HAS_ATTACHMENT that it has, or 0. */
+static inline EventField event_attachment(const Event *event)
+{
+    return event_fields(event) & HAS_ATTACHMENT;
+}
+
+/* The name of the call in an EVENT_CALL. That of a conversion is its type's. */
+static inline const char *event_call_name(const Event *event)
+{
+    return event->call == CALL_CONVERT ? conversion_names[event->conversion] : call_kinds[event->call].name;
+}
 
 static inline uint32_t event_times(const Event *event)
 {
@@ -156,30 +210,6 @@ static inline AgentResourcesList event_per_agent(const Event *event, AgentResour
     return event->per_agent ? *event->per_agent : (AgentResourcesList){room, 1};
 }
 
-/* What an event has in place of a length. */
-typedef enum { HAS_NUMBER, HAS_JOB_INFO, HAS_AGENT_INFO, HAS_FRAMEWORK_INFO, HAS_QUOTA } Attachment;
-
-static inline Attachment event_attachment(const Event *event)
-{
-    static const uint8_t of_event[EVENT_TYPES] = {
-        [EVENT_JOB] = HAS_JOB_INFO,
-        [EVENT_AGENT_ADDED] = HAS_AGENT_INFO,
-        [EVENT_AGENT_UPDATED] = HAS_AGENT_INFO,
-        [EVENT_FRAMEWORK_DECLARED] = HAS_FRAMEWORK_INFO,
-        [EVENT_QUOTA] = HAS_QUOTA,
-    };
-    static const uint8_t of_call[CALL_TYPES] = {
-        [CALL_ADD_AGENT] = HAS_AGENT_INFO,
-        [CALL_UPDATE_AGENT] = HAS_AGENT_INFO,
-        [CALL_ADD_FRAMEWORK] = HAS_FRAMEWORK_INFO,
-        [CALL_UPDATE_FRAMEWORK] = HAS_FRAMEWORK_INFO,
-        [CALL_SET_QUOTA] = HAS_QUOTA,
-    };
-
-    return event->type == EVENT_CALL ? of_call[event->detail] : of_event[event->type];
-}
-
-/* As `replay` prints them. Each ends with NULL. */
+/* TRANSITION */
 extern const char *const event_names[EVENT_TYPES + 1];
-extern const char *const reason_names[REASONS + 1];
 extern const char *const call_names[CALL_TYPES + 1];

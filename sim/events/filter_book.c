@@ -17,7 +17,7 @@ void filter_book_apply(FilterBook *book, const Event *event)
 {
     if (event->type == EVENT_MASTER_FAILED)
         filter_book_clear(book);
-    if (event->type < EVENT_FILTER_SET || event->type > EVENT_FILTER_CLEARED)
+    if (!event_in(event, CLASS_FILTER))
         return;
     vec_cover(book->agents, event->agent);
     if (event->type == EVENT_FILTER_SET)

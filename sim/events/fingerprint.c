@@ -1,6 +1,7 @@
 #include "events/fingerprint.h"
 
 #include "base/hash.h"
+#include "events/packed.h"
 
 static uint64_t bounds_hash(const Bounds *bounds)
 {
@@ -15,8 +16,6 @@ static uint64_t bounds_hash(const Bounds *bounds)
 static inline uint64_t attachment_hash(const Event *event)
 {
     switch (event_attachment(event)) {
-    case HAS_NUMBER:
-        return (uint64_t)event->length;
     case HAS_AGENT_INFO:
         return hash_text(event->agent_info->name) +
                (event->agent_info->attributes ? event->agent_info->attributes->hash : 0);
@@ -25,9 +24,10 @@ static inline uint64_t attachment_hash(const Event *event)
     case HAS_QUOTA:
         return hash_combine(bounds_hash(&event->quota->guarantees), bounds_hash(&event->quota->limits));
     case HAS_JOB_INFO:
-        break;
+        return 0;
+    default:
+        return (uint64_t)event->length;
     }
-    return 0;
 }
 
 /* Both halves of the product, so that every bit of each factor counts. */
@@ -41,8 +41,8 @@ static inline uint64_t fold(uint64_t a, uint64_t b)
 /* All but the agent and the resources. The length of the mailbox follows from the other events. */
 static inline uint64_t head_hash(const Event *event)
 {
-    uint64_t kind = (uint64_t)event->framework << 32 | (uint64_t)event->detail << 8 | event->type;
-    uint64_t numbers = (uint64_t)event->job << 32 ^ (event->type == EVENT_CALL ? 0 : event->count);
+    uint64_t kind = (uint64_t)event->framework << 32 | (uint64_t)packed_detail(event) << 8 | event->type;
+    uint64_t numbers = (uint64_t)packed_job(event) << 32 ^ (event->type == EVENT_CALL ? 0 : event->count);
 
     return fold((uint64_t)event->time, kind + (event->role ? event->role->hash : 0)) +
            fold(attachment_hash(event) + (uint64_t)event->sent * HASH_GOLDEN, numbers);

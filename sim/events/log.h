@@ -39,6 +39,8 @@ static inline const EventLog *event_log_of(const Event *batch)
 /* Must be called before resource sets are collected, since events do not keep theirs alive. */
 static inline void event_log_flush(EventLog *log)
 {
+    for (size_t i = 0; i < log->count; i++) /* TRANSITION */
+        event_mirror(&log->events[i]);
     log->read(log->reader, log->events, log->count);
     log->count = log->per_agent_count = 0;
 }
@@ -104,4 +106,17 @@ static inline Event *event_log_row(EventLog *log, EventType type, FrameworkId fr
         event->per_agent = row;
     }
     return event;
+}
+
+/* Adds the handling of @call at each of @per_agent, which leaves @backlog calls in the mailbox. */
+static inline void event_log_calls(EventLog *log, const Call *call, AgentResourcesList per_agent, SimTime sent,
+                                   uint64_t backlog)
+{
+    Event *event = event_log_row(log, EVENT_CALL, call->framework, call->role, per_agent);
+
+    event->call = (uint8_t)call->type;
+    event->conversion = (uint8_t)call->conversion;
+    event->backlog = backlog + per_agent.count - 1;
+    event->refuse = call->refuse; /* copies whichever member of the union the call has */
+    event->sent = sent;
 }

@@ -315,7 +315,7 @@ static void set_home(JobState *job, uint64_t index, AgentId agent)
 
 static void convert(ClusterState *state, const Event *event)
 {
-    Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+    Conversion conversion = conversion_of(state->pool, event->conversion, event->resources);
     JobId id;
     uint32_t index;
 
@@ -325,7 +325,7 @@ static void convert(ClusterState *state, const Event *event)
         change_offered(state, event, conversion.consumed, -1);
         change_offered(state, event, conversion.produced, 1);
     }
-    if (event->detail != CONVERT_RESERVE || !kind_is_claimed_by(event->resources->items->kind, &id, &index))
+    if (event->conversion != CONVERT_RESERVE || !kind_is_claimed_by(event->resources->items->kind, &id, &index))
         return;
 
     /* The reservation of a task that the trace placed takes no offer, and so names no framework. */
@@ -453,11 +453,11 @@ static void change_master(ClusterState *state, const Event *event)
         forget_offers(*framework);
 }
 
-static void see_call(ClusterState *state, const Event *event)
+void state_see_call(ClusterState *state, const Event *event)
 {
-    if (event->detail == CALL_REMOVE_FRAMEWORK)
+    if (event->call == CALL_REMOVE_FRAMEWORK)
         forget_offers(state->frameworks.at[event->framework]);
-    if (event->detail != CALL_ADD_USED || !state->frameworks.at[event->framework]->subscriptions)
+    if (event->call != CALL_ADD_USED || !state->frameworks.at[event->framework]->subscriptions)
         return;
 
     SubscriptionState *seat = state_subscription(state, event->framework, event->role);
@@ -475,7 +475,7 @@ void state_apply(ClusterState *state, const Event *event)
         state_subscription(state, event->framework, event->role)->offers = event->count;
         break;
     case EVENT_CALL:
-        see_call(state, event);
+        state_see_call(state, event);
         break;
     case EVENT_TASK_HOME:
         set_home(state_job(state, event->job), event->task, event->agent);

@@ -106,6 +106,9 @@ void state_clear(ClusterState *state);
 void state_mark(const ClusterState *state);
 void state_apply(ClusterState *state, const Event *event);
 
+/* The same for an EVENT_CALL, of which there are many and few matter. */
+void state_see_call(ClusterState *state, const Event *event);
+
 /* admit.c: whether an event from outside, such as a recording, names only what there is. */
 bool state_admits(ClusterState *state, const Event *event);
 

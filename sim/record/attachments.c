@@ -204,7 +204,7 @@ static const Quota *get_quota(Cursor *cursor, ResourcePool *pool)
 
 void put_attachment(Bytes *bytes, const ResourcePool *pool, const Event *event)
 {
-    Attachment attachment = event_attachment(event);
+    EventField attachment = event_attachment(event);
 
     if (attachment == HAS_JOB_INFO) {
         put_job(bytes, event->job_info);
@@ -236,7 +236,7 @@ void attachment_reader_init(AttachmentReader *reader, ResourcePool *pool, const 
 
 void get_attachment(Cursor *cursor, AttachmentReader *reader, Event *event)
 {
-    Attachment attachment = event_attachment(event);
+    EventField attachment = event_attachment(event);
 
     if (attachment == HAS_JOB_INFO)
         event->job_info = get_job(cursor, reader);

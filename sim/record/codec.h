@@ -5,6 +5,7 @@
 #pragma once
 
 #include "events/log.h"
+#include "events/packed.h"
 #include "record/attachments.h"
 
 enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };

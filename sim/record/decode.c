@@ -41,14 +41,12 @@ static inline void get_changes(Decoder *decoder, unsigned changes, Event *event)
         decoder->time = get_change(main, decoder->time);
         main->failed |= decoder->time < 0 || decoder->time > TIME_LIMIT;
     }
-    if (changes & CHANGED_DETAIL) {
-        event->detail = get_byte(main);
-        main->failed |= event->detail >= (event->type == EVENT_CALL ? CALL_TYPES : REASONS);
-    }
+    if (changes & CHANGED_DETAIL && !unpack_detail(event, get_byte(main)))
+        main->failed = true;
     if (changes & CHANGED_FRAMEWORK)
         event->framework = (FrameworkId)(get_number(main) - 1);
-    if (changes & CHANGED_JOB)
-        event->job = (JobId)get_number(main);
+    if (changes & CHANGED_JOB && !unpack_job(event, (uint32_t)get_number(main)))
+        main->failed = true;
     if (changes & CHANGED_COUNT)
         event->count = (uint64_t)get_change(main, (int64_t)event->count);
     if (changes & CHANGED_LENGTH)
@@ -104,7 +102,7 @@ const Event *decoder_next(Decoder *decoder)
         return NULL;
 
     uint8_t head = *decoder->main.next++;
-    decoder->last[EVENT_CALL].count -= decoder->row_of_calls;
+    decoder->last[EVENT_CALL].backlog -= decoder->row_of_calls;
     decoder->row_of_calls = 0;
     if (G_UNLIKELY((head & HEAD_TYPE) >= EVENT_TYPES)) {
         decoder->main.failed = true;
@@ -121,14 +119,14 @@ const Event *decoder_next(Decoder *decoder)
         decoder->place = get_place(decoder);
     event->per_agent = NULL;
     if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW &&
-        event_attachment(event) == HAS_NUMBER)
+        !event_attachment(event))
         get_row(decoder, event);
     if (G_UNLIKELY(decoder_failed(decoder)))
         return NULL;
     event->time = decoder->time;
     event->agent = decoder->place.agent;
     event->resources = decoder->place.resources;
-    if (G_LIKELY(event_attachment(event) == HAS_NUMBER))
+    if (G_LIKELY(!event_attachment(event)))
         return event;
     /* In a copy, since the next length is a difference from the last length. */
     decoder->with_attachment = *event;

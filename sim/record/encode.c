@@ -25,9 +25,9 @@ void encoder_clear(Encoder *encoder)
 
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
 {
-    return (event->time != encoder->time ? CHANGED_TIME : 0U) | (event->detail != last->detail ? CHANGED_DETAIL : 0U) |
+    return (event->time != encoder->time ? CHANGED_TIME : 0U) | (packed_detail(event) != packed_detail(last) ? CHANGED_DETAIL : 0U) |
            (event->framework != last->framework ? CHANGED_FRAMEWORK : 0U) |
-           (event->role != last->role ? CHANGED_ROLE : 0U) | (event->job != last->job ? CHANGED_JOB : 0U) |
+           (event->role != last->role ? CHANGED_ROLE : 0U) | (packed_job(event) != packed_job(last) ? CHANGED_JOB : 0U) |
            (event->count != last->count ? CHANGED_COUNT : 0U) |
            (has_number && event->length != last->length ? CHANGED_LENGTH : 0U) |
            (event->sent != last->sent ? CHANGED_SENT : 0U);
@@ -46,11 +46,16 @@ static inline uint8_t *write_changes(Encoder *encoder, uint8_t *out, unsigned ch
     if (changes & CHANGED_TIME)
         out = write_change(out, event->time, &encoder->time);
     if (changes & CHANGED_DETAIL)
-        *out++ = last->detail = event->detail;
+        *out++ = packed_detail(event);
     if (changes & CHANGED_FRAMEWORK)
         out = write_varint(out, (last->framework = event->framework) + 1);
     if (changes & CHANGED_JOB)
-        out = write_varint(out, last->job = event->job);
+        out = write_varint(out, packed_job(event));
+    last->type = event->type;
+    last->reason = event->reason;
+    last->call = event->call;
+    last->conversion = event->conversion;
+    last->job = event->job;
     if (changes & CHANGED_COUNT)
         out = write_change(out, (int64_t)event->count, (int64_t *)&last->count);
     if (changes & CHANGED_LENGTH)
@@ -80,7 +85,7 @@ static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bo
         put_text(&encoder->main, event->role ? event->role->text : "");
     if (is_new_set)
         put_text(&encoder->main, resources_get_text(encoder->pool, event->resources));
-    if (event_attachment(event) != HAS_NUMBER)
+    if (event_attachment(event))
         put_attachment(&encoder->main, encoder->pool, event);
 }
 
@@ -90,7 +95,7 @@ static inline void add_event(Encoder *encoder, const Event *event)
     vec_reserve(encoder->places, encoder->places.count + 2 * LONGEST_VARINT);
 
     Event *last = &encoder->last[event->type];
-    bool has_number = event_attachment(event) == HAS_NUMBER;
+    bool has_number = !event_attachment(event);
     bool is_new_set = false;
     unsigned changes = changes_of(encoder, event, last, has_number);
     uint32_t set = number_of(encoder, event->resources, &is_new_set);
@@ -156,7 +161,7 @@ static void add_row(Encoder *encoder, const Event *event)
     bool repeats = repeats_last_row(encoder, per_agent);
 
     *vec_add(encoder->main) = repeats ? HEAD_SAME_ROW : HEAD_ROW;
-    encoder->last[event->type].count -= event->type == EVENT_CALL ? per_agent.count : 0;
+    encoder->last[event->type].backlog -= event->type == EVENT_CALL ? per_agent.count : 0;
     encoder->count += per_agent.count;
     if (repeats)
         return;

@@ -166,15 +166,15 @@ static bool convert(Audit *audit, Bag *bag, ConversionType type, const Resources
 static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event *event)
 {
     if (event->framework == NO_ID) {
-        const Resources *consumed = conversion_of(audit->pool, event->detail, event->resources).consumed;
+        const Resources *consumed = conversion_of(audit->pool, event->conversion, event->resources).consumed;
         bool was_free = is_free(agent, consumed, true);
 
-        convert(audit, &agent->total, event->detail, event->resources);
+        convert(audit, &agent->total, event->conversion, event->resources);
         return was_free ? NULL : "it converts what is not free";
     }
-    convert(audit, &agent->total, event->detail, event->resources);
-    convert(audit, &agent->held, event->detail, event->resources);
-    return convert(audit, &holder_of(agent, event)->offered, event->detail, event->resources)
+    convert(audit, &agent->total, event->conversion, event->resources);
+    convert(audit, &agent->held, event->conversion, event->resources);
+    return convert(audit, &holder_of(agent, event)->offered, event->conversion, event->resources)
                ? NULL
                : "it converts what is not on offer";
 }
@@ -192,30 +192,29 @@ static void see_framework_call(Audit *audit, const Event *call)
     vec_cover(audit->frameworks, call->framework);
 
     AuditedFramework *framework = &audit->frameworks.at[call->framework];
-    if (call->detail == CALL_ADD_FRAMEWORK) {
+    if (call->call == CALL_ADD_FRAMEWORK) {
         g_free(framework->suppressed);
         *framework =
             (AuditedFramework){call->framework_info, true, g_new(bool, call->framework_info->subscription_count)};
-    } else if (call->detail >= CALL_REMOVE_FRAMEWORK) {
-        framework->active = call->detail == CALL_ACTIVATE_FRAMEWORK;
+    } else if (call_in(call->call, CLASS_FRAMEWORK) && call->call != CALL_UPDATE_FRAMEWORK) {
+        framework->active = call->call == CALL_ACTIVATE_FRAMEWORK;
     }
     for (uint32_t i = 0; framework->info && i < framework->info->subscription_count; i++)
         if (event_attachment(call) == HAS_FRAMEWORK_INFO)
             framework->suppressed[i] = is_suppressed_in(call->framework_info, framework->info->subscriptions[i].role);
-        else if (call->detail <= CALL_REVIVE && (!call->role || call->role == framework->info->subscriptions[i].role))
-            framework->suppressed[i] = call->detail == CALL_SUPPRESS;
+        else if (call_in(call->call, CLASS_SUPPRESSION) && (!call->role || call->role == framework->info->subscriptions[i].role))
+            framework->suppressed[i] = call->call == CALL_SUPPRESS;
 }
 
 static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
 {
-    if (call->detail == CALL_SUPPRESS || call->detail == CALL_REVIVE ||
-        (call->detail >= CALL_ADD_FRAMEWORK && call->detail <= CALL_DEACTIVATE_FRAMEWORK)) {
+    if (call_in(call->call, CLASS_SUPPRESSION | CLASS_FRAMEWORK)) {
         see_framework_call(audit, call);
-    } else if (call->detail == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
+    } else if (call->call == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
         update_bags(agent);
         agent->unheard_updates--;
-    } else if (call->detail == CALL_PAUSE || call->detail == CALL_RESUME) {
-        audit->is_paused = call->detail == CALL_PAUSE;
+    } else if (call->call == CALL_PAUSE || call->call == CALL_RESUME) {
+        audit->is_paused = call->call == CALL_PAUSE;
     }
 }
 

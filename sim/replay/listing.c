@@ -69,62 +69,43 @@ static void add_bounds(const Listing *listing, const char *key, const Bounds *bo
     add_text(listing, key, text->str);
 }
 
-static void add_settings(const Listing *listing, const Event *event)
-{
-    if (event_attachment(event) == HAS_QUOTA) {
-        add_bounds(listing, "guarantees", &event->quota->guarantees);
-        add_bounds(listing, "limits", &event->quota->limits);
-    } else if (event->type == EVENT_WEIGHT || (event->type == EVENT_CALL && event->detail == CALL_SET_WEIGHT)) {
-        add_number(listing, "weight", (int64_t)(CLAMP(event->weight, 0, 1e9) * 1e9 + 0.5), 9);
-    }
-}
-
 /* Mesos takes anything longer as this. */
 static SimTime capped(SimTime refuse)
 {
     return MIN(refuse, 365 * TIME_DAY);
 }
 
-static void add_call(const Listing *listing, const Event *event)
-{
-    add_text(listing, "call", event->detail == CALL_CONVERT ? conversion_names[event->job] : call_names[event->detail]);
-    add_number(listing, "sent", event->sent, 9);
-    add_number(listing, "backlog", (int64_t)event->count, 0);
-    if (event->detail == CALL_DECLINE || event->detail == CALL_ANSWER_INVERSE_OFFER)
-        add_number(listing, "refuse", capped(event->length), 9);
-}
-
 static void add_particulars(const Listing *listing, const Event *event)
 {
-    switch (event->type) {
-    case EVENT_DECLINE:
-    case EVENT_LEFTOVER:
-        add_number(listing, "refuse", capped(event->length), 9);
-        break;
-    case EVENT_PASS:
-    case EVENT_THINK:
-    case EVENT_FILTER_SET:
+    unsigned fields = event_fields(event);
+
+    if (fields & HAS_CALL) {
+        add_text(listing, "call", event_call_name(event));
+        add_number(listing, "sent", event->sent, 9);
+        add_number(listing, "backlog", (int64_t)event->backlog, 0);
+    } else if (fields & HAS_CONVERSION) {
+        add_text(listing, "operation", conversion_names[event->conversion]);
+    }
+    if (fields & HAS_REFUSE)
+        add_number(listing, "refuse", capped(event->refuse), 9);
+    if (fields & HAS_LENGTH)
         add_number(listing, "length", event->length, 9);
-        break;
-    case EVENT_CONVERT:
-    case EVENT_REJECTED:
-        add_text(listing, "operation", conversion_names[event->detail]);
-        return;
-    case EVENT_CALL:
-        add_call(listing, event);
-        return;
-    case EVENT_JOB:
+    if (fields & HAS_NUMBER) {
         add_number(listing, "job", event->number, 0);
         add_number(listing, "tasks", (int64_t)event->count, 0);
-        break;
-    default:
-        if (event->type >= EVENT_LAUNCH && event->type <= EVENT_ABANDON) {
-            add_number(listing, "job", state_job(&listing->recording->state, event->job)->number, 0);
-            add_number(listing, "task", (int64_t)event->task + 1, 0);
-        }
     }
-    if (event->reason != REASON_NONE)
+    if (fields & HAS_TASK) {
+        add_number(listing, "job", state_job(&listing->recording->state, event->job)->number, 0);
+        add_number(listing, "task", (int64_t)event->task + 1, 0);
+    }
+    if (!(fields & (HAS_CALL | HAS_CONVERSION)) && event->reason != REASON_NONE) /* TRANSITION */
         add_text(listing, "reason", reason_names[event->reason]);
+    if (fields & HAS_QUOTA) {
+        add_bounds(listing, "guarantees", &event->quota->guarantees);
+        add_bounds(listing, "limits", &event->quota->limits);
+    }
+    if (fields & HAS_WEIGHT)
+        add_number(listing, "weight", (int64_t)(CLAMP(event->weight, 0, 1e9) * 1e9 + 0.5), 9);
 }
 
 static const FrameworkInfo *framework_of(const Listing *listing, const Event *event)
@@ -155,7 +136,7 @@ static void add_line(const Listing *listing, const Event *event, SimTime time)
     add_either(listing, "{\"time\":", "");
     add(listing, time_exact(time).text);
     add_either(listing, ",\"event\":\"", " ");
-    add(listing, event_names[event->type]);
+    add(listing, event_kinds[event->type].name);
     add_either(listing, "\"", "");
     if (event->framework != NO_ID)
         add_text(listing, "framework", framework_of(listing, event)->name);
@@ -166,7 +147,6 @@ static void add_line(const Listing *listing, const Event *event, SimTime time)
     if (event->resources)
         add_resources(listing, event->type == EVENT_PASS ? "headroom" : "resources", event->resources);
     add_particulars(listing, event);
-    add_settings(listing, event);
     add_either(listing, "}\n", "\n");
     if (listing->lines->len > 1 << 16)
         flush(listing);

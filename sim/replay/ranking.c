@@ -52,10 +52,10 @@ void ranking_see(Ranking *ranking, const Event *event)
         ranking_clear(ranking);
     if (event->type != EVENT_CALL || !event->role || event->framework == NO_ID || !ranking_needs_history(ranking))
         return;
-    if (event->detail == CALL_ADD_USED || event->detail == CALL_DECLINE || event->detail == CALL_FINISH)
-        note_charge(ranking, event, event->resources, event->detail == CALL_ADD_USED ? 1 : -1);
-    else if (event->detail == CALL_CONVERT)
-        note_charge(ranking, event, conversion_of(ranking->recording->pool, event->job, event->resources).consumed, -1);
+    if (event->call == CALL_ADD_USED || event->call == CALL_DECLINE || event->call == CALL_FINISH)
+        note_charge(ranking, event, event->resources, event->call == CALL_ADD_USED ? 1 : -1);
+    else if (event->call == CALL_CONVERT)
+        note_charge(ranking, event, conversion_of(ranking->recording->pool, event->conversion, event->resources).consumed, -1);
 }
 
 void ranking_clear(Ranking *ranking)

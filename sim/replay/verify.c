@@ -21,7 +21,7 @@ static void see(void *object, const Event *event)
     verifier->events += event_times(event);
     if (fault) {
         verifier->fault =
-            g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_names[event->type],
+            g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_kinds[event->type].name,
                             time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
         verifier->recording->stop = true;
     }
