@@ -2,5 +2,5 @@
 
 #include <glib.h>
 
-/* Appends @text in double quotes, as both JSON and YAML read it. */
+/* Appends @text as a string of JSON. Bytes that are not UTF-8 become U+FFFD. */
 void append_quoted(GString *out, const char *text);
