@@ -75,7 +75,9 @@ static G_GNUC_NO_INLINE const Resources *combine_parts(ResourcePool *pool, MemoO
 {
     Parts parts = resources_parts(pool, a);
 
-    return join(pool, operation == MEMO_ADD ? parts_add(pool, parts, b) : parts_subtract(pool, parts, b));
+    if (operation == MEMO_ADD)
+        return join(pool, parts_add(pool, parts, b));
+    return join(pool, operation == MEMO_DEDUCT ? parts_deduct(pool, parts, b) : parts_subtract(pool, parts, b));
 }
 
 const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, const Resources *a, const Resources *b)
@@ -86,6 +88,7 @@ const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, 
         return combine_parts(pool, operation, a, b);
     if (pool_recall(pool, operation, a, b, &memo))
         return memo->result;
+    g_assert(operation != MEMO_DEDUCT || resources_contain(a, b));
     return memo->result = merge(pool, operation, a, b);
 }
 

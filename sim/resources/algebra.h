@@ -22,6 +22,14 @@ static inline const Resources *resources_subtract(ResourcePool *pool, const Reso
     return b == NO_RESOURCES ? a : resources_combine(pool, MEMO_SUBTRACT, a, b);
 }
 
+/* Subtraction for bookkeeping: it aborts unless @held contains @part. */
+static inline const Resources *resources_deduct(ResourcePool *pool, const Resources *held, const Resources *part)
+{
+    if (held == part)
+        return NO_RESOURCES;
+    return part == NO_RESOURCES ? held : resources_combine(pool, MEMO_DEDUCT, held, part);
+}
+
 /* A quick no: @have has less of some name than @want. */
 static inline bool resources_are_plainly_short(const Resources *have, const Resources *want)
 {
@@ -68,6 +76,13 @@ static inline Parts parts_subtract(ResourcePool *pool, Parts a, const Resources 
     Parts b = resources_parts(pool, set);
 
     return (Parts){resources_subtract(pool, a.open, b.open), resources_subtract(pool, a.reserved, b.reserved)};
+}
+
+static inline Parts parts_deduct(ResourcePool *pool, Parts held, const Resources *set)
+{
+    Parts part = resources_parts(pool, set);
+
+    return (Parts){resources_deduct(pool, held.open, part.open), resources_deduct(pool, held.reserved, part.reserved)};
 }
 
 static inline bool parts_contain(ResourcePool *pool, Parts whole, const Resources *set)

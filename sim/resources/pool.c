@@ -4,6 +4,9 @@
 
 enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 50000, GARBAGE_PER_LIVE_SET = 3 };
 
+/* Each collection clears the memos, so there are few where collections are many. */
+enum { MEMO_BITS = 16, FEW_MEMO_BITS = 6 };
+
 /* Loops over the sets in the order of their addresses, last first. The body may give @set up. */
 #define SETS_EACH(set, pool)                                                                                           \
     for (size_t set##_index = (size_t)(pool)->slabs.count * SLAB_SETS; set##_index-- > 0;)                             \
@@ -12,6 +15,26 @@ enum { FIRST_SLOTS = 256, SLAB_SETS = 512, LEAST_GARBAGE = 50000, GARBAGE_PER_LI
 
 static const Item no_item;
 const Resources resources_none = {.is_simple = true, .items = &no_item, .sole_owner = NO_ID};
+
+static TestMode test_mode_of_environment(void)
+{
+    enum { NO_SHORT_CUTS = 1, CHECK_CACHES = 2, COLLECT_ALWAYS = 4 };
+    static const GDebugKey keys[] = {
+        {"no-short-cuts", NO_SHORT_CUTS}, {"check-caches", CHECK_CACHES}, {"collect-always", COLLECT_ALWAYS}};
+    guint listed = g_parse_debug_string(g_getenv("OFFERSIM_TEST"), keys, G_N_ELEMENTS(keys));
+
+    return (TestMode){listed & NO_SHORT_CUTS, listed & CHECK_CACHES, listed & COLLECT_ALWAYS};
+}
+
+void pool_set_test_mode(ResourcePool *pool, TestMode mode)
+{
+    unsigned bits = mode.collect_always ? FEW_MEMO_BITS : MEMO_BITS;
+
+    pool->test = mode;
+    g_free(pool->memos);
+    pool->memos = g_new0(Memo, (size_t)1 << bits);
+    pool->memo_shift = 64 - bits;
+}
 
 ResourcePool *pool_new(void)
 {
@@ -25,7 +48,7 @@ ResourcePool *pool_new(void)
     pool->slots = g_new0(PoolSlot, FIRST_SLOTS);
     pool->slot_mask = FIRST_SLOTS - 1;
     pool->collect_at = pool->least_garbage = LEAST_GARBAGE;
-    pool->memos = g_new0(Memo, 1 << MEMO_BITS);
+    pool_set_test_mode(pool, test_mode_of_environment());
     return pool;
 }
 
@@ -211,7 +234,7 @@ void pool_sweep(ResourcePool *pool)
             pool->set_count--;
         }
     rehash(pool, pool->slot_mask + 1);
-    memset(pool->memos, 0, sizeof(Memo) << MEMO_BITS);
+    memset(pool->memos, 0, sizeof(Memo) << (64 - pool->memo_shift));
     pool->collections++;
     g_hash_table_remove_all(pool->parsed);
     g_hash_table_remove_all(pool->texts);

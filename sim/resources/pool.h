@@ -60,7 +60,7 @@ static inline bool resources_are_wide(const Resources *set)
 extern const Resources resources_none;
 #define NO_RESOURCES (&resources_none)
 
-typedef enum { MEMO_ADD = 1, MEMO_SUBTRACT, MEMO_FOR_ROLE, MEMO_TAKE, MEMO_KEEP } MemoOperation;
+typedef enum { MEMO_ADD = 1, MEMO_SUBTRACT, MEMO_DEDUCT, MEMO_FOR_ROLE, MEMO_TAKE, MEMO_KEEP } MemoOperation;
 
 typedef struct {
     uintptr_t left, right; /* @left holds the operation in its low bits */
@@ -72,9 +72,15 @@ typedef struct {
     Resources *set;
 } PoolSlot;
 
-enum { MEMO_BITS = 16 };
+/* Switches for tests, of which none may change a result. They are here because every part of a run has the pool. */
+typedef struct {
+    bool no_short_cuts;  /* do all work at once and in the plain way: nothing is skipped, put off or recalled */
+    bool check_caches;   /* after each step, recompute what is cached, and abort if it differs */
+    bool collect_always; /* collect resource sets at every chance */
+} TestMode;
 
 typedef struct {
+    TestMode test; /* see pool_set_test_mode() */
     Arena *arena; /* for whatever should live as long as the pool */
     Vocabulary vocabulary;
     const Kind *plain_kinds[MAX_RESOURCE_NAMES]; /* by name, once asked for */
@@ -88,13 +94,18 @@ typedef struct {
     size_t least_garbage; /* how many new sets are worth a collection */
     uint64_t collections; /* so far */
     Memo *memos;
+    unsigned memo_shift; /* there are 2^(64 - this) of them */
 
     VEC(Item) draft; /* the set being built */
     VEC(Range) draft_ranges;
 } ResourcePool;
 
+/* Its test mode is what the environment variable OFFERSIM_TEST lists: no-short-cuts, check-caches, collect-always. */
 ResourcePool *pool_new(void);
 void pool_free(ResourcePool *pool);
+
+/* Before anything runs in the pool. */
+void pool_set_test_mode(ResourcePool *pool, TestMode mode);
 
 /* Building a set: begin with room enough, add items in their order, and finish. Empty items are left out. */
 void pool_draft_begin(ResourcePool *pool, uint32_t items, uint32_t ranges);
@@ -135,8 +146,8 @@ static inline bool pool_recall(ResourcePool *pool, MemoOperation operation, cons
     uintptr_t key = (uintptr_t)left | operation;
     uint64_t hash = key * UINT64_C(0x9e3779b97f4a7c15) + (uintptr_t)right * UINT64_C(0xbf58476d1ce4e5b9);
 
-    *memo = &pool->memos[hash >> (64 - MEMO_BITS)];
-    if ((*memo)->left == key && (*memo)->right == (uintptr_t)right)
+    *memo = &pool->memos[hash >> pool->memo_shift];
+    if ((*memo)->left == key && (*memo)->right == (uintptr_t)right && !pool->test.no_short_cuts)
         return true;
     **memo = (Memo){key, (uintptr_t)right, NULL};
     return false;
@@ -147,7 +158,7 @@ void pool_pin_all(ResourcePool *pool);
 
 static inline bool pool_wants_collection(const ResourcePool *pool)
 {
-    return pool->set_count >= pool->collect_at;
+    return pool->set_count >= pool->collect_at || pool->test.collect_always;
 }
 
 /* @set may be NULL. */
