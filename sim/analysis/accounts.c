@@ -101,7 +101,7 @@ void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *cop
 void framework_account_free(FrameworkAccount *framework)
 {
     tally_clear(&framework->account.tally);
-    vec_free(framework->tenancies);
+    vec_free(framework->subscriptions);
     vec_free(framework->copies);
     g_free(framework);
 }

@@ -94,7 +94,7 @@ typedef enum { BASIS_PRESENT, BASIS_IDEAL, BASES } Basis;
 typedef struct {
     const char *name;
     uint32_t index;
-    Tally tally; /* summed from its tenancies at the end */
+    Tally tally; /* summed from its subscriptions at the end */
     Gauge used, offered;
 
     double share;
@@ -113,7 +113,7 @@ typedef struct {
     Quantities reserved;
 } RoleAccount;
 
-typedef struct Tenancy Tenancy;
+typedef struct SubscriptionAccount SubscriptionAccount;
 
 typedef struct FrameworkAccount FrameworkAccount;
 
@@ -158,7 +158,7 @@ typedef struct {
 struct FrameworkAccount {
     Account account;
     const char *entry_name;
-    VEC(Tenancy *) tenancies;
+    VEC(SubscriptionAccount *) subscriptions;
     uint32_t instances;
     SimTime lived, thought; /* summed over its instances */
     Harm harm;
@@ -171,7 +171,7 @@ void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *cop
 void framework_account_free(FrameworkAccount *framework);
 
 /* A framework in one of its roles. */
-struct Tenancy {
+struct SubscriptionAccount {
     Tally tally;
     uint32_t index;
     FrameworkAccount *framework;

@@ -1,17 +1,7 @@
 /* Shared by the files that keep a Measures. */
 #pragma once
 
-#include "analysis/measures.h"
-
-static inline SeatAccount *account_of_seat(const SubscriptionState *seat)
-{
-    return seat->account;
-}
-
-/* Loops over the seats of a FrameworkState. */
-#define SEATS_EACH(seat, framework)                                                                                    \
-    for (SubscriptionState *seat = (framework)->subscriptions;                                                         \
-         seat < (framework)->subscriptions + (framework)->info->subscription_count; seat++)
+#include "analysis/measured.h"
 
 /* holdings.c: amounts and shares over time */
 RoleAccount *holdings_role(Measures *measures, const RolePath *path);

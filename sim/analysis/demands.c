@@ -1,6 +1,5 @@
 #include "analysis/demands.h"
 
-#include "analysis/bookkeeping.h"
 #include "base/hash.h"
 
 static void demand_free(void *object)
@@ -51,7 +50,7 @@ static Demand *demand_of(Demands *demands, const JobState *job, const RolePath *
     demand = g_new(Demand, 1);
     *demand = (Demand){.hash = hash,
                        .framework = job->framework,
-                       .tenancy = account_of_seat(state_subscription(state, job->framework, role))->tenancy,
+                       .subscription = subscription_account(state_subscription(state, job->framework, role)),
                        .role = role,
                        .applicant = applicant_of_job(state->frameworks.at[job->framework]->info, job)};
     demand->applicant.job = NULL;
@@ -88,7 +87,7 @@ void demands_add_job(Demands *demands, JobState *job)
     JobAccount *account = job->account = g_new0(JobAccount, 1);
 
     account->job = job;
-    account->demand = demand_of(demands, job, has_one_role ? job->seat->role : job->role);
+    account->demand = demand_of(demands, job, has_one_role ? job->subscription->role : job->role);
     account->demand->jobs++;
     change_waiting(demands, account, 0, job->task_count);
     demands_touch(demands, account->demand, BASIS_PRESENT);

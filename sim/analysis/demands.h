@@ -1,7 +1,7 @@
 /* The tasks that are there, in groups that are alike: of one framework and role, and asking for the same. */
 #pragma once
 
-#include "analysis/measures.h"
+#include "analysis/measured.h"
 #include "analysis/supply.h"
 #include "base/fifo.h"
 #include "base/heap.h"
@@ -25,8 +25,8 @@ typedef struct {
 typedef struct {
     uint64_t hash; /* first, as its table's key */
     FrameworkId framework;
-    Tenancy *tenancy;
-    const RolePath *role; /* NULL for waiting tasks that may use any of several; the tenancy is then the first */
+    SubscriptionAccount *subscription;
+    const RolePath *role; /* NULL for waiting tasks that may use any of several; the subscription is then the first */
     Applicant applicant;  /* with no subscription and no job */
     const Site *site;     /* NULL if they can run nowhere */
     uint64_t site_layout;

@@ -71,7 +71,7 @@ static Claim *claim_of(Division *division, Demand *demand)
     demand->site_layout = division->edition.layout;
 
     const Site *site = demand->site;
-    const RolePath *role = demand->tenancy->role->path;
+    const RolePath *role = demand->subscription->role->path;
     uint64_t hash = hash_combine(hash_combine(role->hash + (site ? site->hash : 0), demand->framework),
                                  demand->applicant.demand->names);
     Claim *claim = g_hash_table_lookup(division->by_hash, &hash);
@@ -79,7 +79,7 @@ static Claim *claim_of(Division *division, Demand *demand)
     if (claim)
         return claim;
     claim = g_new(Claim, 1);
-    *claim = (Claim){hash, demand->tenancy, site, .claimant = {.role = role, .framework = demand->framework}};
+    *claim = (Claim){hash, demand->subscription, site, .claimant = {.role = role, .framework = demand->framework}};
     if (site) {
         claim->claimant.reach = site->reach;
         claim->claimant.site = site->id;
@@ -136,8 +136,8 @@ static int compare_claims(const void *a, const void *b)
     const Claim *left = *(const Claim *const *)a;
     const Claim *right = *(const Claim *const *)b;
 
-    if (left->tenancy->role != right->tenancy->role)
-        return COMPARE(left->tenancy->role->account.index, right->tenancy->role->account.index);
+    if (left->subscription->role != right->subscription->role)
+        return COMPARE(left->subscription->role->account.index, right->subscription->role->account.index);
     if (left->claimant.framework != right->claimant.framework)
         return COMPARE(left->claimant.framework, right->claimant.framework);
     return COMPARE(left->hash, right->hash);
@@ -222,10 +222,10 @@ static void sum_shares(Division *division)
     division->shares.count = 0;
     VEC_EACH (claim, division->claims)
         if (claim_wants_anything(*claim)) {
-            Tenancy *tenancy = (*claim)->tenancy;
+            SubscriptionAccount *subscription = (*claim)->subscription;
 
-            add_to_share(division, &tenancy->framework->account, tenancy->framework, &(*claim)->claimant);
-            add_to_share(division, &tenancy->role->account, NULL, &(*claim)->claimant);
+            add_to_share(division, &subscription->framework->account, subscription->framework, &(*claim)->claimant);
+            add_to_share(division, &subscription->role->account, NULL, &(*claim)->claimant);
         }
     VEC_EACH (share, division->shares) {
         share->share = 0;

@@ -7,7 +7,7 @@
 /* The demands of one framework and role that have the same site, and ask for the same resources if not as much. */
 struct Claim {
     uint64_t hash; /* first, as its table's key */
-    Tenancy *tenancy;
+    SubscriptionAccount *subscription;
     const Site *site; /* NULL if they can run nowhere */
     GQueue demands;
     double running;   /* of BASIS_PRESENT */

@@ -1,4 +1,5 @@
-/* Amounts and shares over time. An offer only marks its seat as changed; the accounts catch up once an instant. */
+/* Amounts and shares over time. An offer only marks its subscription as changed; the accounts catch up once an instant.
+ */
 #include "analysis/bookkeeping.h"
 
 RoleAccount *holdings_role(Measures *measures, const RolePath *path)
@@ -16,17 +17,18 @@ RoleAccount *holdings_role(Measures *measures, const RolePath *path)
     return *role;
 }
 
-static Tenancy *tenancy_of(Measures *measures, FrameworkAccount *framework, const RolePath *role)
+static SubscriptionAccount *subscription_account_in(Measures *measures, FrameworkAccount *framework,
+                                                    const RolePath *role)
 {
-    VEC_EACH (tenancy, framework->tenancies)
-        if ((*tenancy)->role->path == role)
-            return *tenancy;
+    VEC_EACH (subscription, framework->subscriptions)
+        if ((*subscription)->role->path == role)
+            return *subscription;
 
-    Tenancy *tenancy = g_new0(Tenancy, 1);
-    *tenancy =
-        (Tenancy){.index = measures->tenancies.count, .framework = framework, .role = holdings_role(measures, role)};
-    *vec_add(measures->tenancies) = tenancy;
-    return *vec_add(framework->tenancies) = tenancy;
+    SubscriptionAccount *subscription = g_new0(SubscriptionAccount, 1);
+    *subscription = (SubscriptionAccount){
+        .index = measures->subscriptions.count, .framework = framework, .role = holdings_role(measures, role)};
+    *vec_add(measures->subscriptions) = subscription;
+    return *vec_add(framework->subscriptions) = subscription;
 }
 
 void holdings_open_accounts(Measures *measures, FrameworkState *framework)
@@ -43,12 +45,12 @@ void holdings_open_accounts(Measures *measures, FrameworkState *framework)
         g_hash_table_insert(measures->frameworks_by_name, (char *)name, account);
     }
     account->instances++;
-    SEATS_EACH (seat, framework) {
-        SeatAccount *books = g_new0(SeatAccount, 1);
+    SUBSCRIPTIONS_EACH (subscription, framework) {
+        SettledSubscription *settled = g_new0(SettledSubscription, 1);
 
-        books->tenancy = tenancy_of(measures, account, seat->role);
-        books->connected_since = -1;
-        seat->account = books;
+        settled->account = subscription_account_in(measures, account, subscription->role);
+        settled->connected_since = -1;
+        subscription->account = settled;
     }
 }
 
@@ -70,20 +72,20 @@ static void touch_share(Measures *measures, Account *account)
     }
 }
 
-static void settle_seat(Measures *measures, SubscriptionState *seat)
+static void settle_subscription(Measures *measures, SubscriptionState *subscription)
 {
-    SeatAccount *books = account_of_seat(seat);
-    Account *framework = &books->tenancy->framework->account;
-    Account *role = &books->tenancy->role->account;
+    SettledSubscription *settled = settled_of(subscription);
+    Account *framework = &settled->account->framework->account;
+    Account *role = &settled->account->role->account;
     SimTime now = measures_span(measures);
 
-    seat->changed = false;
+    subscription->changed = false;
     NAMES_EACH (name, measures->state.names) {
-        Amount used = seat->used.of[name] - books->used.of[name];
-        Amount offered = seat->offered.of[name] - books->offered.of[name];
+        Amount used = subscription->used.of[name] - settled->used.of[name];
+        Amount offered = subscription->offered.of[name] - settled->offered.of[name];
 
         if (used) {
-            books->used.of[name] += used;
+            settled->used.of[name] += used;
             gauge_change(&framework->used, name, used, now);
             gauge_change(&role->used, name, used, now);
             gauge_change(&measures->cluster.used, name, used, now);
@@ -91,7 +93,7 @@ static void settle_seat(Measures *measures, SubscriptionState *seat)
             touch_share(measures, role);
         }
         if (offered) {
-            books->offered.of[name] += offered;
+            settled->offered.of[name] += offered;
             gauge_change(&framework->offered, name, offered, now);
             gauge_change(&role->offered, name, offered, now);
             gauge_change(&measures->cluster.offered, name, offered, now);
@@ -106,7 +108,7 @@ static void count_reserved(Measures *measures, const Resources *total, Amount si
             holdings_role(measures, item->kind->reservation->role)->reserved.of[item->name] += sign * item->amount;
 }
 
-static void count_unheld(Measures *measures, const AgentAccount *agent, Amount sign)
+static void count_unheld(Measures *measures, const SettledAgent *agent, Amount sign)
 {
     SimTime now = measures_span(measures);
 
@@ -125,20 +127,20 @@ static void settle_agent(Measures *measures, AgentId id)
     ResourcePool *pool = measures->state.pool;
     AgentState *agent = &measures->state.agents.at[id];
     const Resources *held = resources_add(pool, agent->used, state_offered(&measures->state, id));
-    AgentAccount now = {agent->total, resources_subtract(pool, agent->total, held),
+    SettledAgent now = {agent->total, resources_subtract(pool, agent->total, held),
                         resources_subtract(pool, held, agent->total)};
 
     while (measures->agents.count <= id)
-        *vec_add(measures->agents) = (AgentAccount){NO_RESOURCES, NO_RESOURCES, NO_RESOURCES};
+        *vec_add(measures->agents) = (SettledAgent){NO_RESOURCES, NO_RESOURCES, NO_RESOURCES};
 
-    AgentAccount *books = &measures->agents.at[id];
-    if (books->total != now.total) {
-        count_reserved(measures, books->total, -1);
+    SettledAgent *settled = &measures->agents.at[id];
+    if (settled->total != now.total) {
+        count_reserved(measures, settled->total, -1);
         count_reserved(measures, now.total, 1);
     }
-    count_unheld(measures, books, -1);
+    count_unheld(measures, settled, -1);
     count_unheld(measures, &now, 1);
-    *books = now;
+    *settled = now;
     agent->changed = false;
 }
 
@@ -166,13 +168,13 @@ void holdings_settle(Measures *measures)
 {
     ClusterState *state = &measures->state;
 
-    VEC_EACH (seat, state->changed_seats)
-        settle_seat(measures, *seat);
+    VEC_EACH (subscription, state->changed_subscriptions)
+        settle_subscription(measures, *subscription);
     VEC_EACH (agent, state->changed_agents)
         settle_agent(measures, *agent);
     if (state->total_changed)
         settle_total(measures);
     VEC_EACH (account, measures->stale_shares)
         holdings_close_share(measures, *account);
-    state->changed_seats.count = state->changed_agents.count = measures->stale_shares.count = 0;
+    state->changed_subscriptions.count = state->changed_agents.count = measures->stale_shares.count = 0;
 }

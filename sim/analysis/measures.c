@@ -1,4 +1,6 @@
 /* The way from an event to the measures that it moves. */
+#include "analysis/measures.h"
+
 #include "analysis/bookkeeping.h"
 #include "analysis/division.h"
 #include "analysis/observer.h"
@@ -38,9 +40,9 @@ void measures_free(Measures *measures)
         tally_clear(&(*role)->account.tally);
         g_free(*role);
     }
-    VEC_EACH (tenancy, measures->tenancies) {
-        tally_clear(&(*tenancy)->tally);
-        g_free(*tenancy);
+    VEC_EACH (subscription, measures->subscriptions) {
+        tally_clear(&(*subscription)->tally);
+        g_free(*subscription);
     }
     VEC_EACH (sample, measures->samples)
         sample_clear(sample);
@@ -51,7 +53,7 @@ void measures_free(Measures *measures)
     g_hash_table_unref(measures->frameworks_by_name);
     vec_free(measures->frameworks);
     vec_free(measures->roles);
-    vec_free(measures->tenancies);
+    vec_free(measures->subscriptions);
     vec_free(measures->samples);
     vec_free(measures->roles_by_id);
     vec_free(measures->entries);
@@ -84,14 +86,14 @@ static inline void count(Measures *measures, const Event *event, TallyIndex what
     if (event->time < measures->settings.warmup)
         return;
     if (G_LIKELY(framework->subscriptions)) {
-        account_of_seat(state_subscription(&measures->state, event->framework, event->role))
-            ->tenancy->tally.counts[what] += event_times(event);
+        subscription_account(state_subscription(&measures->state, event->framework, event->role))->tally.counts[what] +=
+            event_times(event);
         return;
     }
     const FrameworkAccount *account = g_hash_table_lookup(measures->frameworks_by_name, framework->info->report_name);
-    VEC_EACH (tenancy, account->tenancies)
-        if ((*tenancy)->role->path == (event->role ? event->role : framework->info->subscriptions->role))
-            (*tenancy)->tally.counts[what] += event_times(event);
+    VEC_EACH (subscription, account->subscriptions)
+        if ((*subscription)->role->path == (event->role ? event->role : framework->info->subscriptions->role))
+            (*subscription)->tally.counts[what] += event_times(event);
 }
 
 static void see_passes(Measures *measures, const Event *event)
@@ -128,10 +130,10 @@ static SimTime after_warmup(const Measures *measures, SimTime time)
 
 static void see_life(Measures *measures, const Event *event)
 {
-    SeatAccount *first = account_of_seat(state_subscription(&measures->state, event->framework, NULL));
+    SettledSubscription *first = settled_of(state_subscription(&measures->state, event->framework, NULL));
 
     if (event->type == EVENT_THINK) {
-        first->tenancy->framework->thought +=
+        first->account->framework->thought +=
             after_warmup(measures, time_add(event->time, event->length)) - measures_span(measures);
     } else if (first->connected_since < 0) {
         first->connected_since = event->time;
@@ -140,8 +142,8 @@ static void see_life(Measures *measures, const Event *event)
 
 static void end_life(Measures *measures, const FrameworkState *framework)
 {
-    SeatAccount *first = account_of_seat(framework->subscriptions);
-    FrameworkAccount *account = first->tenancy->framework;
+    SettledSubscription *first = settled_of(framework->subscriptions);
+    FrameworkAccount *account = first->account->framework;
 
     if (first->connected_since >= 0)
         account->lived += measures_span(measures) - after_warmup(measures, first->connected_since);
@@ -187,10 +189,10 @@ static void close_accounts(Measures *measures)
     VEC_EACH (framework, measures->state.present)
         if (!(*framework)->left)
             end_life(measures, *framework);
-    VEC_EACH (tenancy, measures->tenancies) {
-        tally_merge(&(*tenancy)->framework->account.tally, &(*tenancy)->tally);
-        tally_merge(&(*tenancy)->role->account.tally, &(*tenancy)->tally);
-        tally_merge(&measures->cluster.tally, &(*tenancy)->tally);
+    VEC_EACH (subscription, measures->subscriptions) {
+        tally_merge(&(*subscription)->framework->account.tally, &(*subscription)->tally);
+        tally_merge(&(*subscription)->role->account.tally, &(*subscription)->tally);
+        tally_merge(&measures->cluster.tally, &(*subscription)->tally);
     }
     VEC_EACH (framework, measures->frameworks)
         holdings_close_share(measures, &(*framework)->account);
@@ -367,13 +369,6 @@ double measures_part(const Measures *measures, StateIndex state, unsigned name)
     double total = measures_mean_state(measures, STATE_TOTAL, name);
 
     return total > 0 ? measures_mean_state(measures, state, name) / total : NAN;
-}
-
-SimTime measures_long_wait(const Measures *measures)
-{
-    const MeasureSettings *settings = &measures->settings;
-
-    return MAX(MIN((settings->duration - settings->warmup) / 10, TIME_MINUTE), MAX(settings->starved_after, 1));
 }
 
 double measures_per_second(const Measures *measures, double seconds)

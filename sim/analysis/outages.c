@@ -3,8 +3,8 @@
 /* Time is added up only at these, so that rounding does not depend on what else happens. */
 static bool ends_a_spell(const Event *event)
 {
-    return event_in(event, CLASS_OUTAGE) ||
-           event->type == EVENT_AGENT_REMOVED || event->type == EVENT_MASTER_FAILED || event->type == EVENT_END;
+    return event_in(event, CLASS_OUTAGE) || event->type == EVENT_AGENT_REMOVED || event->type == EVENT_MASTER_FAILED ||
+           event->type == EVENT_END;
 }
 
 void outages_see(Outages *outages, const ClusterState *state, const Event *event, SimTime warmup)

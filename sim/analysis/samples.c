@@ -34,7 +34,7 @@ void samples_begin(Measures *measures)
             settings->least_length > 500 * TIME_SECOND ? round_interval(settings->least_length) : TIME_SECOND / 64;
 }
 
-/* What a sample sums over the seats of a tenancy, a framework or a role. */
+/* What a sample sums over the subscriptions of a subscription, a framework or a role. */
 typedef struct {
     uint64_t waiting, running;
     double *fair; /* by name */
@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     Measures *measures;
     unsigned width; /* the number of names */
-    Sums *tenancies, *frameworks, *roles;
+    Sums *subscriptions, *frameworks, *roles;
     Arena *arena;
 } Census;
 
@@ -64,14 +64,14 @@ static void add_claim(const Census *census, Sums *sums, const Claimant *claimant
         sums->fair[name] += claimant->part * claimant->demand[name];
 }
 
-static void add_seat(const Census *census, Sums *sums, const SubscriptionState *seat)
+static void add_subscription(const Census *census, Sums *sums, const SubscriptionState *subscription)
 {
     open_sums(census, sums);
-    sums->waiting += seat->waiting;
-    sums->running += seat->running;
+    sums->waiting += subscription->waiting;
+    sums->running += subscription->running;
     NAMES_EACH (name, census->measures->state.names) {
-        sums->used[name] += seat->used.of[name];
-        sums->offered[name] += seat->offered.of[name];
+        sums->used[name] += subscription->used.of[name];
+        sums->offered[name] += subscription->offered.of[name];
     }
 }
 
@@ -87,7 +87,7 @@ static Census take_census(Measures *measures, Arena *arena)
 {
     Census census = {measures,
                      g_bit_storage(measures->state.names),
-                     arena_array(arena, Sums, measures->tenancies.count),
+                     arena_array(arena, Sums, measures->subscriptions.count),
                      arena_array(arena, Sums, measures->frameworks.count),
                      arena_array(arena, Sums, measures->roles.count),
                      arena};
@@ -95,21 +95,21 @@ static Census take_census(Measures *measures, Arena *arena)
     division_update(measures->divisions[BASIS_PRESENT]);
     VEC_EACH (claim, measures->divisions[BASIS_PRESENT]->claims)
         if (claim_wants_anything(*claim)) {
-            const Tenancy *tenancy = (*claim)->tenancy;
+            const SubscriptionAccount *subscription = (*claim)->subscription;
 
-            add_claim(&census, &census.tenancies[tenancy->index], &(*claim)->claimant);
-            add_claim(&census, &census.frameworks[tenancy->framework->account.index], &(*claim)->claimant);
-            add_claim(&census, &census.roles[tenancy->role->account.index], &(*claim)->claimant);
+            add_claim(&census, &census.subscriptions[subscription->index], &(*claim)->claimant);
+            add_claim(&census, &census.frameworks[subscription->framework->account.index], &(*claim)->claimant);
+            add_claim(&census, &census.roles[subscription->role->account.index], &(*claim)->claimant);
         }
     VEC_EACH (framework, measures->state.present)
-        SEATS_EACH (seat, *framework) {
-            const Tenancy *tenancy = account_of_seat(seat)->tenancy;
+        SUBSCRIPTIONS_EACH (subscription, *framework) {
+            const SubscriptionAccount *account = subscription_account(subscription);
 
-            if (seat->waiting + seat->running == 0 && !has_any(measures, &seat->offered))
+            if (subscription->waiting + subscription->running == 0 && !has_any(measures, &subscription->offered))
                 continue;
-            add_seat(&census, &census.tenancies[tenancy->index], seat);
-            add_seat(&census, &census.frameworks[tenancy->framework->account.index], seat);
-            add_seat(&census, &census.roles[tenancy->role->account.index], seat);
+            add_subscription(&census, &census.subscriptions[account->index], subscription);
+            add_subscription(&census, &census.frameworks[account->framework->account.index], subscription);
+            add_subscription(&census, &census.roles[account->role->account.index], subscription);
         }
     return census;
 }
@@ -192,17 +192,17 @@ static void keep_sample(const Census *census, SimTime time)
     samples_count_passes(measures, MAX(time, 1));
     *sample = (Sample){.time = time, .names = measures->state.names, .activity = measures->activity};
     measures->activity = (Activity){.live_filters = measures->activity.live_filters};
-    for (uint32_t i = 0; i < measures->tenancies.count; i++)
-        arrays += census->tenancies[i].fair ? 2 : 0;
+    for (uint32_t i = 0; i < measures->subscriptions.count; i++)
+        arrays += census->subscriptions[i].fair ? 2 : 0;
 
     Amount *next = sample->amounts = g_new0(Amount, arrays * census->width);
     keep_cluster(census, sample, &next);
-    for (uint32_t i = 0; i < measures->tenancies.count; i++)
-        if (census->tenancies[i].fair) {
-            SampleRow *row = add_row(census, &sample->tenancies, i, &census->tenancies[i]);
+    for (uint32_t i = 0; i < measures->subscriptions.count; i++)
+        if (census->subscriptions[i].fair) {
+            SampleRow *row = add_row(census, &sample->subscriptions, i, &census->subscriptions[i]);
 
-            row->used = keep(census, &next, census->tenancies[i].used);
-            row->offered = keep(census, &next, census->tenancies[i].offered);
+            row->used = keep(census, &next, census->subscriptions[i].used);
+            row->offered = keep(census, &next, census->subscriptions[i].offered);
         }
     for (uint32_t i = 0; i < measures->frameworks.count; i++)
         if (census->frameworks[i].fair)
@@ -222,7 +222,7 @@ static void keep_sample(const Census *census, SimTime time)
 void sample_clear(Sample *sample)
 {
     g_free(sample->amounts);
-    vec_free(sample->tenancies);
+    vec_free(sample->subscriptions);
     vec_free(sample->frameworks);
     vec_free(sample->roles);
 }

@@ -2,7 +2,7 @@
  * much there is: it tells what each claimant has as the root's level rises. */
 #pragma once
 
-#include "analysis/fair_share.h"
+#include "analysis/claimant.h"
 
 typedef struct ShareTree ShareTree;
 

@@ -1,6 +1,5 @@
 #include "analysis/starvation.h"
 
-#include "analysis/bookkeeping.h"
 #include "analysis/division.h"
 
 enum { ROOMS_REMEMBERED = 64, ROOMS_AT_A_TIME = 128 };
@@ -20,7 +19,7 @@ void starvation_see(StarvationSearch *search, Measures *measures, const Event *e
 
     if (event->type == EVENT_FINISH || event->type == EVENT_LOST || event->type == EVENT_KILL) {
         const Account *account =
-            &account_of_seat(state_job(&measures->state, event->job)->seat)->tenancy->framework->account;
+            &subscription_account(state_job(&measures->state, event->job)->subscription)->framework->account;
 
         drop_old_releases(search, event->time);
         *fifo_add(search->releases) = (Release){time_add(event->time, MAX(after, CHURN_TIME)), event->agent,
@@ -99,8 +98,8 @@ static void add_victim(const Moment *moment, Account *account, FrameworkAccount 
 
 static void starve(const Moment *moment, const Demand *demand, Victim victim)
 {
-    add_victim(moment, &demand->tenancy->framework->account, demand->tenancy->framework, victim);
-    add_victim(moment, &demand->tenancy->role->account, NULL, victim);
+    add_victim(moment, &demand->subscription->framework->account, demand->subscription->framework, victim);
+    add_victim(moment, &demand->subscription->role->account, NULL, victim);
 }
 
 static void starve_beside_idle_room(const Moment *moment, const Demand *demand)
@@ -117,8 +116,8 @@ static void starve_beside_idle_room(const Moment *moment, const Demand *demand)
 
 static bool is_settled(const Moment *moment, const Demand *demand)
 {
-    return standing_of(moment, &demand->tenancy->framework->account)->is_starved &&
-           standing_of(moment, &demand->tenancy->role->account)->is_starved;
+    return standing_of(moment, &demand->subscription->framework->account)->is_starved &&
+           standing_of(moment, &demand->subscription->role->account)->is_starved;
 }
 
 static bool fits(const Measures *measures, const Applicant *applicant, const AgentState *agent, const Resources *used)
@@ -220,7 +219,8 @@ static void find_suspects(Moment *moment)
                           : has_waited(moment, ((const JobAccount *)demand->waiting_jobs.head->data)->waiting_since);
         if (is_at_limit(moment->measures, demand, false))
             continue;
-        standing_of(moment, &demand->tenancy->framework->account)->wants_more |= membership->claim->claimant.part < 1;
+        standing_of(moment, &demand->subscription->framework->account)->wants_more |=
+            membership->claim->claimant.part < 1;
         if (is_due)
             *vec_add(moment->suspects) = demand;
     }
@@ -367,7 +367,7 @@ static void find_contests(const Moment *moment, uint32_t *groups, Contest *conte
         if (claim_wants_anything(*claim)) {
             uint32_t group = groups[(*claim)->site->reach];
 
-            enter_contest(moment, &contests[group], group, (*claim)->tenancy->framework);
+            enter_contest(moment, &contests[group], group, (*claim)->subscription->framework);
         }
 }
 
@@ -376,7 +376,7 @@ static void find_contests(const Moment *moment, uint32_t *groups, Contest *conte
 static void judge_share(const Moment *moment, const Demand *demand, const Contest *contest)
 {
     const Claim *claim = demand->memberships[BASIS_PRESENT].claim;
-    const Account *account = &demand->tenancy->framework->account;
+    const Account *account = &demand->subscription->framework->account;
     double fair_share = division_share_of(moment->division, account)->share;
     const Standing *standing = standing_of(moment, account);
     double attained = (contest->share + (standing->contends ? 0 : account->share)) /

@@ -15,7 +15,7 @@ static const char *const ending_names[] = {"finished", "killed",    "withdrawn",
 
 /* Tasks in a row that were abandoned alike. */
 typedef struct {
-    Tenancy *tenancy;
+    SubscriptionAccount *subscription;
     SimTime waiting_since, waited_before;
     Reason reason;
     bool had_started;
@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     JobState job; /* without its tasks */
     JobAccount account;
-    Tenancy *tenancy;
+    SubscriptionAccount *subscription;
     const RolePath *role;
     SimTime ended; /* negative if it has not */
 } EndedJob;
@@ -54,9 +54,9 @@ void work_free(Measures *measures)
     g_free(measures->drops);
 }
 
-static Tenancy *tenancy_of(const JobState *job)
+static SubscriptionAccount *subscription_of(const JobState *job)
 {
-    return account_of_seat(job->seat)->tenancy;
+    return subscription_account(job->subscription);
 }
 
 static bool is_past_warmup(const Measures *measures)
@@ -66,13 +66,13 @@ static bool is_past_warmup(const Measures *measures)
 
 static void count_waiting(const Measures *measures, const JobState *job, int64_t change)
 {
-    SeatAccount *seat = account_of_seat(job->seat);
-    SeatAccount *first = account_of_seat(measures->state.frameworks.at[job->framework]->subscriptions);
-    FrameworkAccount *framework = seat->tenancy->framework;
-    Account *role = &seat->tenancy->role->account;
+    SettledSubscription *settled = settled_of(job->subscription);
+    SettledSubscription *first = settled_of(measures->state.frameworks.at[job->framework]->subscriptions);
+    FrameworkAccount *framework = settled->account->framework;
+    Account *role = &settled->account->role->account;
     SimTime now = measures_span(measures);
 
-    role->waited = time_add(role->waited, presence_change(&seat->waiting, change, now));
+    role->waited = time_add(role->waited, presence_change(&settled->waiting, change, now));
     framework->account.waited =
         time_add(framework->account.waited, presence_change(&first->framework_waiting, change, now));
     if (job_is_service(&job->info) && !job->info.is_backlog)
@@ -81,15 +81,15 @@ static void count_waiting(const Measures *measures, const JobState *job, int64_t
 
 void work_see_job(Measures *measures, JobState *job)
 {
-    Tenancy *tenancy = tenancy_of(job);
+    SubscriptionAccount *subscription = subscription_of(job);
 
     demands_add_job(measures->demands, job);
     ideal_see_job(measures, job);
     count_waiting(measures, job, job->task_count);
-    tenancy->framework->harm.has_backlog |= job->info.is_backlog;
+    subscription->framework->harm.has_backlog |= job->info.is_backlog;
     if (is_past_warmup(measures)) {
-        tenancy->tally.counts[TALLY_JOBS_SUBMITTED]++;
-        tenancy->tally.counts[TALLY_TASKS_SUBMITTED] += job->task_count;
+        subscription->tally.counts[TALLY_JOBS_SUBMITTED]++;
+        subscription->tally.counts[TALLY_TASKS_SUBMITTED] += job->task_count;
     }
 }
 
@@ -115,13 +115,13 @@ static void write_task(const Measures *measures, const JobState *job, uint64_t i
 
 static bool are_dropped_alike(const DroppedTasks *a, const DroppedTasks *b)
 {
-    return a->tenancy == b->tenancy && a->waiting_since == b->waiting_since && a->waited_before == b->waited_before &&
-           a->reason == b->reason && a->had_started == b->had_started;
+    return a->subscription == b->subscription && a->waiting_since == b->waiting_since &&
+           a->waited_before == b->waited_before && a->reason == b->reason && a->had_started == b->had_started;
 }
 
 static void drop_task(const Measures *measures, const JobState *job, TaskState task, Reason reason)
 {
-    DroppedTasks dropped = {tenancy_of(job), task.waiting_since, task.waited, reason, task.started >= 0, 1};
+    DroppedTasks dropped = {subscription_of(job), task.waiting_since, task.waited, reason, task.started >= 0, 1};
     Drops *drops = measures->drops;
 
     if (drops->tasks.count > 0 && are_dropped_alike(&vec_last(drops->tasks), &dropped))
@@ -146,7 +146,7 @@ static void close_task(const Measures *measures, const JobState *job, uint64_t i
     if (ending == END_ABANDONED)
         drop_task(measures, job, task, reason);
     else
-        histogram_add(&tenancy_of(job)->tally.spans[SPAN_WAIT], wait, 1);
+        histogram_add(&subscription_of(job)->tally.spans[SPAN_WAIT], wait, 1);
 }
 
 /* Negative for a job that has none. One that did not finish would have needed its longest task on top of its wait. */
@@ -165,7 +165,7 @@ static void take_job_spans(const Measures *measures, const EndedJob *ended)
 {
     const JobState *job = &ended->job;
     Ending ending = ended->account.ending;
-    Tally *tally = &ended->tenancy->tally;
+    Tally *tally = &ended->subscription->tally;
     SimTime time = measures->now - job->submitted;
     SimTime slowdown = slowdown_of(ended, time, ending == END_ABANDONED ? time : ended->account.longest_wait);
 
@@ -188,7 +188,7 @@ static void take_job_spans(const Measures *measures, const EndedJob *ended)
 static void close_job(const Measures *measures, const JobState *job, SimTime time)
 {
     const JobAccount *account = job->account;
-    EndedJob ended = {*job, *account, tenancy_of(job), account->demand->role, time};
+    EndedJob ended = {*job, *account, subscription_of(job), account->demand->role, time};
 
     if (account->ending == END_ABANDONED)
         *vec_add(measures->drops->jobs) = ended;
@@ -198,15 +198,15 @@ static void close_job(const Measures *measures, const JobState *job, SimTime tim
 
 static void see_launch(const Measures *measures, const JobState *job, const Event *event)
 {
-    Tenancy *tenancy = tenancy_of(job);
-    Harm *harm = &tenancy->framework->harm;
+    SubscriptionAccount *subscription = subscription_of(job);
+    Harm *harm = &subscription->framework->harm;
     TaskState task = job_task(job, event->task);
     SimTime wait = event->time - task.waiting_since;
 
     ((JobAccount *)job->account)->is_placed |= event->reason == REASON_PLACED;
     if (!is_past_warmup(measures))
         return;
-    tenancy->tally.counts[TALLY_TASKS_STARTED] += task.started < 0;
+    subscription->tally.counts[TALLY_TASKS_STARTED] += task.started < 0;
     harm->longest_served = MAX(harm->longest_served, wait);
     if (task.started >= 0)
         waits_add(&harm->restarted, wait, 1);
@@ -216,7 +216,7 @@ static void see_launch(const Measures *measures, const JobState *job, const Even
 
 static void see_loss(const Measures *measures, const JobState *job, const Event *event)
 {
-    Harm *harm = &tenancy_of(job)->framework->harm;
+    Harm *harm = &subscription_of(job)->framework->harm;
 
     if (is_past_warmup(measures) && !harm->first_loss_reason) {
         harm->first_loss = event->time;
@@ -240,7 +240,7 @@ void work_see_task(Measures *measures, const Event *event)
         [END_LOST] = TALLY_TASKS_LOST,
     };
     const JobState *job = state_job(&measures->state, event->job);
-    uint64_t *counts = tenancy_of(job)->tally.counts;
+    uint64_t *counts = subscription_of(job)->tally.counts;
 
     demands_see_task(measures->demands, job, event);
     if (event->type != EVENT_FINISH && event->type != EVENT_KILL)
@@ -266,13 +266,13 @@ void work_see_task(Measures *measures, const Event *event)
 /* A backlog always has tasks waiting, so those are overdue only if it has stopped moving. */
 static void count_still_waiting(const Measures *measures, const JobState *job, TaskState task)
 {
-    Tenancy *tenancy = tenancy_of(job);
-    Harm *harm = &tenancy->framework->harm;
+    SubscriptionAccount *subscription = subscription_of(job);
+    Harm *harm = &subscription->framework->harm;
     SimTime wait = measures->now - task.waiting_since;
 
     if (!is_past_warmup(measures))
         return;
-    tenancy->tally.counts[TALLY_TASKS_NEVER_STARTED] += task.started < 0;
+    subscription->tally.counts[TALLY_TASKS_NEVER_STARTED] += task.started < 0;
     if (task.started >= 0) {
         waits_add(&harm->not_restarted, wait, 1);
         harm->oldest_not_restarted = harm->oldest_not_restarted ? harm->oldest_not_restarted : job;
@@ -296,14 +296,14 @@ static void close_open_job(const Measures *measures, const JobState *job)
             count_still_waiting(measures, job, task);
     }
     count_waiting(measures, job, 0);
-    tenancy_of(job)->tally.counts[TALLY_TASKS_WAITING] += job->waiting;
+    subscription_of(job)->tally.counts[TALLY_TASKS_WAITING] += job->waiting;
     close_job(measures, job, -1);
 }
 
 static void close_dropped_tasks(const Measures *measures, const DroppedTasks *dropped)
 {
-    Tally *tally = &dropped->tenancy->tally;
-    Harm *harm = &dropped->tenancy->framework->harm;
+    Tally *tally = &dropped->subscription->tally;
+    Harm *harm = &dropped->subscription->framework->harm;
     SimTime wait = measures->now - dropped->waiting_since;
 
     histogram_add(&tally->spans[SPAN_WAIT], dropped->waited_before + wait, dropped->count);

@@ -20,11 +20,10 @@ void *vec_grow(void *items, uint32_t *capacity, size_t needed, size_t item_size)
          ? (void)((vec).at = vec_grow((vec).at, &(vec).capacity, (needed), sizeof *(vec).at))                          \
          : (void)0)
 
-/* Appends an uninitialized item, and yields its address. */
-#define vec_add(vec) (vec_reserve(vec, (vec).count + 1), &(vec).at[(vec).count++])
-
-/* Appends @more, and yields the address of the first. */
+/* Appends @more uninitialized items, and yields the address of the first. */
 #define vec_extend(vec, more) (vec_reserve(vec, (vec).count + (more)), &(vec).at[((vec).count += (more)) - (more)])
+
+#define vec_add(vec) vec_extend(vec, 1)
 
 #define vec_last(vec) ((vec).at[(vec).count - 1])
 

@@ -1,7 +1,7 @@
 /* A run's own events are trusted. Those of a file are checked first, so that no file can make the program crash. */
 #include "events/state.h"
 
-static inline bool admits_seat(const ClusterState *state, const Event *event)
+static inline bool admits_subscription(const ClusterState *state, const Event *event)
 {
     if (event->type == EVENT_FRAMEWORK_DECLARED)
         return event->framework == state->frameworks.count && !event->role;
@@ -49,8 +49,7 @@ static bool admits_task(ClusterState *state, const Event *event)
 
 static bool admits_conversion(const Event *event)
 {
-    return !conversion_objection(event->conversion, event->resources) &&
-           (event->framework == NO_ID) == !event->role;
+    return !conversion_objection(event->conversion, event->resources) && (event->framework == NO_ID) == !event->role;
 }
 
 static bool admits_rest(ClusterState *state, const Event *event)
@@ -82,6 +81,6 @@ bool state_admits(ClusterState *state, const Event *event)
     unsigned lacks = (event->framework == NO_ID ? HAS_FRAMEWORK : 0) | (event->role ? 0 : HAS_ROLE) |
                      (event->agent == NO_ID ? HAS_AGENT : 0) | (event->resources ? 0 : HAS_RESOURCES);
 
-    return !event_has(event, lacks) && admits_seat(state, event) && admits_agent(state, event) && admits_rest(state, event) &&
-           (!event->per_agent || admits_row(state, event));
+    return !event_has(event, lacks) && admits_subscription(state, event) && admits_agent(state, event) &&
+           admits_rest(state, event) && (!event->per_agent || admits_row(state, event));
 }

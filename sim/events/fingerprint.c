@@ -72,8 +72,8 @@ void fingerprint_read(Fingerprint *fingerprint, const Event *events, size_t coun
         local.passes = 0;
         absorb(&local, head + event->agent + (event->resources ? event->resources->hash : 0));
         if (event->per_agent)
-            PER_AGENT_EACH(on_agent, per_agent_after_first(*event->per_agent))
-        absorb(&local, head + on_agent->agent + on_agent->resources->hash);
+            PER_AGENT_EACH (on_agent, per_agent_after_first(*event->per_agent))
+                absorb(&local, head + on_agent->agent + on_agent->resources->hash);
     }
     *fingerprint = local;
 }

@@ -43,10 +43,10 @@ typedef enum {
     CLASS_FILTER = 1 << 4,      /* one starts or ends */
     CLASS_SUPPRESSION = 1 << 5, /* whether a subscription wants offers */
     CLASS_INVERSE_OFFER = 1 << 6,
-    CLASS_AGENT = 1 << 7,     /* an agent joins, changes or leaves */
-    CLASS_FRAMEWORK = 1 << 8, /* a framework does, or is busy */
-    CLASS_ROLE = 1 << 9,      /* quota and weight */
-    CLASS_OUTAGE = 1 << 10,   /* the master loses or regains touch with an agent, or pauses or resumes allocation */
+    CLASS_AGENT = 1 << 7,      /* an agent joins, changes or leaves */
+    CLASS_FRAMEWORK = 1 << 8,  /* a framework does, or is busy */
+    CLASS_ROLE = 1 << 9,       /* quota and weight */
+    CLASS_OUTAGE = 1 << 10,    /* the master loses or regains touch with an agent, or pauses or resumes allocation */
     CLASS_ALLOCATOR = 1 << 11, /* it handles an item of its mailbox */
     CLASS_RUN = 1 << 12,       /* the master fails or recovers, or the run ends */
     CLASS_SNAPSHOT = 1 << 13,  /* in snapshots only */

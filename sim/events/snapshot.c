@@ -44,8 +44,8 @@ static void describe_step(const JobState *job, uint32_t index, EventType type, S
     bool runs = task->is == TASK_IS_RUNNING;
     Event *event = type == EVENT_ABANDON
                        ? event_log_framework(log, type, job->framework, NULL)
-                       : event_log_place(log, type, job->framework, runs ? task->role : job->seat->role, task->agent,
-                                         runs ? task->resources : NO_RESOURCES);
+                       : event_log_place(log, type, job->framework, runs ? task->role : job->subscription->role,
+                                         task->agent, runs ? task->resources : NO_RESOURCES);
 
     event->time = time;
     event->job = job->id;

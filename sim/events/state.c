@@ -16,7 +16,7 @@ void state_init(ClusterState *state, ResourcePool *pool)
     *state = (ClusterState){.pool = pool, .jobs = g_hash_table_new_full(NULL, NULL, NULL, job_free)};
 }
 
-static void free_seats(FrameworkState *framework)
+static void free_subscriptions(FrameworkState *framework)
 {
     for (uint32_t i = 0; framework->subscriptions && i < framework->info->subscription_count; i++)
         g_free(framework->subscriptions[i].account);
@@ -26,7 +26,7 @@ static void free_seats(FrameworkState *framework)
 void state_clear(ClusterState *state)
 {
     VEC_EACH (framework, state->frameworks) {
-        free_seats(*framework);
+        free_subscriptions(*framework);
         g_free(*framework);
     }
     VEC_EACH (agent, state->agents)
@@ -37,7 +37,7 @@ void state_clear(ClusterState *state)
     vec_free(state->frameworks);
     vec_free(state->present);
     vec_free(state->roles);
-    vec_free(state->changed_seats);
+    vec_free(state->changed_subscriptions);
     vec_free(state->changed_agents);
 }
 
@@ -71,7 +71,7 @@ void state_retire_frameworks(ClusterState *state)
 
     VEC_EACH (framework, state->present)
         if ((*framework)->left && (*framework)->open_jobs == 0)
-            free_seats(*framework);
+            free_subscriptions(*framework);
         else
             state->present.at[kept++] = *framework;
     state->present.count = kept;
@@ -134,15 +134,15 @@ static inline AgentState *touch_agent(ClusterState *state, AgentId id)
     return agent;
 }
 
-static inline SubscriptionState *touch_seat(ClusterState *state, const Event *event)
+static inline SubscriptionState *touch_subscription(ClusterState *state, const Event *event)
 {
-    SubscriptionState *seat = state_subscription(state, event->framework, event->role);
+    SubscriptionState *subscription = state_subscription(state, event->framework, event->role);
 
-    if (!seat->changed) {
-        seat->changed = true;
-        *vec_add(state->changed_seats) = seat;
+    if (!subscription->changed) {
+        subscription->changed = true;
+        *vec_add(state->changed_subscriptions) = subscription;
     }
-    return seat;
+    return subscription;
 }
 
 static inline const Resources *changed_by(ResourcePool *pool, const Resources *set, const Resources *by, Amount sign)
@@ -174,8 +174,8 @@ static inline OfferState *offer_of(AgentState *agent, OfferState *first, Framewo
     return &vec_last(agent->more_offers);
 }
 
-static void change_offer_at(ClusterState *state, const Event *event, SubscriptionState *seat, AgentResources on_agent,
-                            Amount sign)
+static void change_offer_at(ClusterState *state, const Event *event, SubscriptionState *subscription,
+                            AgentResources on_agent, Amount sign)
 {
     AgentState *agent = touch_agent(state, on_agent.agent);
     OfferState *first = &state->first_offers.at[on_agent.agent];
@@ -185,18 +185,18 @@ static void change_offer_at(ClusterState *state, const Event *event, Subscriptio
     if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
         *offer = agent->more_offers.at[--agent->more_offers.count];
     first->needs_agent = agent->irregular || agent->more_offers.count > 0;
-    quantities_count(&seat->offered, on_agent.resources, 0, sign);
+    quantities_count(&subscription->offered, on_agent.resources, 0, sign);
 }
 
 static inline void change_offered(ClusterState *state, const Event *event, const Resources *by, Amount sign)
 {
-    change_offer_at(state, event, touch_seat(state, event), (AgentResources){by, event->agent}, sign);
+    change_offer_at(state, event, touch_subscription(state, event), (AgentResources){by, event->agent}, sign);
 }
 
 static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const Event *event, Amount sign)
 {
     enum { LEAD = 16 };
-    SubscriptionState *seat = touch_seat(state, event);
+    SubscriptionState *subscription = touch_subscription(state, event);
     OfferState *const offers = state->first_offers.at;
     const RolePath *const role = event->role;
     const FrameworkId framework = event->framework;
@@ -204,8 +204,7 @@ static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const
     AgentResourcesList per_agent = event_per_agent(event, &room);
     Narrow sum = {0};
 
-    PER_AGENT_EACH(on_agent, per_agent)
-    {
+    PER_AGENT_EACH (on_agent, per_agent) {
         const Resources *resources = on_agent->resources;
         OfferState *offer = &offers[on_agent->agent];
         /* Mostly it is the agent's only offer, and comes or goes whole. */
@@ -226,21 +225,21 @@ static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const
             /* Where offers are held, few come or go whole. */
             for (ptrdiff_t i = 1; per_agent.count > 1 && i <= 4 && i < on_agent_end - on_agent; i++)
                 __builtin_prefetch(&state->agents.at[on_agent[i].agent]);
-            change_offer_at(state, event, seat, *on_agent, sign);
+            change_offer_at(state, event, subscription, *on_agent, sign);
         }
     }
-    narrow_count(seat->offered.of, sum, sign);
-    return seat;
+    narrow_count(subscription->offered.of, sum, sign);
+    return subscription;
 }
 
 static void change_used(ClusterState *state, const Event *event, Amount sign)
 {
     AgentState *agent = touch_agent(state, event->agent);
-    SubscriptionState *seat = touch_seat(state, event);
+    SubscriptionState *subscription = touch_subscription(state, event);
 
     agent->used = changed_by(state->pool, agent->used, event->resources, sign);
-    quantities_count(&seat->used, event->resources, 0, sign);
-    seat->running += (uint64_t)sign;
+    quantities_count(&subscription->used, event->resources, 0, sign);
+    subscription->running += (uint64_t)sign;
 }
 
 static void set_total(ClusterState *state, AgentId id, const Resources *total, bool irregular)
@@ -269,7 +268,7 @@ static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
     job->waiting += (uint32_t)tasks;
     if (job->waiting == 0)
         list_remove(waiting_jobs, &job->link);
-    job->seat->waiting += (uint64_t)tasks;
+    job->subscription->waiting += (uint64_t)tasks;
 }
 
 static void add_job(ClusterState *state, const Event *event)
@@ -279,7 +278,7 @@ static void add_job(ClusterState *state, const Event *event)
     *job = (JobState){.id = event->job,
                       .framework = event->framework,
                       .number = event->number,
-                      .seat = state_subscription(state, event->framework, event->role),
+                      .subscription = state_subscription(state, event->framework, event->role),
                       .role = event->role,
                       .demand = event->resources,
                       .info = *event->job_info,
@@ -460,9 +459,9 @@ void state_see_call(ClusterState *state, const Event *event)
     if (event->call != CALL_ADD_USED || !state->frameworks.at[event->framework]->subscriptions)
         return;
 
-    SubscriptionState *seat = state_subscription(state, event->framework, event->role);
-    seat->offers += seat->last_in_use != event->agent + 1;
-    seat->last_in_use = event->agent + 1;
+    SubscriptionState *subscription = state_subscription(state, event->framework, event->role);
+    subscription->offers += subscription->last_in_use != event->agent + 1;
+    subscription->last_in_use = event->agent + 1;
 }
 
 void state_apply(ClusterState *state, const Event *event)

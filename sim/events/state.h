@@ -43,6 +43,11 @@ typedef struct {
     bool connected, left;
 } FrameworkState;
 
+/* Loops over those of a FrameworkState that has not been retired. */
+#define SUBSCRIPTIONS_EACH(subscription, framework)                                                                    \
+    for (SubscriptionState *subscription = (framework)->subscriptions;                                                 \
+         subscription < (framework)->subscriptions + (framework)->info->subscription_count; subscription++)
+
 enum { TASK_IS_WAITING, TASK_IS_RUNNING, TASK_IS_OVER };
 
 typedef struct {
@@ -62,7 +67,9 @@ typedef struct {
     JobId id;
     FrameworkId framework;
     int64_t number;
-    SubscriptionState *seat;
+    union {
+        SubscriptionState *subscription, *seat; /* TRANSITION */
+    };
     const RolePath *role; /* NULL: any */
     const Resources *demand;
     JobInfo info;
@@ -96,7 +103,7 @@ typedef struct {
     NameSet names, scalar_names; /* that any agent has had */
 
     /* For the reader to take up and empty. */
-    VEC(SubscriptionState *) changed_seats;
+    VEC(SubscriptionState *) changed_subscriptions;
     VEC(AgentId) changed_agents;
     bool total_changed;
 } ClusterState;
@@ -161,11 +168,11 @@ SimTime job_waiting_since(const JobState *job);
 static inline SubscriptionState *state_subscription(const ClusterState *state, FrameworkId framework,
                                                     const RolePath *role)
 {
-    SubscriptionState *seat = state->frameworks.at[framework]->subscriptions;
+    SubscriptionState *subscription = state->frameworks.at[framework]->subscriptions;
 
-    while (role && seat->role != role)
-        seat++;
-    return seat;
+    while (role && subscription->role != role)
+        subscription++;
+    return subscription;
 }
 
 static inline RoleState state_role(const ClusterState *state, const RolePath *role)

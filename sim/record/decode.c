@@ -118,8 +118,7 @@ const Event *decoder_next(Decoder *decoder)
     if (!(head & HEAD_SAME_PLACE))
         decoder->place = get_place(decoder);
     event->per_agent = NULL;
-    if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW &&
-        !event_attachment(event))
+    if (decoder->main.next < decoder->main.end && (*decoder->main.next | 1) == HEAD_ROW && !event_attachment(event))
         get_row(decoder, event);
     if (G_UNLIKELY(decoder_failed(decoder)))
         return NULL;

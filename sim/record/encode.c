@@ -25,9 +25,11 @@ void encoder_clear(Encoder *encoder)
 
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
 {
-    return (event->time != encoder->time ? CHANGED_TIME : 0U) | (packed_detail(event) != packed_detail(last) ? CHANGED_DETAIL : 0U) |
+    return (event->time != encoder->time ? CHANGED_TIME : 0U) |
+           (packed_detail(event) != packed_detail(last) ? CHANGED_DETAIL : 0U) |
            (event->framework != last->framework ? CHANGED_FRAMEWORK : 0U) |
-           (event->role != last->role ? CHANGED_ROLE : 0U) | (packed_job(event) != packed_job(last) ? CHANGED_JOB : 0U) |
+           (event->role != last->role ? CHANGED_ROLE : 0U) |
+           (packed_job(event) != packed_job(last) ? CHANGED_JOB : 0U) |
            (event->count != last->count ? CHANGED_COUNT : 0U) |
            (has_number && event->length != last->length ? CHANGED_LENGTH : 0U) |
            (event->sent != last->sent ? CHANGED_SENT : 0U);
@@ -137,8 +139,7 @@ static void put_places(Encoder *encoder, AgentResourcesList per_agent)
     vec_reserve(encoder->places, encoder->places.count + per_agent.count * 2 * LONGEST_VARINT);
 
     uint8_t *place = encoder->places.at + encoder->places.count;
-    PER_AGENT_EACH(on_agent, per_agent)
-    {
+    PER_AGENT_EACH (on_agent, per_agent) {
         const Resources *resources = on_agent->resources;
         uint32_t set = resources->recorded_as;
 

@@ -65,7 +65,8 @@ static void play_one_by_one(Recording *recording, const Event *row, const Listen
     Event event = *row;
 
     event.per_agent = NULL;
-    for (uint32_t i = 0; i < row->per_agent->count && !recording->stop; i++, event.backlog -= event.type == EVENT_CALL) {
+    for (uint32_t i = 0; i < row->per_agent->count && !recording->stop;
+         i++, event.backlog -= event.type == EVENT_CALL) {
         event.agent = row->per_agent->at[i].agent;
         event.resources = row->per_agent->at[i].resources;
         play(recording, &event, listener);

@@ -202,7 +202,8 @@ static void see_framework_call(Audit *audit, const Event *call)
     for (uint32_t i = 0; framework->info && i < framework->info->subscription_count; i++)
         if (event_attachment(call) == HAS_FRAMEWORK_INFO)
             framework->suppressed[i] = is_suppressed_in(call->framework_info, framework->info->subscriptions[i].role);
-        else if (call_in(call->call, CLASS_SUPPRESSION) && (!call->role || call->role == framework->info->subscriptions[i].role))
+        else if (call_in(call->call, CLASS_SUPPRESSION) &&
+                 (!call->role || call->role == framework->info->subscriptions[i].role))
             framework->suppressed[i] = call->call == CALL_SUPPRESS;
 }
 
@@ -317,8 +318,7 @@ const char *audit_see(Audit *audit, const Event *event, AgentId *where)
     AgentResourcesList per_agent = event_per_agent(event, &room);
     Event one = *event;
 
-    PER_AGENT_EACH(on_agent, per_agent)
-    {
+    PER_AGENT_EACH (on_agent, per_agent) {
         if (per_agent.count > LEAD && on_agent_end - on_agent > LEAD && event->type != EVENT_CALL)
             filter_book_prefetch(&audit->filters, on_agent[LEAD].agent);
         *where = one.agent = on_agent->agent;

@@ -48,11 +48,11 @@ static void append_section(const Moment *moment, const char *title, const Grid *
                                number_grouped(rows - MOST_ROWS).text);
 }
 
-static const char *mood_of(const Moment *moment, const SeatStanding *standing)
+static const char *mood_of(const Moment *moment, const SubscriptionRank *standing)
 {
     if (!standing->framework->connected)
         return "not connected";
-    if (standing->seat->suppressed)
+    if (standing->subscription->suppressed)
         return "suppressed";
     return standing->framework->thinks_until > moment->time ? "thinking" : "takes offers";
 }
@@ -78,7 +78,7 @@ static void append_order(const Moment *moment)
 
     share_base_set(&base, &state->total, state->scalar_names);
     for (guint i = 0; i < standings->len; i++) {
-        const SeatStanding *standing = &g_array_index(standings, SeatStanding, i);
+        const SubscriptionRank *standing = &g_array_index(standings, SubscriptionRank, i);
         const FrameworkInfo *info = standing->framework->info;
 
         if ((moment->selection->framework && !framework_answers_to(info, moment->selection->framework)) ||
@@ -88,12 +88,12 @@ static void append_order(const Moment *moment)
             grid_cell(grid, "%u. %s", i + 1, info->name);
         else
             grid_cell(grid, "-  %s", info->name);
-        grid_cell(grid, "%s", standing->seat->role->text);
+        grid_cell(grid, "%s", standing->subscription->role->text);
         grid_cell(grid, "%s", percent_text(standing->role_share).text);
         grid_cell(grid, "%s", percent_text(standing->share).text);
-        grid_cell(grid, "%s", percent_text(dominant_share(&standing->seat->used, &base)).text);
-        grid_cell(grid, "%s", number_grouped(standing->seat->running).text);
-        grid_cell(grid, "%s", number_grouped(standing->seat->waiting).text);
+        grid_cell(grid, "%s", percent_text(dominant_share(&standing->subscription->used, &base)).text);
+        grid_cell(grid, "%s", number_grouped(standing->subscription->running).text);
+        grid_cell(grid, "%s", number_grouped(standing->subscription->waiting).text);
         grid_cell(grid, "%s", mood_of(moment, standing));
     }
     append_section(moment, order_title(&moment->recording->facts), grid, rows);

@@ -13,7 +13,7 @@ struct Node {
     Quantities held;
     Quantities reserved; /* for this very role */
     const FrameworkState *framework;
-    const SubscriptionState *seat;
+    const SubscriptionState *subscription;
 };
 
 typedef struct {
@@ -32,14 +32,15 @@ bool ranking_needs_history(const Ranking *ranking)
 
 static void note_charge(Ranking *ranking, const Event *event, const Resources *set, Amount sign)
 {
-    const SubscriptionState *seat = state_subscription(&ranking->recording->state, event->framework, event->role);
+    const SubscriptionState *subscription =
+        state_subscription(&ranking->recording->state, event->framework, event->role);
 
     if (!ranking->charged)
         ranking->charged = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    if (!g_hash_table_contains(ranking->charged, seat))
-        g_hash_table_insert(ranking->charged, (SubscriptionState *)seat, g_new0(Quantities, 1));
+    if (!g_hash_table_contains(ranking->charged, subscription))
+        g_hash_table_insert(ranking->charged, (SubscriptionState *)subscription, g_new0(Quantities, 1));
 
-    Quantities *charged = g_hash_table_lookup(ranking->charged, seat);
+    Quantities *charged = g_hash_table_lookup(ranking->charged, subscription);
     ITEMS_EACH (item, set)
         if (item->traits & TRAIT_RESERVED)
             rule_charge_reserved(&ranking->recording->facts.allocator, sign * item->amount, true,
@@ -55,7 +56,8 @@ void ranking_see(Ranking *ranking, const Event *event)
     if (event->call == CALL_ADD_USED || event->call == CALL_DECLINE || event->call == CALL_FINISH)
         note_charge(ranking, event, event->resources, event->call == CALL_ADD_USED ? 1 : -1);
     else if (event->call == CALL_CONVERT)
-        note_charge(ranking, event, conversion_of(ranking->recording->pool, event->conversion, event->resources).consumed, -1);
+        note_charge(ranking, event,
+                    conversion_of(ranking->recording->pool, event->conversion, event->resources).consumed, -1);
 }
 
 void ranking_clear(Ranking *ranking)
@@ -100,15 +102,16 @@ static void charge(Node *node, NameId name, ShareCharge amounts)
 static void add_framework(const Tree *tree, const FrameworkState *framework)
 {
     for (uint32_t i = 0; i < framework->info->subscription_count; i++) {
-        const SubscriptionState *seat = &framework->subscriptions[i];
-        const Quantities *charged = tree->ranking->charged ? g_hash_table_lookup(tree->ranking->charged, seat) : NULL;
-        Node *node = add_node(tree, node_of_role(tree, seat->role)->children->pdata[0], framework->info->name);
+        const SubscriptionState *subscription = &framework->subscriptions[i];
+        const Quantities *charged =
+            tree->ranking->charged ? g_hash_table_lookup(tree->ranking->charged, subscription) : NULL;
+        Node *node = add_node(tree, node_of_role(tree, subscription->role)->children->pdata[0], framework->info->name);
 
         node->framework = framework;
-        node->seat = seat;
-        g_hash_table_insert(tree->nodes, (SubscriptionState *)seat, node);
+        node->subscription = subscription;
+        g_hash_table_insert(tree->nodes, (SubscriptionState *)subscription, node);
         for (Node *above = node; above; above = above->parent)
-            above->rank.count += seat->offers;
+            above->rank.count += subscription->offers;
         NAMES_EACH (name, charged ? tree->state->scalar_names : 0)
             charge(node, (NameId)name, (ShareCharge){charged->of[name], charged->of[name]});
     }
@@ -160,7 +163,7 @@ static double share_of(const Tree *tree, const Node *node)
 {
     Quantities reserved = {0};
 
-    if (!node->parent || !node->seat || !rule_shares_within_role(tree->config))
+    if (!node->parent || !node->subscription || !rule_shares_within_role(tree->config))
         return dominant_share(&node->held, &tree->base) / node->weight;
     for (const Node *above = node->parent; above; above = above->parent)
         NAMES_EACH (name, tree->state->scalar_names)
@@ -191,9 +194,10 @@ static void list_standings(const Node *node, bool listed, GArray *standings)
 {
     for (guint i = 0; i < node->children->len; i++)
         list_standings(node->children->pdata[i], listed, standings);
-    if (node->seat && listed == (node->framework->connected && !node->seat->suppressed))
+    if (node->subscription && listed == (node->framework->connected && !node->subscription->suppressed))
         g_array_append_vals(
-            standings, &(SeatStanding){node->framework, node->seat, listed, node->parent->parent->share, node->share},
+            standings,
+            &(SubscriptionRank){node->framework, node->subscription, listed, node->parent->parent->share, node->share},
             1);
 }
 
@@ -203,7 +207,7 @@ GArray *ranking_dup_standings(const Ranking *ranking)
     g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
     Tree tree = {ranking, &ranking->recording->state, &ranking->recording->facts.allocator, arena, .nodes = nodes};
     Node *root = node_of_role(&tree, NULL);
-    GArray *standings = g_array_new(FALSE, FALSE, sizeof(SeatStanding));
+    GArray *standings = g_array_new(FALSE, FALSE, sizeof(SubscriptionRank));
 
     VEC_EACH (framework, tree.state->frameworks)
         if (!(*framework)->left)

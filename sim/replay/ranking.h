@@ -11,10 +11,10 @@ typedef struct {
 
 typedef struct {
     const FrameworkState *framework;
-    const SubscriptionState *seat;
+    const SubscriptionState *subscription;
     bool is_listed;           /* it is connected and not suppressed, and so has a place in the order */
     double role_share, share; /* that its role and it are sorted by */
-} SeatStanding;
+} SubscriptionRank;
 
 /* Whether it must see the events from the start, and not from a snapshot. */
 bool ranking_needs_history(const Ranking *ranking);
@@ -22,7 +22,7 @@ bool ranking_needs_history(const Ranking *ranking);
 /* Before @event is applied to the state. */
 void ranking_see(Ranking *ranking, const Event *event);
 
-/* Of SeatStanding: those that are listed in their order, and then the rest. */
+/* Of SubscriptionRank: those that are listed in their order, and then the rest. */
 GArray *ranking_dup_standings(const Ranking *ranking);
 
 void ranking_clear(Ranking *ranking);

@@ -25,13 +25,13 @@ static const char *objection_to(const Line *lines)
     AgentId agent;
 
     audit_see(audit, &(Event){.type = EVENT_AGENT_ADDED, .resources = resources_parse(pool, ALL, NULL)}, &agent);
-    audit_see(audit, &(Event){.type = EVENT_CALL, .detail = CALL_ADD_FRAMEWORK, .framework_info = &info}, &agent);
+    audit_see(audit, &(Event){.type = EVENT_CALL, .call = CALL_ADD_FRAMEWORK, .framework_info = &info}, &agent);
     for (; lines->resources || lines->call; lines++) {
         g_assert_null(objection);
         objection =
             audit_see(audit,
                       &(Event){.type = lines->type,
-                               .detail = lines->call,
+                               .call = lines->call,
                                .role = role,
                                .resources = lines->resources ? resources_parse(pool, lines->resources, NULL) : NULL},
                       &agent);

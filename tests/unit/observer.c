@@ -1,5 +1,6 @@
 /* Observations at random moments, which large runs have, against exact ones. */
 #include "analysis/observer.h"
+#include "analysis/measures.h"
 #include "run/simulation.h"
 
 /* Jobs come on the ticks, behind idle frameworks and a backlog. */

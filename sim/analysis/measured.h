@@ -1,0 +1,180 @@
+/* What has been measured of a run so far. The files that work on a part of it see this, and not measures.h, which
+ * drives them. */
+#pragma once
+
+#include "analysis/accounts.h"
+#include "analysis/outages.h"
+#include "events/fingerprint.h"
+#include "rules/config.h"
+#include "rules/quota_book.h"
+
+typedef struct {
+    SimTime duration;     /* TIME_FOREVER if it is not known beforehand */
+    SimTime least_length; /* a guess, in that case */
+    SimTime sample;       /* 0: choose one */
+    SimTime warmup, starved_after;
+    const AllocatorConfig *allocator; /* only for where tasks may run */
+} MeasureSettings;
+
+/* Room that a task has left counts as idle only after this long, which is time for a round of Mesos's default filters.
+ * Until then it is the churn of a full cluster. */
+#define CHURN_TIME (10 * TIME_SECOND)
+
+/* In these rows, times that never came are negative, and texts that do not apply are NULL. */
+typedef struct {
+    const char *framework, *name, *role, *resources;
+    int64_t number; /* from 1 */
+} JobLabel;
+
+/* One attempt at a task. */
+typedef struct {
+    JobLabel job;
+    uint64_t task; /* from 1 */
+    const char *agent, *state;
+    SimTime submitted, started, ended;
+    bool is_placed;
+} TaskRow;
+
+typedef struct {
+    JobLabel job;
+    uint64_t tasks;
+    const char *state;
+    SimTime submitted, started, ended, longest_task;
+    SimTime slowdown; /* in billionths */
+} JobRow;
+
+/* All may be NULL. */
+typedef struct {
+    void (*read_task)(void *reader, const TaskRow *row);
+    void (*read_job)(void *reader, const JobRow *row);
+    void *reader;
+} RowReader;
+
+typedef enum {
+    STATE_TOTAL,
+    STATE_USED,
+    STATE_OFFERED,
+    STATE_RESERVED_IDLE,
+    STATE_FREE,
+    STATE_EXCESS,
+    STATE_COUNT
+} StateIndex;
+
+typedef struct {
+    uint32_t index; /* of the subscription, framework or role */
+    float share, held_share, fair_share;
+    uint64_t waiting, running;
+    Amount *used, *offered, *reserved_idle; /* by name; NULL where the row has no use for them */
+} SampleRow;
+
+typedef VEC(SampleRow) SampleRows;
+
+/* What happened since the sample before, warmup or not. */
+typedef enum {
+    DID_OFFERS,
+    DID_DECLINES,
+    DID_RESCINDS,
+    DID_FILTERS_SET,
+    DID_FILTERS_EXPIRED,
+    DID_PASSES,
+    DID_COUNT
+} Deed;
+
+typedef struct {
+    uint64_t counts[DID_COUNT];
+    uint64_t live_filters; /* at the sample */
+    SimTime longest_pass, longest_call_wait;
+    uint64_t longest_mailbox;
+} Activity;
+
+/* Rows are in order, and those that would be all zeros are left out. */
+typedef struct {
+    SimTime time;
+    NameSet names;                /* that the arrays have; any other is 0 */
+    Amount *cluster[STATE_COUNT]; /* by name */
+    Activity activity;
+    SampleRows subscriptions, frameworks, roles;
+    Amount *amounts; /* the memory of all those arrays */
+} Sample;
+
+/* A subscription as it was last added to the accounts. */
+typedef struct {
+    union {
+        SubscriptionAccount *account, *tenancy; /* TRANSITION */
+    };
+    Quantities used, offered;
+    Presence waiting;
+    Presence framework_waiting; /* of a framework's first subscription */
+    SimTime connected_since;    /* likewise */
+} SettledSubscription;
+
+/* An irregular agent, likewise. */
+typedef struct {
+    const Resources *total, *idle, *excess;
+} SettledAgent;
+
+typedef struct Demands Demands;
+typedef struct Division Division;
+typedef struct Observer Observer;
+typedef struct Drops Drops;
+
+typedef struct {
+    MeasureSettings settings;
+    ClusterState state;
+    Fingerprint fingerprint;
+    RowReader rows;
+    bool skips_series; /* may be set before the first event; the samples then have only their times */
+    SimTime now;
+
+    ClusterAccount cluster;
+    Outages outages;
+    VEC(FrameworkAccount *) frameworks;
+    VEC(FrameworkAccount *) entries; /* at the end: the frameworks, with the copies of an entry pooled */
+    VEC(RoleAccount *) roles;
+    VEC(SubscriptionAccount *) subscriptions;
+    VEC(Sample) samples;
+    Activity activity;
+    Event idle_passes; /* the rest of the last row of them, which may reach into later samples */
+    SimTime sample_interval, next_sample;
+
+    GHashTable *frameworks_by_name;
+    VEC(RoleAccount *) roles_by_id;
+    QuotaBook quota;
+    VEC(SettledAgent) agents;
+    VEC(Account *) stale_shares;
+    ShareBase share_base;
+    Demands *demands;
+    Division *divisions[BASES];
+    Observer *observer;
+    Drops *drops;
+    SimTime ideal_from, ideal_until; /* the present step of the ideal run */
+    uint64_t events_read;
+} Measures;
+
+/* The time that the measures cover so far. */
+static inline SimTime measures_span(const Measures *measures)
+{
+    return MAX(measures->now - measures->settings.warmup, 0);
+}
+
+/* From how long a wait is worth a finding. */
+static inline SimTime measures_long_wait(const Measures *measures)
+{
+    const MeasureSettings *settings = &measures->settings;
+
+    return MAX(MIN((settings->duration - settings->warmup) / 10, TIME_MINUTE), MAX(settings->starved_after, 1));
+}
+
+/* These two are for a subscription in the measures' own state. */
+static inline SettledSubscription *settled_of(const SubscriptionState *subscription)
+{
+    return subscription->account;
+}
+
+static inline SubscriptionAccount *subscription_account(const SubscriptionState *subscription)
+{
+    return settled_of(subscription)->account;
+}
+
+#define tenancies subscriptions          /* TRANSITION */
+typedef SettledSubscription SeatAccount; /* TRANSITION */
