@@ -246,7 +246,7 @@ static void empty_allocator(Export *export)
  * agents as they come, and has one master. */
 static const char *obstacle_in(const Export *export, const Event *event)
 {
-    if (strcmp(export->recording->facts.policy.name, "adaptive") != 0)
+    if (strcmp(export->recording->facts.allocator.filter_policy->name, "adaptive") != 0)
         return NULL;
     if (event->type == EVENT_CALL && event->detail == CALL_ADD_AGENT && event->agent > export->has_agent.count)
         return "agents do not start in the order in which they are listed";

@@ -24,7 +24,9 @@ typedef struct {
     bool filter_gpu_resources;
     const char *region; /* or NULL */
     AgentOrder agent_order;
-    const FilterPolicy *policy;
+    union {
+        const FilterPolicy *policy, *filter_policy;
+    };
     SimTime backoff_max;
     ShareAccounting share_accounting;
     Overcommit overcommit;
