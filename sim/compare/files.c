@@ -26,7 +26,7 @@ static void write_interval(Csv *csv, Interval interval)
 
 static void write_metrics(Csv *csv, const Comparison *comparison, uint32_t index)
 {
-    const Variant *variant = &comparison->plan->variants.at[index];
+    const PlanVariant *variant = &comparison->plan->variants.at[index];
 
     for (uint32_t i = 0; i < comparison->reported; i++) {
         const Metric *metric = comparison->metrics.at[i];

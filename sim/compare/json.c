@@ -53,7 +53,7 @@ static json_t *of_values(const Plan *plan, uint32_t variant, const Axis *skipped
     return values;
 }
 
-static json_t *of_remedies(const Variant *variant)
+static json_t *of_remedies(const PlanVariant *variant)
 {
     g_autofree const char **phrases = remedies_dup_phrases(variant->remedies);
 
@@ -85,7 +85,7 @@ static json_t *of_worsened(const Comparison *comparison, uint32_t variant)
 static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, uint32_t index)
 {
     const Plan *plan = comparison->plan;
-    const Variant *variant = &plan->variants.at[index];
+    const PlanVariant *variant = &plan->variants.at[index];
     Treatments treatments = comparison->treatments[index];
     json_t *metrics = json_object();
     json_t *requirements = json_array();
@@ -161,7 +161,7 @@ static json_t *of_requirement(const Comparison *comparison, const Requirement *r
 static json_t *of_verdict(const Comparison *comparison, const Verdict *verdict)
 {
     bool has_best = verdict->best != NO_ID;
-    const Variant *best = &comparison->plan->variants.at[has_best ? verdict->best : 0];
+    const PlanVariant *best = &comparison->plan->variants.at[has_best ? verdict->best : 0];
     g_autofree char *text = verdict_dup_text(verdict, comparison);
     json_t *ties = json_array();
 

@@ -26,10 +26,10 @@ static void blame_vary(GError *problem, const char *set)
     problem->message = g_strdup(message->str);
 }
 
-Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, GError **error)
+static Trace *check_variant(const Plan *plan, PlanVariant *variant, GError **error)
 {
     g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, plan->first_seed + seed);
+    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, plan->first_seed);
 
     for (const char *const *set = plan->request.sets; set && *set; set++)
         g_ptr_array_add(sets, g_strdup(*set));
@@ -39,13 +39,15 @@ Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, G
         g_ptr_array_add(sets, g_strconcat(plan->axes.at[i].path, "=", variant->values[i], NULL));
     g_ptr_array_add(sets, NULL);
 
-    Trace *trace = read_trace(plan, &(Overrides){variant->policy, (const char *const *)sets->pdata, seed_text}, error);
+    Trace *trace = NULL;
+    variant->variant = variant_new(
+        plan->source, &(Overrides){variant->policy, (const char *const *)sets->pdata, seed_text}, &trace, error);
     for (guint i = first_varied; !trace && error && *error && sets->pdata[i]; i++)
         blame_vary(*error, sets->pdata[i]);
     return trace;
 }
 
-char *plan_dup_label(const Plan *plan, const Variant *variant, const Axis *skipped)
+char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Axis *skipped)
 {
     bool names_policy =
         plan->policies[1] || plan->axes.count == (skipped ? 1 : 0) || !words_equal(variant->policy, "baseline");
@@ -55,14 +57,6 @@ char *plan_dup_label(const Plan *plan, const Variant *variant, const Axis *skipp
         if (&plan->axes.at[i] != skipped)
             g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->axes.at[i].path, variant->values[i]);
     return g_string_free(label, FALSE);
-}
-
-static char *dup_resolved(const Trace *trace)
-{
-    GString *text = g_string_new(NULL);
-
-    yaml_append_text(text, &trace->document->root, false);
-    return g_string_free(text, FALSE);
 }
 
 static bool read_axes(Plan *plan, GError **error)
@@ -97,7 +91,7 @@ static bool read_base(Plan *plan, GError **error)
     if (!trace)
         return false;
     plan->name = g_strdup(trace->name);
-    plan->resolved = dup_resolved(trace);
+    plan->resolved = trace_dup_resolved(trace);
     plan->first_seed = trace->seed;
     if (plan->request.policies)
         return read_named_policies(plan, error);
@@ -121,7 +115,7 @@ static void collect_names(Plan *plan, const Trace *trace)
         g_hash_table_add(plan->resources, g_strdup(trace->pool->vocabulary.names[i]));
 }
 
-static void find_remedies(const Plan *plan, Variant *variant, Trace *trace)
+static void find_remedies(const Plan *plan, PlanVariant *variant, Trace *trace)
 {
     Yaml overrides;
 
@@ -160,20 +154,18 @@ static void keep_common_notes(Plan *plan, const Trace *trace)
 static bool add_variant(Plan *plan, GError **error)
 {
     uint32_t number = plan->variants.count;
-    Variant *variant = vec_add(plan->variants);
+    PlanVariant *variant = vec_add(plan->variants);
 
-    *variant = (Variant){.values = g_new0(const char *, plan->axes.count + 1)};
+    *variant = (PlanVariant){.values = g_new0(const char *, plan->axes.count + 1)};
     for (uint32_t i = plan->axes.count; i-- > 0; number /= plan->axes.at[i].count)
         variant->values[i] = plan->axes.at[i].values[number % plan->axes.at[i].count];
     variant->policy = plan->policies[number];
     variant->label = plan_dup_label(plan, variant, NULL);
 
-    g_autoptr(Trace) trace = plan_new_trace(plan, variant, 0, error);
+    g_autoptr(Trace) trace = check_variant(plan, variant, error);
     if (!trace)
         return false;
 
-    g_autofree char *resolved = dup_resolved(trace);
-    variant->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1);
     Variety variety = variety_of(trace);
     plan->variety = MIN(plan->variety, variety);
     find_remedies(plan, variant, trace);
@@ -195,7 +187,7 @@ static bool add_variants(Plan *plan, GError **error)
         if (!add_variant(plan, error))
             return false;
 
-    g_autoptr(Trace) on_last_seed = plan_new_trace(plan, plan->variants.at, plan->request.seeds - 1, error);
+    g_autoptr(Trace) on_last_seed = variant_new_trace(plan->variants.at->variant, plan->request.seeds - 1, error);
     return on_last_seed != NULL;
 }
 
@@ -210,10 +202,9 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
-    plan->source = document_load(path, error);
-    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
-               ? g_steal_pointer(&plan)
-               : NULL;
+    plan->source = variant_load_source(path, error);
+    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error) ? g_steal_pointer(&plan)
+                                                                                         : NULL;
 }
 
 void plan_free(Plan *plan)
@@ -221,7 +212,7 @@ void plan_free(Plan *plan)
     VEC_EACH (variant, plan->variants) {
         g_free(variant->values);
         g_free(variant->label);
-        g_free(variant->digest);
+        g_clear_pointer(&variant->variant, variant_free);
     }
     VEC_EACH (axis, plan->axes)
         axis_clear(axis);

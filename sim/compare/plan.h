@@ -4,6 +4,7 @@
 #include "compare/axis.h"
 #include "compare/remedy.h"
 #include "compare/result.h"
+#include "compare/variant.h"
 #include "compare/variety.h"
 
 /* From the command line. The lists are NULL-terminated, and all but @seeds may be NULL. */
@@ -18,17 +19,17 @@ typedef struct {
     const char *policy;
     const char **values; /* by axis */
     char *label;
-    char *digest;      /* of its resolved trace */
+    Variant *variant;
     Remedies remedies; /* for its policy, and the values in which it differs from the first variant */
     bool policy_changes_workload;
-} Variant;
+} PlanVariant;
 
 typedef struct {
     PlanRequest request;
     Document *source; /* as the file has it */
     GStrv policies;
     VEC(Axis) axes;
-    VEC(Variant) variants; /* by policy, then by each axis in turn: the last changes fastest */
+    VEC(PlanVariant) variants; /* by policy, then by each axis in turn: the last changes fastest */
 
     /* Of the trace with --set and --seed applied */
     char *name, *resolved;
@@ -47,11 +48,8 @@ typedef struct {
 Plan *plan_new(const char *path, const PlanRequest *request, GError **error);
 void plan_free(Plan *plan);
 
-/* A trace for one run. @seed counts from 0. NULL on failure. */
-Trace *plan_new_trace(const Plan *plan, const Variant *variant, uint32_t seed, GError **error);
-
 /* The policy and the values of all axes but @skipped, which may be NULL, for people. */
-char *plan_dup_label(const Plan *plan, const Variant *variant, const Axis *skipped);
+char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Axis *skipped);
 
 /* The number of combinations of values, which is that of each policy's variants. */
 static inline uint32_t plan_setting_count(const Plan *plan)

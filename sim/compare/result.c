@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "report/summary.h"
-#include "run/simulation.h"
 
 #include <math.h>
 
@@ -39,9 +38,9 @@ static json_t *series_of(const Measures *measures)
     return series;
 }
 
-json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error)
+json_t *result_simulate(const Trace *trace, const SimulationOptions *options, bool with_series, GError **error)
 {
-    g_autoptr(Simulation) simulation = simulation_new(trace, &(SimulationOptions){.schedulers = schedulers}, error);
+    g_autoptr(Simulation) simulation = simulation_new(trace, options, error);
 
     if (!simulation)
         return NULL;
@@ -73,7 +72,7 @@ json_t *result_new_specimen(void)
 
     g_assert(trace);
 
-    g_autoptr(json_t) result = result_simulate(trace, NULL, false, NULL);
+    g_autoptr(json_t) result = result_simulate(trace, &(SimulationOptions){0}, false, NULL);
     g_assert(result);
     return json_incref(result_get_summary(result));
 }

@@ -2,14 +2,14 @@
  * The series is in nanoseconds and millionths. */
 #pragma once
 
-#include "trace/trace.h"
+#include "run/simulation.h"
 
 #include <jansson.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
 /* Runs @trace. NULL if the run neither finished nor got stuck. The series is empty unless @with_series. */
-json_t *result_simulate(const Trace *trace, const char *const *schedulers, bool with_series, GError **error);
+json_t *result_simulate(const Trace *trace, const SimulationOptions *options, bool with_series, GError **error);
 
 /* The summary of a tiny run with one framework, one role and this one resource. */
 #define SPECIMEN_RESOURCE "cpus"

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/input.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -13,7 +14,7 @@ enum { KEY_LENGTH = 32 };
 #define HEAD_LENGTH (sizeof "{\"check\":\"0123456789abcdef\"," - 1)
 
 struct Store {
-    const Plan *plan;
+    StoreSubject subject;
     const char *chosen;
     char *identity; /* what names a default folder */
     char *path, *runs;
@@ -48,14 +49,10 @@ static uint64_t hash_programs(const char *const *schedulers)
     return hash;
 }
 
-static uint64_t hash_plan(const Plan *plan)
+static uint64_t hash_with_schedulers(uint64_t hash, const char *const *schedulers)
 {
-    uint64_t hash = 0;
-
-    VEC_EACH (variant, plan->variants)
-        hash = hash_combine(hash_combine(hash, hash_text(variant->label)), hash_text(variant->digest));
-    for (const char *const *scheduler = plan->request.schedulers; scheduler && *scheduler; scheduler++)
-        hash = hash_combine(hash, hash_text(*scheduler));
+    for (; schedulers && *schedulers; schedulers++)
+        hash = hash_combine(hash, hash_text(*schedulers));
     return hash;
 }
 
@@ -94,15 +91,10 @@ static void remove_other_comparisons(const char *folder, const char *own_runs)
     }
 }
 
-static ResultSource source_of(const Store *store)
-{
-    return (ResultSource){store->plan->source->name, store->plan->resolved};
-}
-
 ResultFolder *store_open_folder(const Store *store, GError **error)
 {
-    return store->chosen ? folder_open_chosen(store->chosen, true, source_of(store), error)
-                         : folder_open_default(store->plan->name, store->identity, source_of(store), error);
+    return store->chosen ? folder_open_chosen(store->chosen, true, store->subject.source, error)
+                         : folder_open_default(store->subject.name, store->identity, store->subject.source, error);
 }
 
 static bool make_runs_folder(Store *store, const char *path, const char *runs, GError **error)
@@ -122,14 +114,14 @@ static bool claim_default(Store *store, const char *runs, GError **error)
     bool made = make_runs_folder(store, folder->path, runs, error);
     folder_free(folder);
     /* Opening took it away, and the folder may hold a finished comparison. */
-    return made && folder_write(store->path, "trace.yaml", store->plan->resolved, error);
+    return made && folder_write(store->path, TRACE_FILE, store->subject.source.resolved, error);
 }
 
 static bool claim_chosen(Store *store, const char *runs, bool force, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     g_autoptr(ResultFolder) folder =
-        holds(store->chosen, runs) ? NULL : folder_open_chosen(store->chosen, force, source_of(store), &refusal);
+        holds(store->chosen, runs) ? NULL : folder_open_chosen(store->chosen, force, store->subject.source, &refusal);
 
     if (folder && force)
         remove_other_comparisons(folder->path, runs);
@@ -140,17 +132,19 @@ static bool claim_chosen(Store *store, const char *runs, bool force, GError **er
     return false;
 }
 
-Store *store_open(const Plan *plan, const char *chosen, bool force, GError **error)
+Store *store_open(StoreSubject subject, const char *const *schedulers, const char *chosen, bool force, GError **error)
 {
     g_autoptr(Store) store = g_new0(Store, 1);
-    g_autofree char *runs = g_strdup_printf("runs-%016" G_GINT64_MODIFIER "x", hash_plan(plan));
+    g_autofree char *runs =
+        g_strdup_printf("runs-%016" G_GINT64_MODIFIER "x", hash_with_schedulers(subject.identity, schedulers));
 
-    store->plan = plan;
+    store->subject = subject;
     store->chosen = chosen;
-    store->identity = g_strdup_printf("%s %u", runs, plan->request.seeds);
-    store->program = hash_programs(plan->request.schedulers);
-    return (chosen ? folder_spares_input(chosen, source_of(store), error) && claim_chosen(store, runs, force, error)
-                   : claim_default(store, runs, error))
+    store->identity = g_strdup_printf("%s %u", runs, subject.edition);
+    store->program = hash_programs(schedulers);
+    return (chosen
+                ? folder_spares_input(chosen, store->subject.source, error) && claim_chosen(store, runs, force, error)
+                : claim_default(store, runs, error))
                ? g_steal_pointer(&store)
                : NULL;
 }
@@ -168,12 +162,20 @@ const char *store_get_path(const Store *store)
     return store->path;
 }
 
-static char *dup_run_path(const Store *store, uint32_t run)
+bool store_write_file(const Store *store, const char *name, const char *text, GError **error)
 {
-    const Plan *plan = store->plan;
-    g_autofree char *facts = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT,
-                                             plan->variants.at[run / plan->request.seeds].digest,
-                                             plan->first_seed + run % plan->request.seeds, store->program);
+    g_autofree char *path = g_build_filename(store->path, name, NULL);
+
+    if (input_is_at(store->subject.source.input, path) && !folder_file_says(store->path, name, text))
+        return fail_input(error, "%s is the trace being read, and would be replaced; name another folder with -o",
+                          path);
+    return folder_write(store->path, name, text, error);
+}
+
+static char *dup_run_path(const Store *store, const Variant *variant, uint32_t seed)
+{
+    g_autofree char *facts = g_strdup_printf("%s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, variant->digest,
+                                             variant->first_seed + seed, store->program);
     g_autofree char *key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts, -1);
 
     return g_strdup_printf("%s/%.*s.json", store->runs, KEY_LENGTH, key);
@@ -187,9 +189,9 @@ static ShortText head_of(const char *rest)
     return head;
 }
 
-json_t *store_load(const Store *store, uint32_t run)
+json_t *store_load(const Store *store, const Variant *variant, uint32_t seed)
 {
-    g_autofree char *path = dup_run_path(store, run);
+    g_autofree char *path = dup_run_path(store, variant, seed);
     g_autofree char *text = NULL;
     bool is_whole = g_file_get_contents(path, &text, NULL, NULL) && strlen(text) > HEAD_LENGTH &&
                     g_str_has_prefix(text, head_of(text + HEAD_LENGTH).text);
@@ -197,9 +199,9 @@ json_t *store_load(const Store *store, uint32_t run)
     return is_whole ? json_loads(text, 0, NULL) : NULL;
 }
 
-bool store_save(const Store *store, uint32_t run, const json_t *result, GError **error)
+bool store_save(const Store *store, const Variant *variant, uint32_t seed, const json_t *result, GError **error)
 {
-    g_autofree char *path = dup_run_path(store, run);
+    g_autofree char *path = dup_run_path(store, variant, seed);
     g_autofree char *object = json_dup_text(result, JSON_COMPACT);
     g_autofree char *text = g_strconcat(head_of(object + 1).text, object + 1, NULL);
 
@@ -208,9 +210,9 @@ bool store_save(const Store *store, uint32_t run, const json_t *result, GError *
                                     0666, error);
 }
 
-bool store_forget(const Store *store, uint32_t run, GError **error)
+bool store_forget(const Store *store, const Variant *variant, uint32_t seed, GError **error)
 {
-    g_autofree char *path = dup_run_path(store, run);
+    g_autofree char *path = dup_run_path(store, variant, seed);
 
     return g_unlink(path) == 0 || errno == ENOENT || fail_work(error, "cannot replace %s: %s", path, g_strerror(errno));
 }

@@ -1,23 +1,12 @@
-/* Gets a plan's runs: from the store if they are there, or else by simulating them on several threads. */
+/* Gets all of a plan's runs, in one round. */
 #pragma once
 
-#include "compare/store.h"
+#include "compare/plan.h"
+#include "compare/runner.h"
 
-typedef struct {
-    uint32_t threads;
-    uint32_t shard, shards; /* it takes the runs whose number leaves @shard when divided by @shards */
-    bool redoes;            /* it takes none from the store */
-    void (*show_progress)(uint32_t done, uint32_t total); /* on the calling thread; may be NULL */
-} SweepOptions;
+/* For the store of @plan's runs. It borrows from @plan. */
+StoreSubject sweep_subject_of(const Plan *plan);
 
-typedef struct {
-    json_t **results; /* by run; NULL for those of other shards */
-    uint32_t count;
-    uint32_t simulated, reused;
-} Sweep;
-
-/* If a run fails, the other variants are still run and stored, and then NULL is returned. */
-Sweep *sweep_run(const Plan *plan, const Store *store, const SweepOptions *options, GError **error);
-void sweep_free(Sweep *sweep);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
+/* The results by run, borrowed from @runner; those that were not made are NULL. Free the array only. If a run fails,
+ * the other variants are still run and stored, and then NULL is returned. */
+json_t **sweep_run(const Plan *plan, Runner *runner, GError **error);

@@ -1,0 +1,249 @@
+#include "compare/runner.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+
+typedef struct RunRecord RunRecord;
+
+/* It has a result, or an error, or neither while it has not been made. During a round one thread has it. */
+struct RunRecord {
+    json_t *result;
+    GError *error;
+    bool was_stored;
+
+    /* Only while it is requested */
+    const Variant *variant;
+    uint32_t seed;
+    _Atomic(const RunRecord *) *failure; /* a run of its variant that failed in this round, whose error is final */
+};
+
+struct Runner {
+    Store *store;
+    RunnerOptions options;
+    GHashTable *records;        /* from "DIGEST SEED" to RunRecord */
+    VEC(RunRecord *) requested; /* each once */
+    RunnerStop stop;
+    RunTally tally;
+};
+
+/* What the threads of a round share. Each run is handed out once, and @done is posted once for each. */
+typedef struct {
+    Runner *runner;
+    VEC(RunRecord *) runs;
+    atomic_uint next;
+    sem_t done;
+} WorkQueue;
+
+static void record_free(void *object)
+{
+    RunRecord *record = object;
+
+    json_decref(record->result);
+    g_clear_error(&record->error);
+    g_free(record);
+}
+
+static bool is_settled(const RunRecord *record)
+{
+    return record->result || record->error;
+}
+
+Runner *runner_new(Store *store, const RunnerOptions *options)
+{
+    Runner *runner = g_new0(Runner, 1);
+
+    g_assert(options->threads > 0 && options->shard < options->shards);
+    runner->store = store;
+    runner->options = *options;
+    runner->records = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, record_free);
+    return runner;
+}
+
+void runner_free(Runner *runner)
+{
+    g_clear_pointer(&runner->store, store_free);
+    g_hash_table_unref(runner->records);
+    vec_free(runner->requested);
+    g_free(runner);
+}
+
+static char *dup_key(const Variant *variant, uint32_t seed)
+{
+    return g_strdup_printf("%s %u", variant->digest, seed);
+}
+
+void runner_request(Runner *runner, const Variant *variant, uint32_t seed)
+{
+    g_autofree char *key = dup_key(variant, seed);
+    RunRecord *record = g_hash_table_lookup(runner->records, key);
+
+    if (!record) {
+        record = g_new0(RunRecord, 1);
+        g_hash_table_insert(runner->records, g_steal_pointer(&key), record);
+    }
+    if (is_settled(record) || record->variant)
+        return;
+    record->variant = variant;
+    record->seed = seed;
+    *vec_add(runner->requested) = record;
+}
+
+static bool is_interrupted(const Runner *runner)
+{
+    return runner->options.interruption && atomic_load(runner->options.interruption);
+}
+
+bool runner_must_stop(void *object)
+{
+    const Runner *runner = object;
+
+    return is_interrupted(runner) || (runner->options.deadline && g_get_monotonic_time() >= runner->options.deadline);
+}
+
+static bool load(const Runner *runner, RunRecord *run)
+{
+    if (runner->store && !runner->options.redoes)
+        run->result = store_load(runner->store, run->variant, run->seed);
+    run->was_stored = run->result != NULL;
+    return run->was_stored;
+}
+
+static void simulate(Runner *runner, RunRecord *run)
+{
+    g_autoptr(Trace) trace = variant_new_trace(run->variant, run->seed, &run->error);
+    SimulationOptions options = {.schedulers = runner->options.schedulers};
+
+    if (trace)
+        run->result = result_simulate(trace, &options, runner->options.keeps_series && run->seed == 0, &run->error);
+    /* It was cancelled, or Ctrl-C ended its scheduler. */
+    if (!run->result && runner_must_stop(runner))
+        g_clear_error(&run->error);
+    if (run->result && runner->store && !store_save(runner->store, run->variant, run->seed, run->result, &run->error))
+        g_clear_pointer(&run->result, json_decref);
+    if (run->error)
+        atomic_store(run->failure, run);
+}
+
+static void obtain(Runner *runner, RunRecord *run)
+{
+    if (run->error || load(runner, run))
+        return;
+
+    const RunRecord *failure = atomic_load(run->failure);
+    if (failure)
+        run->error = g_error_copy(failure->error);
+    else if (!runner_must_stop(runner))
+        simulate(runner, run);
+}
+
+static void *work(void *shared)
+{
+    WorkQueue *queue = shared;
+
+    memory_guard_thread();
+    for (uint32_t i; (i = atomic_fetch_add(&queue->next, 1)) < queue->runs.count; sem_post(&queue->done))
+        obtain(queue->runner, queue->runs.at[i]);
+    return NULL;
+}
+
+static void show_progress_until_done(WorkQueue *queue, const char *title)
+{
+    void (*show)(const char *line) = queue->runner->options.show_progress;
+
+    for (uint32_t done = 0; done < queue->runs.count; done += sem_wait(&queue->done) == 0) {
+        g_autofree char *line =
+            g_strdup_printf("%s%s%u of %u runs", title ? title : "", title ? ": " : "", done, queue->runs.count);
+
+        show(line);
+    }
+    show("");
+}
+
+/* With POSIX threads, since ThreadSanitizer cannot see GLib's locks. */
+static void work_on_threads(WorkQueue *queue, const char *title)
+{
+    uint32_t wanted = MIN(queue->runner->options.threads, queue->runs.count);
+    g_autofree pthread_t *threads = g_new(pthread_t, wanted);
+    uint32_t started = 0;
+
+    sem_init(&queue->done, 0, 0);
+    while (started < wanted && pthread_create(&threads[started], NULL, work, queue) == 0)
+        started++;
+    if (started > 0 && queue->runner->options.show_progress)
+        show_progress_until_done(queue, title);
+    for (uint32_t i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    sem_destroy(&queue->done);
+    for (uint32_t i = 0; started == 0 && i < queue->runs.count; i++)
+        if (!queue->runs.at[i]->error)
+            (void)fail_work(&queue->runs.at[i]->error,
+                            "cannot start a thread; close other programs, or raise ulimit -u");
+}
+
+static void make_own_runs(Runner *runner, const char *title)
+{
+    g_autoptr(GHashTable) failures = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    WorkQueue queue = {.runner = runner};
+
+    for (uint32_t i = runner->options.shard; i < runner->requested.count; i += runner->options.shards) {
+        RunRecord *run = *vec_add(queue.runs) = runner->requested.at[i];
+
+        if (!g_hash_table_contains(failures, run->variant))
+            g_hash_table_insert(failures, (void *)run->variant, g_malloc0(sizeof *run->failure));
+        run->failure = g_hash_table_lookup(failures, run->variant);
+        /* All go before any is made again, so that a round that is cut short leaves no old runs among its new ones. */
+        if (runner->store && runner->options.redoes)
+            store_forget(runner->store, run->variant, run->seed, &run->error);
+    }
+    work_on_threads(&queue, title);
+    VEC_EACH (run, queue.runs)
+        if ((*run)->result)
+            *((*run)->was_stored ? &runner->tally.found : &runner->tally.made) += 1;
+    vec_free(queue.runs);
+}
+
+bool runner_run_round(Runner *runner, const char *title)
+{
+    bool is_complete = true;
+
+    if (runner->stop == STOP_NONE)
+        make_own_runs(runner, title);
+    VEC_EACH (run, runner->requested) {
+        /* Other shards may have stored theirs. */
+        is_complete = is_complete && (is_settled(*run) || load(runner, *run));
+        (*run)->variant = NULL;
+        (*run)->failure = NULL;
+    }
+    runner->requested.count = 0;
+    if (!is_complete && runner->stop == STOP_NONE)
+        runner->stop = is_interrupted(runner) ? STOP_INTERRUPTED : runner_must_stop(runner) ? STOP_BUDGET : STOP_SHARD;
+    return is_complete;
+}
+
+json_t *runner_get_result(const Runner *runner, const Variant *variant, uint32_t seed, GError **error)
+{
+    g_autofree char *key = dup_key(variant, seed);
+    const RunRecord *record = g_hash_table_lookup(runner->records, key);
+
+    if (record && record->error)
+        g_propagate_error(error, g_error_copy(record->error));
+    return record ? record->result : NULL;
+}
+
+RunnerStop runner_get_stop(const Runner *runner)
+{
+    return runner->stop;
+}
+
+RunTally runner_get_tally(const Runner *runner)
+{
+    return runner->tally;
+}
+
+const Store *runner_get_store(const Runner *runner)
+{
+    return runner->store;
+}
