@@ -203,8 +203,9 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
     plan->source = variant_load_source(path, error);
-    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error) ? g_steal_pointer(&plan)
-                                                                                         : NULL;
+    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
+               ? g_steal_pointer(&plan)
+               : NULL;
 }
 
 void plan_free(Plan *plan)
