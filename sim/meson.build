@@ -1,10 +1,11 @@
 strict = ['-Wconversion', '-Wshadow', '-Wstrict-prototypes']
 
-# Files are found by folder, so that a new command, filter policy or workload is one new file. scripts/build notices new ones.
+# Files are found by folder, so that a new command, filter policy, sorter or workload is one new file. scripts/build notices new ones.
 list_files = ['sh', '-c', 'cd "$0" && LC_ALL=C ls $1', meson.current_source_dir()]
 sim_sources = []
 cli_sources = []
 policies = []
+sorters = []
 commands = []
 foreach path : run_command(list_files, '*/*.c */*/*.c', check: true).stdout().split()
   if path.startswith('cli/')
@@ -14,12 +15,14 @@ foreach path : run_command(list_files, '*/*.c */*/*.c', check: true).stdout().sp
   endif
   if path.startswith('allocator/policies/')
     policies += 'X(@0@_policy)'.format(path.split('/')[2].split('.')[0])
+  elif path.startswith('allocator/sorters/')
+    sorters += 'X(@0@_sorter)'.format(path.split('/')[2].split('.')[0])
   elif path.startswith('cli/commands/')
     commands += 'X(command_@0@)'.format(path.split('/')[2].split('.')[0])
   endif
 endforeach
 configure_file(output: 'command_list.h', configuration: {'EACH_COMMAND(X)': ' '.join(commands)})
-configure_file(output: 'policy_list.h', configuration: {'EACH_FILTER_POLICY(X)': ' '.join(policies)})
+configure_file(output: 'policy_list.h', configuration: {'EACH_FILTER_POLICY(X)': ' '.join(policies), 'EACH_SORTER(X)': ' '.join(sorters)})
 
 foreach folder, ending : {'workloads': 'yaml', 'scripts/plots': 'gp'}
   name = folder.split('/')[-1]
