@@ -1,6 +1,8 @@
 #include "record/facts.h"
 
 #include "allocator/cost.h"
+#include "base/json_writer.h"
+#include "record/plugin_facts.h"
 #include "resources/text.h"
 
 #include <jansson.h>
@@ -27,13 +29,9 @@ static const WholeFact whole_facts[] = {
     FACT("unshared_names", allocator.unshared_names, 0, UINT32_MAX),
     TIME_FACT("latency", latency),
     FACT("allocation_interval", allocator.interval, 1, TIME_LIMIT),
-    TIME_FACT("backoff_max", allocator.backoff_max),
-    FACT("role_sorter", allocator.role_sorter, 0, SORTER_RANDOM),
-    FACT("framework_sorter", allocator.framework_sorter, 0, SORTER_RANDOM),
     FACT("agent_order", allocator.agent_order, 0, AGENT_ORDER_NAME),
     FACT("share_accounting", allocator.share_accounting, 0, ACCOUNT_INCONSISTENT),
     FACT("overcommit", allocator.overcommit, 0, OVERCOMMIT_WHOLE_AGENT),
-    FACT("filter_clock", policy.clock, 0, CLOCK_BETWEEN_PASSES),
     TIME_FACT("call_cost", allocator.cost.call),
     TIME_FACT("expiry_cost", allocator.cost.expiry),
     FACT("agent_count", agent_count, 0, MAX_AGENTS),
@@ -59,12 +57,6 @@ static json_t *framework_entries(const Trace *trace)
     return entries;
 }
 
-static int append(const char *text, size_t length, void *bytes)
-{
-    put_bytes(bytes, text, length);
-    return 0;
-}
-
 void facts_put(Bytes *bytes, const Trace *trace, const MeasureSettings *settings)
 {
     const AllocatorConfig *config = &trace->allocator;
@@ -73,10 +65,10 @@ void facts_put(Bytes *bytes, const Trace *trace, const MeasureSettings *settings
     RunFacts facts = {.seed = trace->seed,
                       .settings = *settings,
                       .allocator = *config,
-                      .policy = *config->policy,
                       .latency = trace->master.latency,
                       .agent_count = trace->agents.at[0].entry.count};
     g_autoptr(GString) minimum = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
     bool takes_time = cost->scale > 0 && (cost->pass || cost->agent || cost->agent_role || cost->agent_framework ||
                                           cost->filter || cost->offer || cost->call || cost->expiry);
 
@@ -84,13 +76,12 @@ void facts_put(Bytes *bytes, const Trace *trace, const MeasureSettings *settings
         (CostModel){.call = cost_scaled(cost, cost->call), .expiry = cost_scaled(cost, cost->expiry)};
     minimum_append(minimum, trace->pool, config->minimum);
 
-    json_t *object =
-        json_pack("{ss so so ss sb ss? ss sb ss so}", "name", trace->name, "resource_names",
-                  list_of_texts(vocabulary->names, vocabulary->name_count), "set_members",
-                  list_of_texts(vocabulary->members.at, vocabulary->members.count), "min_allocatable_resources",
-                  minimum->str, "filter_gpu_resources", config->filter_gpu_resources, "region", config->region,
-                  "filter_policy", config->policy->name, "takes_time", takes_time, "agent_entry",
-                  trace->agents.at[0].entry.entry_name, "framework_entries", framework_entries(trace));
+    json_t *object = json_pack(
+        "{ss so so ss sb ss? sb ss so}", "name", trace->name, "resource_names",
+        list_of_texts(vocabulary->names, vocabulary->name_count), "set_members",
+        list_of_texts(vocabulary->members.at, vocabulary->members.count), "min_allocatable_resources", minimum->str,
+        "filter_gpu_resources", config->filter_gpu_resources, "region", config->region, "takes_time", takes_time,
+        "agent_entry", trace->agents.at[0].entry.entry_name, "framework_entries", framework_entries(trace));
     for (const WholeFact *fact = whole_facts; fact < whole_facts + G_N_ELEMENTS(whole_facts); fact++) {
         const void *member = (const char *)&facts + fact->offset;
 
@@ -98,7 +89,9 @@ void facts_put(Bytes *bytes, const Trace *trace, const MeasureSettings *settings
             object, fact->key,
             json_integer(fact->size == sizeof(int64_t) ? *(const int64_t *)member : *(const uint32_t *)member));
     }
-    json_dump_callback(object, append, bytes, JSON_COMPACT);
+    plugin_facts_put(object, config);
+    json_append_tree(text, object, JSON_TIGHT);
+    put_bytes(bytes, text->str, text->len);
     json_decref(object);
 }
 
@@ -154,15 +147,14 @@ bool facts_get(Cursor content, ResourcePool *pool, RunFacts *facts)
 
     *facts = (RunFacts){0};
     arena_adopt(pool->arena, object, free_json);
-    if (json_unpack(object, "{ss so so ss sb so ss sb ss so}", "name", &facts->name, "resource_names", &names,
+    if (json_unpack(object, "{ss so so ss sb so sb ss so}", "name", &facts->name, "resource_names", &names,
                     "set_members", &members, "min_allocatable_resources", &minimum, "filter_gpu_resources",
-                    &filters_gpus, "region", &region, "filter_policy", &facts->policy.name, "takes_time", &takes_time,
-                    "agent_entry", &facts->agent_entry, "framework_entries", &entries) != 0 ||
-        !get_whole_facts(object, facts) || has_too_many_samples(facts) ||
-        !get_vocabulary(names, members, &pool->vocabulary))
+                    &filters_gpus, "region", &region, "takes_time", &takes_time, "agent_entry", &facts->agent_entry,
+                    "framework_entries", &entries) != 0 ||
+        !get_whole_facts(object, facts) || !plugin_facts_get(object, pool->arena, &facts->allocator) ||
+        has_too_many_samples(facts) || !get_vocabulary(names, members, &pool->vocabulary))
         return false;
     facts->framework_entries = entries;
-    facts->allocator.policy = &facts->policy;
     facts->allocator.region = json_string_value(region);
     facts->allocator.filter_gpu_resources = filters_gpus;
     facts->settings.allocator = &facts->allocator;

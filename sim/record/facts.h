@@ -1,7 +1,7 @@
 /* What a reader needs to know of a run besides its events. The recording's first block has it, as JSON. */
 #pragma once
 
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 #include "analysis/measures.h"
 #include "record/bytes.h"
 #include "trace/trace.h"
@@ -12,7 +12,6 @@ typedef struct {
     MeasureSettings settings;
     AllocatorConfig allocator; /* its policy has only a name and a clock; its cost, the terms that are not of passes,
                                   and a scale of 0 for none */
-    FilterPolicy policy;
     SimTime latency;
 
     /* For advice in the trace's own terms */

@@ -2,10 +2,10 @@
 
 void plugin_facts_put(json_t *facts, const AllocatorConfig *config)
 {
-    json_object_update_new(facts, json_pack("{ss si si si sI}", "filter_policy", config->policy->name, "filter_clock",
-                                            config->policy->clock, "role_sorter", config->role_sorter,
-                                            "framework_sorter", config->framework_sorter, "backoff_max",
-                                            (json_int_t)config->backoff_max));
+    json_object_update_new(facts,
+                           json_pack("{ss si si si sI}", "filter_policy", config->policy->name, "filter_clock",
+                                     config->policy->clock, "role_sorter", config->role_sorter, "framework_sorter",
+                                     config->framework_sorter, "backoff_max", (json_int_t)config->backoff_max));
 }
 
 bool plugin_facts_get(const json_t *facts, Arena *arena, AllocatorConfig *config)
@@ -17,5 +17,6 @@ bool plugin_facts_get(const json_t *facts, Arena *arena, AllocatorConfig *config
                        &policy->clock, "role_sorter", &config->role_sorter, "framework_sorter",
                        &config->framework_sorter, "backoff_max", &config->backoff_max) == 0 &&
            policy->clock <= CLOCK_BETWEEN_PASSES && config->role_sorter <= SORTER_RANDOM &&
-           config->framework_sorter <= SORTER_RANDOM && config->backoff_max >= 0 && config->backoff_max <= TIME_LIMIT + 1;
+           config->framework_sorter <= SORTER_RANDOM && config->backoff_max >= 0 &&
+           config->backoff_max <= TIME_LIMIT + 1;
 }

@@ -57,22 +57,14 @@ static const char *mood_of(const Moment *moment, const SubscriptionRank *standin
     return standing->framework->thinks_until > moment->time ? "thinking" : "takes offers";
 }
 
-static const char *order_title(const RunFacts *facts)
-{
-    if (facts->allocator.role_sorter == SORTER_RANDOM || facts->allocator.framework_sorter == SORTER_RANDOM)
-        return "DRF order (a random sorter draws its own order anew for each agent)";
-    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
-        if (g_str_equal((*policy)->name, facts->policy.name) && ((*policy)->sort_key || (*policy)->claim))
-            return "DRF order (the filter policy may put a framework ahead of it)";
-    return "DRF order";
-}
-
 static void append_order(const Moment *moment)
 {
     const ClusterState *state = &moment->recording->state;
     g_autoptr(Grid) grid = grid_new((const char *const[]){"framework", "role", "role's weighted share", "held share",
                                                           "used share", "running", "waiting", "state", NULL});
     g_autoptr(GArray) standings = ranking_dup_standings(&moment->ranking);
+    const char *caveat = plugins_order_caveat(&moment->recording->facts.allocator);
+    g_autofree char *title = caveat ? g_strdup_printf("DRF order (%s)", caveat) : g_strdup("DRF order");
     ShareBase base;
     uint64_t rows = 0;
 
@@ -96,7 +88,7 @@ static void append_order(const Moment *moment)
         grid_cell(grid, "%s", number_grouped(standing->subscription->waiting).text);
         grid_cell(grid, "%s", mood_of(moment, standing));
     }
-    append_section(moment, order_title(&moment->recording->facts), grid, rows);
+    append_section(moment, title, grid, rows);
 }
 
 typedef struct {
@@ -162,7 +154,7 @@ static void append_filters(const Moment *moment)
 {
     g_autoptr(Grid) grid =
         grid_new_left((const char *const[]){"agent", "framework", "role", "ends", "resources", NULL});
-    bool is_exact = moment->recording->facts.policy.clock != CLOCK_BETWEEN_PASSES;
+    bool is_exact = moment->recording->facts.allocator.filter_policy->clock != CLOCK_BETWEEN_PASSES;
     uint64_t rows = 0;
 
     for (AgentId id = 0; id < moment->filters.agents.count; id++)

@@ -69,7 +69,8 @@ static bool check_summary(const Verifier *verifier, const char *stored, GError *
 
 bool replay_verify(Recording *recording, const char *summary, FILE *out, GError **error)
 {
-    g_autoptr(Audit) audit = audit_new(recording->pool, recording->facts.policy.clock == CLOCK_ON_WALL);
+    g_autoptr(Audit) audit =
+        audit_new(recording->pool, recording->facts.allocator.filter_policy->clock == CLOCK_ON_WALL);
     g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, (RowReader){0});
     Verifier verifier = {recording, audit, measures, 0, NULL};
 
