@@ -11,6 +11,9 @@ void holdings_close_share(Measures *measures, Account *account);
 /* Brings the accounts up to the state, before the clock moves on. */
 void holdings_settle(Measures *measures);
 
+/* For tests, after that: aborts unless they are what the state adds up to. */
+void holdings_check(const Measures *measures);
+
 /* work.c: tasks and jobs. A job is seen once the state has it, and an event of a task before it is applied. */
 void work_begin(Measures *measures);
 void work_see_job(Measures *measures, JobState *job);

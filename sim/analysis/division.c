@@ -236,10 +236,11 @@ static void sum_shares(Division *division)
 
 void division_divide(Division *division)
 {
-    if (!division->is_stale)
+    const Measures *measures = division->demands->measures;
+
+    if (!division->is_stale && !measures->state.pool->test.no_short_cuts)
         return;
 
-    const Measures *measures = division->demands->measures;
     Supply *supply = division->demands->supply;
     Commons commons = {measures->state.scalar_names,
                        &measures->state.total,

@@ -122,13 +122,18 @@ static void count_unheld(Measures *measures, const SettledAgent *agent, Amount s
         gauge_change(&measures->cluster.excess, item->name, sign * item->amount, now);
 }
 
+static SettledAgent unheld_on(const ClusterState *state, AgentId id)
+{
+    const AgentState *agent = &state->agents.at[id];
+    const Resources *held = resources_add(state->pool, agent->used, state_offered(state, id));
+
+    return (SettledAgent){agent->total, resources_subtract(state->pool, agent->total, held),
+                          resources_subtract(state->pool, held, agent->total)};
+}
+
 static void settle_agent(Measures *measures, AgentId id)
 {
-    ResourcePool *pool = measures->state.pool;
-    AgentState *agent = &measures->state.agents.at[id];
-    const Resources *held = resources_add(pool, agent->used, state_offered(&measures->state, id));
-    SettledAgent now = {agent->total, resources_subtract(pool, agent->total, held),
-                        resources_subtract(pool, held, agent->total)};
+    SettledAgent now = unheld_on(&measures->state, id);
 
     while (measures->agents.count <= id)
         *vec_add(measures->agents) = (SettledAgent){NO_RESOURCES, NO_RESOURCES, NO_RESOURCES};
@@ -141,7 +146,7 @@ static void settle_agent(Measures *measures, AgentId id)
     count_unheld(measures, settled, -1);
     count_unheld(measures, &now, 1);
     *settled = now;
-    agent->changed = false;
+    measures->state.agents.at[id].changed = false;
 }
 
 static void settle_total(Measures *measures)
@@ -177,4 +182,48 @@ void holdings_settle(Measures *measures)
     VEC_EACH (account, measures->stale_shares)
         holdings_close_share(measures, *account);
     state->changed_subscriptions.count = state->changed_agents.count = measures->stale_shares.count = 0;
+}
+
+static void check_unheld(const Measures *measures)
+{
+    const ClusterState *state = &measures->state;
+    Quantities reserved_idle = {0};
+    Quantities excess = {0};
+
+    for (AgentId id = 0; id < state->agents.count; id++) {
+        SettledAgent agent = unheld_on(state, id);
+
+        ITEMS_EACH (item, agent.idle)
+            reserved_idle.of[item->name] += item->traits & TRAIT_RESERVED ? item->amount : 0;
+        quantities_count(&excess, agent.excess, 0, 1);
+    }
+    NAMES_EACH (name, state->names) {
+        g_assert(measures->cluster.total.level.of[name] == state->total.of[name]);
+        g_assert(measures->cluster.reserved_idle.level.of[name] == reserved_idle.of[name]);
+        g_assert(measures->cluster.excess.level.of[name] == excess.of[name]);
+    }
+}
+
+static void check_share(const Account *account, const ShareBase *base)
+{
+    g_assert(account->share == dominant_share(&account->used.level, base));
+}
+
+void holdings_check(const Measures *measures)
+{
+    const ClusterState *state = &measures->state;
+    ShareBase base;
+
+    VEC_EACH (framework, state->present)
+        SUBSCRIPTIONS_EACH (subscription, *framework)
+            NAMES_EACH (name, state->names) {
+                g_assert(settled_of(subscription)->used.of[name] == subscription->used.of[name]);
+                g_assert(settled_of(subscription)->offered.of[name] == subscription->offered.of[name]);
+            }
+    check_unheld(measures);
+    share_base_set(&base, &state->total, state->scalar_names);
+    VEC_EACH (framework, measures->frameworks)
+        check_share(&(*framework)->account, &base);
+    VEC_EACH (role, measures->roles)
+        check_share(&(*role)->account, &base);
 }

@@ -140,7 +140,7 @@ void ideal_step(Measures *measures, SimTime time)
     do {
         measures->ideal_from = measures->ideal_until;
         measures->ideal_until += step_length(measures);
-    } while (is_idle && measures->ideal_until <= time);
+    } while (is_idle && !measures->state.pool->test.no_short_cuts && measures->ideal_until <= time);
 }
 
 void ideal_close(Measures *measures)

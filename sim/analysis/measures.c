@@ -178,10 +178,21 @@ static void pool_entries(Measures *measures)
     }
 }
 
-static void close_accounts(Measures *measures)
+/* Takes up the changes of an instant. */
+static void settle(Measures *measures)
 {
     holdings_settle(measures);
     supply_settle(measures->demands->supply);
+    if (G_UNLIKELY(measures->state.pool->test.check_caches) && !measures->state.is_from_file) {
+        state_check(&measures->state);
+        holdings_check(measures);
+        supply_check(measures->demands->supply);
+    }
+}
+
+static void close_accounts(Measures *measures)
+{
+    settle(measures);
     samples_close(measures);
     ideal_close(measures);
     work_close(measures);
@@ -288,7 +299,7 @@ static inline void see(Measures *measures, const Event *event)
         state_apply(&measures->state, event);
     } else if (event->type == EVENT_CALL) {
         see_call(measures, event);
-        state_see_call(&measures->state, event);
+        state_apply(&measures->state, event);
     } else if (event->type == EVENT_FILTER_SET) {
         activity->counts[DID_FILTERS_SET] += event_times(event);
         activity->live_filters += event_times(event);
@@ -314,8 +325,7 @@ static inline void pass_time(Measures *measures, SimTime time)
 
 static void move_clock(Measures *measures, SimTime time)
 {
-    holdings_settle(measures);
-    supply_settle(measures->demands->supply);
+    settle(measures);
     for (SimTime lapse; (lapse = demands_next_lapse(measures->demands)) <= time;) {
         pass_time(measures, lapse);
         demands_lapse(measures->demands);

@@ -328,6 +328,20 @@ static void search_agents(Moment *moment)
         search_rooms(moment, rooms, count);
 }
 
+/* With no short cuts, each suspect that is left is tried on each agent. That is not counted as work, which sets the
+ * times of later observations. */
+static void search_agents_plainly(const Moment *moment)
+{
+    const ClusterState *state = &moment->measures->state;
+    uint64_t work = moment->search->work;
+
+    VEC_EACH (demand, moment->suspects)
+        for (AgentId id = 0; id < state->agents.count; id++)
+            if (has_idle_room(moment, *demand, NULL, id))
+                starve_beside_idle_room(moment, *demand);
+    moment->search->work = work;
+}
+
 /* The frameworks that contend for the same agents: those that want, or have, more than their fair share. */
 typedef struct {
     double share, fair_share;
@@ -441,6 +455,8 @@ void starvation_find(StarvationSearch *search, const Measures *measures, SimTime
     chain_releases(&moment);
     find_suspects(&moment);
     search_agents(&moment);
+    if (measures->state.pool->test.no_short_cuts)
+        search_agents_plainly(&moment);
     search_shares(&moment);
     for (uint32_t i = 0; i < search->releases.count; i++)
         search->last_releases.at[fifo_at(search->releases, i)->agent] = 0;

@@ -218,6 +218,16 @@ void supply_settle(Supply *supply)
     supply->edition.version++;
 }
 
+void supply_check(Supply *supply)
+{
+    for (AgentId id = 0; id < supply->state->agents.count; id++) {
+        const AgentState *agent = &supply->state->agents.at[id];
+
+        g_assert((id < supply->class_of.count ? supply->class_of.at[id] : 0) ==
+                 (agent->active ? find_class(supply, agent) + 1 : 0));
+    }
+}
+
 static void count_slots(void *hash G_GNUC_UNUSED, void *object, void *context)
 {
     const Supply *supply = context;

@@ -28,6 +28,9 @@ void supply_expect(Supply *supply, Constraints *constraints);
 /* Takes up those changes, before the clock moves on. */
 void supply_settle(Supply *supply);
 
+/* For tests, once it is settled: aborts unless each agent is in the class that it would be given now. */
+void supply_check(Supply *supply);
+
 /* Sites last while the layout stays the same, and their slots while the version does. Neither is ever 0. */
 typedef struct {
     uint64_t layout, version;

@@ -17,13 +17,18 @@ const char *input_name(const char *path)
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
 }
 
+static bool stat_input(const char *name, struct stat *status)
+{
+    return (strcmp(name, input_name("-")) == 0 ? fstat(STDIN_FILENO, status) : stat(name, status)) == 0;
+}
+
 bool input_is_at(const char *name, const char *path)
 {
     struct stat input;
     struct stat other;
 
-    return (strcmp(name, input_name("-")) == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-           stat(path, &other) == 0 && input.st_dev == other.st_dev && input.st_ino == other.st_ino;
+    return stat_input(name, &input) && stat(path, &other) == 0 && input.st_dev == other.st_dev &&
+           input.st_ino == other.st_ino;
 }
 
 char *input_dup_stem(const char *name)
@@ -42,9 +47,11 @@ char *input_dup_stem(const char *name)
     return g_utf8_make_valid(file, (gssize)MIN(length, LONGEST_STEM));
 }
 
-/* Looking ahead spares the memory, where the file can be read twice. */
-static bool is_known_to_be_too_large(gzFile file)
+/* Knowing spares the memory. A gzipped file tells its size only by being unpacked, if it can be read twice. */
+static bool is_known_to_be_too_large(gzFile file, off_t stored_size)
 {
+    if (gzdirect(file))
+        return stored_size > MOST_BYTES;
     if (gzrewind(file) != 0)
         return false;
 
@@ -53,9 +60,9 @@ static bool is_known_to_be_too_large(gzFile file)
     return goes_on;
 }
 
-static bool read_all(gzFile file, const char *name, GString *text, GError **error)
+static bool read_all(gzFile file, off_t stored_size, const char *name, GString *text, GError **error)
 {
-    bool is_too_large = is_known_to_be_too_large(file);
+    bool is_too_large = is_known_to_be_too_large(file, stored_size);
     int got;
     int status;
 
@@ -83,7 +90,10 @@ GString *input_read(const char *path, GError **error)
         (void)fail_input(error, "%s: %s", input_name(path), g_strerror(errno));
         return NULL;
     }
-    bool done = read_all(file, input_name(path), text, error);
+
+    struct stat stored;
+    bool is_regular = stat_input(input_name(path), &stored) && S_ISREG(stored.st_mode);
+    bool done = read_all(file, is_regular ? stored.st_size : 0, input_name(path), text, error);
     gzclose(file);
     return done ? g_steal_pointer(&text) : NULL;
 }

@@ -1,7 +1,7 @@
 #include "events/filter_book.h"
 
 /* Of equal filters, the one that is due first. */
-static void end_filter(LiveFilters *filters, const Event *event)
+static bool end_filter(LiveFilters *filters, const Event *event)
 {
     LiveFilter *first = NULL;
 
@@ -11,21 +11,21 @@ static void end_filter(LiveFilters *filters, const Event *event)
             first = filter;
     if (first)
         vec_remove(*filters, (uint32_t)(first - filters->at));
+    return first != NULL;
 }
 
-void filter_book_apply(FilterBook *book, const Event *event)
+bool filter_book_apply(FilterBook *book, const Event *event)
 {
     if (event->type == EVENT_MASTER_FAILED)
         filter_book_clear(book);
     if (!event_in(event, CLASS_FILTER))
-        return;
+        return true;
     vec_cover(book->agents, event->agent);
-    if (event->type == EVENT_FILTER_SET)
-        *vec_add(book->agents.at[event->agent]) =
-            (LiveFilter){event->framework, event->role, event->resources,
-                         event->time + CLAMP(event->length, -TIME_LIMIT, TIME_LIMIT)};
-    else
-        end_filter(&book->agents.at[event->agent], event);
+    if (event->type != EVENT_FILTER_SET)
+        return end_filter(&book->agents.at[event->agent], event);
+    *vec_add(book->agents.at[event->agent]) = (LiveFilter){event->framework, event->role, event->resources,
+                                                           event->time + CLAMP(event->length, -TIME_LIMIT, TIME_LIMIT)};
+    return true;
 }
 
 void filter_book_mark(const FilterBook *book)

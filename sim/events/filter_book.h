@@ -13,24 +13,17 @@ typedef struct {
 
 typedef VEC(LiveFilter) LiveFilters;
 
-/* A zeroed one is empty. */
+/* By agent, in the order in which they were set. A zeroed one is empty. Its owner must mark it. */
 typedef struct {
     VEC(LiveFilters) agents;
 } FilterBook;
 
-void filter_book_apply(FilterBook *book, const Event *event);
+/* False if @event ends a filter that the book does not have. */
+bool filter_book_apply(FilterBook *book, const Event *event);
 void filter_book_mark(const FilterBook *book);
 void filter_book_clear(FilterBook *book);
 
 static inline LiveFilters filter_book_of(const FilterBook *book, AgentId agent)
 {
     return agent < book->agents.count ? book->agents.at[agent] : (LiveFilters){0};
-}
-
-static inline void filter_book_prefetch(const FilterBook *book, AgentId agent)
-{
-    LiveFilters filters = filter_book_of(book, agent);
-
-    for (uint32_t i = 0; i < MIN(filters.capacity, 6); i += 2)
-        __builtin_prefetch(&filters.at[i]);
 }

@@ -79,7 +79,7 @@ void state_retire_frameworks(ClusterState *state)
 
 JobState *state_job(ClusterState *state, JobId id)
 {
-    if (!state->last_job || state->last_job->id != id)
+    if (!state->last_job || state->last_job->id != id || state->pool->test.no_short_cuts)
         state->last_job = g_hash_table_lookup(state->jobs, GUINT_TO_POINTER(id));
     return state->last_job;
 }
@@ -145,9 +145,20 @@ static inline SubscriptionState *touch_subscription(ClusterState *state, const E
     return subscription;
 }
 
-static inline const Resources *changed_by(ResourcePool *pool, const Resources *set, const Resources *by, Amount sign)
+static void overdraw(ClusterState *state)
 {
-    return sign > 0 ? resources_add(pool, set, by) : resources_subtract(pool, set, by);
+    g_assert(state->is_from_file);
+    state->is_overdrawn = true;
+}
+
+static inline const Resources *changed_by(ClusterState *state, const Resources *held, const Resources *by, Amount sign)
+{
+    if (sign > 0)
+        return resources_add(state->pool, held, by);
+    if (!state->is_from_file || resources_contain(held, by))
+        return resources_deduct(state->pool, held, by);
+    overdraw(state);
+    return held;
 }
 
 const Resources *state_offered(const ClusterState *state, AgentId agent)
@@ -181,7 +192,7 @@ static void change_offer_at(ClusterState *state, const Event *event, Subscriptio
     OfferState *first = &state->first_offers.at[on_agent.agent];
     OfferState *offer = offer_of(agent, first, event->framework, event->role);
 
-    offer->resources = changed_by(state->pool, offer->resources, on_agent.resources, sign);
+    offer->resources = changed_by(state, offer->resources, on_agent.resources, sign);
     if (offer->resources == NO_RESOURCES && agent->more_offers.count > 0)
         *offer = agent->more_offers.at[--agent->more_offers.count];
     first->needs_agent = agent->irregular || agent->more_offers.count > 0;
@@ -207,7 +218,7 @@ static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const
     PER_AGENT_EACH (on_agent, per_agent) {
         const Resources *resources = on_agent->resources;
         OfferState *offer = &offers[on_agent->agent];
-        /* Mostly it is the agent's only offer, and comes or goes whole. */
+        /* Mostly it is the agent's only offer, and comes or goes whole. With no short cuts, each needs its agent. */
         bool is_whole = sign > 0
                             ? offer->resources == NO_RESOURCES
                             : offer->resources == resources && offer->framework == framework && offer->role == role;
@@ -237,7 +248,7 @@ static void change_used(ClusterState *state, const Event *event, Amount sign)
     AgentState *agent = touch_agent(state, event->agent);
     SubscriptionState *subscription = touch_subscription(state, event);
 
-    agent->used = changed_by(state->pool, agent->used, event->resources, sign);
+    agent->used = changed_by(state, agent->used, event->resources, sign);
     quantities_count(&subscription->used, event->resources, 0, sign);
     subscription->running += (uint64_t)sign;
 }
@@ -253,7 +264,7 @@ static void set_total(ClusterState *state, AgentId id, const Resources *total, b
         state->scalar_names |= item->traits & TRAIT_MEMBERS ? 0 : NAME_BIT(item->name);
     }
     agent->total = total;
-    agent->irregular |= irregular || total->traits & TRAIT_RESERVED;
+    agent->irregular |= irregular || state->pool->test.no_short_cuts || total->traits & TRAIT_RESERVED;
     state->first_offers.at[id].needs_agent |= agent->irregular;
     touch_agent(state, id);
     state->total_changed = true;
@@ -318,6 +329,7 @@ static void convert(ClusterState *state, const Event *event)
     JobId id;
     uint32_t index;
 
+    /* An agent that has shrunk may lack some of what is converted on an earlier offer. */
     set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
               true);
     if (event->framework != NO_ID) {
@@ -343,6 +355,8 @@ static void move_task(ClusterState *state, const Event *event)
         change_waiting(state, job, -1);
         job->waiting_for_home -= task->has_home;
     } else {
+        if (task->agent != event->agent || task->role != event->role || task->resources != event->resources)
+            overdraw(state);
         change_used(state, event, -1);
     }
 
@@ -452,7 +466,7 @@ static void change_master(ClusterState *state, const Event *event)
         forget_offers(*framework);
 }
 
-void state_see_call(ClusterState *state, const Event *event)
+static void see_call(ClusterState *state, const Event *event)
 {
     if (event->call == CALL_REMOVE_FRAMEWORK)
         forget_offers(state->frameworks.at[event->framework]);
@@ -474,7 +488,7 @@ void state_apply(ClusterState *state, const Event *event)
         state_subscription(state, event->framework, event->role)->offers = event->count;
         break;
     case EVENT_CALL:
-        state_see_call(state, event);
+        see_call(state, event);
         break;
     case EVENT_TASK_HOME:
         set_home(state_job(state, event->job), event->task, event->agent);

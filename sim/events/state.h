@@ -102,6 +102,10 @@ typedef struct {
     uint32_t silent_agents, unregistered_agents;
     NameSet names, scalar_names; /* that any agent has had */
 
+    /* An event that takes what is not held aborts, unless the reader has set the first of these. The second is then
+     * set, and the state is safe to use but wrong. */
+    bool is_from_file, is_overdrawn;
+
     /* For the reader to take up and empty. */
     VEC(SubscriptionState *) changed_subscriptions;
     VEC(AgentId) changed_agents;
@@ -113,9 +117,6 @@ void state_clear(ClusterState *state);
 void state_mark(const ClusterState *state);
 void state_apply(ClusterState *state, const Event *event);
 
-/* The same for an EVENT_CALL, of which there are many and few matter. */
-void state_see_call(ClusterState *state, const Event *event);
-
 /* admit.c: whether an event from outside, such as a recording, names only what there is. */
 bool state_admits(ClusterState *state, const Event *event);
 
@@ -124,6 +125,9 @@ void state_change_contact(ClusterState *state, const Event *event);
 
 /* snapshot.c: adds to @log events that would bring an empty state to this one. */
 void state_describe(const ClusterState *state, EventLog *log);
+
+/* check.c: aborts unless every sum and count is what the agents and the tasks add up to. */
+void state_check(const ClusterState *state);
 
 /* Frees what is kept of frameworks that have left. The lists of changes must be empty. */
 void state_retire_frameworks(ClusterState *state);

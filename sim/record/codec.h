@@ -7,6 +7,7 @@
 #include "events/log.h"
 #include "events/packed.h"
 #include "record/attachments.h"
+#include "record/set_numbers.h"
 
 enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
 
@@ -27,34 +28,39 @@ enum {
 /* The numbers of resource sets. Each further one is spelled out where it is first used. */
 enum { SET_ABSENT, SET_EMPTY, FIRST_SET };
 
+/* @time, @agent, @set, @row and @last are what a Decoder will have after the same bytes. @numbers and @row keep no set
+ * alive: they are emptied when the pool has had more than @collections. */
 typedef struct {
     ResourcePool *pool;
-    uint32_t block; /* a number that no other encoder on this pool has used */
     Bytes main, places;
-    uint64_t count;
+    uint64_t count; /* of events, with each of a row */
     SimTime time;
     AgentId agent;
     uint32_t set, next_set;
+    SetNumbers numbers;
     VEC(AgentResources) row;
-    uint64_t row_collections; /* the pool's, when that was written */
+    uint64_t collections;
     Event last[EVENT_TYPES];
 } Encoder;
 
-/* Keeps its buffers from the last block. */
-void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block);
+/* @encoder is zeroed, or keeps its buffers from the last block. */
+void encoder_begin(Encoder *encoder, ResourcePool *pool);
 void encoder_add(Encoder *encoder, const Event *events, size_t count);
 
 /* The block's content, which lasts until the next encoder_begin(). */
 const Bytes *encoder_finish(Encoder *encoder);
 void encoder_clear(Encoder *encoder);
 
+/* @sets and @texts are by number, and equally long. A set that decoder_mark() has let go is NULL until it is next used.
+ */
 typedef struct {
-    ResourcePool *pool; /* which must not be collected within a block */
+    ResourcePool *pool;
     AttachmentReader *attachments;
     Cursor main, places;
     SimTime time;
     AgentResources place;
     VEC(const Resources *) sets;
+    VEC(const char *) texts; /* in the block */
     VEC(AgentResources) row; /* the first place is that of the event that begins it */
     AgentResourcesList per_agent;
     uint32_t row_of_calls; /* how many further calls the last event stood for */
@@ -65,6 +71,9 @@ void decoder_begin(Decoder *decoder, AttachmentReader *attachments, Cursor conte
 
 /* The next event, or row of them, which lasts until the next call. NULL at the end, or on a fault. */
 const Event *decoder_next(Decoder *decoder);
+
+/* Before a collection, between two events. */
+void decoder_mark(Decoder *decoder);
 
 static inline bool decoder_failed(const Decoder *decoder)
 {

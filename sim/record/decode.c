@@ -14,10 +14,12 @@ void decoder_begin(Decoder *decoder, AttachmentReader *attachments, Cursor conte
     *decoder = (Decoder){.pool = attachments->pool,
                          .attachments = attachments,
                          .sets = decoder->sets,
+                         .texts = decoder->texts,
                          .row = decoder->row,
                          .main = {content.next, middle, content.failed},
                          .places = {middle, content.end, false}};
-    decoder->sets.count = decoder->row.count = 0;
+    decoder->sets.count = decoder->texts.count = decoder->row.count = 0;
+    vec_cover(decoder->texts, SET_EMPTY);
     *vec_add(decoder->sets) = NULL;
     *vec_add(decoder->sets) = NO_RESOURCES;
 }
@@ -25,7 +27,17 @@ void decoder_begin(Decoder *decoder, AttachmentReader *attachments, Cursor conte
 void decoder_clear(Decoder *decoder)
 {
     vec_free(decoder->sets);
+    vec_free(decoder->texts);
     vec_free(decoder->row);
+}
+
+void decoder_mark(Decoder *decoder)
+{
+    resources_mark(decoder->place.resources);
+    for (uint32_t i = 1; i < decoder->row.count; i++)
+        resources_mark(decoder->row.at[i].resources);
+    for (uint32_t i = FIRST_SET; i < decoder->sets.count; i++)
+        decoder->sets.at[i] = NULL;
 }
 
 static inline int64_t get_change(Cursor *cursor, int64_t last)
@@ -61,19 +73,28 @@ static inline void get_changes(Decoder *decoder, unsigned changes, Event *event)
     }
 }
 
+static const Resources *parse_set(Decoder *decoder, uint64_t number)
+{
+    if (number == decoder->sets.count) {
+        *vec_add(decoder->texts) = get_text(&decoder->main);
+        *vec_add(decoder->sets) = NULL;
+    }
+
+    const Resources *set =
+        number < decoder->sets.count ? resources_parse(decoder->pool, decoder->texts.at[number], NULL) : NULL;
+    if (set)
+        decoder->sets.at[number] = set;
+    decoder->main.failed |= !set;
+    return set;
+}
+
 static inline AgentResources get_place(Decoder *decoder)
 {
     AgentId agent = (AgentId)(get_number(&decoder->places) - 1);
-    uint64_t set = get_number(&decoder->places);
+    uint64_t number = get_number(&decoder->places);
+    const Resources *set = number < decoder->sets.count ? decoder->sets.at[number] : NULL;
 
-    if (G_UNLIKELY(set >= decoder->sets.count)) {
-        const Resources *parsed = resources_parse(decoder->pool, get_text(&decoder->main), NULL);
-
-        decoder->main.failed |= set > decoder->sets.count || !parsed;
-        set = decoder->sets.count;
-        *vec_add(decoder->sets) = parsed;
-    }
-    return (AgentResources){decoder->sets.at[set], agent};
+    return (AgentResources){G_LIKELY(set) || number == SET_ABSENT ? set : parse_set(decoder, number), agent};
 }
 
 static void get_row(Decoder *decoder, Event *event)

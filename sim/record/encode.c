@@ -4,15 +4,24 @@
 
 enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
 
-void encoder_begin(Encoder *encoder, ResourcePool *pool, uint32_t block)
+static void forget_sets(Encoder *encoder)
+{
+    set_numbers_empty(&encoder->numbers);
+    set_numbers_add(&encoder->numbers, NO_RESOURCES, SET_EMPTY);
+    encoder->row.count = 0;
+    encoder->collections = encoder->pool->collections;
+}
+
+void encoder_begin(Encoder *encoder, ResourcePool *pool)
 {
     *encoder = (Encoder){.pool = pool,
-                         .block = block,
                          .main = encoder->main,
                          .places = encoder->places,
+                         .numbers = encoder->numbers,
                          .row = encoder->row,
                          .next_set = FIRST_SET};
-    encoder->main.count = encoder->places.count = encoder->row.count = 0;
+    forget_sets(encoder);
+    encoder->main.count = encoder->places.count = 0;
     put_bytes(&encoder->main, (uint8_t[LENGTH_BYTES]){0}, LENGTH_BYTES);
 }
 
@@ -21,6 +30,7 @@ void encoder_clear(Encoder *encoder)
     vec_free(encoder->main);
     vec_free(encoder->places);
     vec_free(encoder->row);
+    set_numbers_clear(&encoder->numbers);
 }
 
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
@@ -67,18 +77,17 @@ static inline uint8_t *write_changes(Encoder *encoder, uint8_t *out, unsigned ch
     return out;
 }
 
-static inline uint32_t number_of(Encoder *encoder, const Resources *resources, bool *is_new)
+static inline uint32_t number_of(Encoder *encoder, const Resources *set, bool *is_new)
 {
-    Resources *set = (Resources *)resources;
+    if (!set)
+        return SET_ABSENT;
 
-    if (!set || set == NO_RESOURCES)
-        return set ? SET_EMPTY : SET_ABSENT;
-    if (G_UNLIKELY(set->recorded_in != encoder->block)) {
-        set->recorded_in = encoder->block;
-        set->recorded_as = encoder->next_set++;
-        *is_new = true;
-    }
-    return set->recorded_as;
+    const SetNumber *slot = set_numbers_find(&encoder->numbers, set);
+    if (G_LIKELY(slot->set))
+        return slot->number;
+    set_numbers_add(&encoder->numbers, set, encoder->next_set);
+    *is_new = true;
+    return encoder->next_set++;
 }
 
 static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bool is_new_set)
@@ -123,8 +132,7 @@ static bool repeats_last_row(const Encoder *encoder, AgentResourcesList per_agen
 {
     const AgentResources *last = encoder->row.at;
 
-    /* After a collection, another set may be at the same address. */
-    if (per_agent.count != encoder->row.count || encoder->row_collections != encoder->pool->collections)
+    if (per_agent.count != encoder->row.count)
         return false;
     for (uint32_t i = 0; i < per_agent.count; i++)
         if (per_agent.at[i].agent != last[i].agent || per_agent.at[i].resources != last[i].resources)
@@ -134,22 +142,15 @@ static bool repeats_last_row(const Encoder *encoder, AgentResourcesList per_agen
 
 static void put_places(Encoder *encoder, AgentResourcesList per_agent)
 {
-    const uint32_t block = encoder->block;
-
     vec_reserve(encoder->places, encoder->places.count + per_agent.count * 2 * LONGEST_VARINT);
 
     uint8_t *place = encoder->places.at + encoder->places.count;
     PER_AGENT_EACH (on_agent, per_agent) {
-        const Resources *resources = on_agent->resources;
-        uint32_t set = resources->recorded_as;
+        bool is_new_set = false;
+        uint32_t set = number_of(encoder, on_agent->resources, &is_new_set);
 
-        if (G_UNLIKELY(resources->recorded_in != block)) {
-            bool is_new_set = false;
-
-            set = number_of(encoder, resources, &is_new_set);
-            if (is_new_set)
-                put_text(&encoder->main, resources_get_text(encoder->pool, resources));
-        }
+        if (G_UNLIKELY(is_new_set))
+            put_text(&encoder->main, resources_get_text(encoder->pool, on_agent->resources));
         place = write_varint(write_varint(place, on_agent->agent + 1), set);
     }
     encoder->places.count = (uint32_t)(place - encoder->places.at);
@@ -171,11 +172,12 @@ static void add_row(Encoder *encoder, const Event *event)
     vec_reserve(encoder->row, per_agent.count);
     memcpy(encoder->row.at, per_agent.at, per_agent.count * sizeof(AgentResources));
     encoder->row.count = per_agent.count;
-    encoder->row_collections = encoder->pool->collections;
 }
 
 void encoder_add(Encoder *encoder, const Event *events, size_t count)
 {
+    if (encoder->collections != encoder->pool->collections) /* another set may now be at the same address */
+        forget_sets(encoder);
     for (const Event *event = events; event < events + count; event++) {
         add_event(encoder, event);
         if (event->per_agent)

@@ -17,14 +17,13 @@ struct Recorder {
     const Measures *measures;
     BlockWriter *writer;
     Encoder encoder;
-    uint32_t blocks;
     size_t block_bytes;
     uint64_t events_to_snapshot;
 };
 
 static void begin_block(Recorder *recorder)
 {
-    encoder_begin(&recorder->encoder, recorder->measures->state.pool, ++recorder->blocks);
+    encoder_begin(&recorder->encoder, recorder->measures->state.pool);
 }
 
 Recorder *recorder_new(const char *folder, const Trace *trace, const Measures *measures, GError **error)

@@ -27,7 +27,7 @@ Recording *recording_open(const char *folder, GError **error)
     g_autoptr(Recording) recording = g_new0(Recording, 1);
 
     recording->pool = pool_new();
-    state_init(&recording->state, recording->pool);
+    recording_rewind(recording);
     if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
         (void)fail_input(
             error,
@@ -47,6 +47,16 @@ void recording_free(Recording *recording)
     state_clear(&recording->state);
     pool_free(recording->pool);
     g_free(recording);
+}
+
+void recording_rewind(Recording *recording)
+{
+    if (recording->state.pool)
+        state_clear(&recording->state);
+    state_init(&recording->state, recording->pool);
+    recording->state.is_from_file = true;
+    recording->now = 0;
+    recording->stop = false;
 }
 
 SimTime recording_end(const Recording *recording)
@@ -73,7 +83,22 @@ static void play_one_by_one(Recording *recording, const Event *row, const Listen
     }
 }
 
-bool recording_play_content(Recording *recording, Cursor content, SimTime until, const Listener *listener)
+static bool takes_whole(const Recording *recording, const Event *row, const Listener *listener)
+{
+    return listener->takes_row && !recording->pool->test.no_short_cuts && listener->takes_row(listener->listener, row);
+}
+
+static void collect(Recording *recording, const Listener *listener)
+{
+    state_mark(&recording->state);
+    decoder_mark(&recording->decoder);
+    if (listener->mark)
+        listener->mark(listener->listener);
+    pool_sweep(recording->pool);
+}
+
+/* False if the block's content is not valid. */
+static bool play_content(Recording *recording, Cursor content, SimTime until, const Listener *listener)
 {
     ClusterState *state = &recording->state;
 
@@ -86,17 +111,15 @@ bool recording_play_content(Recording *recording, Cursor content, SimTime until,
         if (!state_admits(state, event) || (event->time < recording->now && !recording->in_snapshot) ||
             event->time > recording->facts.settings.duration)
             return false;
-        if (!event->per_agent || (listener->takes_row && listener->takes_row(listener->listener, event)))
+        if (!event->per_agent || takes_whole(recording, event, listener))
             play(recording, event, listener);
         else
             play_one_by_one(recording, event, listener);
         recording->now = MAX(recording->now, event->time);
-    }
-    if (pool_wants_collection(recording->pool)) {
-        state_mark(state);
-        if (listener->mark)
-            listener->mark(listener->listener);
-        pool_sweep(recording->pool);
+        if (state->is_overdrawn && !recording->stop) /* a listener that stops may say better what is wrong */
+            return false;
+        if (pool_wants_collection(recording->pool))
+            collect(recording, listener);
     }
     return !decoder_failed(&recording->decoder);
 }
@@ -106,7 +129,7 @@ bool recording_play(Recording *recording, SimTime from, SimTime until, const Lis
     BlockReader *blocks = &recording->blocks;
     uint32_t first = 1;
 
-    for (uint32_t i = 1; i < blocks->blocks.count; i++)
+    for (uint32_t i = 1; i < blocks->blocks.count && !recording->pool->test.no_short_cuts; i++)
         if (blocks->blocks.at[i].kind == BLOCK_SNAPSHOT && blocks->blocks.at[i].time < from)
             first = i;
     for (uint32_t i = first; i < blocks->blocks.count && !recording->stop; i++) {
@@ -118,7 +141,7 @@ bool recording_play(Recording *recording, SimTime from, SimTime until, const Lis
             continue;
         if (!block_read(blocks, entry, &content, error))
             return false;
-        if (!recording_play_content(recording, content, until, listener))
+        if (!play_content(recording, content, until, listener))
             return block_fail_damaged(blocks, entry->offset, error);
     }
     return recording->stop || !blocks->is_damaged || block_fail_damaged(blocks, blocks->end, error);

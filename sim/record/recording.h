@@ -8,13 +8,15 @@
 typedef struct {
     /* Sees each event before it is applied to the recording's state. */
     void (*see)(void *listener, const Event *event);
-    /* Marks the resource sets that it holds, and forgets any others. May be NULL. */
+    /* Marks the resource sets that it holds, and forgets any others. It is called between any two events. May be
+     * NULL. */
     void (*mark)(void *listener);
     void *listener;
     /* Whether it can take this row of events whole. If NULL, it sees them one by one. */
     bool (*takes_row)(void *listener, const Event *row);
 } Listener;
 
+/* @state is what the events played so far imply, and each of them has passed state_admits(). */
 typedef struct {
     ResourcePool *pool;
     RunFacts facts;
@@ -34,8 +36,8 @@ void recording_free(Recording *recording);
 /* Plays, once, the events up to and including @until. It may skip those before @from, by way of a snapshot. */
 bool recording_play(Recording *recording, SimTime from, SimTime until, const Listener *listener, GError **error);
 
-/* Plays one block's content; false if that is not valid. */
-bool recording_play_content(Recording *recording, Cursor content, SimTime until, const Listener *listener);
+/* Empties the state, so that it can be played again. */
+void recording_rewind(Recording *recording);
 
 static inline bool recording_is_complete(const Recording *recording)
 {

@@ -3,18 +3,15 @@
 #include "events/filter_book.h"
 #include "replay/bag.h"
 
+/* What one subscription has on an agent. One that has nothing may be taken over by another. */
 typedef struct {
     FrameworkId framework;
     const RolePath *role;
     Bag offered, used;
 } Holder;
 
+/* @held is the sum of the holders' bags. */
 typedef struct {
-    /* Most offers come back whole, and the same is then offered again. Such an offer stays out of the bags. */
-    const Resources *fits; /* it was found to be free, and the bags have not changed since; or NULL */
-    const RolePath *role;  /* in which that is on offer; NULL if it is not */
-    FrameworkId framework;
-
     uint32_t unheard_updates; /* until the allocator has heard of a new total, it may offer from the old one */
     bool silent, unregistered;
     Bag total, held;
@@ -70,8 +67,12 @@ void audit_free(Audit *audit)
 void audit_mark(const Audit *audit)
 {
     filter_book_mark(&audit->filters);
-    VEC_EACH (agent, audit->agents)
-        resources_mark(agent->fits);
+}
+
+static AuditedAgent *agent_of(Audit *audit, const Event *event)
+{
+    vec_cover(audit->agents, event->agent);
+    return &audit->agents.at[event->agent];
 }
 
 static Holder *holder_of(AuditedAgent *agent, const Event *event)
@@ -118,35 +119,17 @@ static bool is_filtered(Audit *audit, const Event *offer)
     return false;
 }
 
-static void update_bags(AuditedAgent *agent)
+/* Adds @resources to what is held, and returns whether they were free. */
+static bool hold(AuditedAgent *agent, const Resources *resources, bool within_total)
 {
-    if (agent->role) {
-        bag_put(&holder_of(agent, &(Event){.framework = agent->framework, .role = agent->role})->offered, agent->fits);
-        bag_put(&agent->held, agent->fits);
-    }
-    agent->role = NULL;
-    agent->fits = NULL;
-}
-
-static bool is_free(AuditedAgent *agent, const Resources *resources, bool within_total)
-{
-    bool has_room =
-        bag_put(&agent->held, resources) && (!within_total || bag_has_room(&agent->total, &agent->held, resources));
-
-    bag_take(&agent->held, resources);
-    return has_room;
+    return bag_put(&agent->held, resources) && (!within_total || bag_has_room(&agent->total, &agent->held, resources));
 }
 
 static const char *see_offer(Audit *audit, AuditedAgent *agent, const Event *offer)
 {
-    if (agent->role || agent->fits != offer->resources) {
-        update_bags(agent);
-        if (!is_free(agent, offer->resources, agent->unheard_updates == 0))
-            return "it offers what is already held, or what the agent does not have";
-    }
-    agent->fits = offer->resources;
-    agent->role = offer->role;
-    agent->framework = offer->framework;
+    if (!hold(agent, offer->resources, agent->unheard_updates == 0))
+        return "it offers what is already held, or what the agent does not have";
+    bag_put(&holder_of(agent, offer)->offered, offer->resources);
     if (audit->is_paused || agent->unregistered)
         return audit->is_paused ? "allocation is paused" : "the agent has yet to register";
     if (!takes_offers(audit, offer))
@@ -167,8 +150,9 @@ static const char *see_conversion(Audit *audit, AuditedAgent *agent, const Event
 {
     if (event->framework == NO_ID) {
         const Resources *consumed = conversion_of(audit->pool, event->conversion, event->resources).consumed;
-        bool was_free = is_free(agent, consumed, true);
+        bool was_free = hold(agent, consumed, true);
 
+        bag_take(&agent->held, consumed);
         convert(audit, &agent->total, event->conversion, event->resources);
         return was_free ? NULL : "it converts what is not free";
     }
@@ -207,16 +191,14 @@ static void see_framework_call(Audit *audit, const Event *call)
             framework->suppressed[i] = call->call == CALL_SUPPRESS;
 }
 
-static void see_call(Audit *audit, AuditedAgent *agent, const Event *call)
+static void see_call(Audit *audit, const Event *call)
 {
-    if (call_in(call->call, CLASS_SUPPRESSION | CLASS_FRAMEWORK)) {
+    if (call_in(call->call, CLASS_SUPPRESSION | CLASS_FRAMEWORK))
         see_framework_call(audit, call);
-    } else if (call->call == CALL_UPDATE_AGENT && agent->unheard_updates > 0) {
-        update_bags(agent);
-        agent->unheard_updates--;
-    } else if (call->call == CALL_PAUSE || call->call == CALL_RESUME) {
+    else if (call->call == CALL_UPDATE_AGENT && agent_of(audit, call)->unheard_updates > 0)
+        agent_of(audit, call)->unheard_updates--;
+    else if (call->call == CALL_PAUSE || call->call == CALL_RESUME)
         audit->is_paused = call->call == CALL_PAUSE;
-    }
 }
 
 static const char *see_launch(AuditedAgent *agent, const Event *event)
@@ -229,10 +211,11 @@ static const char *see_launch(AuditedAgent *agent, const Event *event)
     return bag_take(&holder->offered, event->resources) ? NULL : "it uses what is not on offer";
 }
 
-static const char *see_change_of_bags(Audit *audit, AuditedAgent *agent, const Event *event)
+static const char *see_on_agent(Audit *audit, AuditedAgent *agent, const Event *event)
 {
-    update_bags(agent);
     switch (event->type) {
+    case EVENT_OFFER:
+        return see_offer(audit, agent, event);
     case EVENT_DECLINE:
     case EVENT_LEFTOVER:
     case EVENT_RESCIND:
@@ -272,59 +255,41 @@ static const char *see_change_of_bags(Audit *audit, AuditedAgent *agent, const E
     }
 }
 
-static inline const char *see(Audit *audit, const Event *event)
+static void see_on_cluster(Audit *audit, const Event *event)
 {
-    AgentId id = event->agent == NO_ID ? 0 : event->agent;
-
-    vec_cover(audit->agents, id);
-    filter_book_apply(&audit->filters, event);
-
-    AuditedAgent *agent = &audit->agents.at[id];
-    switch (event->type) {
-    case EVENT_OFFER:
-        return see_offer(audit, agent, event);
-    case EVENT_DECLINE:
-        if (agent->fits != event->resources || agent->role != event->role || agent->framework != event->framework)
-            break;
-        agent->role = NULL;
-        return NULL;
-    case EVENT_CALL:
-        see_call(audit, agent, event);
-        return NULL;
-    case EVENT_FILTER_SET:
-    case EVENT_FILTER_EXPIRED:
-    case EVENT_FILTER_CLEARED:
-        return NULL;
-    case EVENT_PASS:
+    if (event->type == EVENT_PASS) {
         audit->slack = MAX(audit->slack, event->length);
-        return NULL;
-    case EVENT_MASTER_RECOVERED:
+    } else if (event->type == EVENT_MASTER_RECOVERED) {
         audit->is_paused = false;
-        VEC_EACH (each, audit->agents) {
-            update_bags(each);
-            each->unheard_updates = 0;
-        }
-        return NULL;
-    default:
-        break;
+        VEC_EACH (agent, audit->agents)
+            agent->unheard_updates = 0;
     }
-    return see_change_of_bags(audit, agent, event);
+    filter_book_apply(&audit->filters, event);
 }
 
 const char *audit_see(Audit *audit, const Event *event, AgentId *where)
 {
-    enum { LEAD = 8 };
     AgentResources room;
     AgentResourcesList per_agent = event_per_agent(event, &room);
     Event one = *event;
 
+    if (event->type == EVENT_CALL) { /* only declines come in rows, and those tell nothing */
+        see_call(audit, event);
+        return NULL;
+    }
+    if (!event_has(event, HAS_AGENT)) {
+        see_on_cluster(audit, event);
+        return NULL;
+    }
     PER_AGENT_EACH (on_agent, per_agent) {
-        if (per_agent.count > LEAD && on_agent_end - on_agent > LEAD && event->type != EVENT_CALL)
-            filter_book_prefetch(&audit->filters, on_agent[LEAD].agent);
+        const char *fault = NULL;
+
         *where = one.agent = on_agent->agent;
         one.resources = on_agent->resources;
-
-        const char *fault = see(audit, &one);
+        if (!event_in(event, CLASS_FILTER))
+            fault = see_on_agent(audit, agent_of(audit, &one), &one);
+        else if (!filter_book_apply(&audit->filters, &one))
+            fault = "no such filter is live";
         if (fault)
             return fault;
     }

@@ -1,15 +1,16 @@
 /* Events as lines of text or of JSON. Both have the same fields. */
 #include "replay/replay.h"
 
+#include "base/json_writer.h"
 #include "base/quote.h"
 #include "resources/text.h"
 
 typedef struct {
     Recording *recording;
     const Selection *selection;
-    bool as_json;
     FILE *out;
     GString *lines;
+    JsonWriter *json; /* the open line; NULL if they are text */
 } Listing;
 
 /* g_string_append(), with no calls where the length is known: a listing can have a billion pieces. */
@@ -26,25 +27,21 @@ static ALWAYS_INLINE void add(const Listing *listing, const char *text)
     lines->len += length;
 }
 
-static ALWAYS_INLINE void add_either(const Listing *listing, const char *in_json, const char *in_text)
-{
-    if (listing->as_json)
-        add(listing, in_json);
-    else
-        add(listing, in_text);
-}
-
 static ALWAYS_INLINE void add_key(const Listing *listing, const char *key)
 {
-    add_either(listing, ",\"", " ");
+    add(listing, " ");
     add(listing, key);
-    add_either(listing, "\":", "=");
+    add(listing, "=");
 }
 
 static ALWAYS_INLINE void add_text(const Listing *listing, const char *key, const char *text)
 {
+    if (listing->json) {
+        json_put_text(listing->json, key, text);
+        return;
+    }
     add_key(listing, key);
-    if (listing->as_json || !*text || strpbrk(text, " \""))
+    if (!*text || strpbrk(text, " \""))
         append_quoted(listing->lines, text);
     else
         add(listing, text);
@@ -52,6 +49,10 @@ static ALWAYS_INLINE void add_text(const Listing *listing, const char *key, cons
 
 static ALWAYS_INLINE void add_number(const Listing *listing, const char *key, int64_t value, unsigned decimals)
 {
+    if (listing->json) {
+        json_put_fixed(listing->json, key, value, decimals);
+        return;
+    }
     add_key(listing, key);
     add(listing, number_fixed(value, decimals).text);
 }
@@ -133,11 +134,15 @@ static void flush(const Listing *listing)
 
 static void add_line(const Listing *listing, const Event *event, SimTime time)
 {
-    add_either(listing, "{\"time\":", "");
-    add(listing, time_exact(time).text);
-    add_either(listing, ",\"event\":\"", " ");
-    add(listing, event_kinds[event->type].name);
-    add_either(listing, "\"", "");
+    if (listing->json) {
+        *listing->json = json_start_object(listing->lines, JSON_TIGHT);
+        json_put_fixed(listing->json, "time", time, 9);
+        json_put_text(listing->json, "event", event_kinds[event->type].name);
+    } else {
+        add(listing, time_exact(time).text);
+        add(listing, " ");
+        add(listing, event_kinds[event->type].name);
+    }
     if (event->framework != NO_ID)
         add_text(listing, "framework", framework_of(listing, event)->name);
     if (event->role)
@@ -147,7 +152,9 @@ static void add_line(const Listing *listing, const Event *event, SimTime time)
     if (event->resources)
         add_resources(listing, event->type == EVENT_PASS ? "headroom" : "resources", event->resources);
     add_particulars(listing, event);
-    add_either(listing, "}\n", "\n");
+    if (listing->json)
+        json_end(listing->json);
+    add(listing, "\n");
     if (listing->lines->len > 1 << 16)
         flush(listing);
 }
@@ -193,7 +200,8 @@ static bool takes_row(void *object, const Event *row)
 bool replay_list(Recording *recording, const Selection *selection, bool as_json, FILE *out, GError **error)
 {
     g_autoptr(GString) lines = g_string_new(NULL);
-    Listing listing = {recording, selection, as_json, out, lines};
+    JsonWriter line;
+    Listing listing = {recording, selection, out, lines, as_json ? &line : NULL};
     bool done = recording_play(recording, selection->from, selection->until,
                                &(Listener){see, NULL, &listing, takes_row}, error);
 

@@ -19,13 +19,14 @@ static void see(void *object, const Event *event)
     const char *fault = audit_see(verifier->audit, event, &agent);
 
     verifier->events += event_times(event);
-    if (fault) {
-        verifier->fault =
-            g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_kinds[event->type].name,
-                            time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
-        verifier->recording->stop = true;
+    if (!fault) {
+        measures_read(verifier->measures, event, 1);
+        return;
     }
-    measures_read(verifier->measures, event, 1);
+    verifier->fault =
+        g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_kinds[event->type].name,
+                        time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
+    verifier->recording->stop = true;
 }
 
 static void mark(void *object)
@@ -75,6 +76,7 @@ bool replay_verify(Recording *recording, const char *summary, FILE *out, GError 
     Verifier verifier = {recording, audit, measures, 0, NULL};
 
     measures->skips_series = true;
+    measures->state.is_from_file = true;
 
     bool played = check_snapshots(recording, error) &&
                   recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, takes_row}, error);

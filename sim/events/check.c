@@ -1,0 +1,83 @@
+/* For tests: works out every sum of a state afresh, from its agents and its tasks. */
+#include "events/state.h"
+
+static SubscriptionState *recount_of(GHashTable *recounts, const SubscriptionState *subscription)
+{
+    if (!g_hash_table_contains(recounts, subscription))
+        g_hash_table_insert(recounts, (SubscriptionState *)subscription, g_new0(SubscriptionState, 1));
+    return g_hash_table_lookup(recounts, subscription);
+}
+
+static void check_equal(const Quantities *kept, const Quantities *fresh)
+{
+    g_assert(memcmp(kept, fresh, sizeof *kept) == 0);
+}
+
+static void check_job(const ClusterState *state, const JobState *job, const Resources **used, GHashTable *recounts)
+{
+    uint32_t counts[TASK_IS_OVER + 1] = {0};
+    uint32_t waiting_for_home = 0;
+
+    for (uint32_t i = 0; i < job->task_count; i++) {
+        TaskState task = job_task(job, i);
+
+        counts[task.is]++;
+        waiting_for_home += task.is == TASK_IS_WAITING && task.has_home;
+        if (task.is != TASK_IS_RUNNING)
+            continue;
+
+        SubscriptionState *recount = recount_of(recounts, state_subscription(state, job->framework, task.role));
+        recount->running++;
+        quantities_count(&recount->used, task.resources, 0, 1);
+        used[task.agent] = resources_add(state->pool, used[task.agent], task.resources);
+    }
+    g_assert(job->waiting == counts[TASK_IS_WAITING] && job->waiting_for_home == waiting_for_home);
+    g_assert(job->open == job->task_count - counts[TASK_IS_OVER]);
+    recount_of(recounts, job->subscription)->waiting += job->waiting;
+}
+
+static void check_agents(const ClusterState *state, const Resources *const *used, GHashTable *recounts)
+{
+    Quantities total = {0};
+    uint32_t silent = 0;
+    uint32_t unregistered = 0;
+
+    for (AgentId id = 0; id < state->agents.count; id++) {
+        const AgentState *agent = &state->agents.at[id];
+
+        g_assert(agent->used == used[id]);
+        g_assert(state->first_offers.at[id].needs_agent || (!agent->irregular && agent->more_offers.count == 0));
+        quantities_count(&total, agent->total, 0, 1);
+        silent += agent->silent;
+        unregistered += agent->unregistered;
+        for (uint32_t i = 0; i < state_offer_count(state, id); i++) {
+            const OfferState *offer = state_offer(state, id, i);
+
+            quantities_count(&recount_of(recounts, state_subscription(state, offer->framework, offer->role))->offered,
+                             offer->resources, 0, 1);
+        }
+    }
+    check_equal(&state->total, &total);
+    g_assert(state->silent_agents == silent && state->unregistered_agents == unregistered);
+}
+
+void state_check(const ClusterState *state)
+{
+    g_autoptr(GHashTable) recounts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) jobs = state_dup_jobs(state);
+    g_autofree const Resources **used = g_new(const Resources *, state->agents.count + 1);
+
+    for (AgentId id = 0; id <= state->agents.count; id++)
+        used[id] = NO_RESOURCES;
+    for (guint i = 0; i < jobs->len; i++)
+        check_job(state, jobs->pdata[i], used, recounts);
+    check_agents(state, used, recounts);
+    VEC_EACH (framework, state->present)
+        SUBSCRIPTIONS_EACH (subscription, *framework) {
+            const SubscriptionState *recount = recount_of(recounts, subscription);
+
+            check_equal(&subscription->offered, &recount->offered);
+            check_equal(&subscription->used, &recount->used);
+            g_assert(subscription->waiting == recount->waiting && subscription->running == recount->running);
+        }
+}
