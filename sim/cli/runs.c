@@ -116,12 +116,20 @@ void runs_report_shard(const RunsOptions *options, const Runner *runner, bool as
     g_autoptr(GString) out = g_string_new(NULL);
     RunTally tally = runner_get_tally(runner);
 
-    runs_append_tally(out, runner);
-    if (as_json)
-        printf("{\"format\": 1, \"shard\": \"%s\", \"made\": %u, \"found\": %u}\n", options->shard, tally.made,
-               tally.found);
-    else
-        printf("Shard %s: %s The same command %s gathers %s\n", options->shard, out->str,
-               distrusts_store(options) ? "with --reuse in place of --shard" : "without --shard",
-               store_get_path(runner_get_store(runner)));
+    if (as_json) {
+        JsonWriter line = json_start_object(out, JSON_SPACED);
+
+        json_put_integer(&line, "format", 1);
+        json_put_text(&line, "shard", options->shard);
+        json_put_integer(&line, "made", tally.made);
+        json_put_integer(&line, "found", tally.found);
+        json_end_line(&line);
+    } else {
+        g_string_printf(out, "Shard %s: ", options->shard);
+        runs_append_tally(out, runner);
+        g_string_append_printf(out, " The same command %s gathers %s\n",
+                               distrusts_store(options) ? "with --reuse in place of --shard" : "without --shard",
+                               store_get_path(runner_get_store(runner)));
+    }
+    fputs(out->str, stdout);
 }

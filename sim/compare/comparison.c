@@ -76,7 +76,7 @@ void comparison_free(Comparison *comparison)
         g_clear_pointer(&requirement->observed, observations_free);
     }
     g_hash_table_unref(comparison->observed);
-    g_free(comparison->treatments);
+    g_free(comparison->worst_waits);
     vec_free(comparison->metrics);
     vec_free(comparison->requirements);
     g_free(comparison);
@@ -103,7 +103,7 @@ void comparison_set_results(Comparison *comparison, json_t *const *results)
                             read_runs(comparison, *metric, !(*metric)->higher_is_better));
     VEC_EACH (requirement, comparison->requirements)
         requirement->observed = read_runs(comparison, requirement->metric, requirement->is_upper);
-    comparison->treatments = treatments_new(comparison->plan, results);
+    comparison->worst_waits = worst_waits_new(comparison->plan, results);
 }
 
 double comparison_mean(const Comparison *comparison, const Metric *metric, uint32_t variant)

@@ -1,8 +1,8 @@
 /* The questions asked of a plan, and their answers once its runs are there. A variant is given by its index. */
 #pragma once
 
+#include "compare/framework_waits.h"
 #include "compare/requirement.h"
-#include "compare/treatment.h"
 
 typedef struct {
     const Plan *plan;
@@ -12,9 +12,9 @@ typedef struct {
     VEC(Requirement) requirements;
 
     /* From comparison_set_results(), which must come before anything below is asked */
-    json_t *const *results; /* by run */
-    GHashTable *observed;   /* from a Metric to its Observations */
-    Treatments *treatments; /* by variant */
+    json_t *const *results;  /* by run */
+    GHashTable *observed;    /* from a Metric to its Observations */
+    WorstWaits *worst_waits; /* by variant */
 } Comparison;
 
 /* @goal and @requirements may be NULL. Borrows all. NULL on failure. */

@@ -60,7 +60,7 @@ char *costs_dup_text(const Comparison *comparison, uint32_t variant, uint32_t re
     g_autoptr(GPtrArray) worsened = comparison_dup_worsened(comparison, variant, reference);
     g_autoptr(GPtrArray) told = g_ptr_array_new();
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
-    Treatment harmed = comparison->treatments[variant].most_harmed;
+    FrameworkWait harmed = comparison->worst_waits[variant].most_harmed;
     GString *text = g_string_new(NULL);
 
     g_ptr_array_sort(worsened, compare_weights);

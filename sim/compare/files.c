@@ -64,9 +64,9 @@ static char *dup_metrics_header(const Plan *plan)
 {
     GString *header = g_string_new("variant,policy,");
 
-    VEC_EACH (axis, plan->axes) {
-        g_autoptr(GString) cell = g_string_new(axis->path);
-        const char *quote = strpbrk(axis->path, ",;\"\r\n") ? "\"" : "";
+    VEC_EACH (parameter, plan->parameters) {
+        g_autoptr(GString) cell = g_string_new(parameter->path);
+        const char *quote = strpbrk(parameter->path, ",;\"\r\n") ? "\"" : "";
 
         g_string_replace(cell, "\"", "\"\"", 0);
         g_string_append_printf(header, "%s%s%s,", quote, cell->str, quote);

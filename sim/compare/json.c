@@ -37,19 +37,20 @@ static json_t *of_estimate(Estimate estimate)
     return object;
 }
 
-static json_t *of_treatment(Treatment treatment)
+static json_t *of_framework_wait(FrameworkWait framework_wait)
 {
-    return treatment.framework ? json_pack("{ss so}", "name", treatment.framework, "wait", of_estimate(treatment.wait))
-                               : json_null();
+    return framework_wait.framework
+               ? json_pack("{ss so}", "name", framework_wait.framework, "wait", of_estimate(framework_wait.wait))
+               : json_null();
 }
 
-static json_t *of_values(const Plan *plan, uint32_t variant, const Axis *skipped)
+static json_t *of_values(const Plan *plan, uint32_t variant, const Parameter *skipped)
 {
     json_t *values = json_object();
 
-    for (uint32_t i = 0; i < plan->axes.count; i++)
-        if (&plan->axes.at[i] != skipped)
-            json_object_set_new(values, plan->axes.at[i].path, json_string(plan->variants.at[variant].values[i]));
+    for (uint32_t i = 0; i < plan->parameters.count; i++)
+        if (&plan->parameters.at[i] != skipped)
+            json_object_set_new(values, plan->parameters.at[i].path, json_string(plan->variants.at[variant].values[i]));
     return values;
 }
 
@@ -86,7 +87,7 @@ static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, 
 {
     const Plan *plan = comparison->plan;
     const PlanVariant *variant = &plan->variants.at[index];
-    Treatments treatments = comparison->treatments[index];
+    WorstWaits worst_waits = comparison->worst_waits[index];
     json_t *metrics = json_object();
     json_t *requirements = json_array();
     json_t *runs = json_array();
@@ -97,25 +98,26 @@ static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, 
         json_array_append_new(requirements, of_passes(comparison, requirement, index));
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append(runs, result_get_summary(comparison_get_result(comparison, index, seed)));
-    return json_pack(
-        "{ss ss so so si ss? so so so so so so}", "label", variant->label, "policy", variant->policy, "values",
-        of_values(plan, index, NULL), "takes", of_remedies(variant), "stuck",
-        (int)comparison_count_stuck(comparison, index), "ruled_out", screening_get_reason(verdict->screening, index),
-        "metrics", metrics, "worse", of_worsened(comparison, index), "worst_framework", of_treatment(treatments.worst),
-        "most_harmed_framework", of_treatment(treatments.most_harmed), "requirements", requirements, "runs", runs);
+    return json_pack("{ss ss so so si ss? so so so so so so}", "label", variant->label, "policy", variant->policy,
+                     "values", of_values(plan, index, NULL), "takes", of_remedies(variant), "stuck",
+                     (int)comparison_count_stuck(comparison, index), "ruled_out",
+                     screening_get_reason(verdict->screening, index), "metrics", metrics, "worse",
+                     of_worsened(comparison, index), "worst_framework", of_framework_wait(worst_waits.longest),
+                     "most_harmed_framework", of_framework_wait(worst_waits.most_harmed), "requirements", requirements,
+                     "runs", runs);
 }
 
 /* What tells @row from the other rows. */
 static json_t *of_row(const Plan *plan, const Row *row)
 {
     return json_pack("{ss so ss}", "policy", plan->variants.at[row->first].policy, "values",
-                     of_values(plan, row->first, row->axis), "path", row->axis->path);
+                     of_values(plan, row->first, row->parameter), "path", row->parameter->path);
 }
 
 static json_t *of_first_failures(const Comparison *comparison, const Requirement *requirement)
 {
     const Plan *plan = comparison->plan;
-    g_autoptr(GArray) rows = rows_new(comparison, requirement, plan->axes.at);
+    g_autoptr(GArray) rows = rows_new(comparison, requirement, plan->parameters.at);
     json_t *list = json_array();
 
     for (guint i = 0; i < rows->len; i++) {
@@ -123,9 +125,9 @@ static json_t *of_first_failures(const Comparison *comparison, const Requirement
         json_t *object = of_row(plan, row);
         uint32_t value = 0;
 
-        while (value < row->axis->count && row->passes[value])
+        while (value < row->parameter->count && row->passes[value])
             value++;
-        json_object_set_new(object, "value", json_pack("s?", row->axis->values[value]));
+        json_object_set_new(object, "value", json_pack("s?", row->parameter->values[value]));
         json_array_append_new(list, object);
     }
     return list;
@@ -133,14 +135,14 @@ static json_t *of_first_failures(const Comparison *comparison, const Requirement
 
 static json_t *of_passing_values(const Comparison *comparison, const Requirement *requirement)
 {
-    g_autoptr(GArray) rows = rows_new(comparison, requirement, rows_choose_axis(comparison->plan));
+    g_autoptr(GArray) rows = rows_new(comparison, requirement, rows_choose_parameter(comparison->plan));
     json_t *list = json_array();
 
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);
         g_autofree const char **passed = row_dup_values(row, true);
         g_autofree const char **failed = row_dup_values(row, false);
-        const char *edge = row->edge == NO_ID ? NULL : row->axis->values[row->edge];
+        const char *edge = row->edge == NO_ID ? NULL : row->parameter->values[row->edge];
         json_t *object = of_row(comparison->plan, row);
 
         json_object_update_new(object, json_pack("{so so ss? ss?}", "passed", of_words(passed), "failed",
@@ -177,16 +179,16 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
 {
     const Plan *plan = comparison->plan;
     json_t *seeds = json_array();
-    json_t *axes = json_array();
+    json_t *parameters = json_array();
     json_t *metrics = json_array();
     json_t *requirements = json_array();
     json_t *variants = json_array();
 
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append_new(seeds, json_integer((json_int_t)plan->first_seed + seed));
-    VEC_EACH (axis, plan->axes)
-        json_array_append_new(
-            axes, json_pack("{ss so}", "path", axis->path, "values", of_words((const char *const *)axis->values)));
+    VEC_EACH (parameter, plan->parameters)
+        json_array_append_new(parameters, json_pack("{ss so}", "path", parameter->path, "values",
+                                                    of_words((const char *const *)parameter->values)));
     for (Metric **metric = comparison->metrics.at; metric < comparison->metrics.at + comparison->reported; metric++)
         json_array_append_new(metrics,
                               json_pack("{ss ss ss}", "name", (*metric)->name, "unit", (*metric)->is_time ? "s" : "",
@@ -199,7 +201,7 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
     g_autoptr(json_t) whole =
         json_pack("{si ss ss so ss so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
                   comparison->goal->name, "seeds", seeds, "seeds_vary", variety_name(plan->variety), "policies",
-                  of_words((const char *const *)plan->policies), "varied", axes, "metrics", metrics, "verdict",
+                  of_words((const char *const *)plan->policies), "varied", parameters, "metrics", metrics, "verdict",
                   of_verdict(comparison, verdict), "requirements", requirements, "variants", variants);
-    return json_dup_text(whole, JSON_INDENT(2));
+    return json_dup_text(whole, JSON_INDENTED);
 }

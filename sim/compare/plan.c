@@ -35,8 +35,8 @@ static Trace *check_variant(const Plan *plan, PlanVariant *variant, GError **err
         g_ptr_array_add(sets, g_strdup(*set));
 
     guint first_varied = sets->len;
-    for (uint32_t i = 0; i < plan->axes.count; i++)
-        g_ptr_array_add(sets, g_strconcat(plan->axes.at[i].path, "=", variant->values[i], NULL));
+    for (uint32_t i = 0; i < plan->parameters.count; i++)
+        g_ptr_array_add(sets, g_strconcat(plan->parameters.at[i].path, "=", variant->values[i], NULL));
     g_ptr_array_add(sets, NULL);
 
     Trace *trace = NULL;
@@ -47,27 +47,28 @@ static Trace *check_variant(const Plan *plan, PlanVariant *variant, GError **err
     return trace;
 }
 
-char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Axis *skipped)
+char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Parameter *skipped)
 {
     bool names_policy =
-        plan->policies[1] || plan->axes.count == (skipped ? 1 : 0) || !words_equal(variant->policy, "baseline");
+        plan->policies[1] || plan->parameters.count == (skipped ? 1 : 0) || !words_equal(variant->policy, "baseline");
     GString *label = g_string_new(names_policy ? variant->policy : "");
 
-    for (uint32_t i = 0; i < plan->axes.count; i++)
-        if (&plan->axes.at[i] != skipped)
-            g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->axes.at[i].path, variant->values[i]);
+    for (uint32_t i = 0; i < plan->parameters.count; i++)
+        if (&plan->parameters.at[i] != skipped)
+            g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->parameters.at[i].path,
+                                   variant->values[i]);
     return g_string_free(label, FALSE);
 }
 
-static bool read_axes(Plan *plan, GError **error)
+static bool read_parameters(Plan *plan, GError **error)
 {
     for (const char *const *vary = plan->request.varies; vary && *vary; vary++) {
-        Axis *axis = vec_add(plan->axes);
+        Parameter *parameter = vec_add(plan->parameters);
 
-        if (!axis_parse(axis, *vary, error))
+        if (!parameter_parse(parameter, *vary, error))
             return false;
-        for (const Axis *earlier = plan->axes.at; earlier < axis; earlier++)
-            if (words_equal(earlier->path, axis->path))
+        for (const Parameter *earlier = plan->parameters.at; earlier < parameter; earlier++)
+            if (words_equal(earlier->path, parameter->path))
                 return fail_input(error, "--vary %s: that path is varied twice; list its values in one --vary", *vary);
     }
     return true;
@@ -95,7 +96,7 @@ static bool read_base(Plan *plan, GError **error)
     plan->first_seed = trace->seed;
     if (plan->request.policies)
         return read_named_policies(plan, error);
-    plan->policies = plan->axes.count ? split_at_top_commas("baseline") : policies_dup_names(trace->document);
+    plan->policies = plan->parameters.count ? split_at_top_commas("baseline") : policies_dup_names(trace->document);
     return true;
 }
 
@@ -123,9 +124,9 @@ static void find_remedies(const Plan *plan, PlanVariant *variant, Trace *trace)
         YAML_EACH (entry, &overrides)
             variant->remedies |= remedies_of_path(entry->key, trace);
     variant->policy_changes_workload = remedies_change_workload(variant->remedies);
-    for (uint32_t i = 0; i < plan->axes.count; i++)
-        if (variant->values[i] != plan->axes.at[i].values[0])
-            variant->remedies |= remedies_of_path(plan->axes.at[i].path, trace);
+    for (uint32_t i = 0; i < plan->parameters.count; i++)
+        if (variant->values[i] != plan->parameters.at[i].values[0])
+            variant->remedies |= remedies_of_path(plan->parameters.at[i].path, trace);
 }
 
 static bool suits_schedulers(const Plan *plan, const Trace *trace, GError **error)
@@ -156,9 +157,9 @@ static bool add_variant(Plan *plan, GError **error)
     uint32_t number = plan->variants.count;
     PlanVariant *variant = vec_add(plan->variants);
 
-    *variant = (PlanVariant){.values = g_new0(const char *, plan->axes.count + 1)};
-    for (uint32_t i = plan->axes.count; i-- > 0; number /= plan->axes.at[i].count)
-        variant->values[i] = plan->axes.at[i].values[number % plan->axes.at[i].count];
+    *variant = (PlanVariant){.values = g_new0(const char *, plan->parameters.count + 1)};
+    for (uint32_t i = plan->parameters.count; i-- > 0; number /= plan->parameters.at[i].count)
+        variant->values[i] = plan->parameters.at[i].values[number % plan->parameters.at[i].count];
     variant->policy = plan->policies[number];
     variant->label = plan_dup_label(plan, variant, NULL);
 
@@ -178,8 +179,8 @@ static bool add_variants(Plan *plan, GError **error)
 {
     double count = g_strv_length(plan->policies);
 
-    VEC_EACH (axis, plan->axes)
-        count *= axis->count;
+    VEC_EACH (parameter, plan->parameters)
+        count *= parameter->count;
     if (count * plan->request.seeds > MOST_RUNS)
         return fail_input(error, "offersim compare: that is %.0f runs, and the limit is %s; use fewer values or seeds",
                           count * plan->request.seeds, number_grouped(MOST_RUNS).text);
@@ -203,7 +204,7 @@ Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
     plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
     plan->source = variant_load_source(path, error);
-    return plan->source && read_axes(plan, error) && read_base(plan, error) && add_variants(plan, error)
+    return plan->source && read_parameters(plan, error) && read_base(plan, error) && add_variants(plan, error)
                ? g_steal_pointer(&plan)
                : NULL;
 }
@@ -215,10 +216,10 @@ void plan_free(Plan *plan)
         g_free(variant->label);
         g_clear_pointer(&variant->variant, variant_free);
     }
-    VEC_EACH (axis, plan->axes)
-        axis_clear(axis);
+    VEC_EACH (parameter, plan->parameters)
+        parameter_clear(parameter);
     vec_free(plan->variants);
-    vec_free(plan->axes);
+    vec_free(plan->parameters);
     g_clear_pointer(&plan->source, document_free);
     g_strfreev(plan->policies);
     json_decref(plan->specimen);

@@ -1,7 +1,7 @@
 /* What a comparison is to run: policies x values x seeds. A plan does not change, so threads may share it. */
 #pragma once
 
-#include "compare/axis.h"
+#include "compare/parameter.h"
 #include "compare/remedy.h"
 #include "compare/result.h"
 #include "compare/variant.h"
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *policy;
-    const char **values; /* by axis */
+    const char **values; /* by parameter */
     char *label;
     Variant *variant;
     Remedies remedies; /* for its policy, and the values in which it differs from the first variant */
@@ -28,8 +28,8 @@ typedef struct {
     PlanRequest request;
     Document *source; /* as the file has it */
     GStrv policies;
-    VEC(Axis) axes;
-    VEC(PlanVariant) variants; /* by policy, then by each axis in turn: the last changes fastest */
+    VEC(Parameter) parameters;
+    VEC(PlanVariant) variants; /* by policy, then by each parameter in turn: the last changes fastest */
 
     /* Of the trace with --set and --seed applied */
     char *name, *resolved;
@@ -48,8 +48,8 @@ typedef struct {
 Plan *plan_new(const char *path, const PlanRequest *request, GError **error);
 void plan_free(Plan *plan);
 
-/* The policy and the values of all axes but @skipped, which may be NULL, for people. */
-char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Axis *skipped);
+/* The policy and the values of all parameters but @skipped, which may be NULL, for people. */
+char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Parameter *skipped);
 
 /* The number of combinations of values, which is that of each policy's variants. */
 static inline uint32_t plan_setting_count(const Plan *plan)

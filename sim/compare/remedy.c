@@ -1,6 +1,6 @@
 #include "compare/remedy.h"
 
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 
 typedef enum { FLAG, ROLES, FRAMEWORKS, UPGRADE, PATCH, MASTER_PATCH, CLUSTER, WORKLOAD, REMEDY_COUNT } Remedy;
 
@@ -20,8 +20,7 @@ static const struct {
     const char *pattern;
     Remedy remedy;
 } rules[] = {
-    {"allocator.filter_policy", PATCH},
-    {"allocator.backoff_max", PATCH},
+    {"allocator.filter_policy", UPGRADE},
     {"allocator.share_accounting", PATCH},
     {"allocator.overcommit", PATCH},
     {"allocator.agent_order", PATCH},
@@ -44,8 +43,8 @@ Remedies remedies_of_path(const char *path, const Trace *trace)
 {
     g_autofree char *plain = g_strdelimit(g_ascii_strdown(path, -1), "- ", '_');
 
-    if (g_str_equal(plain, "allocator.filter_policy") && g_str_equal(trace->allocator.policy->name, "mesos"))
-        return 1U << UPGRADE;
+    if (g_str_has_prefix(plain, "allocator.") && plugins_need_patch(&trace->allocator, plain + strlen("allocator.")))
+        return 1U << PATCH;
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         if (g_pattern_match_simple(rules[i].pattern, plain))
             return 1U << rules[i].remedy;

@@ -84,11 +84,10 @@ bool result_is_stuck(const json_t *result)
     return g_strcmp0(json_string_value(outcome), run_outcome_name(RUN_STUCK)) == 0;
 }
 
-char *json_dup_text(const json_t *json, size_t flags)
+char *json_dup_text(const json_t *json, JsonLayout layout)
 {
-    char *text = json_dumps(json, flags | JSON_REAL_PRECISION(15));
-    char *line = g_strconcat(text, "\n", NULL);
+    GString *text = g_string_new(NULL);
 
-    free(text);
-    return line;
+    json_append_tree(text, json, layout);
+    return g_string_free(g_string_append_c(text, '\n'), FALSE);
 }

@@ -2,6 +2,7 @@
  * The series is in nanoseconds and millionths. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "run/simulation.h"
 
 #include <jansson.h>
@@ -22,5 +23,5 @@ static inline json_t *result_get_summary(const json_t *result)
 
 bool result_is_stuck(const json_t *result);
 
-/* With a final newline. @flags are jansson's. */
-char *json_dup_text(const json_t *json, size_t flags);
+/* With a final newline. */
+char *json_dup_text(const json_t *json, JsonLayout layout);

@@ -2,26 +2,26 @@
 
 enum { MOST_ROWS_TOLD = 12 };
 
-const Axis *rows_choose_axis(const Plan *plan)
+const Parameter *rows_choose_parameter(const Plan *plan)
 {
-    VEC_EACH (axis, plan->axes)
-        if (axis->is_numeric && axis->count > 1)
-            return axis;
-    return plan->axes.at;
+    VEC_EACH (parameter, plan->parameters)
+        if (parameter->is_numeric && parameter->count > 1)
+            return parameter;
+    return plan->parameters.at;
 }
 
 static void find_edge(Row *row)
 {
-    const uint32_t *order = row->axis->order;
+    const uint32_t *order = row->parameter->order;
     uint32_t turns = 0;
     uint32_t turn = 0;
 
-    for (uint32_t i = 1; i < row->axis->count; i++)
+    for (uint32_t i = 1; i < row->parameter->count; i++)
         if (row->passes[order[i]] != row->passes[order[i - 1]]) {
             turns++;
             turn = i;
         }
-    if (!row->axis->is_numeric || turns != 1)
+    if (!row->parameter->is_numeric || turns != 1)
         return;
     row->edge_is_least = row->passes[order[turn]];
     row->edge = order[row->edge_is_least ? turn : turn - 1];
@@ -33,23 +33,23 @@ static void row_clear(void *row)
     g_free(((Row *)row)->passes);
 }
 
-GArray *rows_new(const Comparison *comparison, const Requirement *requirement, const Axis *axis)
+GArray *rows_new(const Comparison *comparison, const Requirement *requirement, const Parameter *parameter)
 {
     const Plan *plan = comparison->plan;
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
     uint32_t stride = 1;
 
     g_array_set_clear_func(rows, row_clear);
-    if (plan->axes.count == 0 || comparison->requirements.count == 0)
+    if (plan->parameters.count == 0 || comparison->requirements.count == 0)
         return rows;
-    for (const Axis *later = axis + 1; later < plan->axes.at + plan->axes.count; later++)
+    for (const Parameter *later = parameter + 1; later < plan->parameters.at + plan->parameters.count; later++)
         stride *= later->count;
     for (uint32_t first = 0; first < plan->variants.count; first++) {
-        if (plan->variants.at[first].values[axis - plan->axes.at] != axis->values[0])
+        if (plan->variants.at[first].values[parameter - plan->parameters.at] != parameter->values[0])
             continue;
 
-        Row row = {axis, first, stride, g_new0(bool, axis->count), NO_ID, NO_ID, false};
-        for (uint32_t value = 0; value < axis->count; value++)
+        Row row = {parameter, first, stride, g_new0(bool, parameter->count), NO_ID, NO_ID, false};
+        for (uint32_t value = 0; value < parameter->count; value++)
             row.passes[value] = comparison_always_passes(comparison, requirement, first + value * stride);
         find_edge(&row);
         g_array_append_val(rows, row);
@@ -59,12 +59,12 @@ GArray *rows_new(const Comparison *comparison, const Requirement *requirement, c
 
 const char **row_dup_values(const Row *row, bool passing)
 {
-    const char **values = g_new0(const char *, row->axis->count + 1);
+    const char **values = g_new0(const char *, row->parameter->count + 1);
     uint32_t count = 0;
 
-    for (uint32_t i = 0; i < row->axis->count; i++)
-        if (row->passes[row->axis->order[i]] == passing)
-            values[count++] = row->axis->values[row->axis->order[i]];
+    for (uint32_t i = 0; i < row->parameter->count; i++)
+        if (row->passes[row->parameter->order[i]] == passing)
+            values[count++] = row->parameter->values[row->parameter->order[i]];
     return values;
 }
 
@@ -74,29 +74,29 @@ static void append_sentence(GString *out, const Row *row)
     g_autofree const char **failed = row_dup_values(row, false);
     g_autofree char *passes = g_strjoinv(", ", (char **)passed);
     g_autofree char *failures = g_strjoinv(", ", (char **)failed);
-    const Axis *axis = row->axis;
+    const Parameter *parameter = row->parameter;
 
     if (!*passed || !*failed)
-        g_string_append_printf(out, "%s %s at every value tried.\n", axis->path, *passed ? "passes" : "fails");
+        g_string_append_printf(out, "%s %s at every value tried.\n", parameter->path, *passed ? "passes" : "fails");
     else if (row->edge == NO_ID)
-        g_string_append_printf(out, "%s passes at %s, and fails at %s.\n", axis->path, passes, failures);
+        g_string_append_printf(out, "%s passes at %s, and fails at %s.\n", parameter->path, passes, failures);
     else if (row->edge_is_least)
-        g_string_append_printf(out, "%s passes at %s: of the values tried, %s is the least that passes.\n", axis->path,
-                               passes, axis->values[row->edge]);
+        g_string_append_printf(out, "%s passes at %s: of the values tried, %s is the least that passes.\n",
+                               parameter->path, passes, parameter->values[row->edge]);
     else
         g_string_append_printf(
             out, "%s passes at %s: of the values tried, %s is the most that passes, and it first fails at %s=%s.\n",
-            axis->path, passes, axis->values[row->edge], axis->path, axis->values[row->past_edge]);
+            parameter->path, passes, parameter->values[row->edge], parameter->path, parameter->values[row->past_edge]);
 }
 
 void rows_append_sentences(GString *out, const Comparison *comparison, const Requirement *requirement)
 {
     const Plan *plan = comparison->plan;
-    g_autoptr(GArray) rows = rows_new(comparison, requirement, rows_choose_axis(plan));
+    g_autoptr(GArray) rows = rows_new(comparison, requirement, rows_choose_parameter(plan));
 
     for (guint i = 0; i < MIN(rows->len, MOST_ROWS_TOLD); i++) {
         const Row *row = &g_array_index(rows, Row, i);
-        g_autofree char *label = plan_dup_label(plan, &plan->variants.at[row->first], row->axis);
+        g_autofree char *label = plan_dup_label(plan, &plan->variants.at[row->first], row->parameter);
 
         if (rows->len > 1)
             g_string_append_printf(out, "With %s, ", label);

@@ -33,7 +33,7 @@ static void say_remedies(const Writer *writer, uint32_t variant)
     g_autofree const char **phrases = remedies_dup_phrases(writer->plan->variants.at[variant].remedies);
     g_autofree char *list = g_strjoinv(" and ", (char **)phrases);
 
-    say(writer, "%s", *list ? list : writer->plan->axes.count ? "no other change" : "no change to the trace");
+    say(writer, "%s", *list ? list : writer->plan->parameters.count ? "no other change" : "no change to the trace");
 }
 
 typedef bool (*Test)(const Writer *writer, uint32_t variant);
@@ -118,7 +118,7 @@ static void say_requirements(const Writer *writer)
         say(writer, "%s%s", requirement == comparison->requirements.at ? "Required on every seed: " : " and ",
             requirement->text);
     say(writer, ".\n");
-    if (writer->plan->axes.count > 0) {
+    if (writer->plan->parameters.count > 0) {
         rows_append_sentences(writer->text, comparison, NULL);
     } else if (count_variants(writer, passes) > 0) {
         say_variants(writer, "Passing: ", passes, false);

@@ -202,7 +202,7 @@ json_t *store_load(const Store *store, const Variant *variant, uint32_t seed)
 bool store_save(const Store *store, const Variant *variant, uint32_t seed, const json_t *result, GError **error)
 {
     g_autofree char *path = dup_run_path(store, variant, seed);
-    g_autofree char *object = json_dup_text(result, JSON_COMPACT);
+    g_autofree char *object = json_dup_text(result, JSON_TIGHT);
     g_autofree char *text = g_strconcat(head_of(object + 1).text, object + 1, NULL);
 
     /* By a rename, but with no wait for the disk: a file that a power cut damages is only run again. */

@@ -38,7 +38,7 @@ static void append_means(GString *out, const Comparison *comparison, const Colum
     g_autoptr(Grid) grid = grid_of_variants(columns, "waits longest");
 
     for (uint32_t variant = 0; variant < comparison->plan->variants.count; variant++) {
-        Treatment worst = comparison->treatments[variant].worst;
+        FrameworkWait worst = comparison->worst_waits[variant].longest;
         uint32_t stuck = comparison_count_stuck(comparison, variant);
 
         if (stuck > 0)

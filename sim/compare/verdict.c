@@ -28,7 +28,7 @@ static uint32_t find_leader(const Screening *screening, uint32_t rival)
 static uint32_t find_edge(const Screening *screening)
 {
     const Comparison *comparison = screening->comparison;
-    g_autoptr(GArray) rows = rows_new(comparison, NULL, rows_choose_axis(comparison->plan));
+    g_autoptr(GArray) rows = rows_new(comparison, NULL, rows_choose_parameter(comparison->plan));
 
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);

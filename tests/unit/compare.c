@@ -1,4 +1,4 @@
-#include "compare/axis.h"
+#include "compare/parameter.h"
 #include "compare/statistics.h"
 
 #include <math.h>
@@ -112,13 +112,13 @@ static void test_values_are_put_in_order(void)
         {"p=10,9,-1.5", "210"}, {"p=forever,2m,90s", "210"}, {"p=1TB,512MB,2GB", "120"}, {"p=b,a,3", NULL}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Axis axis;
+        Parameter parameter;
 
-        g_assert_true(axis_parse(&axis, cases[i][0], NULL));
+        g_assert_true(parameter_parse(&parameter, cases[i][0], NULL));
 
-        g_autofree char *order = g_strdup_printf("%u%u%u", axis.order[0], axis.order[1], axis.order[2]);
-        g_assert_cmpstr(axis.is_numeric ? order : NULL, ==, cases[i][1]);
-        axis_clear(&axis);
+        g_autofree char *order = g_strdup_printf("%u%u%u", parameter.order[0], parameter.order[1], parameter.order[2]);
+        g_assert_cmpstr(parameter.is_numeric ? order : NULL, ==, cases[i][1]);
+        parameter_clear(&parameter);
     }
 }
 

@@ -7,12 +7,12 @@
 typedef struct {
     const char *framework; /* borrowed from the results; NULL if there is none */
     Estimate wait;         /* against the first variant */
-} Treatment;
+} FrameworkWait;
 
 typedef struct {
-    Treatment worst;       /* waits longest, if any waits */
-    Treatment most_harmed; /* its wait grows most, if any clearly grows */
-} Treatments;
+    FrameworkWait longest;     /* waits longest, if any waits */
+    FrameworkWait most_harmed; /* its wait grows most, if any clearly grows */
+} WorstWaits;
 
 /* One for each variant. @results are by run. */
-Treatments *treatments_new(const Plan *plan, json_t *const *results);
+WorstWaits *worst_waits_new(const Plan *plan, json_t *const *results);

@@ -1,4 +1,4 @@
-#include "compare/treatment.h"
+#include "compare/framework_waits.h"
 
 #include <math.h>
 
@@ -33,19 +33,20 @@ static GHashTable *collect_waits(uint32_t runs, json_t *const *results)
     return table;
 }
 
-static void consider(Treatments *found, Treatment treatment)
+static void consider(WorstWaits *found, FrameworkWait framework_wait)
 {
-    if (treatment.wait.value.mean > found->worst.wait.value.mean)
-        found->worst = treatment;
-    if (treatment.wait.clear_change > 0 && treatment.wait.difference.mean > found->most_harmed.wait.difference.mean)
-        found->most_harmed = treatment;
+    if (framework_wait.wait.value.mean > found->longest.wait.value.mean)
+        found->longest = framework_wait;
+    if (framework_wait.wait.clear_change > 0 &&
+        framework_wait.wait.difference.mean > found->most_harmed.wait.difference.mean)
+        found->most_harmed = framework_wait;
 }
 
-Treatments *treatments_new(const Plan *plan, json_t *const *results)
+WorstWaits *worst_waits_new(const Plan *plan, json_t *const *results)
 {
     g_autoptr(GHashTable) waits = collect_waits(plan_run_count(plan), results);
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(waits), (GCompareFunc)g_strcmp0);
-    Treatments *found = g_new0(Treatments, plan->variants.count);
+    WorstWaits *found = g_new0(WorstWaits, plan->variants.count);
 
     for (const GList *name = names; name; name = name->next) {
         g_autoptr(Observations) observed = observations_take(
@@ -53,7 +54,7 @@ Treatments *treatments_new(const Plan *plan, json_t *const *results)
 
         for (uint32_t variant = 0; variant < plan->variants.count; variant++)
             if (observations_mean(observed, variant) > 0)
-                consider(&found[variant], (Treatment){name->data, observations_estimate(observed, variant, 0)});
+                consider(&found[variant], (FrameworkWait){name->data, observations_estimate(observed, variant, 0)});
     }
     return found;
 }

@@ -11,11 +11,11 @@ typedef struct {
     uint32_t count;
     bool is_numeric; /* its values are all numbers, all durations or all sizes */
     uint32_t *order; /* indices of the values: rising if they are numeric, or else as typed */
-} Axis;
+} Parameter;
 
-/* Reads "PATH=V1,V2,...". Clear @axis afterwards, even on failure. */
-bool axis_parse(Axis *axis, const char *text, GError **error);
-void axis_clear(Axis *axis);
+/* Reads "PATH=V1,V2,...". Clear @parameter afterwards, even on failure. */
+bool parameter_parse(Parameter *parameter, const char *text, GError **error);
+void parameter_clear(Parameter *parameter);
 
 /* Splits at the commas that are outside brackets and quotes, and trims the parts. */
 GStrv split_at_top_commas(const char *text);

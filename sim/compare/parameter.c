@@ -1,4 +1,4 @@
-#include "compare/axis.h"
+#include "compare/parameter.h"
 
 #include "base/error.h"
 #include "base/time.h"
@@ -67,45 +67,46 @@ static int compare_numbers(const void *a, const void *b, void *object)
     return COMPARE(numbers[*(const uint32_t *)a], numbers[*(const uint32_t *)b]);
 }
 
-static void find_order(Axis *axis)
+static void find_order(Parameter *parameter)
 {
     static bool (*const readers[])(const char *text, double *number) = {number_parse, read_duration, read_size};
-    g_autofree double *numbers = g_new0(double, axis->count);
+    g_autofree double *numbers = g_new0(double, parameter->count);
 
-    axis->order = g_new(uint32_t, axis->count);
-    for (uint32_t i = 0; i < axis->count; i++)
-        axis->order[i] = i;
-    for (size_t kind = 0; kind < G_N_ELEMENTS(readers) && !axis->is_numeric; kind++) {
-        axis->is_numeric = true;
-        for (uint32_t i = 0; i < axis->count && axis->is_numeric; i++)
-            axis->is_numeric = readers[kind](axis->values[i], &numbers[i]);
+    parameter->order = g_new(uint32_t, parameter->count);
+    for (uint32_t i = 0; i < parameter->count; i++)
+        parameter->order[i] = i;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(readers) && !parameter->is_numeric; kind++) {
+        parameter->is_numeric = true;
+        for (uint32_t i = 0; i < parameter->count && parameter->is_numeric; i++)
+            parameter->is_numeric = readers[kind](parameter->values[i], &numbers[i]);
     }
-    if (axis->is_numeric)
-        g_qsort_with_data(axis->order, (int)axis->count, sizeof *axis->order, compare_numbers, numbers);
+    if (parameter->is_numeric)
+        g_qsort_with_data(parameter->order, (int)parameter->count, sizeof *parameter->order, compare_numbers, numbers);
 }
 
-bool axis_parse(Axis *axis, const char *text, GError **error)
+bool parameter_parse(Parameter *parameter, const char *text, GError **error)
 {
     const char *equals = text + strcspn(text, "=");
 
-    *axis = (Axis){0};
-    axis->path = g_strstrip(g_strndup(text, (size_t)(equals - text)));
-    axis->values = split_at_top_commas(*equals ? equals + 1 : "");
-    axis->count = g_strv_length(axis->values);
-    if (!*axis->path || g_strv_contains((const char *const *)axis->values, ""))
+    *parameter = (Parameter){0};
+    parameter->path = g_strstrip(g_strndup(text, (size_t)(equals - text)));
+    parameter->values = split_at_top_commas(*equals ? equals + 1 : "");
+    parameter->count = g_strv_length(parameter->values);
+    if (!*parameter->path || g_strv_contains((const char *const *)parameter->values, ""))
         return fail_input(error, "--vary %s: write PATH=V1,V2,..., such as frameworks.idle.count=2,5,10", text);
-    if (words_equal(axis->path, "seed"))
+    if (words_equal(parameter->path, "seed"))
         return fail_input(error, "--vary %s: every variant runs on the same seeds; use --seed and --seeds", text);
-    for (uint32_t i = 0; i < axis->count; i++)
-        if (g_strv_contains((const char *const *)axis->values + i + 1, axis->values[i]))
-            return fail_input(error, "--vary %s: '%s' is there twice; give each value once", text, axis->values[i]);
-    find_order(axis);
+    for (uint32_t i = 0; i < parameter->count; i++)
+        if (g_strv_contains((const char *const *)parameter->values + i + 1, parameter->values[i]))
+            return fail_input(error, "--vary %s: '%s' is there twice; give each value once", text,
+                              parameter->values[i]);
+    find_order(parameter);
     return true;
 }
 
-void axis_clear(Axis *axis)
+void parameter_clear(Parameter *parameter)
 {
-    g_free(axis->path);
-    g_free(axis->order);
-    g_strfreev(axis->values);
+    g_free(parameter->path);
+    g_free(parameter->order);
+    g_strfreev(parameter->values);
 }
