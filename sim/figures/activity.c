@@ -1,5 +1,5 @@
 /* The figures of activity.csv: the offer cycle's counts, and how busy the allocator is. */
-#include "figures/run.h"
+#include "figures/run_source.h"
 
 #include <math.h>
 
@@ -34,7 +34,7 @@ typedef struct {
     double most_offers, busiest_time;
 } Activities;
 
-static void add_row(Sheet *row, void *object)
+static void add_row(CsvRow *row, void *object)
 {
     Activities *activities = object;
     Timeline *timeline = activities->timeline;
@@ -42,7 +42,7 @@ static void add_row(Sheet *row, void *object)
     if (!timeline_seek_row(timeline, row))
         return;
     for (unsigned i = 0; i < CURVES; i++) {
-        double value = sheet_number(row, i + 1);
+        double value = csv_row_number(row, i + 1);
         double *series = activities->series[i];
 
         if (curves[i].kind >= LONGEST_TIME)
@@ -50,8 +50,8 @@ static void add_row(Sheet *row, void *object)
         else
             timeline_add(timeline, series, curves[i].kind == RATE ? value / timeline_sample_length(timeline) : value);
     }
-    if (sheet_number(row, OFFERS) > activities->most_offers) {
-        activities->most_offers = sheet_number(row, OFFERS);
+    if (csv_row_number(row, OFFERS) > activities->most_offers) {
+        activities->most_offers = csv_row_number(row, OFFERS);
         activities->busiest_time = timeline->times[timeline->sample - 1];
     }
 }
@@ -96,7 +96,7 @@ bool run_add_activity(RunSource *run, GError **error)
     timeline_coarsen(activities.timeline, 125, run->window.until - run->window.from >= 20 ? 1 : 0);
     for (unsigned i = 0; i < CURVES; i++)
         activities.series[i] = timeline_new_series(activities.timeline);
-    if (!sheet_read(run->folder, "activity.csv", COLUMNS, add_row, &activities, error))
+    if (!result_file_read_csv(run->folder, "activity.csv", COLUMNS, add_row, &activities, error))
         return false;
     draw(cycle, &activities, 0, CYCLE_CURVES);
     figure_note(cycle, "Over the whole cluster. A filter is set by a decline, or for what a launch leaves over.");

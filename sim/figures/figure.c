@@ -169,14 +169,14 @@ void panel_fit_y(Panel *panel)
         panel->remark = "0 throughout";
 }
 
-const char *member_colour(unsigned rank)
+const char *rank_colour(unsigned rank)
 {
-    static const char *const colours[MEMBER_COLOURS] = {
+    static const char *const colours[PALETTE_COLOURS] = {
         "member[1]", "member[2]", "member[3]", "member[4]", "member[5]",
         "member[6]", "member[7]", "member[8]", "member[9]",
     };
 
-    return rank < MEMBER_COLOURS ? colours[rank] : "others";
+    return rank < PALETTE_COLOURS ? colours[rank] : "others";
 }
 
 const char *text_shortened(Arena *arena, const char *text, unsigned most)

@@ -8,7 +8,7 @@
 #define FIGURES_EXCUSE (g_quark_from_static_string("offersim-figures-excuse"))
 #define fail_excused(error, code, message) (g_set_error_literal(error, FIGURES_EXCUSE, code, message), false)
 
-enum { FIGURE_WIDTH = 1100, MEMBER_COLOURS = 9 };
+enum { FIGURE_WIDTH = 1100, PALETTE_COLOURS = 9 };
 
 /* Beside each, the numbers in a row of its data. */
 typedef enum {
@@ -30,6 +30,7 @@ typedef struct {
     const char *colour, *name;
 } Pen;
 
+/* The length of @numbers is a multiple of the mark's row length. */
 typedef struct {
     Pen pen;
     GArray *numbers; /* of double, row after row */
@@ -40,6 +41,7 @@ typedef struct {
     const char *text, *colour;
 } Text;
 
+/* A logarithmic one lies above 0. */
 typedef struct {
     const char *label;
     double low, high; /* in the data's units; a low above the high turns the axis round */
@@ -48,6 +50,7 @@ typedef struct {
     GArray *ticks; /* of Text; NULL for round numbers */
 } Axis;
 
+/* Its layers are drawn in order, the last on top. */
 typedef struct {
     const char *title;
     const char *remark; /* in the middle of a panel that would look empty */
@@ -57,6 +60,7 @@ typedef struct {
     Arena *arena;
 } Panel;
 
+/* Its panels fill @columns, which is at least 1, row by row. No two pens of the legend have one name. */
 typedef struct {
     const char *name; /* of its files: one of folder_figures */
     const char *heading;
@@ -109,7 +113,7 @@ unsigned mark_row_length(Mark mark);
     g_array_append_vals((layer)->numbers, ((double[4]){__VA_ARGS__}), mark_row_length((layer)->pen.mark))
 
 /* The colour of the framework, role or policy of that rank; grey once the colours have run out. */
-const char *member_colour(unsigned rank);
+const char *rank_colour(unsigned rank);
 
 /* @text as one line of valid UTF-8 of at most @most characters. Its middle goes, since names often differ at the end.
  */

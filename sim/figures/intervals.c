@@ -1,5 +1,4 @@
-/* Each measure of each variant with its interval, and likewise its paired difference from the first. */
-#include "figures/comparison.h"
+#include "figures/intervals.h"
 
 #include <math.h>
 
@@ -43,11 +42,11 @@ static void add_panel(const ComparisonSource *source, Figure *figure, const GArr
         const json_t *variant = json_array_get(source->variants, g_array_index(rows, unsigned, row));
         const char *label = text_shortened(figure->arena, variant_label(source, variant), LABEL_CHARACTERS);
         const char *marked = arena_printf(figure->arena, "%s%s", label, variant_mark(variant));
-        Range range = variant_range(variant, metric, of_difference);
+        Interval interval = variant_interval(variant, metric, of_difference);
         Layer *layer = panel_add_layer(panel, (Pen){MARK_X_INTERVAL, variant_colour(source, variant), label});
 
-        if (!isnan(range.mean))
-            layer_add(layer, range.mean, row, range.low, range.high);
+        if (!isnan(interval.mean))
+            layer_add(layer, interval.mean, row, interval.low, interval.high);
         panel_add_tick(panel, &panel->y, row, has_labels ? marked : "");
         figure->indent = MAX(figure->indent, 10 + 7 * (unsigned)g_utf8_strlen(marked, -1));
     }

@@ -1,5 +1,5 @@
 /* The offer cycle: a panel for each of a few agents, with a lane for each framework. */
-#include "figures/run.h"
+#include "figures/run_source.h"
 
 #include "figures/spells.h"
 #include "record/recorder.h"
@@ -10,12 +10,12 @@ enum { MOST_AGENTS = 3, MOST_LANES = 14, NO_LANE = MOST_LANES, LANE_HEIGHT = 24,
 enum { USUAL_PASSES = 30, MOST_PASSES = 120 }; /* in the window */
 
 typedef struct {
-    const Cast *cast;
+    const Palette *palette;
     Spells spells;
     Window window;
     AgentId agents[MOST_AGENTS];
     unsigned agent_count;
-    Member lanes[MOST_LANES];
+    PaletteItem lanes[MOST_LANES];
     unsigned lane_count;
     uint8_t *lane_of; /* by actor */
 } Cycle;
@@ -70,12 +70,12 @@ static void choose_lanes(Cycle *cycle, Arena *arena)
     const GPtrArray *names = cycle->spells.names;
     unsigned pooled = 0;
 
-    for (; cycle->lane_count < cycle->cast->count && cycle->cast->members[cycle->lane_count].account;
+    for (; cycle->lane_count < cycle->palette->count && cycle->palette->items[cycle->lane_count].account;
          cycle->lane_count++)
-        cycle->lanes[cycle->lane_count] = cycle->cast->members[cycle->lane_count];
+        cycle->lanes[cycle->lane_count] = cycle->palette->items[cycle->lane_count];
     cycle->lane_of = arena_array(arena, uint8_t, names->len + 1);
     for (guint i = 0; i < names->len; i++) {
-        unsigned rank = cast_rank(cycle->cast, names->pdata[i]);
+        unsigned rank = palette_rank(cycle->palette, names->pdata[i]);
 
         cycle->lane_of[i] = (uint8_t)(rank < cycle->lane_count ? rank : NO_LANE);
     }
@@ -85,7 +85,7 @@ static void choose_lanes(Cycle *cycle, Arena *arena)
                 continue;
             if (cycle->lane_count < MOST_LANES)
                 cycle->lanes[cycle->lane_count++] =
-                    (Member){.name = names->pdata[spell->actor], .colour = member_colour(MEMBER_COLOURS)};
+                    (PaletteItem){.name = names->pdata[spell->actor], .colour = rank_colour(PALETTE_COLOURS)};
             cycle->lane_of[spell->actor] = (uint8_t)(cycle->lane_count - 1);
             pooled += cycle->lane_count == MOST_LANES;
         }
@@ -216,9 +216,10 @@ bool run_add_offers(RunSource *run, GError **error)
 
     g_autoptr(GError) problem = NULL;
     g_autoptr(Recording) recording = recording_open(run->folder, &problem);
-    Cycle cycle = {.cast = run->frameworks, .window = recording ? choose_window(run, recording) : run->window};
+    Cycle cycle = {.palette = run->frameworks, .window = recording ? choose_window(run, recording) : run->window};
     if (!recording || !spells_read(&cycle.spells, run->album->arena, recording, cycle.window, &problem))
-        return sheet_fail(run->folder, RECORDING_FILE, "it is damaged; 'offersim replay --verify' says where", error);
+        return result_file_fail(run->folder, RECORDING_FILE, "it is damaged; 'offersim replay --verify' says where",
+                                error);
     choose_agents(&cycle, recording);
     choose_lanes(&cycle, run->album->arena);
     if (cycle.agent_count && cycle.lane_count)

@@ -1,5 +1,5 @@
 /* Each resource as a stack: of the frameworks that use it, and of its four states. */
-#include "figures/run.h"
+#include "figures/run_source.h"
 
 enum { MOST_RESOURCES = 12, STATES = 4 };
 enum { TIME, RESOURCE, TOTAL, FIRST_STATE };
@@ -7,44 +7,45 @@ enum { FRAMEWORK = RESOURCE + 1, USED };
 
 typedef struct {
     const char *name;
-    double *total, *states[STATES], *used[MEMBER_COLOURS + 1];
+    double *total, *states[STATES], *used[PALETTE_COLOURS + 1];
 } Resource;
 
 typedef struct {
-    const Cast *cast;
+    const Palette *palette;
     Timeline *timeline;
     Resource resources[MOST_RESOURCES];
     unsigned count;
 } Stacks;
 
-static Resource *resource_of(Stacks *stacks, const Sheet *row)
+static Resource *resource_of(Stacks *stacks, const CsvRow *row)
 {
     for (unsigned i = 0; i < stacks->count; i++)
-        if (strcmp(stacks->resources[i].name, sheet_text(row, RESOURCE)) == 0)
+        if (strcmp(stacks->resources[i].name, csv_row_text(row, RESOURCE)) == 0)
             return &stacks->resources[i];
     return NULL;
 }
 
-static void add_states(Sheet *row, void *object)
+static void add_states(CsvRow *row, void *object)
 {
     Stacks *stacks = object;
     Resource *resource = resource_of(stacks, row);
 
     if (!resource || !timeline_seek_row(stacks->timeline, row))
         return;
-    timeline_add(stacks->timeline, resource->total, sheet_number(row, TOTAL));
+    timeline_add(stacks->timeline, resource->total, csv_row_number(row, TOTAL));
     for (unsigned i = 0; i < STATES; i++)
-        timeline_add(stacks->timeline, resource->states[i], sheet_number(row, FIRST_STATE + i));
+        timeline_add(stacks->timeline, resource->states[i], csv_row_number(row, FIRST_STATE + i));
 }
 
-static void add_use(Sheet *row, void *object)
+static void add_use(CsvRow *row, void *object)
 {
     Stacks *stacks = object;
-    double used = sheet_number(row, USED);
+    double used = csv_row_number(row, USED);
     Resource *resource = used > 0 && timeline_seek_row(stacks->timeline, row) ? resource_of(stacks, row) : NULL;
 
     if (resource)
-        timeline_add(stacks->timeline, resource->used[cast_rank(stacks->cast, sheet_text(row, FRAMEWORK))], used);
+        timeline_add(stacks->timeline, resource->used[palette_rank(stacks->palette, csv_row_text(row, FRAMEWORK))],
+                     used);
 }
 
 static void begin_resource(Stacks *stacks, const char *name)
@@ -55,7 +56,7 @@ static void begin_resource(Stacks *stacks, const char *name)
     resource->total = timeline_new_series(stacks->timeline);
     for (unsigned i = 0; i < STATES; i++)
         resource->states[i] = timeline_new_series(stacks->timeline);
-    for (unsigned i = 0; i <= MEMBER_COLOURS; i++)
+    for (unsigned i = 0; i <= PALETTE_COLOURS; i++)
         resource->used[i] = timeline_new_series(stacks->timeline);
 }
 
@@ -127,21 +128,21 @@ static void draw(const Stacks *stacks, Figure *usage, Figure *states)
         {MARK_AREA, "purple", "reserved and idle"},
         {MARK_AREA, "faint", "free"},
     };
-    const Cast *cast = stacks->cast;
-    Pen pens[MEMBER_COLOURS];
+    const Palette *palette = stacks->palette;
+    Pen pens[PALETTE_COLOURS];
     unsigned users = 0;
 
-    for (; users < cast->count && cast->members[users].has_work; users++)
-        pens[users] = (Pen){MARK_AREA, cast->members[users].colour, cast->members[users].name};
+    for (; users < palette->count && palette->items[users].has_work; users++)
+        pens[users] = (Pen){MARK_AREA, palette->items[users].colour, palette->items[users].name};
     figure_note(usage, "What their tasks use, stacked.");
-    if (cast->pooled && dwarfs_the_rest(stacks, users - 1))
-        figure_note(usage, "Left out, since their sum would flatten these: %s.", cast->members[--users].name);
+    if (palette->pooled && dwarfs_the_rest(stacks, users - 1))
+        figure_note(usage, "Left out, since their sum would flatten these: %s.", palette->items[--users].name);
     for (const Resource *resource = stacks->resources; resource < stacks->resources + stacks->count; resource++) {
         add_stack(usage, stacks->timeline, resource, pens, resource->used, users);
         add_stack(states, stacks->timeline, resource, state_pens, resource->states, STATES);
     }
     timeline_note(stacks->timeline, usage, "Means");
-    cast_note(cast, usage);
+    palette_note(palette, usage);
     figure_note(states, "Stacked. An offer that is made and answered between two samples does not show.");
     timeline_note(stacks->timeline, states, "Means");
 }
@@ -160,12 +161,12 @@ bool run_add_resources(RunSource *run, GError **error)
 
     Figure *usage = album_add_figure(run->album, "usage", "each framework's use of each resource", count);
     Figure *states = album_add_figure(run->album, "resources", "the four states of each resource", count);
-    Stacks stacks = {.cast = run->frameworks, .timeline = timeline_new(usage, run->times, run->window)};
+    Stacks stacks = {.palette = run->frameworks, .timeline = timeline_new(usage, run->times, run->window)};
     for (void *entry = json_object_iter(names); stacks.count < count; entry = json_object_iter_next(names, entry))
         begin_resource(&stacks, json_object_iter_key(entry));
-    if (!sheet_read(run->folder, "cluster.csv", "time,resource,total,used,offered,reserved_idle,free", add_states,
-                    &stacks, error) ||
-        !sheet_read(run->folder, "usage.csv", "time,resource,framework,used", add_use, &stacks, error))
+    if (!result_file_read_csv(run->folder, "cluster.csv", "time,resource,total,used,offered,reserved_idle,free",
+                              add_states, &stacks, error) ||
+        !result_file_read_csv(run->folder, "usage.csv", "time,resource,framework,used", add_use, &stacks, error))
         return false;
     draw(&stacks, usage, states);
     if (json_number_at(json_object_get(run->summary, "cluster"), "silent_agent_seconds") > 0)

@@ -1,12 +1,13 @@
 #include "figures/run.h"
 
 #include "base/words.h"
+#include "figures/run_source.h"
 #include "report/folder.h"
 #include "report/overview.h"
 
 enum { MOST_ROWS = 30 };
 
-static void add_time(Sheet *row, void *times)
+static void add_time(CsvRow *row, void *times)
 {
     times_add(times, row, 0);
 }
@@ -98,7 +99,7 @@ bool album_add_run(Album *album, const char *folder, Window window, GError **err
     RunSource run = {
         .folder = folder,
         .album = album,
-        .summary = sheet_read_json(album->arena, folder, "summary.json", error),
+        .summary = result_file_read_json(album->arena, folder, "summary.json", error),
         .times = arena_items(album->arena, sizeof(double)),
         .window = window,
         .lively_time = -1,
@@ -107,12 +108,12 @@ bool album_add_run(Album *album, const char *folder, Window window, GError **err
     if (!run.summary)
         return false;
     if (!json_is_array(json_object_get(run.summary, "frameworks")) || !json_object_get(run.summary, "cluster"))
-        return sheet_fail(folder, "summary.json", "it is not the summary of a run", error);
-    if (!sheet_read(folder, "activity.csv", "time", add_time, run.times, error))
+        return result_file_fail(folder, "summary.json", "it is not the summary of a run", error);
+    if (!result_file_read_csv(folder, "activity.csv", "time", add_time, run.times, error))
         return false;
     if (run.times->len == 0)
-        return sheet_fail(folder, "activity.csv", "it has no samples", error);
-    run.frameworks = cast_new(album->arena, json_object_get(run.summary, "frameworks"));
+        return result_file_fail(folder, "activity.csv", "it has no samples", error);
+    run.frameworks = palette_new(album->arena, json_object_get(run.summary, "frameworks"));
     describe(&run);
     return window_fit(&run.window, g_array_index(run.times, double, run.times->len - 1), error) &&
            run_add_shares(&run, error) && run_add_resources(&run, error) && run_add_waits(&run, error) &&

@@ -96,9 +96,9 @@ static void end_all(Watch *watch, bool only_filters)
 
 static void see_on_agent(Watch *watch, const Event *event)
 {
-    if (event->type >= EVENT_FILTER_SET && event->type <= EVENT_FILTER_CLEARED)
+    if (event_in(event, CLASS_FILTER))
         count(watch, SPELL_FILTER, event, event->type == EVENT_FILTER_SET ? 1 : -1);
-    else if (event->type <= EVENT_RESCIND || event->type == EVENT_LAUNCH)
+    else if (event_in(event, CLASS_OFFER) || event->type == EVENT_LAUNCH)
         watch->unsettled = track_of(watch, SPELL_OFFER, event->agent, event->framework);
     if (event->type == EVENT_LAUNCH && event->reason != REASON_PLACED) {
         count(watch, SPELL_LAUNCH, event, 1);

@@ -6,6 +6,7 @@
 
 typedef enum { SPELL_WAITING, SPELL_FILTER, SPELL_OFFER, SPELL_LAUNCH, SPELL_KINDS } SpellKind;
 
+/* In seconds, with @from not after @until. A launch has no length. */
 typedef struct {
     SpellKind kind;
     AgentId agent;  /* NO_ID for waiting */

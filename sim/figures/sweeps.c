@@ -1,6 +1,6 @@
-/* Measures against the values that were varied: curves for one, and heat maps for more. Values may be any text, so
- * they are spaced evenly, in the order given. */
-#include "figures/comparison.h"
+#include "figures/sweeps.h"
+
+#include "figures/intervals.h"
 
 #include <math.h>
 
@@ -53,7 +53,7 @@ static unsigned panel_width(const Figure *figure)
 static void add_curve(const ComparisonSource *source, Figure *figure, Panel *panel, const json_t *metric, size_t policy)
 {
     const json_t *name = json_array_get(source->policies, policy);
-    Pen pen = {MARK_LINE, member_colour((unsigned)policy), json_text(name)};
+    Pen pen = {MARK_LINE, rank_colour((unsigned)policy), json_text(name)};
     Layer *line = panel_add_layer(panel, pen);
     Layer *bars = panel_add_layer(panel, (Pen){MARK_Y_INTERVAL, pen.colour, pen.name});
     /* Side by side, so that policies with equal results do not hide each other. */
@@ -62,17 +62,17 @@ static void add_curve(const ComparisonSource *source, Figure *figure, Panel *pan
     figure_explain(figure, pen);
     for (size_t i = 0; i < json_array_size(source->variants); i++) {
         const json_t *variant = json_array_get(source->variants, i);
-        Range range = variant_range(variant, metric, false);
+        Interval interval = variant_interval(variant, metric, false);
 
         if (!json_equal(name, json_object_get(variant, "policy")))
             continue;
         /* The line breaks where there is no mean. */
-        if (isnan(range.mean)) {
+        if (isnan(interval.mean)) {
             line = panel_add_layer(panel, pen);
             continue;
         }
-        layer_add(line, position(source, variant, 0) + shift, range.mean);
-        layer_add(bars, position(source, variant, 0) + shift, range.mean, range.low, range.high);
+        layer_add(line, position(source, variant, 0) + shift, interval.mean);
+        layer_add(bars, position(source, variant, 0) + shift, interval.mean, interval.low, interval.high);
     }
 }
 
@@ -118,7 +118,7 @@ static Scale scale_of(const ComparisonSource *source)
     Scale scale = {INFINITY, -INFINITY, false, g_str_equal(json_text_at(source->goal, "better"), "higher")};
 
     for (size_t i = 0; i < json_array_size(source->variants); i++) {
-        double mean = variant_range(json_array_get(source->variants, i), source->goal, false).mean;
+        double mean = variant_interval(json_array_get(source->variants, i), source->goal, false).mean;
 
         scale.least = fmin(scale.least, mean);
         scale.most = fmax(scale.most, mean);
@@ -154,7 +154,7 @@ static void add_map(const ComparisonSource *source, Figure *figure, const char *
     bool fits_text = json_array_size(values_of(source, 0)) * 64 <= panel_width(figure) && rows * 14 <= height;
     for (size_t i = 0; i < json_array_size(source->variants); i++) {
         const json_t *variant = json_array_get(source->variants, i);
-        double mean = variant_range(variant, source->goal, false).mean;
+        double mean = variant_interval(variant, source->goal, false).mean;
         double shade = shade_of(scale, mean);
 
         if (!g_str_equal(map_title(source, variant), title))

@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-void times_add(GArray *times, Sheet *row, unsigned column)
+void times_add(GArray *times, CsvRow *row, unsigned column)
 {
-    double time = sheet_number(row, column);
+    double time = csv_row_number(row, column);
 
     if (time < 0 || time > time_seconds(TIME_LIMIT) + 1 ||
         (times->len && time < g_array_index(times, double, times->len - 1)))
-        sheet_reject(row);
+        csv_row_reject(row);
     g_array_append_val(times, time);
 }
 
@@ -99,14 +99,14 @@ bool timeline_seek(Timeline *timeline, double time)
     return true;
 }
 
-bool timeline_seek_row(Timeline *timeline, Sheet *row)
+bool timeline_seek_row(Timeline *timeline, CsvRow *row)
 {
-    const char *text = sheet_text(row, 0);
+    const char *text = csv_row_text(row, 0);
 
     if (*text && strcmp(text, timeline->sought.text) == 0)
         return timeline->weight > 0;
     g_strlcpy(timeline->sought.text, text, sizeof timeline->sought.text);
-    return timeline_seek(timeline, sheet_number(row, 0));
+    return timeline_seek(timeline, csv_row_number(row, 0));
 }
 
 Axis window_axis(Window window)

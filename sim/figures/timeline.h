@@ -3,12 +3,15 @@
 #pragma once
 
 #include "figures/figure.h"
-#include "figures/sheet.h"
+#include "figures/result_file.h"
 
+/* The time that figures show. @from is not after @until. */
 typedef struct {
     double from, until; /* in seconds */
 } Window;
 
+/* @times do not decrease, and @first <= @end. Each point is of @per_point samples, but the last may have fewer; the
+ * weights of a point's samples add up to 1. */
 typedef struct {
     Arena *arena;
     const double *times; /* of all samples */
@@ -23,7 +26,7 @@ typedef struct {
 } Timeline;
 
 /* Adds the time in @column of @row to @times, an array of double, where it must be the latest. */
-void times_add(GArray *times, Sheet *row, unsigned column);
+void times_add(GArray *times, CsvRow *row, unsigned column);
 
 /* Cuts @window to a run that ends at @end. Fails if nothing is left. */
 bool window_fit(Window *window, double end, GError **error);
@@ -42,7 +45,7 @@ double *timeline_new_series(const Timeline *timeline);
 
 /* Moves to the sample at @time, or to that in the first column of @row. False if it is outside the window. */
 bool timeline_seek(Timeline *timeline, double time);
-bool timeline_seek_row(Timeline *timeline, Sheet *row);
+bool timeline_seek_row(Timeline *timeline, CsvRow *row);
 
 /* Counts that sample's @value towards the mean of its point. */
 static inline void timeline_add(const Timeline *timeline, double *series, double value)

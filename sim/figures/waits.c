@@ -1,5 +1,5 @@
 /* The distribution of each framework's waits, from tasks.csv. */
-#include "figures/run.h"
+#include "figures/run_source.h"
 
 #include <math.h>
 
@@ -16,24 +16,24 @@ typedef struct {
 typedef struct {
     const RunSource *run;
     double warmup, end;
-    Spread spreads[MEMBER_COLOURS + 1];
+    Spread spreads[PALETTE_COLOURS + 1];
 } Waits;
 
-static void add_row(Sheet *row, void *object)
+static void add_row(CsvRow *row, void *object)
 {
     Waits *waits = object;
-    double submitted = sheet_number(row, SUBMITTED);
-    unsigned column = *sheet_text(row, STARTED) ? STARTED : ENDED;
-    bool lasts = !*sheet_text(row, column) || g_str_equal(sheet_text(row, STATE), "abandoned");
-    double until = lasts ? waits->end : sheet_number(row, column);
+    double submitted = csv_row_number(row, SUBMITTED);
+    unsigned column = *csv_row_text(row, STARTED) ? STARTED : ENDED;
+    bool lasts = !*csv_row_text(row, column) || g_str_equal(csv_row_text(row, STATE), "abandoned");
+    double until = lasts ? waits->end : csv_row_number(row, column);
 
     if (submitted > waits->run->window.until || until < fmax(waits->run->window.from, waits->warmup) ||
-        *sheet_text(row, PLACED) == '1')
+        *csv_row_text(row, PLACED) == '1')
         return;
 
     double wait = fmax(until - submitted, SHORTEST);
     unsigned bin = (unsigned)fmin(log10(wait / SHORTEST) * BINS_PER_DECADE, BINS - 1);
-    Spread *spread = &waits->spreads[cast_rank(waits->run->frameworks, sheet_text(row, FRAMEWORK))];
+    Spread *spread = &waits->spreads[palette_rank(waits->run->frameworks, csv_row_text(row, FRAMEWORK))];
     spread->total++;
     spread->counts[bin]++;
     spread->longest[bin] = fmax(spread->longest[bin], wait);
@@ -71,21 +71,22 @@ static void set_axes(Panel *panel)
 bool run_add_waits(RunSource *run, GError **error)
 {
     g_autofree Waits *waits = g_new0(Waits, 1);
-    const Cast *cast = run->frameworks;
+    const Palette *palette = run->frameworks;
 
     waits->run = run;
     waits->warmup = json_number_at(run->summary, "warmup");
     waits->end = json_number_at(run->summary, "duration");
-    if (!sheet_read(run->folder, "tasks.csv", "framework,submitted,started,ended,state,placed?", add_row, waits, error))
+    if (!result_file_read_csv(run->folder, "tasks.csv", "framework,submitted,started,ended,state,placed?", add_row,
+                              waits, error))
         return false;
 
     Figure *figure = album_add_figure(run->album, "waits", "how long tasks waited", 1);
     Panel *panel = figure_add_panel(figure, "tasks that waited no longer than this");
     figure->panel_height = 380;
-    for (unsigned i = 0; i < cast->count; i++) {
+    for (unsigned i = 0; i < palette->count; i++) {
         uint64_t total = waits->spreads[i].total;
-        Pen pen = {MARK_LINE, cast->members[i].colour,
-                   arena_printf(figure->arena, "%s (%s)", cast->members[i].name, number_grouped(total).text)};
+        Pen pen = {MARK_LINE, palette->items[i].colour,
+                   arena_printf(figure->arena, "%s (%s)", palette->items[i].name, number_grouped(total).text)};
 
         draw_spread(panel_add_layer(panel, pen), &waits->spreads[i]);
         if (total)
@@ -94,6 +95,6 @@ bool run_add_waits(RunSource *run, GError **error)
     set_axes(panel);
     figure_note(figure, "From submission to launch, or to the end of the run if it never started. In brackets, the "
                         "attempts. Waits under 1 ms are drawn at 1 ms.");
-    cast_note(cast, figure);
+    palette_note(palette, figure);
     return true;
 }

@@ -1,6 +1,7 @@
 /* The values in a table's cells, as people and programs write them. Each reader gives CELL_BLANK for an empty cell. */
 #pragma once
 
+#include "base/time.h"
 #include "import/table.h"
 
 #define CELL_BLANK (-1)

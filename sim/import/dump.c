@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/input.h"
+#include "import/endpoints.h"
 #include "resources/algebra.h"
 #include "resources/text.h"
 

@@ -6,13 +6,9 @@
 
 #include <jansson.h>
 
-#define ENDPOINT_STATE "/state"
-#define ENDPOINT_ROLES "/roles"
-#define ENDPOINT_SLAVES "/slaves"
-#define ENDPOINT_QUOTA "/quota"
-
 typedef struct RunningTask RunningTask;
 
+/* @unused is within @total, and is what the tasks placed so far have left. @place is set once it is in the workload. */
 typedef struct {
     AgentGroup look;
     AgentPlace place;
@@ -21,6 +17,7 @@ typedef struct {
     RunningTask *tasks, *last_task;
 } DumpAgent;
 
+/* It is in the list of its @agent, and in the dump's @running. @volume is above 0 only if it is stateful. */
 struct RunningTask {
     DumpAgent *agent;
     RunningTask *next; /* on that agent */
@@ -28,9 +25,11 @@ struct RunningTask {
     const Resources *demand; /* with its volume */
     Amount volume;
     bool is_stateful;
+    bool is_left_behind; /* in a role that its framework has left */
     ImportedJob job;
 };
 
+/* It owns the JSON, from which the agents and tasks borrow. Each of @agents has some resources. */
 typedef struct {
     json_t *state, *roles, *slaves, *quota; /* all but the first may be NULL */
     const char *state_name, *quota_name;
@@ -67,9 +66,6 @@ bool dump_fail_in(const Dump *dump, const char *what, const char *owner);
 
 /* The workload's copy of the text of @resources. */
 const char *dump_resources_text(const Dump *dump, const Resources *resources);
-
-/* endpoints.c: the one that gives @answer, or NULL. */
-const char *endpoint_of(json_t *answer);
 
 /* dump_agents.c: reads the agents; and, once tasks are placed on them, adds them to the workload. */
 bool dump_read_agents(Dump *dump);

@@ -116,8 +116,11 @@ static void add_to_names(Workload *workload, const char *attribute, const char *
     lookalikes_add(workload->names, "attributes", workload_intern(workload, both));
 }
 
-static void append_attributes(const Dump *dump, GString *out, json_t *attributes)
+/* In the order of their names. */
+static const char *const *read_attributes(const Dump *dump, json_t *attributes)
 {
+    const char **texts = arena_array(dump->workload->arena, const char *, 2 * json_object_size(attributes) + 1);
+    const char **next = texts;
     g_autoptr(GList) keys = NULL;
     const char *key;
     json_t *value;
@@ -131,20 +134,18 @@ static void append_attributes(const Dump *dump, GString *out, json_t *attributes
 
         value = json_object_get(attributes, each->data);
         add_to_names(dump->workload, each->data, dump_text(attributes, each->data));
-        trace_append_text(g_string_append(out, each == keys ? ", attributes: {" : ", "),
-                          workload_name(dump->workload, each->data));
-        trace_append_text(g_string_append(out, ": "),
-                          json_is_number(value)
-                              ? g_ascii_formatd(number, sizeof number, "%.15g", json_number_value(value))
-                              : dump_text(attributes, each->data));
+        *next++ = workload_name(dump->workload, each->data);
+        *next++ = workload_intern(dump->workload,
+                                  json_is_number(value)
+                                      ? g_ascii_formatd(number, sizeof number, "%.15g", json_number_value(value))
+                                      : dump_text(attributes, each->data));
     }
-    g_string_append(out, keys ? "}" : "");
+    return texts;
 }
 
 static bool read_agent(Dump *dump, const json_t *source, const json_t *detail)
 {
     DumpAgent *agent = arena_array(dump->workload->arena, DumpAgent, 1);
-    g_autoptr(GString) more = g_string_new(NULL);
 
     agent->detail = detail ? detail : source;
     if (!read_total(dump, source, agent->detail, &agent->total))
@@ -153,12 +154,10 @@ static bool read_agent(Dump *dump, const json_t *source, const json_t *detail)
         workload_tally(dump->workload, "Skipped # agent(s) with no resources", 0);
         return true;
     }
-    append_attributes(dump, more, json_object_get(source, "attributes"));
-    if (dump_region(source))
-        trace_append_text(g_string_append(more, ", region: "), workload_name(dump->workload, dump_region(source)));
     agent->unused = agent->total;
     agent->look = (AgentGroup){
-        .more = workload_intern(dump->workload, more->str),
+        .attributes = read_attributes(dump, json_object_get(source, "attributes")),
+        .region = dump_region(source) ? workload_name(dump->workload, dump_region(source)) : NULL,
         .first_host = dump_text(source, "hostname"),
         .is_inactive =
             json_is_false(json_object_get(source, "active")) || json_is_true(json_object_get(source, "deactivated")),

@@ -27,32 +27,25 @@ const char *dump_guess_preset(const json_t *framework)
     return NULL;
 }
 
-static const char *settings_of(const Dump *dump, const json_t *source)
+static void read_settings(const Dump *dump, const json_t *source, ImportedFramework *framework)
 {
-    const char *preset = dump_guess_preset(source);
     const json_t *capabilities = json_object_get(source, "capabilities");
     const json_t *timeout = json_object_get(source, "failover_timeout");
-    g_autoptr(GString) out = g_string_new(NULL);
-    unsigned listed = 0;
 
-    if (preset)
-        g_string_append_printf(out, "    like: %s  # guessed from the name\n", preset);
-    else
-        g_string_append(out, "    # No preset fits the name: it declines for 5s and never suppresses.\n");
+    framework->preset = dump_guess_preset(source);
+    framework->remark = framework->preset ? "guessed from the name"
+                                          : "No preset fits the name: it declines for 5s and never suppresses.";
     for (size_t i = 0; i < json_array_size(capabilities); i++) {
         const char *name = json_string_value(json_array_get(capabilities, i));
         int index = name ? words_find(type_capabilities.words, name) : -1;
 
         if (index >= 0)
-            g_string_append_printf(out, "%s%s", listed++ ? ", " : "    capabilities: [",
-                                   type_capabilities.words[index]);
+            framework->capabilities |= 1U << index;
     }
-    g_string_append(out, listed ? "]\n" : "");
     if (dump_number(timeout) >= time_seconds(TIME_LIMIT))
-        g_string_append(out, "    failover_timeout: forever\n");
+        framework->failover_timeout = "forever";
     else if (timeout)
-        g_string_append_printf(out, "    failover_timeout: %.0fs\n", MAX(dump_number(timeout), 0));
-    return workload_intern(dump->workload, out->str);
+        framework->failover_timeout = arena_printf(dump->workload->arena, "%.0fs", MAX(dump_number(timeout), 0));
 }
 
 /* A framework of the dump, while its tasks are read. */
@@ -82,7 +75,7 @@ static ImportedFramework *add_framework(const Dump *dump, const json_t *source)
     const json_t *roles = json_object_get(source, "roles");
     ImportedFramework *framework = add_named(workload, dump_text(source, "name"));
 
-    framework->settings = settings_of(dump, source);
+    read_settings(dump, source, framework);
     for (size_t i = 0; i < json_array_size(roles); i++)
         if (json_is_string(json_array_get(roles, i)))
             framework_add_role(framework, workload_role(workload, json_string_value(json_array_get(roles, i))));
@@ -140,10 +133,10 @@ static void leave_behind(const Dump *dump, Owner *owner, ImportedJob *job)
         g_autofree char *name = g_strconcat(owner->framework->name, "-former-roles", NULL);
 
         owner->leftovers = add_named(dump->workload, name);
-        owner->leftovers->settings = "    suppress: true  # and its tasks do not restart, so it is offered nothing\n";
+        owner->leftovers->suppresses = true;
+        owner->leftovers->remark = "and its tasks do not restart, so it is offered nothing";
     }
     job->framework = owner->leftovers;
-    job->more = ", give_up: 0s";
     workload_tally(dump->workload,
                    "Assumed that # task(s) in a role that the framework has left run on, under NAME-former-roles", 0);
 }
@@ -162,7 +155,11 @@ static void add_running(Dump *dump, Owner *owner, const json_t *task, const Reso
     job.order = dump->running.count;
 
     RunningTask *running = *vec_add(dump->running) = arena_array(dump->workload->arena, RunningTask, 1);
-    *running = (RunningTask){.agent = agent, .framework = owner->source, .demand = demand, .job = job};
+    *running = (RunningTask){.agent = agent,
+                             .framework = owner->source,
+                             .demand = demand,
+                             .job = job,
+                             .is_left_behind = job.framework != owner->framework};
     *(agent->tasks ? &agent->last_task->next : &agent->tasks) = running;
     agent->last_task = running;
     keep_task(dump, task, "Read # running task(s)");

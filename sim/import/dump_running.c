@@ -122,6 +122,7 @@ static ImportedJob job_of(const Dump *dump, const RunningTask *task)
 {
     ResourcePool *pool = dump->pool;
     ImportedJob job = task->job;
+    ImportedPlacement *placement = arena_array(dump->workload->arena, ImportedPlacement, 1);
     const Resources *own = task->demand;
 
     if (task->volume > 0)
@@ -130,15 +131,12 @@ static ImportedJob job_of(const Dump *dump, const RunningTask *task)
     /* A task must ask for something beside its volume. */
     if (own == NO_RESOURCES)
         own = task->demand;
-    if (task->is_stateful) {
-        g_autofree char *more =
-            g_strconcat(job.more ? job.more : "", own == task->demand ? ", reserve: true" : ", volume: ",
-                        own == task->demand ? "" : number_fixed(task->volume, 3).text, NULL);
-
-        job.more = workload_intern(dump->workload, more);
-    }
+    *placement = (ImportedPlacement){.place = task->agent->place,
+                                     .volume = own == task->demand ? 0 : task->volume,
+                                     .reserves = task->is_stateful,
+                                     .never_restarts = task->is_left_behind};
     job.resources = dump_resources_text(dump, own);
-    job.running_on = task->agent->place;
+    job.placement = placement;
     return job;
 }
 
@@ -153,8 +151,9 @@ void dump_add_running(const Dump *dump)
             continue;
 
         ImportedJob job = job_of(dump, *task);
-        char *key = g_strdup_printf("%u %p %s %s%s", job.framework->index, (const void *)(*task)->agent, job.role,
-                                    job.resources, job.more ? job.more : "");
+        char *key =
+            g_strdup_printf("%u %p %s %s %d %s", job.framework->index, (const void *)(*task)->agent, job.role,
+                            job.resources, job.placement->reserves, number_fixed(job.placement->volume, 3).text);
         guint known = GPOINTER_TO_UINT(g_hash_table_lookup(indexes, key));
 
         if (known)

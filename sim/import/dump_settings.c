@@ -2,50 +2,36 @@
 #include "import/dump.h"
 
 /* A flag that the dump has becomes a key of the trace. */
-static void append_flag(GString *out, const json_t *flags, const char *flag, const char *key)
+static void add_flag(const Dump *dump, ImportedSettings *section, const json_t *flags, const char *flag,
+                     const char *key)
 {
     g_autofree char *value = g_strdup(dump_text(flags, flag));
 
     /* A set is printed as "{ gpus, disk }". */
     if (!*g_strstrip(g_strdelimit(value, "{}", ' ')))
         return;
-    g_string_append_printf(out, "  %s: ", key);
-    if (strspn(value, "abcdefghijklmnopqrstuvwxyz0123456789.") == strlen(value))
-        g_string_append(out, value);
-    else
-        trace_append_text(out, value);
-    g_string_append_c(out, '\n');
+    *vec_add(*section) = (ImportedSetting){key, workload_intern(dump->workload, value),
+                                           value[strspn(value, "abcdefghijklmnopqrstuvwxyz0123456789.")] != '\0'};
 }
 
-static void append_section(GString *out, const char *key, const GString *body)
-{
-    if (body->len > 0)
-        g_string_append_printf(out, "%s:\n%s", key, body->str);
-}
-
-static void append_flags(const Dump *dump, const json_t *flags)
+static void add_flags(const Dump *dump, const json_t *flags)
 {
     static const char *const same_names[] = {"allocation_interval", "framework_sorter", "filter_gpu_resources",
                                              "min_allocatable_resources", "fair_sharing_excluded_resource_names"};
-    g_autoptr(GString) allocator = g_string_new(NULL);
-    g_autoptr(GString) master = g_string_new(NULL);
+    ImportedSettings *allocator = &dump->workload->allocator;
     const char *module = dump_text(flags, "allocator");
     const char *whitelist = dump_text(flags, "whitelist");
     const json_t *minimum = json_object_get(flags, "min_allocatable_resources");
 
     for (size_t i = 0; i < G_N_ELEMENTS(same_names); i++)
-        append_flag(allocator, flags, same_names[i], same_names[i]);
+        add_flag(dump, allocator, flags, same_names[i], same_names[i]);
     if (json_is_string(minimum) && json_string_length(minimum) == 0)
-        g_string_append(allocator, "  min_allocatable_resources: \"\"\n");
-    append_flag(allocator, flags, *dump_text(flags, "role_sorter") ? "role_sorter" : "user_sorter", "role_sorter");
-    if (dump_region(dump->state)) {
-        trace_append_text(g_string_append(allocator, "  region: "),
-                          workload_name(dump->workload, dump_region(dump->state)));
-        g_string_append_c(allocator, '\n');
-    }
-    append_flag(master, flags, "offer_timeout", "offer_timeout");
-    append_section(dump->workload->settings, "allocator", allocator);
-    append_section(dump->workload->settings, "master", master);
+        *vec_add(*allocator) = (ImportedSetting){"min_allocatable_resources", "", true};
+    add_flag(dump, allocator, flags, *dump_text(flags, "role_sorter") ? "role_sorter" : "user_sorter", "role_sorter");
+    if (dump_region(dump->state))
+        *vec_add(*allocator) =
+            (ImportedSetting){"region", workload_name(dump->workload, dump_region(dump->state)), true};
+    add_flag(dump, &dump->workload->master, flags, "offer_timeout", "offer_timeout");
     if (!flags)
         workload_note(dump->workload, "Assumed Mesos's default flags, as the dump has none.");
     if (*whitelist && !g_str_equal(whitelist, "*"))
@@ -55,8 +41,8 @@ static void append_flags(const Dump *dump, const json_t *flags)
         workload_note(dump->workload, "Assumed Mesos's own allocator in place of the module %s.", module);
 }
 
-/* A limit of 0 is a limit, where a guarantee of 0 is only a summary's filler. */
-static void append_bounds(const Dump *dump, GString *out, const char *key, json_t *amounts, bool keeps_zeros)
+/* A limit of 0 is a limit, where a guarantee of 0 is only a summary's filler. NULL if there are none. */
+static const char *bounds_text(const Dump *dump, json_t *amounts, bool keeps_zeros)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     const char *name;
@@ -74,33 +60,27 @@ static void append_bounds(const Dump *dump, GString *out, const char *key, json_
         else
             workload_tally(dump->workload, "Skipped # quota(s) on a resource that no agent has", 0);
     }
-    if (text->len > 0) {
-        g_string_append_printf(out, ", %s: ", key);
-        trace_append_text(out, text->str);
-    }
+    return text->len > 0 ? workload_intern(dump->workload, text->str) : NULL;
 }
 
-static void append_role(const Dump *dump, GString *out, const char *name, double weight, const json_t *quota)
+static void add_role(const Dump *dump, const char *name, double weight, const json_t *quota)
 {
-    g_autoptr(GString) keys = g_string_new(NULL);
     json_t *guarantee = json_object_get(quota, "guarantee");
     json_t *limit = json_object_get(quota, "limit");
+    ImportedRole role = {.guarantees = bounds_text(dump, guarantee, false)};
     char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-    if (weight > 0 && weight != 1)
-        g_string_append_printf(keys, ", weight: %s", g_ascii_formatd(number, sizeof number, "%.15g", weight));
-
-    size_t before_quota = keys->len;
-    append_bounds(dump, keys, "guarantees", guarantee, false);
     /* Before there were limits, a guarantee was one too. */
-    append_bounds(dump, keys, "limits", limit ? limit : guarantee, limit);
-    if (keys->len > before_quota && strchr(name, '/')) {
-        g_string_truncate(keys, before_quota);
+    role.limits = bounds_text(dump, limit ? limit : guarantee, limit);
+    if (weight > 0 && weight != 1)
+        role.weight = workload_intern(dump->workload, g_ascii_formatd(number, sizeof number, "%.15g", weight));
+    if ((role.guarantees || role.limits) && strchr(name, '/')) {
+        role.guarantees = role.limits = NULL;
         workload_tally(dump->workload, "Skipped the quota of # role(s) below the top level", 0);
     }
-    if (keys->len > 0) {
-        trace_append_text(g_string_append(out, "  - {name: "), workload_role(dump->workload, name));
-        g_string_append_printf(out, "%s}\n", keys->str);
+    if (role.weight || role.guarantees || role.limits) {
+        role.name = workload_role(dump->workload, name);
+        *vec_add(dump->workload->roles) = role;
     }
 }
 
@@ -161,11 +141,10 @@ void dump_add_settings(const Dump *dump)
     const json_t *roles = json_object_get(dump->roles, "roles");
     const json_t *infos = json_object_get(dump->quota, "infos");
     json_auto_t *entries = json_object();
-    g_autoptr(GString) text = g_string_new(NULL);
     const char *name;
     json_t *entry;
 
-    append_flags(dump, flags);
+    add_flags(dump, flags);
     for (size_t i = 0; i < json_array_size(roles); i++) {
         workload_tally(
             dump->workload,
@@ -178,8 +157,7 @@ void dump_add_settings(const Dump *dump)
         add_quota(dump, entries, json_array_get(infos, i));
     json_object_foreach(entries, name, entry)
     {
-        append_role(dump, text, name, dump_number(json_object_get(entry, "weight")), json_object_get(entry, "quota"));
+        add_role(dump, name, dump_number(json_object_get(entry, "weight")), json_object_get(entry, "quota"));
     }
     note_what_is_missing(dump);
-    append_section(dump->workload->settings, "roles", text);
 }

@@ -1,5 +1,7 @@
-/* Telling the answers of Mesos's endpoints from one another. */
-#include "import/dump.h"
+#include "import/endpoints.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 typedef struct {
     const char *name;
@@ -45,6 +47,7 @@ static bool has_key(const json_t *answer, char *key)
 const char *endpoint_of(json_t *answer)
 {
     const char *first_key = json_object_iter_key(json_object_iter(answer));
+    const char *type = json_string_value(json_object_get(answer, "type"));
 
     for (size_t i = 0; i < G_N_ELEMENTS(endpoints); i++) {
         g_auto(GStrv) keys = g_strsplit(endpoints[i].keys, " ", -1);
@@ -55,7 +58,7 @@ const char *endpoint_of(json_t *answer)
         if (!*key)
             return endpoints[i].name;
     }
-    if (g_str_has_prefix(dump_text(answer, "type"), "GET_") || g_str_equal(dump_text(answer, "type"), "SUBSCRIBED"))
+    if (type && (g_str_has_prefix(type, "GET_") || g_str_equal(type, "SUBSCRIBED")))
         return "/api/v1";
     return first_key && strchr(first_key, '/') ? "/metrics/snapshot" : NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "events/members.h"
+#include "trace/scalars.h"
 
 #include <stdlib.h>
 
@@ -50,17 +52,11 @@ static Size share_of(const Size *size, uint32_t parts, uint32_t index)
 
 static void add_nodes(Fleet *fleet, const TableNode *node)
 {
-    g_autoptr(GString) more = g_string_new(NULL);
-
-    if (node->model) {
-        trace_append_text(g_string_append(more, ", attributes: {model: "), node->model);
-        g_string_append_c(more, '}');
-    }
-
     AgentGroup like = {.resources = size_text(fleet->workload, &node->size),
-                       .more = more->str,
+                       .attributes = node->model ? WORDS("model", node->model) : NULL,
                        .first_host = node->name,
                        .count = node->count};
+
     if (workload_add_agents(fleet->workload, &like).number == node->count)
         *vec_add(fleet->kinds) = *node;
     fleet->has_models |= node->model != NULL;
@@ -158,18 +154,16 @@ static uint32_t fewest_parts(const Fleet *fleet, const TableJob *job, char **mod
     return fewest;
 }
 
-static const char *constraint_of(Workload *workload, char **models)
+static const char *pattern_of(Workload *workload, char **models)
 {
     g_autoptr(GString) pattern = g_string_new(NULL);
-    g_autoptr(GString) more = g_string_new(", constraints: [{attribute: model, matches: ");
 
     for (char **model = models; *model; model++) {
         g_autofree char *escaped = g_regex_escape_string(*model, -1);
 
         g_string_append(g_string_append(pattern, model == models ? "" : "|"), escaped);
     }
-    trace_append_text(more, pattern->str);
-    return workload_intern(workload, g_string_append(more, "}]")->str);
+    return workload_intern(workload, pattern->str);
 }
 
 /* One entry for each run of equal shares. */
@@ -214,19 +208,19 @@ static bool add_job(const Fleet *fleet, TableJob *job, GError **error)
         workload_tally(workload, "Assumed several equal tasks for # job(s) too large for one node", job->line);
     if (job->models && !models)
         workload_tally(workload, "Skipped the GPU model of # job(s), as the nodes have none", job->line);
+    framework->suppresses = true;
     /* Or Mesos would keep the agents with GPUs from those who ask for none. */
-    framework->settings = fleet->largest.of[SIZE_GPUS] ? "    suppress: true\n    capabilities: [gpu_resources]\n"
-                                                       : "    suppress: true\n";
+    framework->capabilities = fleet->largest.of[SIZE_GPUS] ? CAPABLE_OF_GPUS : 0;
     add_shares(workload, job, parts,
                (ImportedJob){.framework = framework,
                              .role = job->role,
-                             .more = models ? constraint_of(workload, models) : NULL,
+                             .models = models ? pattern_of(workload, models) : NULL,
                              .submitted = job->submitted,
                              .duration = job->duration});
     return true;
 }
 
-static bool convert(Tables *tables, Fleet *fleet, const Window *window, GError **error)
+static bool convert(Tables *tables, Fleet *fleet, const LogExcerpt *excerpt, GError **error)
 {
     Workload *workload = fleet->workload;
 
@@ -240,7 +234,7 @@ static bool convert(Tables *tables, Fleet *fleet, const Window *window, GError *
     workload_note_tallies(workload);
     workload_note(workload, "Assumed that frameworks suppress when idle, that a job's tasks start independently, and "
                             "that the clock starts at the first submission; logged waits are not used.");
-    return workload_apply_window(workload, workload_first_submission(workload), window, error);
+    return workload_apply_excerpt(workload, workload_first_submission(workload), excerpt, error);
 }
 
 bool import_csv(char **paths, const ImportOptions *options, Workload *workload, GError **error)
@@ -254,7 +248,7 @@ bool import_csv(char **paths, const ImportOptions *options, Workload *workload, 
     for (; done && *paths; paths++)
         done = job_table_read(*paths, options, &tables, workload, error);
     done = done && (!options->agents || node_table_read(options->agents, options, &tables, workload, error)) &&
-           convert(&tables, &fleet, &options->window, error);
+           convert(&tables, &fleet, &options->excerpt, error);
     vec_free(tables.jobs);
     vec_free(tables.nodes);
     vec_free(fleet.kinds);

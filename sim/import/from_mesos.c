@@ -4,25 +4,22 @@
 #include "import/dump.h"
 
 /* Running tasks never end, and may leave a completed one no room, so the trace has to say when it is over. */
-static void add_duration(Workload *workload, const Window *window)
+static void add_duration(Workload *workload, const LogExcerpt *excerpt)
 {
     SimTime last = 0;
 
     VEC_EACH (job, workload->jobs)
-        if (!job->running_on.group)
+        if (!job->placement)
             last = MAX(last, job->submitted + job->duration);
 
     int64_t hours = MIN((last + 30 * TIME_MINUTE) / TIME_HOUR + 1, TIME_LIMIT / TIME_HOUR);
-    SimTime span = window->until == TIME_FOREVER ? TIME_FOREVER
-                                                 : time_round((double)(window->until - window->from) / window->load);
-    SimTime duration = CLAMP(span, TIME_MILLISECOND, hours * TIME_HOUR);
-    g_autofree char *line = duration % TIME_HOUR == 0
-                                ? g_strdup_printf("duration: %sh\n", number_fixed(duration / TIME_HOUR, 0).text)
-                                : g_strdup_printf("duration: %ss\n", time_exact(duration).text);
-    g_string_prepend(workload->settings, line);
+    SimTime span = excerpt->until == TIME_FOREVER
+                       ? TIME_FOREVER
+                       : time_round((double)(excerpt->until - excerpt->from) / excerpt->load);
+    workload->duration = CLAMP(span, TIME_MILLISECOND, hours * TIME_HOUR);
 }
 
-static bool convert(Dump *dump, const Window *window)
+static bool convert(Dump *dump, const LogExcerpt *excerpt)
 {
     Workload *workload = dump->workload;
     g_autofree char *file = g_filename_display_basename(dump->state_name);
@@ -43,9 +40,9 @@ static bool convert(Dump *dump, const Window *window)
                             "framework declines and suppresses is guessed from its name: check each 'like'.");
     workload_note(workload, "Assumed that running tasks never end, and that completed ones come again, from time 0, "
                             "as far apart as they started. Any port will do for a task.");
-    if (!workload_apply_window(workload, workload_first_submission(workload), window, dump->error))
+    if (!workload_apply_excerpt(workload, workload_first_submission(workload), excerpt, dump->error))
         return false;
-    add_duration(workload, window);
+    add_duration(workload, excerpt);
     return true;
 }
 
@@ -54,7 +51,7 @@ bool import_mesos(char **paths, const ImportOptions *options, Workload *workload
     g_autoptr(GPtrArray) agents = g_ptr_array_new();
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
     Dump dump = {.workload = workload, .pool = pool_new(), .agents = agents, .agents_by_id = by_id, .error = error};
-    bool done = dump_read(&dump, paths) && convert(&dump, &options->window);
+    bool done = dump_read(&dump, paths) && convert(&dump, &options->excerpt);
 
     workload->description = "Imported from a Mesos master's state.";
     json_decref(dump.state);

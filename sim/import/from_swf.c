@@ -126,7 +126,7 @@ static void add_job(const LoggedJob *job, const Machine *machine, Workload *work
     double memory = job->memory_kb / 1024 * AMOUNT_UNIT;
 
     framework->rank = machine->by_group ? job->group : job->user;
-    framework->settings = "    suppress: true\n";
+    framework->suppresses = true;
     if (most > 0 && memory > (double)most)
         workload_tally(workload, "Assumed an agent's whole memory for the tasks of # job(s) that ask for more", 0);
     workload_add_job(workload, (ImportedJob){.framework = framework,
@@ -167,7 +167,7 @@ static bool convert(const SwfLog *log, const ImportOptions *options, Machine *ma
                   machine->by_group ? "group" : "user");
     workload_note(workload, "Assumed that a job's tasks, one a processor, start independently, and that a job is "
                             "ready when submitted; logged waits are not used.");
-    return workload_apply_window(workload, find_origin(workload), &options->window, error);
+    return workload_apply_excerpt(workload, find_origin(workload), &options->excerpt, error);
 }
 
 bool import_swf(char **paths, const ImportOptions *options, Workload *workload, GError **error)

@@ -1,5 +1,7 @@
-/* Finding a table's separator and its header, or that it has none. */
-#include "import/table.h"
+#include "import/header.h"
+
+#include "base/number.h"
+#include "import/cell_rows.h"
 
 enum { MOST_TITLE_ROWS = 100 };
 
@@ -11,47 +13,47 @@ typedef struct {
     GStringChunk *texts;
 } Search;
 
-static Grid sample(const Search *search, char separator)
+static CellRows sample(const Search *search, char separator)
 {
-    Grid grid = {.texts = search->texts};
+    CellRows rows = {.texts = search->texts};
 
-    grid_split(&grid, search->text, separator, MOST_TITLE_ROWS);
-    return grid;
+    cell_rows_split(&rows, search->text, separator, MOST_TITLE_ROWS);
+    return rows;
 }
 
 /* pandas names the columns of a table with no header 0, 1, 2... */
-static bool counts_from_zero(const Search *search, const Grid *grid, uint32_t row)
+static bool counts_from_zero(const Search *search, const CellRows *rows, uint32_t row)
 {
-    for (uint32_t i = 0; i < grid_width(grid, row); i++)
-        if (strcmp(grid_row(grid, row)[i].text, number_fixed(i, 0).text) != 0)
+    for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
+        if (strcmp(cell_rows_get(rows, row)[i].text, number_fixed(i, 0).text) != 0)
             return false;
-    return row == 0 && (search->names_zero || grid_width(grid, row) > 3);
+    return row == 0 && (search->names_zero || cell_rows_width(rows, row) > 3);
 }
 
-static bool has_values(const Search *search, const Grid *grid, uint32_t row)
+static bool has_values(const Search *search, const CellRows *rows, uint32_t row)
 {
-    for (uint32_t i = 0; i < grid_width(grid, row); i++)
-        if (g_ascii_isdigit(*grid_row(grid, row)[i].text))
-            return grid_width(grid, row) > 1 && !counts_from_zero(search, grid, row);
+    for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
+        if (g_ascii_isdigit(*cell_rows_get(rows, row)[i].text))
+            return cell_rows_width(rows, row) > 1 && !counts_from_zero(search, rows, row);
     return false;
 }
 
-static unsigned count_known(const Search *search, const Grid *grid, uint32_t row)
+static unsigned count_known(const Search *search, const CellRows *rows, uint32_t row)
 {
-    const Cell *cells = grid_row(grid, row);
+    const Cell *cells = cell_rows_get(rows, row);
     unsigned known = 0;
     double factor;
 
-    for (uint32_t i = 0; i < grid_width(grid, row); i++)
+    for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
         known += !column_number(cells[i].text) && column_is_mapped(cells[i].text, search->form->mappings);
     for (const Wanted *wanted = search->form->wanted; wanted->key; wanted++)
-        for (uint32_t i = 0; i < grid_width(grid, row); i++)
+        for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
             if (column_rank(cells[i].text, wanted, &factor) >= 0) {
                 known++;
                 break;
             }
     /* A job's partition may well be called gpu. */
-    return has_values(search, grid, row) && (known == 1 || search->is_by_number) ? 0 : known;
+    return has_values(search, rows, row) && (known == 1 || search->is_by_number) ? 0 : known;
 }
 
 /* The header is the row, and the separator the one, that give the most known names. */
@@ -60,10 +62,10 @@ static bool find_by_names(const Search *search, const char *separators, Header *
     unsigned best = 0;
 
     for (; *separators; separators++) {
-        g_auto(Grid) grid = sample(search, *separators);
+        g_auto(CellRows) rows = sample(search, *separators);
 
-        for (uint32_t row = 0; row < grid.ends.count; row++) {
-            unsigned known = count_known(search, &grid, row);
+        for (uint32_t row = 0; row < rows.ends.count; row++) {
+            unsigned known = count_known(search, &rows, row);
 
             if (known > best) {
                 best = known;
@@ -78,16 +80,17 @@ static bool find_by_names(const Search *search, const char *separators, Header *
 static bool find_by_shape(const Search *search, const char *separators, Header *header)
 {
     for (; *separators; separators++) {
-        g_auto(Grid) grid = sample(search, *separators);
+        g_auto(CellRows) rows = sample(search, *separators);
         uint32_t row = 0;
 
-        while (row < grid.ends.count && !has_values(search, &grid, row))
+        while (row < rows.ends.count && !has_values(search, &rows, row))
             row++;
-        if (row == grid.ends.count || grid_width(&grid, row) != grid_width(&grid, MIN(row + 1, grid.ends.count - 1)))
+        if (row == rows.ends.count ||
+            cell_rows_width(&rows, row) != cell_rows_width(&rows, MIN(row + 1, rows.ends.count - 1)))
             continue;
 
-        bool is_named =
-            row > 0 && grid_width(&grid, row - 1) == grid_width(&grid, row) && *grid_row(&grid, row - 1)[1].text;
+        bool is_named = row > 0 && cell_rows_width(&rows, row - 1) == cell_rows_width(&rows, row) &&
+                        *cell_rows_get(&rows, row - 1)[1].text;
         *header = (Header){*separators, row - is_named, is_named};
         return true;
     }
@@ -98,7 +101,7 @@ Header header_find(const char *text, const TableForm *form)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     Search search = {.text = text, .form = form, .texts = texts};
-    g_auto(Grid) spaced = sample(&search, ' ');
+    g_auto(CellRows) spaced = sample(&search, ' ');
     bool is_padded = g_strstr_len(text, (gssize)strcspn(text, "\r\n"), "  ");
     Header header = {',', 0, true};
 

@@ -9,7 +9,7 @@ typedef struct {
     char *processors, *memory, *framework;
     char **columns, **agent_columns;
     char *decimal, *dates;
-    Window window;
+    LogExcerpt excerpt;
 } ImportOptions;
 
 /* @paths is NULL-terminated. */

@@ -25,6 +25,7 @@ enum {
     STATE
 };
 
+/* @row is from 1, and @has_dates means something only once @has_times. */
 typedef struct {
     Table *table;
     Tables *tables;

@@ -1,7 +1,9 @@
 #include "import/job_row.h"
 
 #include "base/words.h"
+#include "import/layouts.h"
 #include "import/slurm.h"
+#include "import/table_read.h"
 
 static const Wanted wanted[] = {
     [CPUS] = {"cpus", HOLDS_CORES,

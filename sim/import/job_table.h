@@ -11,6 +11,8 @@ typedef struct {
     Amount of[SIZE_COUNT];
 } Size;
 
+/* A job that is kept has 0 <= @submitted <= @started, a duration of 0 or more, some size, and @tasks and @nodes of at
+ * least 1. */
 typedef struct {
     const char *framework, *role; /* the workload's */
     const char *models;           /* of GPU that it accepts, joined by '|'; or NULL */
@@ -22,6 +24,7 @@ typedef struct {
     bool began_before, outlasts; /* the log, whose edge then stands for its start or end */
 } TableJob;
 
+/* So many equal nodes: at least one, with some cpus. */
 typedef struct {
     Size size;
     const char *model; /* or NULL */

@@ -1,6 +1,4 @@
-/* The tables of the Alibaba Cluster Trace Program, as its schemas give them: github.com/alibaba/clusterdata. Those of
- * 2023 need no entry, since their columns' names tell their units. */
-#include "import/table.h"
+#include "import/layouts.h"
 
 #define PERCENT 0.01
 #define GB 1024.0
@@ -93,25 +91,25 @@ const Layout node_layouts[] = {
     {0},
 };
 
-static char *dup_joined(const Grid *grid, uint32_t row)
+static char *dup_joined(const CellRows *rows, uint32_t row)
 {
     GString *joined = g_string_new(NULL);
 
-    for (uint32_t i = 0; i < grid_width(grid, row); i++) {
+    for (uint32_t i = 0; i < cell_rows_width(rows, row); i++) {
         /* A comma within a cell is a decimal one, and must not pass for the end of the cell. */
-        g_autofree char *text = g_strdelimit(g_strdup(grid_row(grid, row)[i].text), ",", '.');
+        g_autofree char *text = g_strdelimit(g_strdup(cell_rows_get(rows, row)[i].text), ",", '.');
 
         g_string_append(g_string_append(joined, i ? "," : ""), text);
     }
     return g_string_free(joined, FALSE);
 }
 
-const Layout *layout_of_rows(const Layout *layouts, const Grid *grid, uint32_t first)
+const Layout *layout_of_rows(const Layout *layouts, const CellRows *rows, uint32_t first)
 {
     enum { MOST_TRIED = 10 };
 
-    for (uint32_t row = first; row < MIN(grid->ends.count, first + MOST_TRIED); row++) {
-        g_autofree char *joined = dup_joined(grid, row);
+    for (uint32_t row = first; row < MIN(rows->ends.count, first + MOST_TRIED); row++) {
+        g_autofree char *joined = dup_joined(rows, row);
 
         for (const Layout *layout = layouts; layout->note; layout++)
             if (layout->pattern && g_regex_match_simple(layout->pattern, joined, G_REGEX_RAW | G_REGEX_CASELESS, 0))

@@ -1,7 +1,9 @@
 #include "import/job_table.h"
 
 #include "import/cells.h"
+#include "import/layouts.h"
 #include "import/slurm.h"
+#include "import/table_read.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 
 #include "import/workload.h"
 
+/* It has at least one processor, and a duration of 0 or more. */
 typedef struct {
     int64_t number;
     int64_t user, group; /* -1 if unknown */

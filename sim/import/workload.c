@@ -13,7 +13,6 @@ Workload *workload_new(const char *name)
 
     *workload = (Workload){
         .notes = g_string_new(NULL),
-        .settings = g_string_new(NULL),
         .agents = g_ptr_array_new(),
         .frameworks = g_ptr_array_new(),
         .agents_by_look = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -31,7 +30,9 @@ Workload *workload_new(const char *name)
 void workload_free(Workload *workload)
 {
     g_string_free(workload->notes, TRUE);
-    g_string_free(workload->settings, TRUE);
+    vec_free(workload->allocator);
+    vec_free(workload->master);
+    vec_free(workload->roles);
     g_ptr_array_unref(workload->agents);
     g_ptr_array_unref(workload->frameworks);
     vec_free(workload->jobs);
@@ -124,16 +125,38 @@ const char *workload_role(Workload *workload, const char *text)
     return recall(workload, workload->roles_by_text, text, make_role);
 }
 
+static char *dup_look(Workload *workload, const AgentGroup *group)
+{
+    GString *look = g_string_new(NULL);
+
+    g_string_printf(look, "%d %s %p", group->is_inactive, group->resources,
+                    (const void *)workload_intern(workload, group->region));
+    for (const char *const *text = group->attributes; text && *text; text++)
+        g_string_append_printf(look, " %p", (const void *)workload_intern(workload, *text));
+    return g_string_free(look, FALSE);
+}
+
+static const char *const *intern_all(Workload *workload, const char *const *texts)
+{
+    size_t count = texts ? g_strv_length((char **)texts) : 0;
+    const char **copy = count ? arena_array(workload->arena, const char *, count + 1) : NULL;
+
+    for (size_t i = 0; i < count; i++)
+        copy[i] = workload_intern(workload, texts[i]);
+    return copy;
+}
+
 AgentPlace workload_add_agents(Workload *workload, const AgentGroup *like)
 {
-    char *look = g_strdup_printf("%d %s %s", like->is_inactive, like->resources, like->more ? like->more : "");
+    char *look = dup_look(workload, like);
     AgentGroup *group = g_hash_table_lookup(workload->agents_by_look, look);
 
     if (!group) {
         group = arena_array(workload->arena, AgentGroup, 1);
         *group = (AgentGroup){
             .resources = workload_intern(workload, like->resources),
-            .more = workload_intern(workload, like->more),
+            .attributes = intern_all(workload, like->attributes),
+            .region = workload_intern(workload, like->region),
             .name = workload_intern(workload, like->name),
             .first_host = like->first_host ? workload_name(workload, like->first_host) : NULL,
             .is_inactive = like->is_inactive,
@@ -152,8 +175,7 @@ ImportedFramework *workload_get_framework(Workload *workload, const char *name)
     if (framework)
         return framework;
     framework = arena_array(workload->arena, ImportedFramework, 1);
-    *framework = (ImportedFramework){
-        .name = name, .index = workload->frameworks->len, .roles = g_ptr_array_new(), .settings = ""};
+    *framework = (ImportedFramework){.name = name, .index = workload->frameworks->len, .roles = g_ptr_array_new()};
     arena_adopt(workload->arena, framework->roles, (GDestroyNotify)g_ptr_array_unref);
     g_hash_table_insert(workload->frameworks_by_name, (char *)name, framework);
     g_ptr_array_add(workload->frameworks, framework);
@@ -264,12 +286,12 @@ SimTime workload_first_submission(const Workload *workload)
     SimTime first = TIME_FOREVER;
 
     VEC_EACH (job, workload->jobs)
-        if (!job->running_on.group)
+        if (!job->placement)
             first = MIN(first, job->submitted);
     return first;
 }
 
-bool workload_apply_window(Workload *workload, SimTime origin, const Window *window, GError **error)
+bool workload_apply_excerpt(Workload *workload, SimTime origin, const LogExcerpt *excerpt, GError **error)
 {
     uint32_t kept = 0;
     SimTime last = 0;
@@ -277,18 +299,18 @@ bool workload_apply_window(Workload *workload, SimTime origin, const Window *win
     Work outside = {0};
 
     VEC_EACH (job, workload->jobs) {
-        if (!job->running_on.group) {
+        if (!job->placement) {
             SimTime at = job->submitted - origin;
             Work work = work_of(job->cpus * job->tasks, job->duration);
 
             last = MAX(last, at);
             add_work(&all, work);
-            if (at < window->from || at >= window->until) {
+            if (at < excerpt->from || at >= excerpt->until) {
                 add_work(&outside, work);
                 continue;
             }
-            at -= window->from;
-            job->submitted = window->load == 1 ? at : time_round((double)at / window->load) / 1000 * 1000;
+            at -= excerpt->from;
+            job->submitted = excerpt->load == 1 ? at : time_round((double)at / excerpt->load) / 1000 * 1000;
             if (job->submitted >= TIME_LIMIT)
                 return fail_input(error, "%s: the jobs span more than the limit of %d years; pick a part with --until",
                                   workload->name, MAX_YEARS);
@@ -298,13 +320,13 @@ bool workload_apply_window(Workload *workload, SimTime origin, const Window *win
     if (kept == 0 && workload->jobs.count > 0)
         return fail_input(error, "%s: no job is submitted between --from and --until; the last comes at %s",
                           workload->name, time_rounded(last).text);
-    if (window->from > 0 || window->until != TIME_FOREVER)
+    if (excerpt->from > 0 || excerpt->until != TIME_FOREVER)
         workload_note(workload, "Skipped %s submitted outside the window from %s until %s, whose start is time 0.%s",
-                      number_grouped(workload->jobs.count - kept).text, time_rounded(window->from).text,
-                      time_rounded(window->until).text,
+                      number_grouped(workload->jobs.count - kept).text, time_rounded(excerpt->from).text,
+                      time_rounded(excerpt->until).text,
                       kept < workload->jobs.count ? share_of_work(workload, outside, all) : "");
-    if (window->load != 1)
-        workload_note(workload, "Scaled the load: jobs come %g times as fast, and run as long.", window->load);
+    if (excerpt->load != 1)
+        workload_note(workload, "Scaled the load: jobs come %g times as fast, and run as long.", excerpt->load);
     workload->jobs.count = kept;
     return true;
 }

@@ -5,44 +5,74 @@
 #include "base/lookalikes.h"
 #include "base/time.h"
 #include "base/vec.h"
+#include "resources/quantities.h"
 
-/* Agents that differ in nothing but their names. */
+/* Agents that differ in nothing but their names. In a workload, no two groups are alike, and @count is at least 1. */
 typedef struct {
-    const char *resources;  /* Mesos's text */
-    const char *more;       /* further keys, as YAML that starts with ", "; or NULL */
-    const char *name;       /* NULL: one is made up */
-    const char *first_host; /* or NULL */
+    const char *resources;         /* Mesos's text */
+    const char *const *attributes; /* a name, its value and so on, and then NULL; or NULL */
+    const char *region;            /* or NULL */
+    const char *name;              /* NULL: one is made up */
+    const char *first_host;        /* or NULL */
     bool is_inactive;
     uint32_t count;
 } AgentGroup;
 
 typedef struct {
     const AgentGroup *group;
-    uint32_t number; /* from 1 */
+    uint32_t number; /* from 1 to the group's count */
 } AgentPlace;
 
+/* No two have one name. Its texts are constants or the workload's. */
 typedef struct {
     const char *name;
-    int64_t rank; /* frameworks are written in this order, and then in that of their adding */
-    uint32_t index;
-    GPtrArray *roles;     /* its own; those of its jobs are added */
-    const char *settings; /* whole lines of YAML, indented by four */
-    bool is_passing;      /* it joins for its first job and leaves after its last */
-    bool is_standing;     /* it is written even if it has no job */
+    int64_t rank;                 /* frameworks are written in this order, and then in that of their adding */
+    uint32_t index;               /* that order, from 0 */
+    GPtrArray *roles;             /* its own, each once; those of its jobs are added when it is written */
+    const char *preset;           /* or NULL */
+    const char *remark;           /* a comment beside its preset, its `suppress` or else its roles; or NULL */
+    const char *failover_timeout; /* as in a trace; or NULL */
+    uint32_t capabilities;        /* a bit for each word of type_capabilities */
+    bool suppresses;
+    bool is_passing;  /* it joins for its first job and leaves after its last */
+    bool is_standing; /* it is written even if it has no job */
+    bool has_jobs;    /* known only when it is written */
 } ImportedFramework;
 
-/* Its texts belong to the workload, where equal texts are one pointer. */
+/* How a job's tasks hold their agent at time 0. */
+typedef struct {
+    AgentPlace place;
+    Amount volume; /* above 0 only with @reserves */
+    bool reserves, never_restarts;
+} ImportedPlacement;
+
+/* Its texts belong to the workload, where equal texts are one pointer. @tasks is at least 1. */
 typedef struct {
     ImportedFramework *framework;
     const char *role;
-    const char *resources; /* of one task, as Mesos's text */
-    const char *more;      /* as for agents */
-    AgentPlace running_on; /* zeroed if it is not running at time 0 */
-    SimTime submitted, duration;
-    double cpus; /* of one task */
+    const char *resources;              /* of one task, as Mesos's text */
+    const char *models;                 /* a pattern for the attribute `model`; or NULL */
+    const ImportedPlacement *placement; /* in the workload's arena; NULL if it is not running at time 0 */
+    SimTime submitted;                  /* 0 if it has a placement */
+    SimTime duration;                   /* 0 or more, or TIME_FOREVER */
+    double cpus;                        /* of one task */
     uint32_t tasks;
-    uint32_t order;
+    uint32_t order; /* of its adding, which breaks ties */
 } ImportedJob;
+
+/* A key of the trace's `allocator` or `master`. */
+typedef struct {
+    const char *key, *value;
+    bool is_text; /* or else a number, a duration or a word, which needs no quotes */
+} ImportedSetting;
+
+typedef VEC(ImportedSetting) ImportedSettings;
+
+/* At least one of the three, each as in a trace, is not NULL. */
+typedef struct {
+    const char *name;
+    const char *weight, *guarantees, *limits;
+} ImportedRole;
 
 /* What some jobs ask for. */
 typedef struct {
@@ -56,6 +86,7 @@ static inline Work work_of(double cpus, SimTime duration)
     return (Work){cpus, duration < 0 ? 0 : cpus * time_seconds(duration), duration < 0};
 }
 
+/* The cases of one kind since the tallies were last noted; at least one. */
 typedef struct {
     const char *why;
     uint64_t count;
@@ -64,10 +95,13 @@ typedef struct {
     Work work;
 } ImportTally;
 
+/* Each of @agents is in @agents_by_look, and each of @frameworks in @frameworks_by_name, under its interned name. */
 typedef struct {
     const char *name, *description;
-    GString *notes;    /* lines, for the terminal and the trace's comments */
-    GString *settings; /* top-level YAML */
+    GString *notes;   /* lines, for the terminal and the trace's comments */
+    SimTime duration; /* 0 leaves it out */
+    ImportedSettings allocator, master;
+    VEC(ImportedRole) roles;
     GPtrArray *agents, *frameworks;
     VEC(ImportedJob) jobs;
 
@@ -79,11 +113,12 @@ typedef struct {
     Arena *arena;
 } Workload;
 
-/* Which part of a log to keep, on the trace's clock, and how much faster its jobs come. */
+/* Which part of a log to keep, on the trace's clock, and how much faster its jobs come.
+ * 0 <= @from < @until, and @load > 0. */
 typedef struct {
     SimTime from, until;
     double load;
-} Window;
+} LogExcerpt;
 
 Workload *workload_new(const char *name);
 void workload_free(Workload *workload);
@@ -118,15 +153,9 @@ void workload_keep(Workload *workload, Work work);
 /* Notes that @kept of @read things were kept from the file that messages call @file, and then the tallies. */
 void workload_note_read(Workload *workload, const char *file, const char *thing, uint64_t read, uint64_t kept);
 
-/* Moves the submit times, which count from @origin, onto the trace's clock, and drops the jobs outside @window.
+/* Moves the submit times, which count from @origin, onto the trace's clock, and drops the jobs outside @excerpt.
  * Tasks that run at time 0 stay as they are. */
-bool workload_apply_window(Workload *workload, SimTime origin, const Window *window, GError **error);
+bool workload_apply_excerpt(Workload *workload, SimTime origin, const LogExcerpt *excerpt, GError **error);
 
 /* TIME_FOREVER if no job is submitted. */
 SimTime workload_first_submission(const Workload *workload);
-
-/* write.c: appends the trace to @out. It puts the jobs in order, and notes how many things it made. */
-bool workload_write_trace(Workload *workload, GString *out, GError **error);
-
-/* write.c: appends @text, within a flow collection or not, so that every reader of YAML takes it as that text. */
-void trace_append_text(GString *out, const char *text);

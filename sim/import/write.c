@@ -1,23 +1,10 @@
-/* From a workload to the text of a trace. */
-#include "import/workload.h"
+#include "import/write.h"
 
 #include "base/error.h"
-#include "yaml/document.h"
+#include "trace/cluster_types.h"
+#include "yaml/writer.h"
 
 #include <stdlib.h>
-
-void trace_append_text(GString *out, const char *text)
-{
-    static const char *const keywords[] = {"null", "true", "false", "yes", "no", "on", "off", "y", "n", NULL};
-    bool is_word = g_ascii_isalpha(*text) && words_find(keywords, text) < 0 && !strpbrk(text, ",:?[]{}");
-
-    yaml_append_text(out, &(Yaml){.type = NODE_TEXT, .quoted = !is_word, .text = text}, true);
-}
-
-static void append_key(GString *out, const char *lead, const char *text)
-{
-    trace_append_text(g_string_append(out, lead), text);
-}
 
 /* node-a to node-z, then node-aa. Digits would run into the numbers of the copies. */
 static const char *make_up_name(Workload *workload, uint32_t index)
@@ -31,69 +18,207 @@ static const char *make_up_name(Workload *workload, uint32_t index)
     return workload_intern(workload, g_string_prepend(name, "node-")->str);
 }
 
-static void append_agent_name(GString *out, AgentPlace place)
+static void put_text_if_any(YamlWriter *map, const char *key, const char *text)
 {
-    g_string_append_printf(out, "%s-%0*u", place.group->name, number_width(place.group->count), place.number);
+    if (text)
+        yaml_put_text(map, key, text);
 }
 
-static void append_agents(GString *out, Workload *workload)
+static void put_duration(YamlWriter *root, SimTime duration)
 {
-    g_autoptr(GString) events = g_string_new(NULL);
+    bool is_in_hours = duration % TIME_HOUR == 0;
+    g_autofree char *text =
+        g_strconcat(is_in_hours ? number_fixed(duration / TIME_HOUR, 0).text : time_exact(duration).text,
+                    is_in_hours ? "h" : "s", NULL);
 
-    g_string_append(out, "agents:\n");
+    if (duration > 0)
+        yaml_put_written(root, "duration", text);
+}
+
+static void put_settings(YamlWriter *root, const char *key, const ImportedSettings *settings)
+{
+    if (settings->count == 0)
+        return;
+
+    YamlWriter map = yaml_begin_map(root, key, YAML_BLOCK);
+    VEC_EACH (setting, *settings)
+        (setting->is_text ? yaml_put_text : yaml_put_written)(&map, setting->key, setting->value);
+    yaml_end(&map);
+}
+
+static void put_roles(YamlWriter *root, const Workload *workload)
+{
+    if (workload->roles.count == 0)
+        return;
+
+    YamlWriter list = yaml_begin_list(root, "roles", YAML_BLOCK);
+    VEC_EACH (role, workload->roles) {
+        YamlWriter map = yaml_begin_map(&list, NULL, YAML_FLOW);
+
+        yaml_put_text(&map, "name", role->name);
+        if (role->weight)
+            yaml_put_written(&map, "weight", role->weight);
+        put_text_if_any(&map, "guarantees", role->guarantees);
+        put_text_if_any(&map, "limits", role->limits);
+        yaml_end(&map);
+    }
+    yaml_end(&list);
+}
+
+static void put_agent_name(YamlWriter *map, const char *key, AgentPlace place)
+{
+    g_autofree char *name =
+        g_strdup_printf("%s-%0*u", place.group->name, number_width(place.group->count), place.number);
+
+    yaml_put_text(map, key, name);
+}
+
+static void put_group(YamlWriter *list, const AgentGroup *group)
+{
+    YamlWriter map = yaml_begin_map(list, NULL, YAML_FLOW);
+
+    yaml_put_text(&map, "name", group->name);
+    yaml_put_fixed(&map, "count", group->count, 0);
+    yaml_put_text(&map, "resources", group->resources);
+    if (group->attributes) {
+        YamlWriter attributes = yaml_begin_map(&map, "attributes", YAML_FLOW);
+
+        for (const char *const *pair = group->attributes; *pair; pair += 2)
+            yaml_put_text(&attributes, pair[0], pair[1]);
+        yaml_end(&attributes);
+    }
+    put_text_if_any(&map, "region", group->region);
+    yaml_end(&map);
+    if (group->first_host) {
+        g_autofree char *hosts = g_strconcat(group->first_host, group->count > 1 ? " and its like" : "", NULL);
+
+        yaml_put_comment(list, hosts);
+    }
+}
+
+static void put_deactivations(YamlWriter *events, const AgentGroup *group)
+{
+    for (uint32_t number = 1; group->is_inactive && number <= group->count; number++) {
+        YamlWriter event = yaml_begin_map(events, NULL, YAML_FLOW);
+
+        yaml_put_written(&event, "at", "0s");
+
+        YamlWriter step = yaml_begin_map(&event, "deactivate_agent", YAML_FLOW);
+        put_agent_name(&step, "name", (AgentPlace){group, number});
+        yaml_end(&step);
+        yaml_end(&event);
+    }
+}
+
+static void put_agents(YamlWriter *root, Workload *workload)
+{
+    YamlWriter list = yaml_begin_list(root, "agents", YAML_BLOCK);
+    bool has_inactive = false;
+
     for (uint32_t i = 0; i < workload->agents->len; i++) {
         AgentGroup *group = workload->agents->pdata[i];
 
         if (!group->name)
             group->name = make_up_name(workload, i);
-        g_string_append_printf(out, "  - {name: %s, count: %u", group->name, group->count);
-        append_key(out, ", resources: ", group->resources);
-        g_string_append_printf(out, "%s}", group->more ? group->more : "");
-        if (group->first_host)
-            g_string_append_printf(out, "  # %s%s", group->first_host, group->count > 1 ? " and its like" : "");
-        g_string_append_c(out, '\n');
-        for (uint32_t number = 1; group->is_inactive && number <= group->count; number++) {
-            append_agent_name(g_string_append(events, "  - {at: 0s, deactivate_agent: {name: "),
-                              (AgentPlace){group, number});
-            g_string_append(events, "}}\n");
-        }
+        put_group(&list, group);
+        has_inactive |= group->is_inactive;
     }
-    if (events->len > 0)
-        g_string_append(g_string_append(out, "events:\n"), events->str);
-}
-
-static void append_job(GString *out, const ImportedJob *job)
-{
-    if (job->running_on.group)
-        append_agent_name(g_string_append(out, "      - {running_on: "), job->running_on);
-    else
-        g_string_append(g_string_append(out, "      - {at: "), time_exact(job->submitted).text);
-    g_string_append(g_string_append(out, ", tasks: "), number_fixed(job->tasks, 0).text);
-    append_key(out, ", resources: ", job->resources);
-    g_string_append(g_string_append(out, ", duration: "),
-                    job->duration == TIME_FOREVER ? "forever" : time_exact(job->duration).text);
-    if (job->framework->roles->len > 1)
-        append_key(out, ", role: ", job->role);
-    g_string_append(g_string_append(out, job->more ? job->more : ""), "}\n");
-}
-
-static void append_framework(GString *out, ImportedFramework *framework, const ImportedJob *jobs, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        framework_add_role(framework, jobs[i].role);
-
-    bool has_several = framework->roles->len > 1;
-    append_key(out, "  - name: ", framework->name);
-    for (uint32_t i = 0; i < framework->roles->len; i++)
-        append_key(out, i > 0 ? ", " : has_several ? "\n    roles: [" : "\n    role: ", framework->roles->pdata[i]);
-    g_string_append(g_string_append(out, has_several ? "]\n" : "\n"), framework->settings);
-    if (count == 0)
+    yaml_end(&list);
+    if (!has_inactive)
         return;
-    if (framework->is_passing)
-        g_string_append_printf(out, "    start: %s\n    stop: done\n", time_exact(jobs->submitted).text);
-    g_string_append(out, "    jobs:\n");
-    for (uint32_t i = 0; i < count; i++)
-        append_job(out, &jobs[i]);
+    list = yaml_begin_list(root, "events", YAML_BLOCK);
+    for (uint32_t i = 0; i < workload->agents->len; i++)
+        put_deactivations(&list, workload->agents->pdata[i]);
+    yaml_end(&list);
+}
+
+static void put_models(YamlWriter *job, const char *pattern)
+{
+    YamlWriter list = yaml_begin_list(job, "constraints", YAML_FLOW);
+    YamlWriter constraint = yaml_begin_map(&list, NULL, YAML_FLOW);
+
+    yaml_put_text(&constraint, "attribute", "model");
+    yaml_put_text(&constraint, "matches", pattern);
+    yaml_end(&constraint);
+    yaml_end(&list);
+}
+
+static void put_job(YamlWriter *list, const ImportedJob *job)
+{
+    const ImportedPlacement *placement = job->placement;
+    YamlWriter map = yaml_begin_map(list, NULL, YAML_FLOW);
+
+    if (placement)
+        put_agent_name(&map, "running_on", placement->place);
+    else
+        yaml_put_fixed(&map, "at", job->submitted, 9);
+    yaml_put_fixed(&map, "tasks", job->tasks, 0);
+    yaml_put_text(&map, "resources", job->resources);
+    yaml_put_written(&map, "duration", job->duration == TIME_FOREVER ? "forever" : time_exact(job->duration).text);
+    if (job->framework->roles->len > 1)
+        yaml_put_text(&map, "role", job->role);
+    if (job->models)
+        put_models(&map, job->models);
+    if (placement && placement->never_restarts)
+        yaml_put_written(&map, "give_up", "0s");
+    if (placement && placement->volume > 0)
+        yaml_put_fixed(&map, "volume", placement->volume, 3);
+    else if (placement && placement->reserves)
+        yaml_put_written(&map, "reserve", "true");
+    yaml_end(&map);
+}
+
+static void put_subscribed_roles(YamlWriter *map, const GPtrArray *roles)
+{
+    if (roles->len == 1) {
+        yaml_put_text(map, "role", roles->pdata[0]);
+        return;
+    }
+    YamlWriter list = yaml_begin_list(map, "roles", YAML_FLOW);
+    for (uint32_t i = 0; i < roles->len; i++)
+        yaml_put_text(&list, NULL, roles->pdata[i]);
+    yaml_end(&list);
+}
+
+static void put_behaviour(YamlWriter *map, const ImportedFramework *framework)
+{
+    put_text_if_any(map, "like", framework->preset);
+    if (framework->suppresses)
+        yaml_put_written(map, "suppress", "true");
+    if (framework->remark)
+        yaml_put_comment(map, framework->remark);
+    if (framework->capabilities) {
+        YamlWriter list = yaml_begin_list(map, "capabilities", YAML_FLOW);
+
+        NAMES_EACH (bit, framework->capabilities)
+            yaml_put_text(&list, NULL, type_capabilities.words[bit]);
+        yaml_end(&list);
+    }
+    if (framework->failover_timeout)
+        yaml_put_written(map, "failover_timeout", framework->failover_timeout);
+}
+
+/* Its jobs are the first of those from @next in the workload. Returns the index after them. */
+static uint32_t put_framework(YamlWriter *list, const Workload *workload, const ImportedFramework *framework,
+                              uint32_t next)
+{
+    YamlWriter map = yaml_begin_map(list, NULL, YAML_BLOCK);
+
+    yaml_put_text(&map, "name", framework->name);
+    put_subscribed_roles(&map, framework->roles);
+    put_behaviour(&map, framework);
+    if (framework->has_jobs) {
+        if (framework->is_passing) {
+            yaml_put_fixed(&map, "start", workload->jobs.at[next].submitted, 9);
+            yaml_put_text(&map, "stop", "done");
+        }
+        YamlWriter jobs = yaml_begin_list(&map, "jobs", YAML_BLOCK);
+        for (; next < workload->jobs.count && workload->jobs.at[next].framework == framework; next++)
+            put_job(&jobs, &workload->jobs.at[next]);
+        yaml_end(&jobs);
+    }
+    yaml_end(&map);
+    return next;
 }
 
 static int compare_frameworks(const ImportedFramework *a, const ImportedFramework *b)
@@ -117,63 +242,61 @@ static int compare_jobs(const void *a, const void *b)
                                                : COMPARE(left->order, right->order);
 }
 
-/* Returns how many it wrote. */
-static uint32_t append_frameworks(GString *out, Workload *workload)
+static bool is_written(const ImportedFramework *framework)
 {
-    uint32_t written = 0;
-
-    vec_sort(workload->jobs, compare_jobs);
-    g_ptr_array_sort(workload->frameworks, compare_listed_frameworks);
-    g_string_append(out, "frameworks:\n");
-    for (uint32_t i = 0, next = 0; i < workload->frameworks->len; i++) {
-        ImportedFramework *framework = workload->frameworks->pdata[i];
-        uint32_t first = next;
-
-        while (next < workload->jobs.count && workload->jobs.at[next].framework == framework)
-            next++;
-        if (next > first || framework->is_standing) {
-            append_framework(out, framework, next > first ? &workload->jobs.at[first] : NULL, next - first);
-            written++;
-        }
-    }
-    if (written == 0)
-        g_string_append(out, "  []\n");
-    return written;
+    return framework->has_jobs || framework->is_standing;
 }
 
-static void prepend_notes(GString *out, const Workload *workload)
+static void put_trace(Workload *workload, GString *out)
 {
-    g_auto(GStrv) lines = g_strsplit(workload->notes->str, "\n", -1);
-    g_autoptr(GString) comments = g_string_new(NULL);
+    g_auto(GStrv) notes = g_strsplit(workload->notes->str, "\n", -1);
+    YamlWriter root = yaml_start_document(out);
 
-    for (char **line = lines; **line; line++)
-        g_string_append_printf(comments, "# %s\n", *line);
-    g_string_prepend(out, comments->str);
+    for (char **note = notes; **note; note++)
+        yaml_put_heading(&root, *note);
+    yaml_put_text(&root, "name", workload->name);
+    yaml_put_text(&root, "description", workload->description);
+    put_duration(&root, workload->duration);
+    put_settings(&root, "allocator", &workload->allocator);
+    put_settings(&root, "master", &workload->master);
+    put_roles(&root, workload);
+    put_agents(&root, workload);
+
+    YamlWriter list = yaml_begin_list(&root, "frameworks", YAML_BLOCK);
+    for (uint32_t i = 0, next = 0; i < workload->frameworks->len; i++)
+        if (is_written(workload->frameworks->pdata[i]))
+            next = put_framework(&list, workload, workload->frameworks->pdata[i], next);
+    yaml_end(&list);
+    yaml_end(&root);
 }
 
 bool workload_write_trace(Workload *workload, GString *out, GError **error)
 {
     uint64_t tasks = 0;
     uint64_t agents = 0;
+    uint32_t frameworks = 0;
 
-    VEC_EACH (job, workload->jobs)
+    vec_sort(workload->jobs, compare_jobs);
+    g_ptr_array_sort(workload->frameworks, compare_listed_frameworks);
+    VEC_EACH (job, workload->jobs) {
         tasks += job->tasks;
+        job->framework->has_jobs = true;
+        framework_add_role(job->framework, job->role);
+    }
     for (uint32_t i = 0; i < workload->agents->len; i++)
         agents += ((AgentGroup *)workload->agents->pdata[i])->count;
+    for (uint32_t i = 0; i < workload->frameworks->len; i++)
+        frameworks += is_written(workload->frameworks->pdata[i]);
     if (tasks > MAX_TASKS || agents > MAX_AGENTS || workload->frameworks->len > MAX_FRAMEWORKS)
         return fail_input(error, "%s: past the limit of %d tasks, %d agents or %d frameworks; import a part of it",
                           workload->name, MAX_TASKS, MAX_AGENTS, MAX_FRAMEWORKS);
-    append_key(out, "name: ", workload->name);
-    g_string_append_printf(out, "\ndescription: %s\n%s", workload->description, workload->settings->str);
-    append_agents(out, workload);
 
-    uint32_t frameworks = append_frameworks(out, workload);
     g_auto(GStrv) lookalikes = lookalikes_dup_sentences(workload->names);
     for (char **sentence = lookalikes; *sentence; sentence++)
         workload_note(workload, "%s", *sentence);
     workload_note(workload, "Made %s agent%s, %s framework%s and %s task%s.", number_grouped(agents).text,
                   words_plural((double)agents), number_grouped(frameworks).text, words_plural(frameworks),
                   number_grouped(tasks).text, words_plural((double)tasks));
-    prepend_notes(out, workload);
+    put_trace(workload, out);
     return true;
 }

@@ -7,6 +7,7 @@
 
 enum { BUFFER_SIZE = 1 << 16, LONGEST_NUMBER = 24 };
 
+/* @next is within @buffer, and what is before it is not written yet. Nothing is written after a failure. */
 struct Csv {
     FILE *file;
     char *path;

@@ -38,7 +38,7 @@ void findings_append_obstacles(GString *out, const Measures *measures)
 
     for (guint i = 0; i < jobs->len; i++) {
         const JobState *job = jobs->pdata[i];
-        const FrameworkAccount *framework = ((const SeatAccount *)job->seat->account)->tenancy->framework;
+        const FrameworkAccount *framework = subscription_account(job->subscription)->framework;
 
         if (job->waiting == 0 || !g_hash_table_add(named, (FrameworkAccount *)framework) ||
             g_hash_table_size(named) > MOST_OBSTACLES)

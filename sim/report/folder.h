@@ -15,6 +15,7 @@
 extern const char *const folder_figures[];
 extern const char *const folder_formats[];
 
+/* It holds @lock until it is freed, so that no other command writes there. */
 typedef struct {
     char *path;
     char *staging; /* where to write: the same as @path, unless that holds a result */

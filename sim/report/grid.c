@@ -1,5 +1,6 @@
 #include "report/grid.h"
 
+/* @cells hold the headings and then the rows, each @columns long. */
 struct Grid {
     guint columns;
     gboolean all_left;

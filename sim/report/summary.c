@@ -1,52 +1,55 @@
 #include "report/summary.h"
 
+#include "base/json_writer.h"
 #include "report/harm.h"
 
-#include <jansson.h>
 #include <math.h>
 
 /* Nine decimals hold a nanosecond, and hide the noise of sums. */
-static json_t *number(double value)
+static void put_number(JsonWriter *object, const char *key, double value)
 {
-    if (isnan(value))
-        return json_null();
-
     double rounded = fabs(value) < 1e6 ? round(value * 1e9) / 1e9 : value;
 
-    return rounded == floor(rounded) && fabs(rounded) < 1e15 ? json_integer((json_int_t)rounded) : json_real(rounded);
+    if (rounded == floor(rounded) && fabs(rounded) < 1e15)
+        json_put_integer(object, key, (int64_t)rounded);
+    else
+        json_put_real(object, key, rounded);
 }
 
 /* Fair shares are good to about this. */
-static json_t *ratio(double value)
+static void put_ratio(JsonWriter *object, const char *key, double value)
 {
-    return isnan(value) ? json_null() : json_real(round(value * 1e7) / 1e7);
+    json_put_real(object, key, round(value * 1e7) / 1e7);
 }
 
-static json_t *seconds(SimTime time)
+static void put_seconds(JsonWriter *object, const char *key, SimTime time)
 {
-    return number(time_seconds(time));
+    put_number(object, key, time_seconds(time));
 }
 
-static json_t *spread(const Histogram *histogram)
+static void put_spread(JsonWriter *parent, const char *key, const Histogram *histogram)
 {
-    if (histogram->count == 0)
-        return json_pack("{sn sn sn sn sn}", "mean", "p50", "p95", "p99", "max");
-    return json_pack("{so so so so so}", "mean", seconds(histogram_mean(histogram)), "p50",
-                     seconds(histogram_percentile(histogram, 50)), "p95", seconds(histogram_percentile(histogram, 95)),
-                     "p99", seconds(histogram_percentile(histogram, 99)), "max", seconds(histogram->max));
+    JsonWriter object = json_begin_object(parent, key);
+    bool is_empty = histogram->count == 0;
+
+    put_number(&object, "mean", is_empty ? NAN : time_seconds(histogram_mean(histogram)));
+    put_number(&object, "p50", is_empty ? NAN : time_seconds(histogram_percentile(histogram, 50)));
+    put_number(&object, "p95", is_empty ? NAN : time_seconds(histogram_percentile(histogram, 95)));
+    put_number(&object, "p99", is_empty ? NAN : time_seconds(histogram_percentile(histogram, 99)));
+    put_number(&object, "max", is_empty ? NAN : time_seconds(histogram->max));
+    json_end(&object);
 }
 
-static void add_tally(json_t *object, const Tally *tally)
+static void put_tally(JsonWriter *object, const Tally *tally)
 {
     Makespan makespan = tally->makespan;
 
     for (size_t i = 0; i < TALLY_COUNT; i++)
-        json_object_set_new(object, tally_names[i], json_integer((json_int_t)tally->counts[i]));
+        json_put_integer(object, tally_names[i], (int64_t)tally->counts[i]);
     for (size_t i = 0; i < SPAN_COUNT; i++)
-        json_object_set_new(object, span_names[i], spread(&tally->spans[i]));
-    json_object_set_new(object, "makespan",
-                        makespan.has_jobs && !makespan.is_undone ? seconds(makespan.until - makespan.from)
-                                                                 : json_null());
+        put_spread(object, span_names[i], &tally->spans[i]);
+    put_number(object, "makespan",
+               makespan.has_jobs && !makespan.is_undone ? time_seconds(makespan.until - makespan.from) : NAN);
 }
 
 static const char *resource_name(const Measures *measures, unsigned name)
@@ -54,149 +57,166 @@ static const char *resource_name(const Measures *measures, unsigned name)
     return measures->state.pool->vocabulary.names[name];
 }
 
-static json_t *used_seconds(const Measures *measures, const Gauge *used)
+static void put_used_seconds(JsonWriter *parent, const Measures *measures, const Gauge *used)
 {
-    json_t *object = json_object();
+    JsonWriter object = json_begin_object(parent, "used_seconds");
 
     NAMES_EACH (name, measures->state.names) {
         __int128_t area = gauge_area(used, name, measures_span(measures));
         __int128_t unit = (__int128_t)AMOUNT_UNIT * TIME_SECOND;
         __int128_t whole = area / unit;
 
-        json_object_set_new(object, resource_name(measures, name),
-                            number((double)whole + (double)(area % unit) / (double)unit));
+        put_number(&object, resource_name(measures, name), (double)whole + (double)(area % unit) / (double)unit);
     }
-    return object;
+    json_end(&object);
 }
 
-static void add_cluster_resources(json_t *object, const Measures *measures)
+static void put_cluster_resources(JsonWriter *object, const Measures *measures)
 {
     static const char *const states[STATE_COUNT] = {"total", "used", "offered", "reserved_idle", "free", "excess"};
-    json_t *utilization = json_object();
-    json_t *resources = json_object();
+    JsonWriter utilization = json_begin_object(object, "utilization");
 
+    NAMES_EACH (name, measures->state.names)
+        json_put_real(&utilization, resource_name(measures, name),
+                      round(measures_part(measures, STATE_USED, name) * 1e12) / 1e12);
+    json_end(&utilization);
+    put_used_seconds(object, measures, &measures->cluster.used);
+
+    JsonWriter resources = json_begin_object(object, "resources");
     NAMES_EACH (name, measures->state.names) {
-        json_t *means = json_object();
-        double used = measures_part(measures, STATE_USED, name);
+        JsonWriter means = json_begin_object(&resources, resource_name(measures, name));
 
         for (StateIndex state = 0; state < STATE_COUNT; state++)
-            json_object_set_new(means, states[state], number(measures_mean_state(measures, state, name)));
-        json_object_set_new(resources, resource_name(measures, name), means);
-        json_object_set_new(utilization, resource_name(measures, name),
-                            isnan(used) ? json_null() : json_real(round(used * 1e12) / 1e12));
+            put_number(&means, states[state], measures_mean_state(measures, state, name));
+        json_end(&means);
     }
-    json_object_set_new(object, "utilization", utilization);
-    json_object_set_new(object, "used_seconds", used_seconds(measures, &measures->cluster.used));
-    json_object_set_new(object, "resources", resources);
+    json_end(&resources);
 }
 
-static json_t *of_cluster(const Measures *measures)
+static void put_cluster(JsonWriter *summary, const Measures *measures)
 {
     const ClusterAccount *cluster = &measures->cluster;
     const Outages *outages = &measures->outages;
-    json_t *object = json_pack("{sI}", "passes", (json_int_t)cluster->passes);
+    JsonWriter object = json_begin_object(summary, "cluster");
+
+    json_put_integer(&object, "passes", (int64_t)cluster->passes);
+    put_tally(&object, &cluster->tally);
+    json_put_integer(&object, "operations_rejected", (int64_t)cluster->operations_rejected);
+    put_ratio(&object, "fairness", measures_fairness(measures));
+    put_ratio(&object, "long_run_fairness", measures_long_run_fairness(measures));
+    put_ratio(&object, "jain", measures_jain(measures));
+    put_seconds(&object, "starved_seconds", cluster->starved);
+    put_seconds(&object, "waiting_seconds", cluster->waited);
+    put_spread(&object, "pass_length", &cluster->pass_length);
+    put_spread(&object, "call_wait", &cluster->call_wait);
+
+    JsonWriter mailbox = json_begin_object(&object, "mailbox_length");
     /* By Little's law. */
-    double mean_mailbox = measures_per_second(measures, (double)cluster->call_wait.sum / 1e9);
+    put_number(&mailbox, "mean", measures_per_second(measures, (double)cluster->call_wait.sum / 1e9));
+    json_put_integer(&mailbox, "max", (int64_t)cluster->longest_mailbox);
+    json_end(&mailbox);
 
-    add_tally(object, &cluster->tally);
-    json_object_update_new(
-        object,
-        json_pack("{sI so so so so so so so s{so sI}}", "operations_rejected", (json_int_t)cluster->operations_rejected,
-                  "fairness", ratio(measures_fairness(measures)), "long_run_fairness",
-                  ratio(measures_long_run_fairness(measures)), "jain", ratio(measures_jain(measures)),
-                  "starved_seconds", seconds(cluster->starved), "waiting_seconds", seconds(cluster->waited),
-                  "pass_length", spread(&cluster->pass_length), "call_wait", spread(&cluster->call_wait),
-                  "mailbox_length", "mean", number(mean_mailbox), "max", (json_int_t)cluster->longest_mailbox));
-    json_object_update_new(object, json_pack("{so sI so so}", "silent_agent_seconds", number(outages->silent_seconds),
-                                             "launches_on_silent_agents", (json_int_t)outages->silent_launches,
-                                             "unregistered_agent_seconds", number(outages->unregistered_seconds),
-                                             "paused_seconds", seconds(outages->paused)));
-    add_cluster_resources(object, measures);
-    return object;
+    put_number(&object, "silent_agent_seconds", outages->silent_seconds);
+    json_put_integer(&object, "launches_on_silent_agents", (int64_t)outages->silent_launches);
+    put_number(&object, "unregistered_agent_seconds", outages->unregistered_seconds);
+    put_seconds(&object, "paused_seconds", outages->paused);
+    put_cluster_resources(&object, measures);
+    json_end(&object);
 }
 
-static json_t *of_account(const Measures *measures, const Account *account)
+static void put_account(JsonWriter *object, const Measures *measures, const Account *account)
 {
-    json_t *object = json_pack("{ss so so so so}", "name", account->name, "mean_share",
-                               ratio(measures_per_second(measures, account->share_seconds)), "mean_fair_share",
-                               ratio(measures_per_second(measures, account->fair_seconds)), "starved_seconds",
-                               seconds(account->starved), "waiting_seconds", seconds(account->waited));
-
-    add_tally(object, &account->tally);
-    json_object_set_new(object, "used_seconds", used_seconds(measures, &account->used));
-    return object;
+    json_put_text(object, "name", account->name);
+    put_ratio(object, "mean_share", measures_per_second(measures, account->share_seconds));
+    put_ratio(object, "mean_fair_share", measures_per_second(measures, account->fair_seconds));
+    put_seconds(object, "starved_seconds", account->starved);
+    put_seconds(object, "waiting_seconds", account->waited);
+    put_tally(object, &account->tally);
+    put_used_seconds(object, measures, &account->used);
 }
 
-static json_t *of_framework(const Measures *measures, const FrameworkAccount *framework)
+static void put_framework(JsonWriter *list, const Measures *measures, const FrameworkAccount *framework)
 {
-    json_t *object = of_account(measures, &framework->account);
-    json_t *roles = json_array();
+    JsonWriter object = json_begin_object(list, NULL);
 
-    VEC_EACH (tenancy, framework->tenancies)
-        json_array_append_new(roles, json_string((*tenancy)->role->account.name));
-    json_object_update_new(
-        object, json_pack("{ss so si so}", "entry", framework->entry_name, "roles", roles, "instances",
-                          (int)framework->instances, "busy",
-                          ratio(framework->lived ? (double)framework->thought / (double)framework->lived : NAN)));
-    return object;
+    put_account(&object, measures, &framework->account);
+    json_put_text(&object, "entry", framework->entry_name);
+
+    JsonWriter roles = json_begin_array(&object, "roles");
+    VEC_EACH (subscription, framework->subscriptions)
+        json_put_text(&roles, NULL, (*subscription)->role->account.name);
+    json_end(&roles);
+    json_put_integer(&object, "instances", framework->instances);
+    put_ratio(&object, "busy", framework->lived ? (double)framework->thought / (double)framework->lived : NAN);
+    json_end(&object);
 }
 
-static json_t *of_entries(const Measures *measures)
+static void put_entry(JsonWriter *list, const Measures *measures, const FrameworkAccount *entry)
+{
+    JsonWriter object = json_begin_object(list, NULL);
+
+    if (entry->copies.count > 0)
+        put_account(&object, measures, &entry->account);
+    else
+        json_put_text(&object, "name", entry->account.name);
+    json_put_integer(&object, "copies", MAX(entry->copies.count, 1));
+    json_end(&object);
+}
+
+static void put_role(JsonWriter *list, const Measures *measures, const RoleAccount *role)
+{
+    JsonWriter object = json_begin_object(list, NULL);
+
+    put_account(&object, measures, &role->account);
+
+    JsonWriter resources = json_begin_object(&object, "resources");
+    NAMES_EACH (name, measures->state.names) {
+        JsonWriter means = json_begin_object(&resources, resource_name(measures, name));
+
+        put_number(&means, "used", measures_mean(measures, &role->account.used, name));
+        put_number(&means, "offered", measures_mean(measures, &role->account.offered, name));
+        put_number(&means, "reserved_idle", measures_mean(measures, &role->reserved_idle, name));
+        json_end(&means);
+    }
+    json_end(&resources);
+    json_end(&object);
+}
+
+static void put_accounts(JsonWriter *summary, const Measures *measures)
 {
     g_autoptr(GPtrArray) entries = entries_dup_by_harm(measures);
-    json_t *list = json_array();
+    JsonWriter list = json_begin_array(summary, "frameworks");
 
-    for (guint i = 0; i < entries->len; i++) {
-        const FrameworkAccount *entry = entries->pdata[i];
-        json_t *object = entry->copies.count > 0 ? of_account(measures, &entry->account)
-                                                 : json_pack("{ss}", "name", entry->account.name);
-
-        json_object_set_new(object, "copies", json_integer(MAX(entry->copies.count, 1)));
-        json_array_append_new(list, object);
-    }
-    return list;
-}
-
-static json_t *of_role(const Measures *measures, const RoleAccount *role)
-{
-    json_t *object = of_account(measures, &role->account);
-    json_t *resources = json_object();
-
-    NAMES_EACH (name, measures->state.names)
-        json_object_set_new(resources, resource_name(measures, name),
-                            json_pack("{so so so}", "used", number(measures_mean(measures, &role->account.used, name)),
-                                      "offered", number(measures_mean(measures, &role->account.offered, name)),
-                                      "reserved_idle", number(measures_mean(measures, &role->reserved_idle, name))));
-    json_object_set_new(object, "resources", resources);
-    return object;
-}
-
-static int append(const char *bytes, size_t length, void *text)
-{
-    g_string_append_len(text, bytes, (gssize)length);
-    return 0;
+    VEC_EACH (framework, measures->frameworks)
+        put_framework(&list, measures, *framework);
+    json_end(&list);
+    list = json_begin_array(summary, "entries");
+    for (guint i = 0; i < entries->len; i++)
+        put_entry(&list, measures, entries->pdata[i]);
+    json_end(&list);
+    list = json_begin_array(summary, "roles");
+    VEC_EACH (role, measures->roles)
+        put_role(&list, measures, *role);
+    json_end(&list);
 }
 
 char *summary_dup_text(const RunLabel *label, const Measures *measures)
 {
-    json_t *frameworks = json_array();
-    json_t *roles = json_array();
     GString *text = g_string_new(NULL);
+    JsonWriter summary = json_start_object(text, JSON_INDENTED);
 
-    VEC_EACH (framework, measures->frameworks)
-        json_array_append_new(frameworks, of_framework(measures, *framework));
-    VEC_EACH (role, measures->roles)
-        json_array_append_new(roles, of_role(measures, *role));
-
-    json_t *summary =
-        json_pack("{si ss sI ss so so so ss so so so so}", "format", SUMMARY_FORMAT, "name", label->name, "seed",
-                  (json_int_t)label->seed, "outcome", label->outcome, "duration", seconds(measures->now), "warmup",
-                  seconds(measures->settings.warmup), "sample", seconds(measures->sample_interval), "fingerprint",
-                  fingerprint_text(&measures->fingerprint).text, "cluster", of_cluster(measures), "frameworks",
-                  frameworks, "entries", of_entries(measures), "roles", roles);
-    json_dump_callback(summary, append, text, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    json_decref(summary);
-    return g_string_free(g_string_append_c(text, '\n'), FALSE);
+    json_put_integer(&summary, "format", SUMMARY_FORMAT);
+    json_put_text(&summary, "name", label->name);
+    json_put_integer(&summary, "seed", (int64_t)label->seed);
+    json_put_text(&summary, "outcome", label->outcome);
+    put_seconds(&summary, "duration", measures->now);
+    put_seconds(&summary, "warmup", measures->settings.warmup);
+    put_seconds(&summary, "sample", measures->sample_interval);
+    json_put_text(&summary, "fingerprint", fingerprint_text(&measures->fingerprint).text);
+    put_cluster(&summary, measures);
+    put_accounts(&summary, measures);
+    json_end_line(&summary);
+    return g_string_free(text, FALSE);
 }
 
 /* Appends the path to the first difference. The keys in @changed, and what has become null, are passed over. */

@@ -91,7 +91,7 @@ typedef struct {
     const Measures *measures;
     Csv *csv;
     GString *time; /* of the sample */
-    GPtrArray *tenancies, *roles, *names;
+    GPtrArray *subscriptions, *roles, *names;
 } Series;
 
 static void begin_row(const Series *series, const GPtrArray *labels, uint32_t index)
@@ -133,7 +133,7 @@ static void write_share_rows(const Series *series, const GPtrArray *labels, cons
 
 static void write_shares(const Series *series, const Sample *sample)
 {
-    write_share_rows(series, series->tenancies, &sample->tenancies);
+    write_share_rows(series, series->subscriptions, &sample->subscriptions);
 }
 
 static void write_role_shares(const Series *series, const Sample *sample)
@@ -173,10 +173,10 @@ static void write_roles(const Series *series, const Sample *sample)
 
 static void write_usage(const Series *series, const Sample *sample)
 {
-    for (uint32_t index = 0, next = 0; index < series->tenancies->len; index++) {
-        const SampleRow *row = row_of(&sample->tenancies, index, &next);
+    for (uint32_t index = 0, next = 0; index < series->subscriptions->len; index++) {
+        const SampleRow *row = row_of(&sample->subscriptions, index, &next);
 
-        write_amounts(series, sample, series->tenancies, index, (Amount *const[]){row->used, row->offered}, 2);
+        write_amounts(series, sample, series->subscriptions, index, (Amount *const[]){row->used, row->offered}, 2);
     }
 }
 
@@ -210,13 +210,14 @@ bool tables_write_series(const char *folder, const Measures *measures, GError **
         {"usage.csv", "time,framework,role,resource,used,offered", write_usage},
     };
     g_autoptr(GString) time = g_string_new(NULL);
-    g_autoptr(GPtrArray) tenancies = g_ptr_array_new_with_free_func(label_free);
+    g_autoptr(GPtrArray) subscriptions = g_ptr_array_new_with_free_func(label_free);
     g_autoptr(GPtrArray) roles = g_ptr_array_new_with_free_func(label_free);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(label_free);
-    Series series = {measures, NULL, time, tenancies, roles, names};
+    Series series = {measures, NULL, time, subscriptions, roles, names};
 
-    VEC_EACH (tenancy, measures->tenancies)
-        csv_spell(add_label(tenancies, (*tenancy)->framework->account.name), (*tenancy)->role->account.name);
+    VEC_EACH (subscription, measures->subscriptions)
+        csv_spell(add_label(subscriptions, (*subscription)->framework->account.name),
+                  (*subscription)->role->account.name);
     VEC_EACH (role, measures->roles)
         add_label(roles, (*role)->account.name);
     for (const char *const *name = measures->state.pool->vocabulary.names; *name; name++)

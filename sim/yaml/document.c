@@ -1,14 +1,5 @@
 #include "yaml/document.h"
 
-#include "base/input.h"
-
-Document *document_load(const char *path, GError **error)
-{
-    g_autoptr(GString) text = input_read(path, error);
-
-    return text ? document_parse(input_name(path), text->str, text->len, error) : NULL;
-}
-
 void document_free(Document *document)
 {
     arena_free(document->arena);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/input.h"
 #include "base/limits.h"
 #include "base/words.h"
 
@@ -382,4 +383,11 @@ bool document_parse_option(Document *document, const char *option, const char *t
 {
     *vec_add(document->options) = arena_strdup(document->arena, option);
     return parse(document, text, strlen(text), document->options.count - 1, value, error);
+}
+
+Document *document_load(const char *path, GError **error)
+{
+    g_autoptr(GString) text = input_read(path, error);
+
+    return text ? document_parse(input_name(path), text->str, text->len, error) : NULL;
 }

@@ -56,9 +56,10 @@ static bool is_keyword(const char *text)
     }
 }
 
-static void append_text(GString *out, const char *text, bool in_flow)
+/* By the stricter rules of a flow collection, so that a text looks the same everywhere. */
+static void append_text(GString *out, const char *text)
 {
-    append_scalar(out, text, !g_ascii_isalpha(*text) || is_keyword(text), in_flow);
+    append_scalar(out, text, !g_ascii_isalpha(*text) || is_keyword(text), true);
 }
 
 /* Writes what comes before a value, but for the space after a key. */
@@ -76,7 +77,7 @@ static void start_entry(YamlWriter *writer, const char *key)
     }
     writer->has_entries = true;
     if (key) {
-        append_text(out, key, writer->is_flow);
+        append_text(out, key);
         g_string_append_c(out, ':');
     } else if (!writer->is_flow) {
         g_string_append_c(g_string_append_c(out, '-'), ' ');
@@ -129,7 +130,7 @@ void yaml_end(YamlWriter *writer)
 
 void yaml_put_text(YamlWriter *writer, const char *key, const char *text)
 {
-    append_text(lead(writer, key), text, writer->is_flow);
+    append_text(lead(writer, key), text);
 }
 
 void yaml_put_quoted(YamlWriter *writer, const char *key, const char *text)
@@ -151,6 +152,12 @@ void yaml_put_comment(YamlWriter *writer, const char *text)
 {
     g_assert(!writer->is_flow && writer->has_entries);
     g_string_append(g_string_append(writer->out, "  # "), text);
+}
+
+void yaml_put_heading(YamlWriter *root, const char *text)
+{
+    g_assert(root->is_root && !root->has_entries);
+    g_string_append_c(g_string_append(g_string_append(root->out, "# "), text), '\n');
 }
 
 static bool is_scalar(const Yaml *node)

@@ -50,3 +50,6 @@ void yaml_put_tree(YamlWriter *writer, const char *key, const Yaml *node, YamlSt
 
 /* At the end of the line of the last entry of the block @writer. @text is one line. */
 void yaml_put_comment(YamlWriter *writer, const char *text);
+
+/* A line of comment, above the first entry of the document @root. */
+void yaml_put_heading(YamlWriter *root, const char *text);

@@ -2,6 +2,7 @@
 
 #include "explain/answer.h"
 #include "import/importer.h"
+#include "import/write.h"
 #include "replay/replay.h"
 #include "resources/text.h"
 #include "script/script.h"
@@ -100,7 +101,7 @@ static void take_import(const uint8_t *data, size_t size)
     g_autoptr(Workload) workload = workload_new("fuzz");
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    ImportOptions options = {.agents = *data == 'c' ? second : NULL, .window = {0, TIME_FOREVER, 1}};
+    ImportOptions options = {.agents = *data == 'c' ? second : NULL, .excerpt = {0, TIME_FOREVER, 1}};
     char *paths[] = {first, *data == 'c' ? NULL : second, NULL};
 
     if ((*data == 's'   ? import_swf

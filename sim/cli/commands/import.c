@@ -3,6 +3,7 @@
 #include "base/input.h"
 #include "base/words.h"
 #include "import/importer.h"
+#include "import/write.h"
 #include "trace/trace.h"
 
 #include <stdio.h>
@@ -64,16 +65,16 @@ static bool read_time(const char *option, const char *text, SimTime *time, GErro
            fail_input(error, "%s %s: write a time since the start of the log, such as 12h or 7d", option, text);
 }
 
-static bool read_window(Options *options, GError **error)
+static bool read_excerpt(Options *options, GError **error)
 {
-    Window *window = &options->import.window;
+    LogExcerpt *excerpt = &options->import.excerpt;
 
-    *window = (Window){0, TIME_FOREVER, 1};
-    if (options->load && (!number_parse(options->load, &window->load) || window->load <= 0))
+    *excerpt = (LogExcerpt){0, TIME_FOREVER, 1};
+    if (options->load && (!number_parse(options->load, &excerpt->load) || excerpt->load <= 0))
         return fail_input(error, "--load %s: write a factor above 0, such as 1.5", options->load);
-    return read_time("--from", options->from, &window->from, error) &&
-           read_time("--until", options->until, &window->until, error) &&
-           (window->from < window->until || fail_input(error, "--until: write a time later than --from"));
+    return read_time("--from", options->from, &excerpt->from, error) &&
+           read_time("--until", options->until, &excerpt->until, error) &&
+           (excerpt->from < excerpt->until || fail_input(error, "--until: write a time later than --from"));
 }
 
 static bool is_read(const char *path, char **inputs, const ImportOptions *options)
@@ -166,7 +167,7 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
     g_auto(GStrv) operands = command_parse(help, arguments, entries, 2, G_MAXUINT, error);
     const Format *format = operands ? find_format(operands[0], entries + COMMON_OPTIONS, error) : NULL;
 
-    return format && read_window(&options, error) && check_output(&options, operands + 1, error) &&
+    return format && read_excerpt(&options, error) && check_output(&options, operands + 1, error) &&
            import(format, operands + 1, &options, error);
 }
 

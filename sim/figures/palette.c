@@ -1,11 +1,11 @@
-#include "figures/cast.h"
+#include "figures/palette.h"
 
 #include "base/vec.h"
 
 enum { MOST_FOR_STARVING = 4 };
 
 typedef struct {
-    Member member;
+    PaletteItem item;
     double size;
     size_t index;
     size_t copy; /* how many of its entry are worse off, or larger */
@@ -16,8 +16,8 @@ static int compare_sizes(const void *a, const void *b)
     const Candidate *left = a;
     const Candidate *right = b;
 
-    if (left->member.has_work != right->member.has_work)
-        return COMPARE(right->member.has_work, left->member.has_work);
+    if (left->item.has_work != right->item.has_work)
+        return COMPARE(right->item.has_work, left->item.has_work);
     if (left->copy != right->copy)
         return COMPARE(left->copy, right->copy);
     return left->size != right->size ? COMPARE(right->size, left->size) : COMPARE(left->index, right->index);
@@ -27,7 +27,7 @@ static int compare_needs(const void *a, const void *b)
 {
     const Candidate *left = a;
     const Candidate *right = b;
-    int order = COMPARE(right->copy ? 0 : right->member.starved, left->copy ? 0 : left->member.starved);
+    int order = COMPARE(right->copy ? 0 : right->item.starved, left->copy ? 0 : left->item.starved);
 
     return order ? order : compare_sizes(a, b);
 }
@@ -38,7 +38,7 @@ static void number_copies(Candidate *candidates, size_t count)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (Candidate *each = candidates; each < candidates + count; each++) {
-        const char *entry = json_text_at(each->member.account, "entry");
+        const char *entry = json_text_at(each->item.account, "entry");
 
         each->copy = *entry ? GPOINTER_TO_SIZE(g_hash_table_lookup(seen, entry)) : 0;
         g_hash_table_insert(seen, (char *)entry, GSIZE_TO_POINTER(each->copy + 1));
@@ -66,53 +66,54 @@ static Candidate *rank_candidates(Arena *arena, const json_t *accounts)
     qsort(candidates, count, sizeof *candidates, compare_needs);
     number_copies(candidates, count);
     qsort(candidates, count, sizeof *candidates, compare_needs);
-    while (starved < MOST_FOR_STARVING && candidates[starved].member.starved > 0 && candidates[starved].copy == 0)
+    while (starved < MOST_FOR_STARVING && candidates[starved].item.starved > 0 && candidates[starved].copy == 0)
         starved++;
     qsort(candidates + starved, count - starved, sizeof *candidates, compare_sizes);
     return candidates;
 }
 
-Cast *cast_new(Arena *arena, const json_t *accounts)
+Palette *palette_new(Arena *arena, const json_t *accounts)
 {
-    Cast *cast = arena_array(arena, Cast, 1);
+    Palette *palette = arena_array(arena, Palette, 1);
     const Candidate *candidates = rank_candidates(arena, accounts);
 
-    cast->total = (unsigned)json_array_size(accounts);
-    cast->ranks = g_hash_table_new(g_str_hash, g_str_equal);
-    arena_adopt(arena, cast->ranks, (GDestroyNotify)g_hash_table_unref);
-    for (unsigned i = 0; i < cast->total; i++)
-        cast->idle += !candidates[i].member.has_work;
+    palette->total = (unsigned)json_array_size(accounts);
+    palette->ranks = g_hash_table_new(g_str_hash, g_str_equal);
+    arena_adopt(arena, palette->ranks, (GDestroyNotify)g_hash_table_unref);
+    for (unsigned i = 0; i < palette->total; i++)
+        palette->idle += !candidates[i].item.has_work;
 
-    unsigned named = cast->total <= MEMBER_COLOURS ? cast->total : MIN(cast->total - cast->idle, MEMBER_COLOURS - 1);
-    for (; cast->count < named; cast->count++) {
-        Member *member = &cast->members[cast->count];
+    unsigned named =
+        palette->total <= PALETTE_COLOURS ? palette->total : MIN(palette->total - palette->idle, PALETTE_COLOURS - 1);
+    for (; palette->count < named; palette->count++) {
+        PaletteItem *item = &palette->items[palette->count];
 
-        *member = candidates[cast->count].member;
-        member->colour = member_colour(cast->count);
-        g_hash_table_insert(cast->ranks, (char *)member->name, member);
+        *item = candidates[palette->count].item;
+        item->colour = rank_colour(palette->count);
+        g_hash_table_insert(palette->ranks, (char *)item->name, item);
     }
-    if (named < cast->total) {
-        cast->pooled = cast->total - cast->idle - named;
-        cast->members[cast->count++] = (Member){.name = arena_printf(arena, "the other %u", cast->pooled),
-                                                .colour = member_colour(MEMBER_COLOURS),
-                                                .has_work = cast->pooled > 0};
+    if (named < palette->total) {
+        palette->pooled = palette->total - palette->idle - named;
+        palette->items[palette->count++] = (PaletteItem){.name = arena_printf(arena, "the other %u", palette->pooled),
+                                                         .colour = rank_colour(PALETTE_COLOURS),
+                                                         .has_work = palette->pooled > 0};
     }
-    return cast;
+    return palette;
 }
 
-unsigned cast_rank(const Cast *cast, const char *name)
+unsigned palette_rank(const Palette *palette, const char *name)
 {
-    const Member *member = g_hash_table_lookup(cast->ranks, name);
+    const PaletteItem *item = g_hash_table_lookup(palette->ranks, name);
 
-    if (member)
-        return (unsigned)(member - cast->members);
-    return cast->count && !cast->members[cast->count - 1].account ? cast->count - 1 : MEMBER_COLOURS;
+    if (item)
+        return (unsigned)(item - palette->items);
+    return palette->count && !palette->items[palette->count - 1].account ? palette->count - 1 : PALETTE_COLOURS;
 }
 
-void cast_note(const Cast *cast, Figure *figure)
+void palette_note(const Palette *palette, Figure *figure)
 {
-    if (cast->pooled)
+    if (palette->pooled)
         figure_note(figure, "The most starved are named, then the largest, one of each entry first.");
-    if (cast->idle)
-        figure_note(figure, "Not shown: %u with no work.", cast->idle);
+    if (palette->idle)
+        figure_note(figure, "Not shown: %u with no work.", palette->idle);
 }

@@ -6,27 +6,27 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-typedef struct Sheet Sheet;
+typedef struct CsvRow CsvRow;
 
 /* Calls @visit for each row of @folder/@name. The other functions number the columns as in @columns, which are names
  * from the header with commas between. One that ends in '?' may be missing, and then reads as empty. */
-bool sheet_read(const char *folder, const char *name, const char *columns, void (*visit)(Sheet *row, void *context),
-                void *context, GError **error);
+bool result_file_read_csv(const char *folder, const char *name, const char *columns,
+                          void (*visit)(CsvRow *row, void *context), void *context, GError **error);
 
 /* Without the apostrophe that guards it in a spreadsheet. */
-const char *sheet_text(const Sheet *row, unsigned column);
+const char *csv_row_text(const CsvRow *row, unsigned column);
 
 /* Anything but a number gives 0, and fails the reading. */
-double sheet_number(Sheet *row, unsigned column);
+double csv_row_number(CsvRow *row, unsigned column);
 
 /* Fails the reading. */
-void sheet_reject(Sheet *row);
+void csv_row_reject(CsvRow *row);
 
 /* A JSON file of a released format, which lasts as long as @arena. NULL on failure. */
-json_t *sheet_read_json(Arena *arena, const char *folder, const char *name, GError **error);
+json_t *result_file_read_json(Arena *arena, const char *folder, const char *name, GError **error);
 
 /* Says that the file is damaged, and how to mend it. */
-bool sheet_fail(const char *folder, const char *name, const char *what, GError **error);
+bool result_file_fail(const char *folder, const char *name, const char *what, GError **error);
 
 /* What is not there reads as 0 or "". */
 static inline double json_number_at(const json_t *object, const char *key)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "figures/figure.h"
-#include "figures/sheet.h"
+#include "figures/result_file.h"
 
 typedef struct {
     const char *name;
@@ -11,21 +11,23 @@ typedef struct {
     const json_t *account; /* in the summary; NULL for the others */
     double starved;        /* seconds */
     bool has_work;
-} Member;
+} PaletteItem;
 
+/* The first @count items are in use, in the order of their ranks. Only the last can be that of the others, and only it
+ * has no account. The summary must outlive it. */
 typedef struct {
-    Member members[MEMBER_COLOURS];
+    PaletteItem items[PALETTE_COLOURS];
     unsigned count;
     unsigned total, idle; /* accounts, and those of them with no work */
     unsigned pooled;      /* accounts with work among the others */
     GHashTable *ranks;    /* of those that are named */
-} Cast;
+} Palette;
 
 /* The most starved come first, then the largest. @accounts is a list in the summary. */
-Cast *cast_new(Arena *arena, const json_t *accounts);
+Palette *palette_new(Arena *arena, const json_t *accounts);
 
-/* MEMBER_COLOURS for a name that is neither named nor among others. */
-unsigned cast_rank(const Cast *cast, const char *name);
+/* PALETTE_COLOURS for a name that is neither named nor among others. */
+unsigned palette_rank(const Palette *palette, const char *name);
 
 /* Says in the note how they were chosen, if that left out any with work. */
-void cast_note(const Cast *cast, Figure *figure);
+void palette_note(const Palette *palette, Figure *figure);

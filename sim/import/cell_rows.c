@@ -1,4 +1,4 @@
-#include "import/grid.h"
+#include "import/cell_rows.h"
 
 #include <csv.h>
 
@@ -16,7 +16,7 @@ typedef struct {
 typedef VEC(Span) Spans;
 
 typedef struct {
-    Grid *grid;
+    CellRows *rows;
     char separator;
     uint32_t widest;
 
@@ -28,10 +28,10 @@ typedef struct {
     size_t model_length;  /* of the line that @columns come from */
 } Splitter;
 
-void grid_clear(Grid *grid)
+void cell_rows_clear(CellRows *rows)
 {
-    vec_free(grid->cells);
-    vec_free(grid->ends);
+    vec_free(rows->cells);
+    vec_free(rows->ends);
 }
 
 static Line line_at(const char *text, uint32_t number)
@@ -55,7 +55,7 @@ static uint32_t count_of(Line line, char wanted)
     return count;
 }
 
-static void add_cell(Grid *grid, Line line, Span span)
+static void add_cell(CellRows *rows, Line line, Span span)
 {
     uint32_t column = (uint32_t)span.start + 1;
 
@@ -63,25 +63,25 @@ static void add_cell(Grid *grid, Line line, Span span)
         span.start++;
     while (span.start < span.end && g_ascii_isspace(line.text[span.end - 1]))
         span.end--;
-    *vec_add(grid->cells) =
-        (Cell){g_string_chunk_insert_len(grid->texts, line.text + span.start, (gssize)(span.end - span.start)),
+    *vec_add(rows->cells) =
+        (Cell){g_string_chunk_insert_len(rows->texts, line.text + span.start, (gssize)(span.end - span.start)),
                line.number, column};
 }
 
 static void end_row(int ending G_GNUC_UNUSED, void *data)
 {
     Splitter *splitter = data;
-    Grid *grid = splitter->grid;
-    uint32_t start = grid->ends.count ? vec_last(grid->ends) : 0;
+    CellRows *rows = splitter->rows;
+    uint32_t start = rows->ends.count ? vec_last(rows->ends) : 0;
     bool is_empty = true;
 
-    for (uint32_t i = start; i < grid->cells.count; i++)
-        is_empty &= !*grid->cells.at[i].text;
+    for (uint32_t i = start; i < rows->cells.count; i++)
+        is_empty &= !*rows->cells.at[i].text;
     if (is_empty)
-        grid->cells.count = start;
+        rows->cells.count = start;
     else
-        *vec_add(grid->ends) = grid->cells.count;
-    splitter->widest = MAX(splitter->widest, grid->cells.count - start);
+        *vec_add(rows->ends) = rows->cells.count;
+    splitter->widest = MAX(splitter->widest, rows->cells.count - start);
     splitter->is_in_row = false;
 }
 
@@ -89,8 +89,8 @@ static void end_cell(void *text, size_t length G_GNUC_UNUSED, void *data)
 {
     Splitter *splitter = data;
 
-    splitter->cell.text = g_strstrip(g_string_chunk_insert(splitter->grid->texts, text));
-    *vec_add(splitter->grid->cells) = splitter->cell;
+    splitter->cell.text = g_strstrip(g_string_chunk_insert(splitter->rows->texts, text));
+    *vec_add(splitter->rows->cells) = splitter->cell;
     splitter->cell = splitter->beyond;
 }
 
@@ -117,7 +117,7 @@ static void split_plain(Splitter *splitter, Line line)
     for (size_t start = 0, end = 0; start <= line.length; start = ++end) {
         while (end < line.length && line.text[end] != splitter->separator)
             end++;
-        add_cell(splitter->grid, line, (Span){start, end});
+        add_cell(splitter->rows, line, (Span){start, end});
     }
     end_row(0, splitter);
 }
@@ -180,7 +180,7 @@ static void split_ruled(Splitter *splitter, Line line)
 
         for (; end < line.length && line.text[end] != ' '; end++)
             shift++;
-        add_cell(splitter->grid, line, (Span){start, end});
+        add_cell(splitter->rows, line, (Span){start, end});
         start = end;
     }
 }
@@ -202,7 +202,7 @@ static void split_aligned(Splitter *splitter, Line line)
         for (; word < last && (column + 1 == column_end || distance(*word, *column) <= distance(*word, column[1]));
              word++)
             cell.end = word->end;
-        add_cell(splitter->grid, line, cell);
+        add_cell(splitter->rows, line, cell);
     }
 }
 
@@ -215,10 +215,10 @@ static void split_spaced(Splitter *splitter, Line line)
         return;
     if (is_rule(next) && strcspn(line.text, ",;|\r\n") == line.length) {
         find_words(next, &splitter->columns);
-        splitter->grid->is_ruled = true;
+        splitter->rows->is_ruled = true;
     }
     find_words(line, &splitter->words);
-    if (splitter->grid->is_ruled) {
+    if (splitter->rows->is_ruled) {
         split_ruled(splitter, line);
     } else if (splitter->words.count != splitter->columns.count && line.length >= splitter->model_length &&
                line.length <= splitter->model_length + MOST_SHIFT &&
@@ -230,18 +230,18 @@ static void split_spaced(Splitter *splitter, Line line)
             splitter->model_length = line.length;
         }
         VEC_EACH (word, splitter->words)
-            add_cell(splitter->grid, line, *word);
+            add_cell(splitter->rows, line, *word);
     }
     end_row(0, splitter);
 }
 
-void grid_split(Grid *grid, const char *text, char separator, uint32_t most_rows)
+void cell_rows_split(CellRows *rows, const char *text, char separator, uint32_t most_rows)
 {
-    Splitter splitter = {.grid = grid, .separator = separator};
+    Splitter splitter = {.rows = rows, .separator = separator};
 
     csv_init(&splitter.parser, CSV_APPEND_NULL | CSV_REPALL_NL);
     csv_set_delim(&splitter.parser, (unsigned char)separator);
-    for (Line line = line_at(text, 1); *line.text && grid->ends.count < most_rows; line = line_after(line))
+    for (Line line = line_at(text, 1); *line.text && rows->ends.count < most_rows; line = line_after(line))
         if (separator == ' ')
             split_spaced(&splitter, line);
         else if (splitter.is_in_row || (memchr(line.text, '"', line.length) && !has_stray_quote(&splitter, line)))
@@ -250,7 +250,7 @@ void grid_split(Grid *grid, const char *text, char separator, uint32_t most_rows
             split_plain(&splitter, line);
     csv_set_opts(&splitter.parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&splitter.parser, end_cell, end_row, &splitter) != 0)
-        grid->unclosed = splitter.cell;
+        rows->unclosed = splitter.cell;
     csv_free(&splitter.parser);
     vec_free(splitter.columns);
     vec_free(splitter.words);
