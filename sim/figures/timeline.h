@@ -5,7 +5,7 @@
 #include "figures/figure.h"
 #include "figures/result_file.h"
 
-/* The time that figures show. @from is not after @until. */
+/* The time that figures show. After window_fit(), @from < @until <= the run's end. */
 typedef struct {
     double from, until; /* in seconds */
 } Window;
