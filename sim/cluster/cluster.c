@@ -1,11 +1,11 @@
 /* The main loop, which interleaves the allocator with the agenda, and decides when the run is over. */
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 #include "cluster/agenda.h"
 #include "cluster/framework/framework.h"
 #include "cluster/master/master.h"
 #include "cluster/stall.h"
 
-enum { MOST_STEPS_AT_ONE_INSTANT = 20000000 };
+enum { MOST_STEPS_AT_ONE_INSTANT = 20000000, STEPS_BETWEEN_CANCEL_CHECKS = 64 };
 
 static void collect_resources(Cluster *cluster, const RunHooks *hooks)
 {
@@ -53,7 +53,12 @@ static bool run_allocator(Cluster *cluster, SimTime horizon)
 
 static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
 {
-    for (uint32_t steps_now = 0; !cluster->trouble;) {
+    for (uint32_t steps = 0, steps_now = 0; !cluster->trouble; steps++) {
+        if (steps % STEPS_BETWEEN_CANCEL_CHECKS == 0 && hooks->is_cancelled && hooks->is_cancelled(hooks->canceller)) {
+            cluster->trouble = "it was cancelled";
+            return RUN_CANCELLED;
+        }
+
         SimTime before = cluster->now;
         SimTime next = agenda_first(cluster)->time;
         SimTime end = MAX(end_in_sight(cluster), before);
@@ -122,8 +127,7 @@ RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks,
         .programs = hooks->programs,
         .task_arena = arena_new(),
         .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
-        .longest_pause =
-            MAX(trace->allocator.interval, trace->allocator.policy->state_new ? trace->allocator.backoff_max : 0),
+        .longest_pause = plugins_longest_filter(&trace->allocator),
     };
 
     master_begin(&cluster);

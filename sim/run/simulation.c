@@ -8,7 +8,7 @@ MeasureSettings measure_settings_of(const Trace *trace)
 
 const char *run_outcome_name(RunOutcome outcome)
 {
-    static const char *const names[] = {"finished", "stuck", "runaway", "scheduler_failed"};
+    static const char *const names[] = {"finished", "stuck", "runaway", "scheduler_failed", "cancelled"};
 
     return names[outcome];
 }
@@ -53,12 +53,13 @@ static void mark_resources(void *object)
 void simulation_run(Simulation *simulation)
 {
     g_autofree EventLog *log = g_new0(EventLog, 1);
+    const SimulationOptions *options = &simulation->options;
+    RunHooks hooks = {mark_resources, simulation->programs, options->is_cancelled, options->canceller};
     const char *trouble;
 
     log->read = read_events;
     log->reader = simulation;
-    simulation->outcome =
-        cluster_run(simulation->trace, log, &(RunHooks){mark_resources, simulation->programs}, &trouble);
+    simulation->outcome = cluster_run(simulation->trace, log, &hooks, &trouble);
     simulation->trouble = g_strdup(trouble);
 }
 

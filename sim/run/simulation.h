@@ -16,6 +16,9 @@ typedef struct {
     RowReader rows;
     EventTap tap;
     const char *const *schedulers; /* "FRAMEWORK=COMMAND"; NULL-terminated */
+    /* Asked every few steps, on the run's thread. If it says yes, the run ends with RUN_CANCELLED. */
+    bool (*is_cancelled)(void *canceller);
+    void *canceller;
 } SimulationOptions;
 
 typedef struct {

@@ -33,7 +33,7 @@ static char *dup_summary_of_run(const char *const *schedulers, bool collects_alw
         trace->pool->collect_at = trace->pool->least_garbage = 0;
     log->read = measures_read;
     log->reader = measures;
-    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark, programs}, &trouble), ==, RUN_FINISHED);
+    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark, programs, NULL, NULL}, &trouble), ==, RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
     return summary_dup_text(&(RunLabel){"test", 1, "finished"}, measures);

@@ -158,7 +158,7 @@ static bool run_into_folder(Run *run, GError **error)
 {
     WorkTables tables;
     SimulationOptions options = {
-        tables_row_reader(&tables), {watch_events, NULL, run}, (const char *const *)run->schedulers};
+        tables_row_reader(&tables), {watch_events, NULL, run}, (const char *const *)run->schedulers, NULL, NULL};
     g_autoptr(Simulation) simulation =
         tables_create_work(&tables, run->folder->staging, error) ? simulation_new(run->trace, &options, error) : NULL;
 

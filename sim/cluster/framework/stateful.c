@@ -49,7 +49,7 @@ static void convert_with_no_offer(Cluster *cluster, AgentId id, ConversionType t
     Agent *agent = &cluster->agents.at[id];
 
     agent->total = conversion_apply(cluster->pool, conversion_of(cluster->pool, type, named), agent->total);
-    event_log_agent(cluster->log, EVENT_CONVERT, id, named)->detail = (uint8_t)type;
+    event_log_agent(cluster->log, EVENT_CONVERT, id, named)->conversion = (uint8_t)type;
 }
 
 /* The principal holds the job's id, which is not known when the agent joins. So the allocator gets a new total. */

@@ -18,7 +18,7 @@ static const Resources *convert(Cluster *cluster, const Offer *offer, Conversion
 
     call.conversion = type;
     master_post(cluster, call);
-    log_offer(cluster, EVENT_CONVERT, offer, named)->detail = (uint8_t)type;
+    log_offer(cluster, EVENT_CONVERT, offer, named)->conversion = (uint8_t)type;
     agent->total = conversion_apply(cluster->pool, conversion, agent->total);
     return conversion_apply(cluster->pool, conversion, left);
 }
@@ -67,7 +67,7 @@ static void give_back_leftover(Cluster *cluster, const Offer *offer, const Resou
 {
     if (resources == NO_RESOURCES)
         return;
-    log_offer(cluster, EVENT_LEFTOVER, offer, resources)->length = refuse;
+    log_offer(cluster, EVENT_LEFTOVER, offer, resources)->refuse = refuse;
     master_give_back(cluster, offer, resources, refuse);
 }
 
@@ -156,7 +156,7 @@ static void receive_signal(Cluster *cluster, const Message *signal)
         if (!signal->role || signal->role == framework->spec->roles.at[i])
             framework->seats[i].suppressed_at_master = suppress;
     event_log_framework(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, signal->role);
-    master_post(cluster, call_for_seat(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, signal->role));
+    master_post(cluster, call_for_subscription(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, signal->role));
 }
 
 /* Answers need no connection to be checked: offers are rescinded when it breaks, and an answer to those does nothing.

@@ -8,7 +8,7 @@ static void post_description(Cluster *cluster, const Framework *framework, CallT
     uint32_t count = framework->info.subscription_count;
     FrameworkInfo *info = arena_array(cluster->pool->arena, FrameworkInfo, 1);
     Subscription *subscriptions = arena_array(cluster->pool->arena, Subscription, count);
-    Call call = call_for_seat(type, framework->id, NULL);
+    Call call = call_for_subscription(type, framework->id, NULL);
 
     *info = framework->info;
     info->subscriptions = subscriptions;
@@ -25,7 +25,7 @@ static void register_framework(Cluster *cluster, Framework *framework)
 {
     post_description(cluster, framework, CALL_ADD_FRAMEWORK);
     if (!framework->connected)
-        master_post_disruption(cluster, call_for_seat(CALL_DEACTIVATE_FRAMEWORK, framework->id, NULL));
+        master_post_disruption(cluster, call_for_subscription(CALL_DEACTIVATE_FRAMEWORK, framework->id, NULL));
     framework->registered = true;
 }
 
@@ -61,7 +61,7 @@ static void connect_framework(Cluster *cluster, Framework *framework)
     }
     if (has_changed)
         post_description(cluster, framework, CALL_UPDATE_FRAMEWORK);
-    master_post(cluster, call_for_seat(CALL_ACTIVATE_FRAMEWORK, framework->id, NULL));
+    master_post(cluster, call_for_subscription(CALL_ACTIVATE_FRAMEWORK, framework->id, NULL));
 }
 
 /* It subscribes with the roles suppressed that it has no use for yet. */
@@ -88,7 +88,7 @@ static void unregister(Cluster *cluster, Framework *framework, EventType fate_of
             master_end_task(cluster, task, fate_of_tasks, reason);
     framework->registered = framework->connected = false;
     framework->removed_by_call =
-        master_post_disruption(cluster, call_for_seat(CALL_REMOVE_FRAMEWORK, framework->id, NULL));
+        master_post_disruption(cluster, call_for_subscription(CALL_REMOVE_FRAMEWORK, framework->id, NULL));
 }
 
 static void tear_down(Cluster *cluster, Framework *framework)
@@ -123,7 +123,7 @@ void master_disconnect_framework(Cluster *cluster, Framework *framework, SimTime
     framework->disconnected_at = cluster->now;
     break_connection(cluster, framework);
     event_log_framework(cluster->log, EVENT_FRAMEWORK_DISCONNECTED, framework->id, NULL);
-    master_post_disruption(cluster, call_for_seat(CALL_DEACTIVATE_FRAMEWORK, framework->id, NULL));
+    master_post_disruption(cluster, call_for_subscription(CALL_DEACTIVATE_FRAMEWORK, framework->id, NULL));
     master_rescind_all(cluster, framework, NO_ID, REASON_FRAMEWORK_DISCONNECTED);
     master_rescind_inverse_offers(cluster, framework, NO_ID, true);
     agenda_add(cluster, time_add(cluster->now, framework->spec->failover_timeout), DUE_FRAMEWORK_TIMES_OUT, framework);

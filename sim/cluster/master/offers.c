@@ -21,9 +21,9 @@ void master_end_row(Cluster *cluster, OfferRow *row)
     if (row->count == 0)
         return;
 
-    Call decline = call_for_seat(CALL_DECLINE, row->framework, row->role);
+    Call decline = call_for_subscription(CALL_DECLINE, row->framework, row->role);
     row->count = 0;
-    event_log_row(cluster->log, row->type, row->framework, row->role, per_agent)->length = row->refuse;
+    event_log_row(cluster->log, row->type, row->framework, row->role, per_agent)->refuse = row->refuse;
     decline.refuse = row->refuse;
     if (row->type == EVENT_DECLINE) /* a live offer means that the master is up */
         master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, per_agent));

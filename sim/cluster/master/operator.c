@@ -15,7 +15,7 @@ static const Resources *free_on_agent(Cluster *cluster, AgentId id)
 
 static void log_operation(Cluster *cluster, EventType type, const Call *operation)
 {
-    event_log_agent(cluster->log, type, operation->agent, operation->resources)->detail =
+    event_log_agent(cluster->log, type, operation->agent, operation->resources)->conversion =
         (uint8_t)operation->conversion;
 }
 

@@ -12,7 +12,7 @@ static RoleSetting *setting_of(Cluster *cluster, const RolePath *role)
 
 static void post_quota(Cluster *cluster, const RoleSetting *setting)
 {
-    Call call = call_for_seat(CALL_SET_QUOTA, NO_ID, setting->path);
+    Call call = call_for_subscription(CALL_SET_QUOTA, NO_ID, setting->path);
 
     call.quota = setting->quota;
     master_post(cluster, call);
@@ -20,7 +20,7 @@ static void post_quota(Cluster *cluster, const RoleSetting *setting)
 
 static void post_weight(Cluster *cluster, const RoleSetting *setting)
 {
-    Call call = call_for_seat(CALL_SET_WEIGHT, NO_ID, setting->path);
+    Call call = call_for_subscription(CALL_SET_WEIGHT, NO_ID, setting->path);
 
     call.weight = setting->weight;
     master_post(cluster, call);
