@@ -1,223 +1,181 @@
 #include "explain/answer.h"
 
-#include "base/quote.h"
-#include "base/words.h"
+#include "explain/wording.h"
 #include "report/grid.h"
 #include "report/overview.h"
-#include "resources/text.h"
 
-#include <stdlib.h>
+enum { MOST_CULPRITS = 12 };
 
-enum { MOST_NAMED = 6, MOST_CULPRITS = 12, MOST_GROUPS = 30 };
-
-typedef struct {
+/* The causes that blame other frameworks, with their keys and headings in the list of those. */
+static const struct {
     Cause cause;
-    SimTime time;
-} Part;
+    const char *key, *heading;
+} by_others[] = {
+    {CAUSE_HELD, "held", "sat on offers"},
+    {CAUSE_PASSED_ROUND, "passed_round", "passed them round"},
+    {CAUSE_CROWDED_OUT, "crowded_out", "took the room"},
+};
 
-static int compare_parts(const void *a, const void *b)
+/* Puts the sums of those causes under CAUSE_HELD of @sums. */
+static GArray *dup_others(const Blame *blame, Blame *sums)
 {
-    const Part *left = a;
-    const Part *right = b;
+    for (size_t kind = 0; kind < G_N_ELEMENTS(by_others); kind++) {
+        g_autoptr(GArray) culprits = blame_dup_culprits(blame, by_others[kind].cause);
 
-    return left->time != right->time ? COMPARE(right->time, left->time) : COMPARE(left->cause, right->cause);
-}
-
-static double part_of_wait(const Inquiry *inquiry, double seconds)
-{
-    return seconds / time_seconds(inquiry->waited);
-}
-
-static void append_names(GString *out, const GArray *culprits, bool passed)
-{
-    unsigned count = 0;
-
-    for (guint i = 0; i < culprits->len; i++)
-        if (g_array_index(culprits, Culprit, i).seconds[passed] > 0 && count++ < MOST_NAMED)
-            g_string_append_printf(out, "%s%s", count == 1 ? " (" : ", ", g_array_index(culprits, Culprit, i).name);
-    if (count > MOST_NAMED)
-        g_string_append_printf(out, " and %u more", count - MOST_NAMED);
-    g_string_append(out, count ? ")" : "");
-}
-
-static void append_culprits(GString *out, const Inquiry *inquiry, const GArray *culprits)
-{
-    g_autoptr(Grid) grid =
-        grid_new((const char *const[]){"in its way", "sat on offers", "passed them round", "part", NULL});
-
-    for (guint i = 0; i < MIN(culprits->len, MOST_CULPRITS); i++) {
-        const Culprit *culprit = &g_array_index(culprits, Culprit, i);
-
-        grid_cell(grid, "%s", culprit->name);
-        grid_cell(grid, "%s", time_rounded(time_round(culprit->seconds[0] * 1e9)).text);
-        grid_cell(grid, "%s", time_rounded(time_round(culprit->seconds[1] * 1e9)).text);
-        grid_cell(grid, "%s", percent_text(part_of_wait(inquiry, culprit->seconds[0] + culprit->seconds[1])).text);
+        for (guint i = 0; i < culprits->len; i++)
+            blame_add_culprit(sums, CAUSE_HELD, g_array_index(culprits, Culprit, i).name,
+                              g_array_index(culprits, Culprit, i).seconds);
     }
-    if (culprits->len > 0)
-        grid_append(g_string_append_c(out, '\n'), grid);
-    if (culprits->len > MOST_CULPRITS)
-        g_string_append_printf(out, "and %u more; --json lists all\n", culprits->len - MOST_CULPRITS);
+    return blame_dup_culprits(sums, CAUSE_HELD);
 }
 
-static void append_words(GString *out, const Inquiry *inquiry, const Part *parts, const GArray *culprits,
-                         const char *command)
+static void append_others(GString *out, const Blame *blame, const GArray *others)
 {
-    g_autoptr(Grid) grid = grid_new((const char *const[]){"cause", "time", "part", NULL});
-    Cause main_cause = parts[0].cause;
+    g_autoptr(Grid) grid = grid_new(
+        (const char *const[]){"in its way", by_others[0].heading, by_others[1].heading, by_others[2].heading, NULL});
+    guint shown = 0;
+
+    for (; shown < MIN(others->len, MOST_CULPRITS); shown++) {
+        const Culprit *other = &g_array_index(others, Culprit, shown);
+
+        if (other->seconds < time_seconds(blame->waited) / 100)
+            break;
+        grid_cell(grid, "%s", other->name);
+        for (size_t kind = 0; kind < G_N_ELEMENTS(by_others); kind++) {
+            double seconds = blame_seconds_of(blame, by_others[kind].cause, other->name);
+
+            grid_cell(grid, "%s", seconds > 0 ? time_rounded(time_round(seconds * 1e9)).text : "-");
+        }
+    }
+    if (shown > 0)
+        grid_append(g_string_append_c(out, '\n'), grid);
+    if (shown > 0 && shown < others->len)
+        g_string_append_printf(out, "and %u more; --json lists all\n", others->len - shown);
+}
+
+static ShortText part_of_waiting(const Blame *blame, Cause cause)
+{
+    return percent_text(blame->charges[cause].task_seconds / blame->task_seconds);
+}
+
+static void append_words(GString *out, const Inquiry *inquiry, const GArray *others, const char *command)
+{
+    const Blame *blame = &inquiry->blame;
+    g_autoptr(Grid) grid = grid_new((const char *const[]){"cause", "time", "part of the waiting", NULL});
+    g_autofree char *name = subject_dup_name(inquiry->subject);
+    CauseList causes = blame_list_causes(blame);
     const char *when = inquiry->judge.recording->facts.settings.warmup > 0 ? " after the warm-up" : "";
 
-    if (inquiry->waited == 0) {
-        g_string_append_printf(out, "%s never had to wait%s.\n", inquiry->name, when);
+    if (blame->waited == 0) {
+        g_string_append_printf(out, "%s never had to wait%s.\n", name, when);
         return;
     }
-    g_string_append_printf(out, "%s waited mostly because %s", inquiry->name, cause_texts[main_cause].because);
-    if (main_cause == CAUSE_HELD || main_cause == CAUSE_PASSED_ROUND)
-        append_names(out, culprits, main_cause == CAUSE_PASSED_ROUND);
-    g_string_append_printf(out, ".\nThat is %s of the %s in which it had a task waiting%s.\n\n",
-                           percent_text(part_of_wait(inquiry, time_seconds(parts[0].time))).text,
-                           time_rounded(inquiry->waited).text, when);
-    for (size_t i = 0; i < CAUSES && parts[i].time > 0; i++) {
-        grid_cell(grid, "%s", cause_texts[parts[i].cause].label);
-        grid_cell(grid, "%s", time_rounded(parts[i].time).text);
-        grid_cell(grid, "%s", percent_text(part_of_wait(inquiry, time_seconds(parts[i].time))).text);
+    g_string_append_printf(out, "%s waited mostly because ", name);
+    append_because(out, inquiry, causes.at[0]);
+    append_besides(g_string_append(out, ".\n"), inquiry, "");
+    g_string_append_printf(out, "The main cause is %s of all that its tasks waited%s. It had a task waiting for %s.\n\n",
+                           part_of_waiting(blame, causes.at[0]).text, when, time_rounded(blame->waited).text);
+    for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
+        grid_cell(grid, "%s", cause_texts[*cause].label);
+        grid_cell(grid, "%s", time_rounded(blame->charges[*cause].time).text);
+        grid_cell(grid, "%s", part_of_waiting(blame, *cause).text);
     }
     grid_append(out, grid);
-    append_culprits(out, inquiry, culprits);
-    g_string_append_printf(out, "\nThe likely remedy is to %s. To test that:\n  %s\n", cause_texts[main_cause].remedy,
-                           command);
+    append_others(out, blame, others);
+    g_string_append_printf(out, "\nTo find a remedy, and test it:\n  %s\n", command);
 }
 
-static void append_json(GString *out, const Inquiry *inquiry, const Part *parts, const GArray *culprits,
-                        const char *command)
+static void put_names(JsonWriter *object, const char *key, const GArray *culprits)
 {
-    append_quoted(g_string_append(out, "{\"framework\": "), inquiry->name);
-    g_string_append_printf(out, ", \"waited\": %s, \"causes\": [", time_exact(inquiry->waited).text);
-    for (size_t i = 0; i < CAUSES && parts[i].time > 0; i++)
-        g_string_append_printf(out, "%s{\"cause\": \"%s\", \"seconds\": %s}", i ? ", " : "",
-                               cause_texts[parts[i].cause].key, time_exact(parts[i].time).text);
-    g_string_append(out, "], \"others\": [");
-    for (guint i = 0; i < culprits->len; i++) {
-        const Culprit *culprit = &g_array_index(culprits, Culprit, i);
+    JsonWriter names = json_begin_array(object, key);
 
-        append_quoted(g_string_append(out, i ? ", {\"name\": " : "{\"name\": "), culprit->name);
-        g_string_append_printf(out, ", \"held\": %.9g, \"passed_round\": %.9g}", culprit->seconds[0],
-                               culprit->seconds[1]);
-    }
-    g_string_append_c(out, ']');
-    if (command)
-        append_quoted(g_string_append(out, ", \"command\": "), command);
-    g_string_append(out, "}\n");
+    for (guint i = 0; i < culprits->len; i++)
+        json_put_text(&names, NULL, g_array_index(culprits, Culprit, i).name);
+    json_end(&names);
 }
 
-void answer_append(GString *out, const Inquiry *inquiry, const char *trace_path, bool as_json)
-{
-    g_autoptr(GArray) culprits = inquiry_dup_culprits(inquiry);
-    Part parts[CAUSES];
-
-    for (Cause cause = 0; cause < CAUSES; cause++)
-        parts[cause] = (Part){cause, inquiry->by_cause[cause]};
-    qsort(parts, CAUSES, sizeof *parts, compare_parts);
-
-    const __typeof__(inquiry->samples[0]) *sample = &inquiry->samples[parts[0].cause];
-    Case known = {
-        &inquiry->judge.recording->facts, trace_path, sample->framework, sample->role, sample->owner, sample->demand};
-    g_autofree char *command = inquiry->waited > 0 ? cause_dup_command(parts[0].cause, &known) : NULL;
-    (as_json ? append_json : append_words)(out, inquiry, parts, culprits, command);
-}
-
-typedef struct {
-    Verdict verdict;
-    AgentId agent;
-} AgentVerdict;
-
-static int compare_reasons(const AgentVerdict *left, const AgentVerdict *right)
-{
-    return left->verdict.cause != right->verdict.cause ? COMPARE(right->verdict.cause, left->verdict.cause)
-                                                       : COMPARE(left->verdict.culprit, right->verdict.culprit);
-}
-
-static int compare_verdicts(const void *a, const void *b)
-{
-    int order = compare_reasons(a, b);
-
-    return order ? order : COMPARE(((const AgentVerdict *)a)->agent, ((const AgentVerdict *)b)->agent);
-}
-
-static const char *label_on_agent(Cause cause)
-{
-    static const char *const labels[CAUSES] = {
-        [CAUSE_NO_AGENT] = "not active", [CAUSE_VOLUME_AWAY] = "its volume is on another agent", [CAUSE_FULL] = "full"};
-
-    return labels[cause] ? labels[cause] : cause_texts[cause].label;
-}
-
-static void append_group(GString *out, const Recording *recording, const AgentVerdict *first, uint32_t count,
-                         bool as_json)
-{
-    const char *culprit =
-        first->verdict.culprit == NO_ID ? NULL : recording_framework(recording, first->verdict.culprit)->name;
-
-    if (as_json) {
-        g_string_append_printf(out, "{\"cause\": \"%s\"", cause_texts[first->verdict.cause].key);
-        if (culprit)
-            append_quoted(g_string_append(out, ", \"other\": "), culprit);
-        for (uint32_t i = 0; i < count; i++)
-            append_quoted(g_string_append(out, i ? ", " : ", \"agents\": ["),
-                          recording_agent_name(recording, first[i].agent));
-        g_string_append(out, "]}");
-        return;
-    }
-    g_string_append_printf(out, "%s agent%s: %s%s%s%s:", number_grouped(count).text, words_plural(count),
-                           label_on_agent(first->verdict.cause), culprit ? " (" : "", culprit ? culprit : "",
-                           culprit ? ")" : "");
-    for (uint32_t i = 0; i < MIN(count, MOST_NAMED); i++)
-        g_string_append_printf(out, " %s", recording_agent_name(recording, first[i].agent));
-    g_string_append(out, count > MOST_NAMED ? " ...\n" : "\n");
-}
-
-static void append_groups(GString *out, Inquiry *inquiry, const JobState *job, SimTime time, bool as_json)
+static void put_cause(JsonWriter *list, const Inquiry *inquiry, Cause cause)
 {
     const Recording *recording = inquiry->judge.recording;
-    VEC(AgentVerdict) all = {0};
-    uint32_t next = 0;
+    const Charge *charge = &inquiry->blame.charges[cause];
+    g_autoptr(GArray) culprits = blame_dup_culprits(&inquiry->blame, cause);
+    JsonWriter object = json_begin_object(list, NULL);
+    uint32_t count;
+    const double *seconds = blame_get_agents(&inquiry->blame, cause, &count);
 
-    for (AgentId id = 0; id < recording->state.agents.count; id++)
-        if (recording->state.agents.at[id].present)
-            *vec_add(all) = (AgentVerdict){inquiry_verdict(inquiry, job, id, time), id};
-    vec_sort(all, compare_verdicts);
-    for (uint32_t groups = 0; next < all.count && (as_json || groups < MOST_GROUPS); groups++) {
-        uint32_t first = next;
+    json_put_text(&object, "cause", cause_texts[cause].key);
+    json_put_fixed(&object, "seconds", charge->time, 9);
+    json_put_real(&object, "task_seconds", charge->task_seconds);
+    put_names(&object, "culprits", culprits);
 
-        while (next < all.count && compare_reasons(&all.at[first], &all.at[next]) == 0)
-            next++;
-        append_group(g_string_append(out, as_json && first ? ", " : ""), recording, &all.at[first], next - first,
-                     as_json);
-    }
-    if (next < all.count)
-        g_string_append_printf(out, "and %s more agents; --json lists all\n", number_grouped(all.count - next).text);
-    vec_free(all);
+    JsonWriter agents = json_begin_array(&object, "agents");
+    for (AgentId id = 0; !cause_leaves_room(cause) && id < count; id++)
+        if (seconds[id] > 0 && recording->state.agents.at[id].info)
+            json_put_text(&agents, NULL, recording_agent_name(recording, id));
+    json_end(&agents);
+    json_end(&object);
 }
 
-void answer_append_moment(GString *out, Inquiry *inquiry, SimTime time, bool as_json)
+void answer_put_causes(JsonWriter *object, const Inquiry *inquiry)
 {
-    const JobState *job = inquiry_oldest_job(inquiry);
-    const char *demand = job ? resources_get_text(inquiry->judge.recording->pool, job->demand) : "";
+    CauseList causes = blame_list_causes(&inquiry->blame);
+    JsonWriter list = json_begin_array(object, "causes");
 
-    if (as_json) {
-        append_quoted(g_string_append(out, "{\"framework\": "), inquiry->name);
-        g_string_append_printf(out, ", \"time\": %s, \"resources\": ", time_exact(time).text);
-        append_quoted(out, demand);
-        g_string_append(out, ", \"groups\": [");
-    } else if (job) {
-        g_string_append_printf(out,
-                               "Just after %s s, %s's oldest waiting task (job %" G_GINT64_FORMAT
-                               ", %s) had waited %s. Why it had no agent:\n\n",
-                               time_exact(time).text, inquiry->name, job->number, demand,
-                               time_rounded(time - job_waiting_since(job)).text);
-    } else {
-        g_string_append_printf(out, "Just after %s s, %s had no task waiting.\n", time_exact(time).text, inquiry->name);
+    for (const Cause *cause = causes.at; *cause != CAUSES; cause++)
+        put_cause(&list, inquiry, *cause);
+    json_end(&list);
+
+    JsonWriter besides = json_begin_array(object, "idle_behind");
+    for (Cause cause = 0; cause_closes_agent(cause); cause++)
+        if (is_beside(&inquiry->blame, cause))
+            put_cause(&besides, inquiry, cause);
+    json_end(&besides);
+}
+
+static void append_json(GString *out, const Inquiry *inquiry, const GArray *others, const char *command)
+{
+    JsonWriter answer = json_start_object(out, JSON_SPACED);
+
+    json_put_text(&answer, "framework", inquiry->subject.framework);
+    json_put_text(&answer, "role", inquiry->subject.role);
+    json_put_fixed(&answer, "waited", inquiry->blame.waited, 9);
+    answer_put_causes(&answer, inquiry);
+
+    JsonWriter list = json_begin_array(&answer, "others");
+    for (guint i = 0; i < others->len; i++) {
+        const char *name = g_array_index(others, Culprit, i).name;
+        JsonWriter other = json_begin_object(&list, NULL);
+
+        json_put_text(&other, "name", name);
+        for (size_t kind = 0; kind < G_N_ELEMENTS(by_others); kind++)
+            json_put_real(&other, by_others[kind].key, blame_seconds_of(&inquiry->blame, by_others[kind].cause, name));
+        json_end(&other);
     }
-    if (job)
-        append_groups(out, inquiry, job, time, as_json);
-    g_string_append(out, as_json ? "]}\n" : "");
+    json_end(&list);
+    if (inquiry->blame.waited > 0)
+        json_put_text(&answer, "command", command);
+    json_end_line(&answer);
+}
+
+static void append_for_shell(GString *out, const char *word)
+{
+    bool is_plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/")];
+    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
+
+    g_string_append(out, quoted);
+}
+
+void answer_append(GString *out, const Inquiry *inquiry, const char *folder, bool as_json)
+{
+    Blame sums = {0};
+    g_autoptr(GArray) others = dup_others(&inquiry->blame, &sums);
+    g_autoptr(GString) command = g_string_new("offersim advise ");
+    const FrameworkInfo *waiter =
+        inquiry->blame.waited > 0 ? inquiry->blame.charges[blame_list_causes(&inquiry->blame).at[0]].task.framework : NULL;
+
+    append_for_shell(command, folder);
+    if (waiter && inquiry->subject.framework)
+        append_for_shell(g_string_append(command, " --framework "), waiter->entry_name);
+    (as_json ? append_json : append_words)(out, inquiry, others, command->str);
+    blame_clear(&sums);
 }

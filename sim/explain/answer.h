@@ -1,10 +1,14 @@
 /* An inquiry's answer, in words or as JSON. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "explain/inquiry.h"
 
-/* For the whole run. @trace_path is for the command that tests the remedy. */
-void answer_append(GString *out, const Inquiry *inquiry, const char *trace_path, bool as_json);
+/* For the whole run, whose results are in @folder. */
+void answer_append(GString *out, const Inquiry *inquiry, const char *folder, bool as_json);
 
-/* For the state at @time: why it did not get each agent. */
-void answer_append_moment(GString *out, Inquiry *inquiry, SimTime time, bool as_json);
+/* Puts "causes": each with its times, culprits and agents. */
+void answer_put_causes(JsonWriter *object, const Inquiry *inquiry);
+
+/* answer_at.c: for the state at @time, why it did not get each agent. */
+void answer_append_at(GString *out, Inquiry *inquiry, SimTime time, bool as_json);

@@ -1,18 +1,22 @@
 /* What can keep a task from launching (docs/explaining.md). */
 #pragma once
 
-#include "record/facts.h"
+#include <stdbool.h>
 
 typedef enum {
-    /* On one agent, from the farthest from launching to the nearest */
+    /* On one agent, from the farthest from launching to the nearest. First those that close the agent to the task, */
     CAUSE_NO_AGENT,
     CAUSE_VOLUME_AWAY,
     CAUSE_TOO_LARGE,
-    CAUSE_FULL,
     CAUSE_RESERVED,
+    CAUSE_CAPABILITY,
     CAUSE_CONSTRAINTS,
-    CAUSE_UNREGISTERED,
     CAUSE_MAINTENANCE,
+    /* then those of an agent that could serve it but has no room, */
+    CAUSE_FULL,
+    CAUSE_CROWDED_OUT,
+    /* and those of one that has. */
+    CAUSE_UNREGISTERED,
     CAUSE_LIMIT,
     CAUSE_HEADROOM,
     CAUSE_HELD,
@@ -35,24 +39,28 @@ typedef enum {
     CAUSES,
 } Cause;
 
+static inline bool cause_closes_agent(Cause cause)
+{
+    return cause < CAUSE_FULL;
+}
+
+static inline bool cause_leaves_room(Cause cause)
+{
+    return cause > CAUSE_CROWDED_OUT && cause < AGENT_CAUSES;
+}
+
+/* Whether its culprits are frameworks. */
+static inline bool cause_blames_others(Cause cause)
+{
+    return cause == CAUSE_HELD || cause == CAUSE_PASSED_ROUND || cause == CAUSE_CROWDED_OUT;
+}
+
 typedef struct {
-    const char *key;     /* in JSON */
-    const char *label;   /* in tables */
-    const char *because; /* ends "It waited mostly because ..." */
-    const char *remedy;  /* ends "The likely remedy is to ..." */
+    const char *key;   /* in JSON */
+    const char *label; /* in tables */
+    /* Ends "It waited mostly because ...". $A stands for the agents and $C for the culprits, and what is between [ and ]
+     * is left out if there are none. */
+    const char *because;
 } CauseText;
 
 extern const CauseText cause_texts[CAUSES];
-
-/* What a remedy needs to know of the case. */
-typedef struct {
-    const RunFacts *facts;
-    const char *trace_path;
-    const char *framework; /* its report name */
-    const char *role;
-    const char *owner;  /* of the reservations that it could not use, or NULL */
-    const char *demand; /* as text */
-} Case;
-
-/* The `offersim compare` command that tests the remedy, quoted for a shell. */
-char *cause_dup_command(Cause cause, const Case *facts_of_case);

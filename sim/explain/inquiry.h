@@ -1,43 +1,35 @@
-/* Why a framework waited: plays a recording, follows the framework's oldest waiting task, and charges each moment to
- * the obstacle on the agent where that task came nearest to launching. */
+/* Why some frameworks waited: plays a recording, and has a watch follow each of them. */
 #pragma once
 
-#include "explain/judge.h"
+#include "explain/watch.h"
 
-typedef struct Watch Watch;
-
+/* Whose waits are in question. At least one of these is not NULL. */
 typedef struct {
-    const char *name;  /* as it is reported */
-    double seconds[2]; /* for sitting on offers, and for passing them round */
-} Culprit;
+    const char *framework; /* its own name, that under which it is reported, or its entry's */
+    const char *role;      /* with its sub-roles */
+} Subject;
 
+/* @waiting has those of @watches that may wait. */
 typedef struct {
-    const char *name; /* of the framework, or of all those reported under it */
+    Subject subject;
     Judge judge;
     SimTime now;
     VEC(Watch *) watches; /* by framework id; NULL for the others */
     VEC(Watch *) waiting;
-
-    /* The answer */
-    SimTime waited, by_cause[CAUSES];
-    VEC(double) blame[2]; /* by framework id */
-    /* For each cause, what waited when it was first charged */
-    struct {
-        const char *framework, *role, *owner, *demand;
-    } samples[CAUSES];
+    Blame blame; /* whole once the run has been played to its end */
 } Inquiry;
 
-Inquiry *inquiry_new(Recording *recording, const char *name);
+/* Borrows @recording and the names of @subject. */
+Inquiry *inquiry_new(Recording *recording, Subject subject);
 void inquiry_free(Inquiry *inquiry);
 
 /* With @at TIME_FOREVER, the whole run. Otherwise only as much as it takes to know the state at that time. */
 bool inquiry_play(Inquiry *inquiry, SimTime at, GError **error);
 
-/* The others that were in the way, worst first. */
-GArray *inquiry_dup_culprits(const Inquiry *inquiry);
+/* After playing: the watch on the oldest waiting job, or NULL. */
+Watch *inquiry_get_oldest(Inquiry *inquiry);
 
-/* After playing. The oldest waiting job, or NULL; and the verdict on it for one agent, in its nearest role. */
-const JobState *inquiry_oldest_job(Inquiry *inquiry);
-Verdict inquiry_verdict(Inquiry *inquiry, const JobState *job, AgentId agent, SimTime at);
+/* "web", "role prod" or "web in role prod". */
+char *subject_dup_name(Subject subject);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inquiry, inquiry_free)

@@ -3,22 +3,32 @@
 void judge_see(Judge *judge, const Event *event)
 {
     const CostModel *cost = &judge->recording->facts.allocator.cost;
+    const ClusterState *state = &judge->recording->state;
 
     if (event->type == EVENT_CALL || event->type == EVENT_FILTER_EXPIRED) {
         judge->busy_until = event->time + (event->type == EVENT_CALL ? cost->call : cost->expiry);
     } else if (event->type == EVENT_PASS) {
         judge->busy_until = time_add(event->time, event->length);
-    } else if (event->type >= EVENT_LAUNCH && event->type <= EVENT_KILL) {
-        quantities_count(&judge->used, event->resources, 0, event->type == EVENT_LAUNCH ? 1 : -1);
+    } else if (event->type == EVENT_AGENT_REMOVED) {
+        vec_cover(judge->last_totals, event->agent);
+        judge->last_totals.at[event->agent] = state->agents.at[event->agent].total;
     }
-    quota_book_see(&judge->quota, &judge->recording->state, event);
-    quota_book_see_offers(&judge->quota, &judge->recording->state, event);
+    quota_book_see(&judge->quota, state, event);
+    quota_book_see_offers(&judge->quota, state, event);
+}
+
+void judge_mark(const Judge *judge)
+{
+    filter_book_mark(&judge->filters);
+    VEC_EACH (total, judge->last_totals)
+        resources_mark(*total);
 }
 
 void judge_clear(Judge *judge)
 {
     filter_book_clear(&judge->filters);
     quota_book_clear(&judge->quota);
+    vec_free(judge->last_totals);
 }
 
 static bool is_filtered(const Judge *judge, const Applicant *applicant, AgentId id, const Resources *free)
@@ -33,8 +43,8 @@ static bool is_filtered(const Judge *judge, const Applicant *applicant, AgentId 
 }
 
 /* For an agent whose @open part, what no task uses and the role may have, has room for the task. */
-static Verdict judge_offers(const Judge *judge, const Applicant *applicant, AgentId id, const Resources *open,
-                            FrameworkId passed_to)
+static Obstacle judge_offers(const Judge *judge, const Applicant *applicant, AgentId id, const Resources *open,
+                             const char *passed_to)
 {
     const Recording *recording = judge->recording;
     const Minimum *minimum =
@@ -42,7 +52,7 @@ static Verdict judge_offers(const Judge *judge, const Applicant *applicant, Agen
     const Resources *free = open;
     const Resources *own = NO_RESOURCES;
     bool sums_own = applicant->framework->habits & PUTS_OFF_LAUNCHES; /* its offers pile up until it decides */
-    FrameworkId holder = NO_ID;
+    const char *holder = NULL;
 
     for (uint32_t i = 0; i < state_offer_count(&recording->state, id); i++) {
         const OfferState *offer = state_offer(&recording->state, id, i);
@@ -51,100 +61,132 @@ static Verdict judge_offers(const Judge *judge, const Applicant *applicant, Agen
         free = resources_subtract(recording->pool, free, offer->resources);
         if (offer->framework == applicant->job->framework && offer->role == applicant->subscription->role)
             own = sums_own ? resources_add(recording->pool, own, offer->resources) : offer->resources;
-        else if (offer->framework != applicant->job->framework && holder == NO_ID && free != before)
-            holder = offer->framework;
+        else if (offer->framework != applicant->job->framework && !holder && free != before)
+            holder = recording_framework(recording, offer->framework)->report_name;
     }
     if (own != NO_RESOURCES && rule_take(recording->pool, applicant, own))
-        return (Verdict){.cause = CAUSE_MESSAGES, .culprit = NO_ID};
+        return (Obstacle){.cause = CAUSE_MESSAGES};
+    if (!minimum_is_met(minimum, open))
+        return (Obstacle){.cause = CAUSE_MINIMUM};
     if (!rule_take(recording->pool, applicant, resources_add(recording->pool, free, own)) ||
         !minimum_is_met(minimum, free))
-        return (Verdict){.cause = !minimum_is_met(minimum, open) ? CAUSE_MINIMUM
-                                  : holder != NO_ID              ? CAUSE_HELD
-                                                                 : CAUSE_OWN_OFFERS,
-                         .culprit = holder};
+        return (Obstacle){.cause = holder ? CAUSE_HELD : CAUSE_OWN_OFFERS, .culprit = holder};
     if (is_filtered(judge, applicant, id, free))
-        return (Verdict){.cause = CAUSE_FILTER, .culprit = NO_ID};
-    return (Verdict){.cause = passed_to == NO_ID ? CAUSE_NEXT_PASS : CAUSE_PASSED_ROUND, .culprit = passed_to};
+        return (Obstacle){.cause = CAUSE_FILTER};
+    return (Obstacle){.cause = passed_to ? CAUSE_PASSED_ROUND : CAUSE_NEXT_PASS, .culprit = passed_to};
 }
 
-Verdict judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, FrameworkId passed_to)
+/* Its dominant share, over the weight of its first role. */
+static double weighted_share(const ClusterState *state, FrameworkId id)
 {
-    static const uint8_t causes[BAR_NONE] = {
-        [BAR_INACTIVE] = CAUSE_NO_AGENT,       [BAR_VOLUME] = CAUSE_VOLUME_AWAY,
-        [BAR_TOO_LARGE] = CAUSE_TOO_LARGE,     [BAR_FULL] = CAUSE_FULL,
-        [BAR_RESERVED] = CAUSE_RESERVED,       [BAR_CAPABILITY] = CAUSE_CONSTRAINTS,
-        [BAR_CONSTRAINTS] = CAUSE_CONSTRAINTS, [BAR_MAINTENANCE] = CAUSE_MAINTENANCE,
-    };
-    const AgentState *agent = &judge->recording->state.agents.at[id];
-    ResourcePool *pool = judge->recording->pool;
-    Bar bar = rule_bar(&judge->recording->facts.allocator, pool, applicant, agent, agent->used);
+    const FrameworkState *framework = state->frameworks.at[id];
+    ShareBase base;
+    double share = 0;
 
-    if (bar != BAR_NONE)
-        return (Verdict){.cause = causes[bar], .culprit = NO_ID};
-    if (agent->unregistered)
-        return (Verdict){.cause = CAUSE_UNREGISTERED, .culprit = NO_ID};
+    share_base_set(&base, &state->total, state->scalar_names);
+    for (uint32_t i = 0; framework->subscriptions && i < framework->info->subscription_count; i++) {
+        double weight = state_role(state, framework->subscriptions[i].role).weight;
 
-    Parts unused = resources_parts(pool, resources_subtract(pool, agent->total, agent->used));
-    const Resources *open =
-        rule_open_to(pool, unused, applicant->subscription->role, applicant->framework->capabilities);
-    Verdict verdict = judge_offers(judge, applicant, id, open, passed_to);
-    verdict.needs_plain = !(open->traits & TRAIT_RESERVED) || !rule_take(pool, applicant, unused.reserved);
-    return verdict;
+        share += dominant_share(&framework->subscriptions[i].used, &base) / (weight > 0 ? weight : 1);
+    }
+    return share;
 }
 
-QuotaVerdict judge_quota(const Judge *judge, const Applicant *applicant)
+/* The task would fit but for smaller ones that came after it. A framework that has nearly as much as theirs is not
+ * crowded out: it merely shares a full cluster. */
+static bool is_crowded_out(const Judge *judge, const Applicant *applicant, const Resources *unused,
+                           const AgentHistory *history)
 {
     const ClusterState *state = &judge->recording->state;
-    const RolePath *role = applicant->subscription->role;
 
-    if (state->roles.count == 0)
-        return (QuotaVerdict){CAUSES, CAUSES};
-    if (quota_book_limits(&judge->quota, state, role, applicant->demand, false))
-        return (QuotaVerdict){CAUSE_LIMIT, CAUSE_HEADROOM};
-    /* Where offers fill the limit, whoever sits on the room is still to blame for that room. */
-    if (quota_book_limits(&judge->quota, state, role, applicant->demand, true))
-        return (QuotaVerdict){CAUSE_LIMIT, CAUSE_HELD};
-    return (QuotaVerdict){
-        quota_book_holds_back(&judge->quota, state, role, applicant->demand) ? CAUSE_HEADROOM : CAUSES, CAUSE_HEADROOM};
+    return history->overtaken &&
+           rule_take(state->pool, applicant, resources_add(state->pool, unused, history->overtaken)) &&
+           2 * weighted_share(state, applicant->job->framework) < weighted_share(state, history->overtaker);
 }
 
-static bool fits_in_sum(const Judge *judge, const Applicant *applicant)
+static bool is_closed(const Judge *judge, const Applicant *applicant, AgentId id, Obstacle *obstacle)
 {
-    ITEMS_EACH (item, applicant->job->demand)
-        if (item->amount > judge->recording->state.total.of[item->name] - judge->used.of[item->name])
-            return false;
-    return true;
+    const Recording *recording = judge->recording;
+    AgentState agent = recording->state.agents.at[id];
+
+    if (!agent.present && id < judge->last_totals.count && judge->last_totals.at[id])
+        agent.total = judge->last_totals.at[id];
+    return agent_is_closed(&recording->facts.allocator, recording->pool, applicant, &agent, obstacle);
+}
+
+Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history)
+{
+    const Recording *recording = judge->recording;
+    const AgentState *agent = &recording->state.agents.at[id];
+    ResourcePool *pool = recording->pool;
+    Bar bar = rule_bar(&recording->facts.allocator, pool, applicant, agent, agent->used);
+    Obstacle obstacle = {.cause = CAUSE_FULL};
+
+    if (bar != BAR_NONE && is_closed(judge, applicant, id, &obstacle))
+        return obstacle;
+
+    const Resources *unused = resources_subtract(pool, agent->total, agent->used);
+    if (bar == BAR_NONE) {
+        Parts parts = resources_parts(pool, unused);
+        const Resources *open =
+            rule_open_to(pool, parts, applicant->subscription->role, applicant->framework->capabilities);
+
+        obstacle = agent->unregistered ? (Obstacle){.cause = CAUSE_UNREGISTERED}
+                                       : judge_offers(judge, applicant, id, open, history->passed_to);
+        obstacle.needs_plain = !(open->traits & TRAIT_RESERVED) || !rule_take(pool, applicant, parts.reserved);
+    } else if (is_crowded_out(judge, applicant, unused, history)) {
+        obstacle = (Obstacle){.cause = CAUSE_CROWDED_OUT,
+                              .culprit = recording_framework(recording, history->overtaker)->report_name};
+    }
+    obstacle.capacity = rule_usable(pool, applicant, agent->total);
+    obstacle.unused = rule_usable(pool, applicant, unused);
+    /* A task's own reservation is room too. */
+    obstacle.unused_tasks = bar == BAR_NONE ? MAX(count_tasks(applicant->demand, obstacle.unused), 1) : 0;
+    obstacle.capacity_tasks = MAX(count_tasks(applicant->demand, obstacle.capacity), obstacle.unused_tasks);
+    return obstacle;
+}
+
+/* The largest part that @set has of any scalar of @total. */
+static double part_of_agent(const ClusterState *state, const Resources *set, const Resources *total)
+{
+    double most = 0;
+
+    NAMES_EACH (name, set->names & total->names & state->scalar_names)
+        most = MAX(most, (double)resources_amount(set, (NameId)name) / (double)resources_amount(total, (NameId)name));
+    return most;
+}
+
+bool judge_is_smaller(const Judge *judge, const Event *event, const Resources *demand)
+{
+    const ClusterState *state = &judge->recording->state;
+    const Resources *total = state->agents.at[event->agent].total;
+
+    return part_of_agent(state, event->resources, total) < part_of_agent(state, demand, total);
 }
 
 Cause judge_in_context(const Judge *judge, const Applicant *applicant, Cause cause, SimTime time, SimTime *until)
 {
     const ClusterState *state = &judge->recording->state;
     const FrameworkState *framework = state->frameworks.at[applicant->job->framework];
+    bool is_on_its_way = cause == CAUSE_MESSAGES;
+    bool is_free = cause == CAUSE_PASSED_ROUND || cause == CAUSE_FILTER || cause == CAUSE_NEXT_PASS;
     bool is_suppressed =
-        state_subscription(state, applicant->job->framework, applicant->subscription->role)->suppressed;
+        is_free && state_subscription(state, applicant->job->framework, applicant->subscription->role)->suppressed;
 
-    *until = TIME_FOREVER;
     if (!framework->connected || state->master_is_down)
         return CAUSE_AWAY;
-    if (state->allocation_is_paused && cause >= CAUSE_PASSED_ROUND)
+    if (state->allocation_is_paused && (is_free || is_on_its_way))
         return CAUSE_PAUSED;
-    if (cause == CAUSE_NO_AGENT && job_waits_only_for_homes(applicant->job))
-        return CAUSE_VOLUME_AWAY;
-    if (cause == CAUSE_FULL)
-        return fits_in_sum(judge, applicant) ? CAUSE_FRAGMENTED : CAUSE_FULL;
-
-    bool is_its_turn =
-        cause == CAUSE_MESSAGES || cause == CAUSE_OWN_OFFERS || (is_suppressed && cause >= CAUSE_PASSED_ROUND);
-    if (is_its_turn && framework->thinks_until > time) {
-        *until = framework->thinks_until;
+    if ((is_on_its_way || cause == CAUSE_OWN_OFFERS || is_suppressed) && framework->thinks_until > time) {
+        *until = MIN(*until, framework->thinks_until);
         return CAUSE_THINKING;
     }
-    if (cause == CAUSE_MESSAGES && applicant->framework->habits & PUTS_OFF_LAUNCHES)
+    if (is_on_its_way && applicant->framework->habits & PUTS_OFF_LAUNCHES)
         return CAUSE_PACE;
-    if (is_suppressed && cause >= CAUSE_PASSED_ROUND && cause < CAUSE_MESSAGES)
+    if (is_suppressed)
         return applicant->framework->habits & PUTS_OFF_REVIVES ? CAUSE_PACE : CAUSE_SUPPRESSED;
     if (cause == CAUSE_NEXT_PASS && judge->busy_until > time) {
-        *until = judge->busy_until;
+        *until = MIN(*until, judge->busy_until);
         return CAUSE_BACKLOG;
     }
     return cause;

@@ -3,46 +3,37 @@
 #pragma once
 
 #include "events/filter_book.h"
-#include "explain/causes.h"
+#include "explain/obstacle.h"
 #include "record/recording.h"
-#include "rules/placement.h"
 #include "rules/quota_book.h"
 
+/* What it keeps beside the recording's state. It is zeroed but for @recording at first. */
 typedef struct {
     Recording *recording;
     FilterBook filters; /* at least those of the frameworks in question */
     SimTime busy_until; /* of the allocator */
-
     QuotaBook quota;
-    Quantities used;
+    VEC(const Resources *) last_totals; /* by agent: what it had when it was removed, or NULL */
 } Judge;
 
+/* What has happened on an agent while a task waited. A zeroed one is empty. */
 typedef struct {
-    uint8_t cause;       /* one of the AGENT_CAUSES */
-    bool needs_plain;    /* what is reserved there is not enough, so quota applies */
-    FrameworkId culprit; /* for CAUSE_HELD and CAUSE_PASSED_ROUND */
-} Verdict;
+    const char *passed_to;      /* who last got the agent when the task could have */
+    const Resources *overtaken; /* what smaller tasks of others have taken since, and still run on; or NULL */
+    FrameworkId overtaker;      /* the last of those others, if there is @overtaken */
+} AgentHistory;
 
 /* Before @event is applied to the state. It does not see to the filters. */
 void judge_see(Judge *judge, const Event *event);
+void judge_mark(const Judge *judge);
 void judge_clear(Judge *judge);
 
-/* Leaves quota aside. @passed_to is who last got the agent when this applicant could have, or NO_ID. */
-Verdict judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, FrameworkId passed_to);
+/* Leaves quota aside. */
+Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history);
 
-/* How quota keeps plain resources from a task, on every agent alike. */
-typedef struct {
-    Cause cause;  /* CAUSE_LIMIT, CAUSE_HEADROOM, or CAUSES if it does not */
-    Cause before; /* it takes the place of the causes after this one */
-} QuotaVerdict;
+/* Whether the task of @event, which launches or ends, is smaller than @demand, as a part of its agent. */
+bool judge_is_smaller(const Judge *judge, const Event *event, const Resources *demand);
 
-QuotaVerdict judge_quota(const Judge *judge, const Applicant *applicant);
-
-static inline Cause cause_under_quota(Cause cause, bool needs_plain, QuotaVerdict quota)
-{
-    return quota.cause != CAUSES && needs_plain && cause > quota.before && cause != CAUSE_MESSAGES ? quota.cause
-                                                                                                   : cause;
-}
-
-/* What a cause on the nearest agent amounts to at @time. Sets @until to when that may change without an event. */
+/* What @cause amounts to at @time, given what the framework and the master are doing. Lowers @until to when that may
+ * change without an event. */
 Cause judge_in_context(const Judge *judge, const Applicant *applicant, Cause cause, SimTime time, SimTime *until);

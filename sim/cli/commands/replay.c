@@ -36,10 +36,11 @@ static bool read_selection(const Options *options, Selection *selection, GError 
     g_auto(GStrv) kinds = g_strsplit(joined, ",", -1);
 
     *selection = (Selection){0, TIME_FOREVER, options->framework, options->agent, options->events ? 0 : UINT64_MAX};
+    g_autofree const char **names = event_dup_names();
     for (char **kind = kinds; *kind; kind++) {
         int type;
 
-        if (!find_word("event", event_names, g_strstrip(*kind), &type, error))
+        if (!find_word("event", names, g_strstrip(*kind), &type, error))
             return false;
         selection->types |= UINT64_C(1) << type;
     }

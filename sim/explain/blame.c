@@ -1,0 +1,88 @@
+#include "explain/blame.h"
+
+void blame_add_culprit(Blame *blame, Cause cause, const char *name, double seconds)
+{
+    Charge *charge = &blame->charges[cause];
+
+    if (!charge->culprits)
+        charge->culprits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+
+    double *sum = g_hash_table_lookup(charge->culprits, name);
+    if (!sum) {
+        sum = g_new0(double, 1);
+        g_hash_table_insert(charge->culprits, g_strdup(name), sum);
+    }
+    *sum += seconds;
+}
+
+void blame_add_agent(Blame *blame, Cause cause, AgentId agent, double seconds)
+{
+    vec_cover(blame->charges[cause].agents, agent);
+    blame->charges[cause].agents.at[agent] += seconds;
+}
+
+void blame_mark(const Blame *blame)
+{
+    resources_mark(blame->too_large);
+    for (const Charge *charge = blame->charges; charge < blame->charges + CAUSES; charge++)
+        resources_mark(charge->task.demand);
+}
+
+void blame_clear(Blame *blame)
+{
+    for (Charge *charge = blame->charges; charge < blame->charges + CAUSES; charge++) {
+        g_clear_pointer(&charge->culprits, g_hash_table_unref);
+        vec_free(charge->agents);
+    }
+}
+
+static int compare_causes(const void *a, const void *b, void *object)
+{
+    const Blame *blame = object;
+
+    return COMPARE(blame->charges[*(const Cause *)b].task_seconds, blame->charges[*(const Cause *)a].task_seconds);
+}
+
+CauseList blame_list_causes(const Blame *blame)
+{
+    CauseList list;
+    int count = 0;
+
+    for (Cause cause = 0; cause < CAUSES; cause++)
+        if (blame->charges[cause].time > 0)
+            list.at[count++] = cause;
+    g_qsort_with_data(list.at, count, sizeof *list.at, compare_causes, (void *)blame);
+    list.at[count] = CAUSES;
+    return list;
+}
+
+static int compare_culprits(const void *a, const void *b)
+{
+    const Culprit *left = a;
+    const Culprit *right = b;
+
+    return left->seconds != right->seconds ? COMPARE(right->seconds, left->seconds) : strcmp(left->name, right->name);
+}
+
+static void add_culprit(void *name, void *seconds, void *culprits)
+{
+    g_array_append_vals(culprits, &(Culprit){name, *(double *)seconds}, 1);
+}
+
+GArray *blame_dup_culprits(const Blame *blame, Cause cause)
+{
+    GArray *culprits = g_array_new(FALSE, FALSE, sizeof(Culprit));
+
+    if (blame->charges[cause].culprits)
+        g_hash_table_foreach(blame->charges[cause].culprits, add_culprit, culprits);
+    g_array_sort(culprits, compare_culprits);
+    return culprits;
+}
+
+double blame_seconds_of(const Blame *blame, Cause cause, const char *culprit)
+{
+    GHashTable *culprits = blame->charges[cause].culprits;
+    const double *seconds = culprits ? g_hash_table_lookup(culprits, culprit) : NULL;
+
+    return seconds ? *seconds : 0;
+}

@@ -1,0 +1,53 @@
+/* The result of an inquiry: the time that is laid to each cause, and to whom and where. */
+#pragma once
+
+#include "base/ids.h"
+#include "base/time.h"
+#include "base/vec.h"
+#include "explain/causes.h"
+#include "events/members.h"
+
+typedef struct {
+    const FrameworkInfo *framework;
+    const RolePath *role;
+    const Resources *demand;
+} WaitingTask;
+
+typedef struct {
+    SimTime time;
+    double task_seconds;  /* the same, weighed by the number of tasks that waited */
+    double beside;        /* task-seconds of lacking room in which it alone closed an agent that had some */
+    GHashTable *culprits; /* from a name to its seconds, a double; or NULL */
+    VEC(double) agents;   /* seconds, by agent id */
+    WaitingTask task; /* what waited when it was first charged; zeroed until then */
+} Charge;
+
+/* The times of @charges add up to @waited. A zeroed one is empty. It points into its recording. */
+typedef struct {
+    SimTime waited;
+    double task_seconds;
+    uint64_t most_waiting;      /* the sum of each framework's longest queue */
+    const Resources *too_large; /* the least that would hold each of the tasks that were; or NULL */
+    Charge charges[CAUSES];
+} Blame;
+
+void blame_add_culprit(Blame *blame, Cause cause, const char *name, double seconds);
+void blame_add_agent(Blame *blame, Cause cause, AgentId agent, double seconds);
+void blame_mark(const Blame *blame);
+void blame_clear(Blame *blame);
+
+/* Those that have any time, the most task-seconds first. It ends with CAUSES. */
+typedef struct {
+    Cause at[CAUSES + 1];
+} CauseList;
+
+CauseList blame_list_causes(const Blame *blame);
+
+typedef struct {
+    const char *name;
+    double seconds;
+} Culprit;
+
+/* Of Culprit, worst first. */
+GArray *blame_dup_culprits(const Blame *blame, Cause cause);
+double blame_seconds_of(const Blame *blame, Cause cause, const char *culprit);

@@ -1,0 +1,72 @@
+#include "explain/victims.h"
+
+#include "analysis/measures.h"
+#include "report/harm.h"
+
+double mean_wait_of(const FrameworkAccount *entry)
+{
+    return time_seconds(histogram_mean(&entry->account.tally.spans[SPAN_WAIT]));
+}
+
+/* A backlog waits however large the cluster is, so only its starving counts. */
+bool has_problem(const Measures *measures, const FrameworkAccount *entry)
+{
+    bool starved = harm_size(measures, entry, HARM_STARVED) > 0;
+
+    if (harm_size(measures, entry, HARM_NEVER_STARTED) > 0 || entry->harm.not_restarted.longest >= TIME_MINUTE)
+        return true;
+    if (entry->harm.has_backlog)
+        return starved;
+    return mean_wait_of(entry) >=
+           (starved || harm_size(measures, entry, HARM_LATE) > 0 ? PROBLEM_WAIT / 2 : PROBLEM_WAIT);
+}
+
+static int compare_victims(const void *a, const void *b, void *measures)
+{
+    const FrameworkAccount *left = *(const FrameworkAccount *const *)a;
+    const FrameworkAccount *right = *(const FrameworkAccount *const *)b;
+    int order = COMPARE(has_problem(measures, right), has_problem(measures, left));
+
+    return order ? order : COMPARE(mean_wait_of(right), mean_wait_of(left));
+}
+
+GPtrArray *victims_dup(const Measures *measures)
+{
+    GPtrArray *victims = g_ptr_array_new();
+
+    VEC_EACH (entry, measures->entries)
+        if (mean_wait_of(*entry) > 0)
+            g_ptr_array_add(victims, *entry);
+    g_ptr_array_sort_with_data(victims, compare_victims, (void *)measures);
+    return victims;
+}
+
+static void see(void *measures, const Event *event)
+{
+    measures_read(measures, event, 1);
+}
+
+static void mark(void *measures)
+{
+    measures_mark(measures);
+}
+
+static bool takes_row(void *measures G_GNUC_UNUSED, const Event *row G_GNUC_UNUSED)
+{
+    return true;
+}
+
+bool recording_find_victim(Recording *recording, char **name, GError **error)
+{
+    g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, (RowReader){0});
+
+    measures->skips_series = true;
+    if (!recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, measures, takes_row}, error))
+        return false;
+    if (!recording_is_complete(recording))
+        see(measures, &(Event){.time = recording->now, .type = EVENT_END, .framework = NO_ID, .agent = NO_ID});
+
+    g_autoptr(GPtrArray) victims = victims_dup(measures);
+    *name = victims->len > 0 ? g_strdup(((FrameworkAccount *)victims->pdata[0])->account.name) : NULL;
+    return true;
+}

@@ -1,0 +1,67 @@
+#include "explain/view.h"
+
+static double clock_of(const View *view, const Obstacle *obstacle)
+{
+    return view->clocks[obstacle->cause][obstacle->is_alone];
+}
+
+static void enter(View *view, Finding *finding, Obstacle obstacle)
+{
+    finding->obstacle = obstacle;
+    finding->entered = clock_of(view, &obstacle);
+    census_count(&view->census, &obstacle, 1);
+}
+
+static void withdraw(View *view, Blame *blame, AgentId id)
+{
+    const Obstacle *obstacle = &view->agents.at[id].obstacle;
+    double seconds = clock_of(view, obstacle) - view->agents.at[id].entered;
+
+    census_count(&view->census, obstacle, -1);
+    if (seconds <= 0)
+        return;
+    blame_add_agent(blame, obstacle->cause, id, seconds);
+
+    g_autofree char *culprit = obstacle_dup_culprit(obstacle);
+    if (culprit)
+        blame_add_culprit(blame, obstacle->cause, culprit, seconds);
+}
+
+Finding *view_get_finding(View *view, AgentId id)
+{
+    while (view->agents.count <= id) {
+        *vec_add(view->agents) = (Finding){0};
+        enter(view, &vec_last(view->agents), (Obstacle){.cause = CAUSE_NO_AGENT});
+    }
+    return &view->agents.at[id];
+}
+
+void view_set_obstacle(View *view, Blame *blame, AgentId id, Obstacle obstacle)
+{
+    withdraw(view, blame, id);
+    enter(view, &view->agents.at[id], obstacle);
+}
+
+void view_empty(View *view, Blame *blame)
+{
+    for (AgentId id = 0; id < view->agents.count; id++)
+        withdraw(view, blame, id);
+    vec_free(view->agents);
+}
+
+void view_blame_agents(View *view, Cause cause, double seconds)
+{
+    bool alone = view->census.agents[cause][true] > 0;
+
+    if (view->census.agents[cause][alone] > 0)
+        view->clocks[cause][alone] += seconds / view->census.agents[cause][alone];
+}
+
+void view_mark(const View *view)
+{
+    VEC_EACH (finding, view->agents) {
+        resources_mark(finding->obstacle.capacity);
+        resources_mark(finding->obstacle.unused);
+        resources_mark(finding->history.overtaken);
+    }
+}

@@ -1,0 +1,352 @@
+#include "explain/watch.h"
+
+#include "explain/moment.h"
+
+struct Watch {
+    const Judge *judge;
+    Blame *blame;
+    FrameworkId id;
+    const char *role;                /* or NULL */
+    const FrameworkState *framework; /* NULL until it has had a job */
+    View *views;                     /* one for each subscription */
+    bool may_wait, has_lost_tasks, job_is_stale, all_stale;
+    const JobState *job; /* the oldest */
+    JobState shape;      /* that the obstacles are for */
+    SimTime shape_since; /* tasks that have started after this have overtaken it */
+    VEC(AgentId) stale;
+    VEC(bool) is_stale;
+    VEC(bool) is_new; /* by agent: it has joined for the first time since all were last judged */
+    uint64_t most_waiting;
+    ShutOut shut_out;
+};
+
+bool role_answers_to(const RolePath *role, const char *name)
+{
+    while (role && strcmp(role->text, name) != 0)
+        role = role->parent;
+    return role != NULL;
+}
+
+static uint32_t view_count(const Watch *watch)
+{
+    return watch->framework ? watch->framework->info->subscription_count : 0;
+}
+
+static bool may_run_in(const Watch *watch, const JobState *job, uint32_t view)
+{
+    const RolePath *role = watch->framework->info->subscriptions[view].role;
+
+    return (!job->role || job->role == role) && (!watch->role || role_answers_to(role, watch->role));
+}
+
+static Applicant applicant_of(const Watch *watch, uint32_t view)
+{
+    Applicant applicant = applicant_of_job(watch->framework->info, watch->job);
+
+    applicant.subscription = &watch->framework->info->subscriptions[view];
+    return applicant;
+}
+
+static void judge_again(Watch *watch, AgentId id)
+{
+    for (uint32_t i = 0; i < view_count(watch); i++) {
+        View *view = &watch->views[i];
+        Applicant applicant = applicant_of(watch, i);
+        Finding *finding = view_get_finding(view, id);
+        Obstacle obstacle = may_run_in(watch, watch->job, i)
+                                ? judge_agent(watch->judge, &applicant, id, &finding->history)
+                                : (Obstacle){.cause = CAUSE_NO_AGENT};
+
+        view_set_obstacle(view, watch->blame, id, obstacle);
+        if (obstacle.cause < CAUSE_HELD || obstacle.cause == CAUSE_MESSAGES)
+            finding->history.passed_to = NULL;
+        if (id < watch->is_new.count && watch->is_new.at[id] && !cause_closes_agent(obstacle.cause))
+            shut_out_blame_agent(&watch->shut_out, watch->blame, id);
+    }
+}
+
+void watch_stop(Watch *watch)
+{
+    for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+        view_empty(view, watch->blame);
+    watch->stale.count = watch->is_stale.count = 0;
+    watch->shape = (JobState){0};
+    watch->may_wait = false;
+}
+
+static bool is_in_question(const Watch *watch, const JobState *job)
+{
+    for (uint32_t i = 0; i < view_count(watch); i++)
+        if (may_run_in(watch, job, i))
+            return true;
+    return false;
+}
+
+static const JobState *find_oldest_job(const Watch *watch)
+{
+    const JobState *oldest = NULL;
+
+    /* The list is by when they began to wait, which differs from their age only for those with restarts. */
+    LIST_EACH (const JobState, job, watch->framework->waiting_jobs) {
+        if ((!oldest || job->id < oldest->id) && is_in_question(watch, job))
+            oldest = job;
+        if (oldest && !watch->has_lost_tasks && !watch->judge->recording->pool->test.no_short_cuts)
+            break;
+    }
+    return oldest;
+}
+
+static bool have_same_obstacles(const JobState *a, const JobState *b)
+{
+    return a->demand == b->demand && a->role == b->role && a->info.constraints == b->info.constraints &&
+           a->info.is_stateful == b->info.is_stateful && job_waits_only_for_homes(a) == job_waits_only_for_homes(b) &&
+           (a->id == b->id || a->waiting_for_home + b->waiting_for_home == 0);
+}
+
+static void follow_oldest_job(Watch *watch)
+{
+    watch->job = find_oldest_job(watch);
+    watch->job_is_stale = false;
+    if (!watch->job)
+        return;
+    if (!have_same_obstacles(watch->job, &watch->shape)) {
+        watch->all_stale = true;
+        watch->shape_since = watch->judge->recording->now;
+        watch->shut_out = (ShutOut){0};
+        for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+            VEC_EACH (finding, view->agents)
+                finding->history.overtaken = NULL;
+    }
+    watch->shape = *watch->job;
+}
+
+const JobState *watch_get_job(Watch *watch)
+{
+    if (watch->job_is_stale)
+        follow_oldest_job(watch);
+    if (!watch->job)
+        return NULL;
+    for (AgentId id = 0; watch->all_stale && id < watch->judge->recording->state.agents.count; id++)
+        judge_again(watch, id);
+    VEC_EACH (id, watch->stale) {
+        watch->is_stale.at[*id] = false;
+        if (!watch->all_stale)
+            judge_again(watch, *id);
+    }
+    watch->stale.count = watch->is_new.count = 0;
+    watch->all_stale = false;
+    return watch->job;
+}
+
+static uint64_t count_waiting(const Watch *watch)
+{
+    uint64_t waiting = 0;
+
+    for (uint32_t i = 0; i < view_count(watch); i++)
+        if (!watch->role || role_answers_to(watch->framework->subscriptions[i].role, watch->role))
+            waiting += watch->framework->subscriptions[i].waiting;
+    return MAX(waiting, watch->job->waiting);
+}
+
+static Cause nearness_of(const Moment *moment)
+{
+    return moment->portions.at[0].cause == CAUSE_FRAGMENTED ? CAUSE_FULL : moment->portions.at[0].cause;
+}
+
+/* From the role in which the task comes nearest to launching. */
+static void look(Watch *watch, SimTime now, Moment *nearest)
+{
+    Moment other;
+
+    nearest->view = NULL;
+    for (uint32_t i = 0; i < view_count(watch); i++) {
+        Moment *moment = nearest->view ? &other : nearest;
+
+        if (!may_run_in(watch, watch->job, i))
+            continue;
+        moment->judge = watch->judge;
+        moment->blame = watch->blame;
+        moment->shut_out = &watch->shut_out;
+        moment->view = &watch->views[i];
+        moment->applicant = applicant_of(watch, i);
+        moment->waiting = count_waiting(watch);
+        moment->quota = judge_quota(watch->judge, &moment->applicant, now, &moment->view->holder);
+        moment->portions = census_divide(&moment->view->census, moment->quota, watch->job, moment->waiting);
+        if (nearness_of(moment) > nearness_of(nearest))
+            *nearest = other;
+    }
+    g_assert(nearest->view);
+}
+
+bool watch_charge(Watch *watch, SimTime start, SimTime end)
+{
+    Moment moment;
+
+    if (!watch_get_job(watch)) {
+        watch_stop(watch);
+        return false;
+    }
+    look(watch, start, &moment);
+    if (moment.view->census.open_agents > 0)
+        watch->shut_out = (ShutOut){0};
+    if (moment.waiting > watch->most_waiting) {
+        watch->blame->most_waiting += moment.waiting - watch->most_waiting;
+        watch->most_waiting = moment.waiting;
+    }
+    for (SimTime time = MAX(start, watch->judge->recording->facts.settings.warmup); time < end;)
+        time = moment_charge(&moment, time, end);
+    return true;
+}
+
+/* Brings the findings on one agent up to date. False if no task waits. */
+static bool refresh_agent(Watch *watch, AgentId id)
+{
+    if (watch->job_is_stale || watch->all_stale)
+        watch_get_job(watch);
+    if (watch->job && id < watch->is_stale.count && watch->is_stale.at[id])
+        judge_again(watch, id);
+    return watch->job != NULL;
+}
+
+/* Where the task could have had the agent but another gets it, the time until the next pass is that other's doing. */
+static void note_offer(Watch *watch, const Event *offer)
+{
+    for (uint32_t i = 0; i < view_count(watch); i++) {
+        Finding *finding = &watch->views[i].agents.at[offer->agent];
+        bool could_have = finding->obstacle.cause == CAUSE_NEXT_PASS || finding->obstacle.cause == CAUSE_PASSED_ROUND;
+
+        finding->history.passed_to = could_have && !watch->framework->subscriptions[i].suppressed
+                                         ? recording_framework(watch->judge->recording, offer->framework)->report_name
+                                         : NULL;
+    }
+}
+
+static void note_task(Watch *watch, const Event *event)
+{
+    Recording *recording = watch->judge->recording;
+    bool starts = event->type == EVENT_LAUNCH;
+    SimTime started = starts ? event->time : job_task(state_job(&recording->state, event->job), event->task).started;
+
+    if (started <= watch->shape_since || !judge_is_smaller(watch->judge, event, watch->shape.demand))
+        return;
+    for (View *view = watch->views; view < watch->views + view_count(watch); view++) {
+        AgentHistory *history = &view->agents.at[event->agent].history;
+        const Resources *before = history->overtaken ? history->overtaken : NO_RESOURCES;
+        const Resources *after = (starts ? resources_add : resources_subtract)(recording->pool, before, event->resources);
+
+        history->overtaken = after == NO_RESOURCES ? NULL : after;
+        history->overtaker = starts ? event->framework : history->overtaker;
+    }
+}
+
+/* Offers and filters change nothing on an agent that has no room for the task. */
+static bool is_unmoved_by(const Watch *watch, const Event *event)
+{
+    if (!event_in(event, CLASS_OFFER | CLASS_FILTER) || watch->job_is_stale || watch->all_stale || !watch->job ||
+        watch->judge->recording->pool->test.no_short_cuts)
+        return false;
+    for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
+        if (cause_leaves_room(view->agents.at[event->agent].obstacle.cause))
+            return false;
+    return event->agent >= watch->is_stale.count || !watch->is_stale.at[event->agent];
+}
+
+void watch_see_agent(Watch *watch, const Event *event)
+{
+    const ClusterState *state = &watch->judge->recording->state;
+
+    if (is_unmoved_by(watch, event))
+        return;
+    if (event->framework != watch->id && event->type == EVENT_OFFER && refresh_agent(watch, event->agent))
+        note_offer(watch, event);
+    else if (event->framework != watch->id && event_in(event, CLASS_TASK) && refresh_agent(watch, event->agent))
+        note_task(watch, event);
+    if (event->type == EVENT_AGENT_ADDED) {
+        watch->all_stale = true;
+        vec_cover(watch->is_new, event->agent);
+        watch->is_new.at[event->agent] = event->agent >= state->agents.count || !state->agents.at[event->agent].info;
+    }
+    vec_cover(watch->is_stale, event->agent);
+    if (!watch->is_stale.at[event->agent]) {
+        watch->is_stale.at[event->agent] = true;
+        *vec_add(watch->stale) = event->agent;
+    }
+}
+
+void watch_see_all_agents(Watch *watch)
+{
+    watch->all_stale = true;
+}
+
+bool watch_see_own(Watch *watch, const Event *event)
+{
+    watch->job_is_stale |= event->type == EVENT_CONVERT;
+    if (!event_in(event, CLASS_JOB | CLASS_TASK) || event->type == EVENT_FINISH || event->type == EVENT_KILL)
+        return false;
+    if (!watch->framework) {
+        watch->framework = watch->judge->recording->state.frameworks.at[watch->id];
+        watch->views = g_new0(View, view_count(watch));
+    }
+
+    /* The oldest job changes only if there was none, an older one waits again, or its last waiting task goes. */
+    const JobState *job = watch->job_is_stale ? NULL : watch->job;
+    watch->has_lost_tasks |= event->type == EVENT_LOST || watch->judge->recording->in_snapshot;
+    watch->job_is_stale =
+        !job || event->type == EVENT_LOST ||
+        (event->type != EVENT_JOB && event->job == job->id && (job->waiting == 1 || job->waiting_for_home > 0));
+    if (watch->may_wait)
+        return false;
+    watch->may_wait = watch->all_stale = true;
+    return true;
+}
+
+Obstacle watch_get_obstacle(Watch *watch, AgentId agent, SimTime at)
+{
+    Obstacle nearest = {.cause = CAUSE_NO_AGENT};
+    Applicant nearest_applicant = applicant_of(watch, 0);
+    SimTime until = TIME_FOREVER;
+
+    for (uint32_t i = 0; i < view_count(watch); i++) {
+        Applicant applicant = applicant_of(watch, i);
+        Obstacle obstacle = watch->views[i].agents.at[agent].obstacle;
+        QuotaObstacle quota = judge_quota(watch->judge, &applicant, at, &watch->views[i].holder);
+
+        if (obstacle.needs_plain && quota_overrides(quota, obstacle.cause))
+            obstacle = (Obstacle){.cause = (uint8_t)quota.cause, .culprit = quota.culprit};
+        if (obstacle.cause > nearest.cause) {
+            nearest = obstacle;
+            nearest_applicant = applicant;
+        }
+    }
+
+    Cause cause = cause_leaves_room(nearest.cause)
+                      ? judge_in_context(watch->judge, &nearest_applicant, nearest.cause, at, &until)
+                      : nearest.cause;
+    return cause == nearest.cause ? nearest : (Obstacle){.cause = (uint8_t)cause};
+}
+
+Watch *watch_new(const Judge *judge, Blame *blame, FrameworkId id, const char *role)
+{
+    Watch *watch = g_new(Watch, 1);
+
+    *watch = (Watch){.judge = judge, .blame = blame, .id = id, .role = role};
+    return watch;
+}
+
+void watch_mark(const Watch *watch)
+{
+    resources_mark(watch->shape.demand);
+    for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
+        view_mark(view);
+}
+
+void watch_free(Watch *watch)
+{
+    for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+        vec_free(view->agents);
+    g_free(watch->views);
+    vec_free(watch->stale);
+    vec_free(watch->is_stale);
+    vec_free(watch->is_new);
+    g_free(watch);
+}
