@@ -77,7 +77,10 @@ static void start_entry(YamlWriter *writer, const char *key)
     }
     writer->has_entries = true;
     if (key) {
-        append_text(out, key);
+        if (writer->is_of_tree)
+            append_scalar(out, key, false, writer->is_flow);
+        else
+            append_text(out, key);
         g_string_append_c(out, ':');
     } else if (!writer->is_flow) {
         g_string_append_c(g_string_append_c(out, '-'), ' ');
@@ -180,6 +183,7 @@ static void fill(YamlWriter writer, const Yaml *node)
 {
     YamlRoom room;
 
+    writer.is_of_tree = true;
     node = yaml_open(node, &room);
     YAML_EACH (child, node)
         yaml_put_tree(&writer, writer.is_list ? NULL : child->key, child, YAML_BLOCK);
