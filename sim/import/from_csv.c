@@ -1,9 +1,11 @@
 /* From tables of jobs and nodes to a workload in which every task fits on some agent. */
-#include "import/job_table.h"
+#include "import/importer.h"
 
 #include "base/error.h"
 #include "base/words.h"
 #include "events/members.h"
+#include "import/job_table.h"
+#include "import/node_table.h"
 #include "trace/scalars.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/cells.h"
-#include "import/job_table.h"
+#include "import/tables.h"
 
 enum {
     CPUS,

@@ -1,6 +1,7 @@
-#include "import/job_row.h"
+#include "import/job_table.h"
 
 #include "base/words.h"
+#include "import/job_row.h"
 #include "import/layouts.h"
 #include "import/slurm.h"
 #include "import/table_read.h"

@@ -23,7 +23,7 @@ typedef struct {
     GString *out;
     uint16_t indent; /* of its entries, if it is a block */
     bool is_list, is_flow, is_root, has_entries;
-    bool is_of_tree; /* so its keys were read as texts, and need no quotes to be read so again */
+    bool is_of_tree;  /* so its keys were read as texts, and need no quotes to be read so again */
     bool follows_key; /* so the first entry of a block starts a line too */
 } YamlWriter;
 
