@@ -47,7 +47,7 @@ same "as PNG and PDF too" "$all $all PNG PDF" \
 has "a script can be restyled by itself" "rgb(  1,   2,   3)" out/fairness.svg
 offersim plot out --from 90s --until 110s >stdout
 same "a window" "90 25,100 25,100 100,110 100" "$(curve out/fairness.dat "busy: starved 498 s" "fair share")"
-same "leaves no picture of another window" "" "$(drawn out png)"
+nothing "leaves no picture of another window" "$(drawn out png)" out/fairness.svg
 
 fails "a window after the end" 2 "give an earlier time" plot out --from 1h
 fails "a window that ends before it begins" 2 "must be later" plot out --from 9s --until 9s
@@ -78,7 +78,7 @@ same "with no recording the other figures are drawn" "${all/offers /}" "$(drawn 
 has "and the page says why" "without --no-record" out/report.html
 
 PATH=/nonexistent "$OFFERSIM" run "$idle" -o plain >stdout 2>stderr
-same "without gnuplot the run succeeds" 0 $?
+same "without gnuplot the run succeeds" "0 finished" "$? $(jq -r .outcome plain/summary.json)"
 has "and says how to get the figures" "gnuplot-nox). To get them then, run: offersim plot 'plain'" stderr
 has "and its page still has the finding" "busy starved for" plain/report.html
 PATH=/nonexistent "$OFFERSIM" plot plain >stdout 2>stderr
@@ -99,7 +99,7 @@ has "a name stays text in a figure" "${name/</\&lt;}" names/usage.svg
 has "and on an axis" ">%d ]] ><" names/offers.svg
 has "its rows are found in spite of their apostrophe" "10 25" <(curve names/fairness.dat "$name" "fair share")
 has "it stays text in the page" "<h1>&lt;script&gt;alert(1)&lt;/script&gt;</h1>" names/report.html
-same "and never becomes markup or a command" "" "$(grep -E '<(script|b)>' names/report.html; find . -name hacked; cat stderr)"
+nothing "and never becomes markup or a command" "$(grep -E '<(script|b)>' names/report.html; find . -name hacked; cat stderr)" names/report.html
 
 offersim run - -o many >stdout <<'EOF'
 duration: 20s
@@ -122,15 +122,15 @@ offersim plot two --from 200s >stdout
 same "fairness over time" "200 25,600 25" "$(curve two/fairness.dat mesos "fairness, in each policy's colour")"
 fails "a window after a comparison's end" 2 "give an earlier time" plot two --from 1h
 compare -o two --no-plot
-same "--no-plot draws none, and leaves no old ones" "" "$(drawn two svg; find two -name report.html)"
+nothing "--no-plot draws none, and leaves no old ones" "$(drawn two svg; find two -name report.html)" two/comparison.json
 compare -o one-value --vary frameworks.idle.count=2,6
 has "one varied value gives a curve" "-0.05 4,0.95 1," <(curve one-value/curve.dat "tasks_started ↑" mesos)
 # What differs between versions of gnuplot must be spelled out in the script, whichever version draws it here.
 log_ticks() { awk '/; set logscale [xy]/ { getline; print }' "$@"; }
 same "a logarithmic axis lists its ticks, here for waits of 2 s to 375 s" "set ytics (10, 100)" "$(log_ticks one-value/curve.gp | head -1)"
-same "in every figure" "" "$(log_ticks ./*/*.gp | grep -vE '^set [xy]tics \(.+\)$')"
+nothing "in every figure" "$(log_ticks ./*/*.gp | grep -vE '^set [xy]tics \(.+\)$')" one-value/curve.gp
 same "and only they are drawn, before those of the other axis" "10 100 2 6" "$(sed -nE 's/.*<text>(<tspan[^>]*>)? *([^<]*)<.*/\2/p' one-value/curve.svg | head -4 | paste -sd' ')"
-same "no halo hides a short interval" "" "$(grep -L '^set pointintervalbox 0$' one-value/{curve,measures,differences}.gp)"
+same "no halo hides a short interval" 3 "$(grep -l '^set pointintervalbox 0$' one-value/{curve,measures,differences}.gp | wc -l)"
 compare -o two-values --goal tasks_started --vary frameworks.idle.count=2,6 --vary frameworks.idle.refuse=5s,1m
 same "two give a heat map, dark where it is worst" "0 0 0 4,0 1 0 4,1 0 1 1,1 1 0 4" \
     "$(curve two-values/heat-map.dat mesos tasks_started)"

@@ -5,16 +5,15 @@
 
 cases=$root/tests/cases/measures
 leads() { has "$1" "$2" <(head -n 1 out/findings.txt); }
-lacks() { same "$1" "" "$(grep -iE -- "$2" out/findings.txt || [ -s out/findings.txt ] || echo "no findings")"; }
 
 simulate "$cases/placed-tasks.yaml"
 leads "placed tasks hide none that never start" \
     "marathon: 40 of 1,040 tasks never started. At the end they had waited up to 59 min: running tasks leave no room"
-lacks "and that is not called well" "healthy|no framework starved"
+lacks "and that is not called well" "healthy|no framework starved" out/findings.txt
 simulate "$cases/big-tasks.yaml"
 leads "the framework that starts nothing is the finding" "large: 11 of 11 tasks never started"
 has "with whoever has its share" "it had 0% of the cluster when it was due 28.6%, and small had more than its due" stdout
-lacks "which is no victim" "^small"
+lacks "which is no victim" "^small" out/findings.txt
 simulate "$cases/warmup.yaml"
 leads "a backlog that has stopped moving is a finding" "busy: 3 of 3 tasks never started"
 simulate "$cases/saturated.yaml"
@@ -66,4 +65,4 @@ simulate mixed.yaml --set frameworks.driver.count=0
 leads "a run with almost no work says so" "There was almost no work: 53 tasks asked for room, and tasks used"
 simulate "$cases/placed-tasks.yaml" --set frameworks.marathon.jobs.1.tasks=0
 leads "as does one in which all was placed" "no task had to wait for an offer"
-lacks "which is not called healthy" healthy
+lacks "which is not called healthy" healthy out/findings.txt

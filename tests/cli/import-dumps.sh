@@ -43,7 +43,7 @@ has "but its /quota does" '{name: prod, weight: 2, guarantees: "cpus:2", limits:
 import mesos 1.4-repeated-status.json
 has "1.4 may hide a task's start" "The true start may be earlier" notes
 import mesos - < <(sed s/1.4.3/1.9.0/ 1.4-repeated-status.json)
-same "and 1.9 does not" 0 "$(grep -c "true start" notes)"
+lacks "and 1.9 does not" "true start" notes
 import mesos - < <(jq '.frameworks[1].tasks += [{slave_id: "gone", state: "TASK_RUNNING", resources: {cpus: 3}}]' roles-left.json)
 has "the share of what is left out" "not in the dump. That is 75% of the cpus asked for." notes
 
@@ -83,9 +83,8 @@ import mesos state.json slaves.json
 has "a volume" 'resources: "cpus:2;mem:1024;ports:1", duration: forever, volume: 5000}' trace.yaml
 same "a broker waits for its agent, and a task on a pool moves" "$stays" "$(places --set allocator.cost=none --set allocator.agent_order=name)"
 holds "it restarts when the agent is back" 'f("kafka").wait.max' '. >= 600 and . < 610'
-offersim replay out --verify >verified 2>&1
-report "the recording passes its audit" $? "$(cat verified)"
-same "its script makes the same offers" "" "$(script_differs)"
+verifies "the recording passes its audit"
+script_agrees "its script makes the same offers"
 offersim explain out --framework kafka --json >explained 2>&1
 has "explain names the volume" volume_away explained
 

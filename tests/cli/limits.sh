@@ -45,8 +45,7 @@ refused "steps of a script" "limit of 100000000 steps" script - <<<"steps: [{rep
 
 # edge NAME MOST MAKE: `MAKE N` prints a trace, which is valid with MOST and refused with one more.
 edge() {
-    "$3" "$2" | offersim check - >stdout 2>stderr
-    report "$1: $2 is accepted" $? "$(head -c 300 stderr)"
+    succeeds "$1: $2 is accepted" "is valid" check - < <("$3" "$2")
     refused "$1: one more is not" "" check - < <("$3" $(($2 + 1)))
 }
 letters() { head -c "$1" /dev/zero | tr '\0' a; }
@@ -102,7 +101,7 @@ fails "a loop of work that takes no time is stopped" 1 "time stood still" run - 
 fails "work that can never fit is named" 1 "fits on no active agent" run - --no-plot <<<"{$base, frameworks: [{name: f, jobs: [{resources: {cpus: 5}, duration: 1s}]}]}"
 
 simulate idle-frameworks
-offersim replay out 2>stderr | head -n 1 >/dev/null
-same "a closed pipe ends a replay in silence" "" "$(cat stderr)"
+offersim replay out 2>stderr | head -n 1 >stdout
+nothing "a closed pipe ends a replay in silence" "$(cat stderr)" stdout
 offersim replay out >/dev/full 2>stderr
 same "a full disk under the output is an error" "1 offersim: cannot write the output" "$? $(cut -d: -f1,2 stderr)"

@@ -11,21 +11,13 @@ for page in "$root/README.md" "$root"/docs/*.md; do
     awk '/^```/ { inside = $0 == "```sh"; next } inside' "$page" >commands
     [ -s commands ] || continue
     rm -rf work && mkdir work && ln -s "$root"/{workloads,scripts} work
-    (cd work && bash -e ../commands) >stdout 2>stderr
+    (cd work && bash -e ../commands) >stdout 2>stderr && [ -s stdout ]
     report "the commands of ${page##*/}" $? "$(tail -n 5 stderr)"
 done
 
-awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$root/docs/traces.md" | offersim check - >stdout 2>stderr
-report "the trace in traces.md is valid" $? "$(cat stderr)"
-awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$root/docs/scripts.md" | offersim script - >stdout 2>stderr
-report "so is the script in scripts.md" $? "$(cat stderr)"
-
-broken=$(for page in "$root/README.md" "$root"/docs/*.md; do
-    grep -oE '\]\([^)#:]+[)#]' "$page" | sed 's/^](//; s/.$//' | while read -r link; do
-        [ -e "$(dirname "$page")/$link" ] || echo "$page: $link"
-    done
-done)
-same "every link leads somewhere" "" "$broken"
+yaml_of() { awk '/^```/ { inside = $0 == "```yaml"; next } inside' "$root/docs/$1"; }
+succeeds "the trace in traces.md is valid" "is valid" check - < <(yaml_of traces.md)
+succeeds "the script in scripts.md makes offers" offer script - < <(yaml_of scripts.md)
 
 for command in $(offersim --help | awk '/^  [a-z]/ { print $1 }'); do
     offersim "$command" --help | grep -A1 '^Example:' | grep -q "offersim $command" && grep -qE "^\.B[IR] $command " "$root/docs/offersim.1"

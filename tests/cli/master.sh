@@ -41,9 +41,8 @@ simulate "$away" --set frameworks.away.suppress=true
 same "the roles that it wants come with its new subscription" "deactivate_framework update_framework activate_framework" \
     "$(calls --framework away --from 5.5 --until 11.5)"
 is "so that its task runs, with no revive" 'f("away") | [.tasks_finished, .revives]' '[1,0]'
-same "its script agrees" "" "$(script_differs)"
-offersim replay out --verify >stdout 2>&1
-report "and its recording verifies" $? "$(cat stdout)"
+script_agrees "its script agrees"
+verifies "and its recording verifies"
 simulate "$away" --set 'events=[{at: 7.5005s, disconnect_framework: {name: away, for: 0s}}]'
 is "a call that is on its way is lost with the connection" 'f("away").revives' 0
 simulate "$away" --set frameworks.away.suppress=true --set 'events=[{at: 5.5s, fail_master: {for: 6s}}]'
@@ -68,7 +67,7 @@ heard() { jq -c "$1" news | paste -sd' '; }
 simulate "$away" "$child '\"job\"=>{\"type\":\"revive\"}|{\"type\":\"suppress\"}'"
 same "a scheduler of one's own is told of its connection" '[5.5,"disconnected"] [11.5,"reconnected"]' \
     "$(heard 'select(.type | endswith("connected")) | [.time, .type]')"
-same "sends nothing without it" "" "$(when suppress,revive,call --framework away --from 5.6 --until 11.4)"
+no_events "sends nothing without it" suppress,revive,call --framework away --from 5.6 --until 11.4
 same "and comes back suppressed if it last said so" "11.5" "$(when suppress,offer --framework away --from 6)"
 simulate "$away" "$child" --set 'events=[{at: 3s, fail_master: {for: 1s}}, {at: 6s, start_maintenance: {name: n}}]' --set frameworks.other.start=1h
 same "it is told of a failover too" '3 4' "$(heard 'select(.type | endswith("connected")) | .time')"
@@ -95,5 +94,4 @@ fails "a list that is not of ranges" 2 "'ssd' is not a range" check "$numeric" -
 simulate "$numeric" --set 'frameworks.f.jobs=[{resources: {cpus: 1}, duration: 1s, constraints: [{attribute: rack, equals: 4}]},
     {resources: {cpus: 1}, duration: 1s, constraints: [{attribute: rack, equals: 3}]}]'
 same "a job's constraints are the scheduler's own, and test numbers" "2" "$(rows tasks.csv finished 2)"
-offersim replay out --verify >stdout 2>&1
-report "a recording keeps the two kinds apart" $? "$(cat stdout)"
+verifies "a recording keeps the two kinds apart"

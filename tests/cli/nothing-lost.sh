@@ -28,11 +28,11 @@ spared "a folder named through a link" d/trace.yaml run d/trace.yaml -o other --
 spared "a trace on standard input" d/trace.yaml run - -o d --force <d/trace.yaml
 mv d/trace.yaml d/mine.yaml
 offersim run d/mine.yaml -o d --force --no-plot >stdout
-same "a trace of another name may be in the folder" "0 # mine" "$? $(head -1 d/mine.yaml)"
+same "a trace of another name may be in the folder" "0 # mine finished" "$? $(head -1 d/mine.yaml) $(jq -r .outcome d/summary.json)"
 
 resolved=$(cat d/trace.yaml)
 offersim run d/trace.yaml -o d --force --no-plot >stdout
-same "a folder's own trace can be run again" "0 $resolved" "$? $(cat d/trace.yaml)"
+same "a folder's own trace can be run again" "0 1 $resolved" "$? $(grep -c ^Results stdout) $(cat d/trace.yaml)"
 spared "but not with a change" d/trace.yaml run d/trace.yaml -o d --force --seed 99
 rm d/summary.json
 offersim run d/trace.yaml -o d --force --scheduler nobody=true >stdout 2>stderr
@@ -41,7 +41,7 @@ same "and it outlasts a run that cannot start" "2 $resolved" "$? $(cat d/trace.y
 for command in run "${compare[*]}"; do
     read -ra words <<<"$command --no-plot"
     offersim "${words[@]}" mine.yaml >stdout && offersim "${words[@]}" results/latest/trace.yaml >stdout
-    same "${words[0]} repeats the trace of a default folder" 0 $?
+    same "${words[0]} repeats the trace of a default folder" "0 1" "$? $(grep -c 'Results are in' stdout)"
     echo "# a remark" >>results/latest/trace.yaml
     spared "but spares one that was edited" results/latest/trace.yaml "${words[@]}" results/latest/trace.yaml
 done

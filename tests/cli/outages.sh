@@ -8,7 +8,10 @@ slow=$root/tests/cases/mesos/slow-failover.yaml
 # when EVENT [OPTION...]: the times of those events in the last run.
 when() { offersim replay out --event "$@" | cut -d' ' -f1 | paste -sd' '; }
 causes() { offersim explain out --framework f --json | jq -c '[.causes[] | select(.seconds > 0) | {(.cause): .seconds}] | add'; }
-is_sound() { same "$1 verifies, and its script makes the same offers" "" "$(offersim replay out --verify 2>&1 >/dev/null; script_differs)"; }
+is_sound() {
+    verifies "$1 verifies"
+    script_agrees "and its script makes the same offers"
+}
 # silence EVENTS [OPTION...], where s(AT, FOR) is a silence of node-1.
 silence() {
     simulate "$silent" --set "events=[$(sed -E 's/s\(([^,]*), ([^)]*)\)/{at: \1, silence_agent: {name: node-1, for: \2}}/g' <<<"$1")]" "${@:2}"
@@ -60,7 +63,7 @@ simulate "$slow"
 same "agents register one by one" "25.1 30.2 35.3 40.4 45.5 50.6" "$(when agent_reregistered)"
 same "with quota nothing is offered until 80% have, rounded down; the earlier ones wait for the tick" \
     "40.4 41 41 41 45.5 50.6" "$(offersim replay out --event offer --from 10 | grep -v cpus:3 | cut -d' ' -f1 | paste -sd' ')"
-same "no pass runs meanwhile" "" "$(when pass --from 11 --until 40)"
+no_events "no pass runs meanwhile" pass --from 11 --until 40
 is "the pause and the wait for agents are measured" '.cluster | [.paused_seconds, .unregistered_agent_seconds]' '[20.4,107.1]'
 has "a finding names the pause" "Nothing was offered for 20" stdout
 same "explain tells the three waits apart" '{"paused":15.3,"unregistered":5.1,"away":5}' "$(causes)"
@@ -77,7 +80,7 @@ same "the factor sets how many it waits for" 35.3 "$(when allocation_resumed)"
 simulate "$slow" --set master.allocator_recovery_timeout=7.5s
 same "and the timeout how long, after which the tick makes offers" "27.5 28" "$(when allocation_resumed,offer --from 10 --until 28 | cut -d' ' -f1,2)"
 simulate "$slow" --set events.0.fail_master.agents_every=0s
-same "agents that all come at once need no pause" "" "$(when allocation_paused,agent_unregistered)"
+no_events "agents that all come at once need no pause" allocation_paused,agent_unregistered
 simulate "$slow" --set 'events=[{at: 10s, fail_master: {agents_every: 5s}}, {at: 22s, fail_master: {for: 1s}}]'
 is "a second failover ends the pause" .cluster.paused_seconds 12
 is_sound "that"
@@ -108,7 +111,8 @@ has "check prints the flags" "max_agent_ping_timeouts: 5" <(offersim check "$slo
 has "and notes those for pings if no agent is silent" "there is no 'silence_agent' event" <(offersim check "$slow" --set master.agent_ping_timeout=5s)
 has "those for a failover if there is none" "no 'fail_master' event" <(offersim check "$silent" --set master.agent_reregister_timeout=1h)
 has "and those for the pause if there is no quota" "only if a role has quota" <(offersim check "$slow" --set 'roles=[]' --set master.allocator_recovery_timeout=1s)
-same "but none that matter" "" "$( (offersim check "$slow" --set master.allocator_recovery_timeout=1s && offersim check "$silent" --set master.agent_ping_timeout=5s) | grep ^Note)"
+lacks "but none that matter for a pause" ^Note <(offersim check "$slow" --set master.allocator_recovery_timeout=1s)
+lacks "or for a silence" ^Note <(offersim check "$silent" --set master.agent_ping_timeout=5s)
 for setting in agent_ping_timeout=0.5s agent_ping_timeout=16m max_agent_ping_timeouts=0 agent_reregister_timeout=9m allocator_agent_recovery_factor=80; do
     fails "$setting is refused" 2 "'${setting%=*}' is out of range" check "$slow" --set "master.$setting"
 done

@@ -114,7 +114,7 @@ for ((i = 0; i < ${#habits[@]}; i++)); do
         grep -q '9/9' stdout || unfinished+="${habits[i]} with ${habits[j]}; "
     done
 done
-same "any two habits get all the work done" "" "$unfinished"
+nothing "any two habits get all the work done" "$unfinished" stdout
 
 on_r2="constraints: [{attribute: rack, equals: r2}]"
 with "refuse_constraints: 50s" "{$huge, $on_r2}" --set agents.node.count=2 --set duration=1s
@@ -141,8 +141,8 @@ done
 noted retry_backoff=9s
 noted retry_backoff=8s --set frameworks.f.misfit=stop --set frameworks.f.hold=1m
 noted refuse=9s --set frameworks.f.like=jenkins
-same "rounds give offer_timeout something to do" "" \
-    "$(offersim check plain.yaml --set frameworks.f.decide_every=9s --set master.offer_timeout=0.5s | grep '^Note')"
+lacks "rounds give offer_timeout something to do" ^Note \
+    <(offersim check plain.yaml --set frameworks.f.decide_every=9s --set master.offer_timeout=0.5s)
 
 maintenance='events=[{at: 5s, start_maintenance: {name: node-1}}]'
 waiter="{at: 10s, tasks: 8, resources: {cpus: 1}, duration: 1h}"

@@ -27,7 +27,7 @@ returning='{duration: 2m, allocator: {cost: none, agent_order: name}, agents: [{
     frameworks: [{name: f}], events: [{at: 40.5s, fail_agent: {name: a, for: 5s}}]}'
 for policy in backoff adaptive; do
     simulate - --policy $policy <<<"$returning"
-    same "$policy treats an agent that comes back alike in a run and in its script" "" "$(script_differs)"
+    script_agrees "$policy treats an agent that comes back alike in a run and in its script"
 done
 simulate - --policy adaptive --set agents.a.start=3s <<<"$returning"
 fails "adaptive's script ends where agents start out of order" 2 "order in which they are listed" replay out --format script
@@ -52,6 +52,7 @@ expected=$(cat out/summary.json)
 export LOCPATH=$scratch
 for language in de_DE tr_TR; do
     localedef -i $language -f UTF-8 "$LOCPATH/$language.UTF-8"
-    same "$language, with its decimal comma, changes nothing" ",$expected" \
-        "$(env LC_ALL=$language.UTF-8 locale decimal_point)$(env LC_ALL=$language.UTF-8 "$OFFERSIM" run "$eventful" -o out --force --no-plot --json)"
+    same "$language, with its decimal comma, changes nothing" "$expected" \
+        "$([ "$(env LC_ALL=$language.UTF-8 locale decimal_point)" = , ] &&
+            env LC_ALL=$language.UTF-8 "$OFFERSIM" run "$eventful" -o out --force --no-plot --json)"
 done

@@ -26,7 +26,7 @@ holds "with no duration, it ends when the work is done" .cluster '.tasks_finishe
 samples=$(grep -c ,cpus, out/cluster.csv)
 [ "$samples" -ge 500 ] && [ "$samples" -le 1251 ]
 report "with 500 to 1,250 samples" $? "$samples"
-same "the four states add up" 0 "$(awk -F, 'NR > 1 && ($4 + $5 + $6 + $7 - $8 - $3) ^ 2 > 1e-9' out/cluster.csv | wc -l)"
+nothing "the four states add up" "$(awk -F, 'NR > 1 && ($4 + $5 + $6 + $7 - $8 - $3) ^ 2 > 1e-9' out/cluster.csv)" out/cluster.csv
 read -r seconds mean < <(awk -F, 'NR > 1 { used += $7 - $6; wait += $6 - $5 } END { printf "%.9f %.9f\n", used, wait / (NR - 1) }' out/tasks.csv)
 holds "use agrees with tasks.csv" ".cluster.used_seconds.cpus - $seconds" 'fabs < 1e-6'
 holds "so does utilization" ".cluster.utilization.cpus - $seconds / 12 / .duration" 'fabs < 1e-9'
@@ -52,7 +52,7 @@ is "Jain's index leaves out the time with a lone claimant" .cluster.jain 0.5
 mkdir mine && echo keep >mine/notes.txt
 fails "a folder that is not empty is refused" 2 "--force" run trace.yaml -o mine
 offersim run trace.yaml -o mine --force >stdout 2>stderr
-same "--force replaces only the product's files" "keep" "$(cat mine/notes.txt)"
+same "--force replaces only the product's files" "keep finished" "$(cat mine/notes.txt) $(jq -r .outcome mine/summary.json)"
 has "the figure is drawn" "</svg>" mine/fairness.svg
 offersim run trace.yaml -o mine --force --no-plot >stdout
 [ ! -e mine/fairness.svg ] && [ ! -e mine/report.html ] && [ -s mine/summary.json ]
@@ -62,7 +62,7 @@ report "and no old one is left" $? "$(ls -A mine)"
 name='=`touch hacked` "a", <b>_^@ é'
 offersim run trace.yaml --set "frameworks.batch.name='$name'" --set "name='../$name'" >stdout 2>stderr
 has "a name stays text in a spreadsheet" "\"'=\`touch hacked\` \"\"a\"\", <b>_^@ é-1\"" results/latest/shares.csv
-same "and reaches no command or path" "" "$(find . -name hacked; readlink results/latest | tr -d 'A-Za-z0-9_-')"
+nothing "and reaches no command or path" "$(find . -name hacked; readlink results/latest | tr -d 'A-Za-z0-9_-')" results/latest/summary.json
 
 fails "work that can never run is stuck" 1 "batch-1 ends with" run trace.yaml --set 'frameworks.batch.jobs.0.resources.cpus=5' -o stuck --no-plot
 same "and still has its results" stuck "$(jq -r .outcome stuck/summary.json)"

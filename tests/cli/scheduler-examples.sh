@@ -90,8 +90,7 @@ at_random() {
 for seed in 1 3; do
     at_random $seed '{pass: 300ms}'
     at_random $seed none
-    offersim replay out --verify >stdout 2>&1
-    report "and their recording is sound" $? "$(cat stdout)"
+    verifies "and their recording is sound"
 done
 
 fails "the examples refuse what they cannot count" 1 "this scheduler counts amounts only" \

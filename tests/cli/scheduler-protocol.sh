@@ -88,8 +88,7 @@ objects() {
 }
 objects "what is not JSON" '{' "that is not JSON"
 is "the results up to a fault are kept" '[.outcome, .duration, .cluster.offers]' '["scheduler_failed",0.1,2]'
-offersim replay out --verify >stdout 2>&1
-report "and so is the recording" $? "$(cat stdout)"
+verifies "and so is the recording"
 objects "what is not a call" '[1]' "a call must be an object"
 objects "an unknown call" '{type: lanch}' "there is no call 'lanch'; did you mean 'launch'?"
 objects "an unknown key" '{type: done, thnk: 1}' "there is no key 'thnk'"

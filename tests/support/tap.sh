@@ -22,7 +22,10 @@ report() {
     fi
 }
 
-# same NAME EXPECTED ACTUAL
+# No check may pass with a program that does nothing (scripts/test-silent). So one that expects to find nothing needs
+# evidence that the program did its work.
+
+# same NAME EXPECTED ACTUAL: EXPECTED is not empty.
 same() {
     [ "$2" = "$3" ]
     # shellcheck disable=SC2319
@@ -34,6 +37,32 @@ has() {
     grep -qF -- "$2" "$3"
     report "$1" $? "expected: $2"$'\n'"in: $(head -c 2000 "$3")"
 }
+
+# nothing NAME FOUND EVIDENCE: FOUND is empty, though the file EVIDENCE, which the program wrote, is not.
+nothing() {
+    [ -z "$2" ] && [ -s "$3" ]
+    # shellcheck disable=SC2319
+    report "$1" $? "${2:-$3 is empty or missing}"
+}
+
+# lacks NAME PATTERN FILE: the file has some text, but no match for the extended PATTERN, in any letter case.
+lacks() {
+    local text
+    text=$(cat "$3")
+    [ -n "$text" ] && ! grep -qiE -- "$2" <<<"$text"
+    report "$1" $? "expected some text with no: $2"$'\n'"got: ${text:0:2000}"
+}
+
+# succeeds NAME TEXT ARGUMENT...: offersim exits with 0 and prints TEXT.
+succeeds() {
+    local name=$1 text=$2
+    shift 2
+    offersim "$@" >stdout 2>stderr && grep -qF -- "$text" stdout
+    report "$name" $? "expected: $text"$'\n'"got: $(head -c 2000 stdout stderr)"
+}
+
+# verifies NAME [FOLDER]: its recording, or the last run's, passes the audit.
+verifies() { succeeds "$1" Verified replay "${2:-out}" --verify; }
 
 # fails NAME STATUS MESSAGE ARGUMENT...: offersim exits with STATUS and says MESSAGE on standard error.
 fails() {
@@ -72,9 +101,21 @@ holds() {
 # rows FILE PATTERN COLUMNS: those columns of the matching rows of a CSV file of the last run, on one line.
 rows() { grep -E -- "$2" "out/$1" | cut -d, -f"$3" | paste -sd' '; }
 
+# no_events NAME EVENTS OPTION...: the last run has none of them among those that the options of `replay` select.
+no_events() {
+    offersim replay out --event end >evidence
+    nothing "$1" "$(offersim replay out --event "${@:2}" 2>&1 | head)" evidence
+}
+
 # Prints how the offers of the last run differ from those of its exported script.
 script_differs() {
     diff <(offersim replay out --format script | offersim script - 2>&1 | grep -v -e inverse_offer -e rejected | sort) \
         <(offersim replay out --event offer --format jsonl |
             sed -E 's/^."time":([^,]*),"event":"offer","framework":"(.*)","role":"(.*)","agent":"(.*)","resources":"(.*)".$/\1\toffer\t\2\t\3\t\4\t\5/' | sort) | head
+}
+
+# script_agrees NAME: the last run made offers, and its exported script makes the same.
+script_agrees() {
+    offersim replay out --event offer 2>&1 | head -n 1 >evidence
+    nothing "$1" "$(script_differs)" evidence
 }
