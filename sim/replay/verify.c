@@ -19,13 +19,14 @@ static void see(void *object, const Event *event)
     const char *fault = audit_see(verifier->audit, event, &agent);
 
     verifier->events += event_times(event);
-    if (fault) {
-        verifier->fault =
-            g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_kinds[event->type].name,
-                            time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
-        verifier->recording->stop = true;
+    if (!fault) {
+        measures_read(verifier->measures, event, 1);
+        return;
     }
-    measures_read(verifier->measures, event, 1);
+    verifier->fault =
+        g_strdup_printf("the %s at %s s on %s breaks the rules: %s", event_kinds[event->type].name,
+                        time_exact(event->time).text, recording_agent_name(verifier->recording, agent), fault);
+    verifier->recording->stop = true;
 }
 
 static void mark(void *object)
@@ -69,11 +70,13 @@ static bool check_summary(const Verifier *verifier, const char *stored, GError *
 
 bool replay_verify(Recording *recording, const char *summary, FILE *out, GError **error)
 {
-    g_autoptr(Audit) audit = audit_new(recording->pool, recording->facts.policy.clock == CLOCK_ON_WALL);
+    g_autoptr(Audit) audit =
+        audit_new(recording->pool, recording->facts.allocator.filter_policy->clock == CLOCK_ON_WALL);
     g_autoptr(Measures) measures = measures_new(recording->pool, &recording->facts.settings, (RowReader){0});
     Verifier verifier = {recording, audit, measures, 0, NULL};
 
     measures->skips_series = true;
+    measures->state.is_from_file = true;
 
     bool played = check_snapshots(recording, error) &&
                   recording_play(recording, 0, TIME_FOREVER, &(Listener){see, mark, &verifier, takes_row}, error);
