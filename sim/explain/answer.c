@@ -73,7 +73,8 @@ static void append_words(GString *out, const Inquiry *inquiry, const GArray *oth
     g_string_append_printf(out, "%s waited mostly because ", name);
     append_because(out, inquiry, causes.at[0]);
     append_besides(g_string_append(out, ".\n"), inquiry, "");
-    g_string_append_printf(out, "The main cause is %s of all that its tasks waited%s. It had a task waiting for %s.\n\n",
+    g_string_append_printf(out,
+                           "The main cause is %s of all that its tasks waited%s. It had a task waiting for %s.\n\n",
                            part_of_waiting(blame, causes.at[0]).text, when, time_rounded(blame->waited).text);
     for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
         grid_cell(grid, "%s", cause_texts[*cause].label);
@@ -170,8 +171,9 @@ void answer_append(GString *out, const Inquiry *inquiry, const char *folder, boo
     Blame sums = {0};
     g_autoptr(GArray) others = dup_others(&inquiry->blame, &sums);
     g_autoptr(GString) command = g_string_new("offersim advise ");
-    const FrameworkInfo *waiter =
-        inquiry->blame.waited > 0 ? inquiry->blame.charges[blame_list_causes(&inquiry->blame).at[0]].task.framework : NULL;
+    const FrameworkInfo *waiter = inquiry->blame.waited > 0
+                                      ? inquiry->blame.charges[blame_list_causes(&inquiry->blame).at[0]].task.framework
+                                      : NULL;
 
     append_for_shell(command, folder);
     if (waiter && inquiry->subject.framework)

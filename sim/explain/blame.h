@@ -4,8 +4,8 @@
 #include "base/ids.h"
 #include "base/time.h"
 #include "base/vec.h"
-#include "explain/causes.h"
 #include "events/members.h"
+#include "explain/causes.h"
 
 typedef struct {
     const FrameworkInfo *framework;
@@ -19,7 +19,7 @@ typedef struct {
     double beside;        /* task-seconds of lacking room in which it alone closed an agent that had some */
     GHashTable *culprits; /* from a name to its seconds, a double; or NULL */
     VEC(double) agents;   /* seconds, by agent id */
-    WaitingTask task; /* what waited when it was first charged; zeroed until then */
+    WaitingTask task;     /* what waited when it was first charged; zeroed until then */
 } Charge;
 
 /* The times of @charges add up to @waited. A zeroed one is empty. It points into its recording. */

@@ -2,15 +2,17 @@
 
 const CauseText cause_texts[CAUSES] = {
     [CAUSE_NO_AGENT] = {"no_agent", "its agents were away", "the agents that could serve it were not active[ ($A)]"},
-    [CAUSE_VOLUME_AWAY] = {"volume_away", "its volume is on an agent that is away",
-                           "its task can run only where it has its reservation or volume, and that agent[, $A,] was away"},
+    [CAUSE_VOLUME_AWAY] =
+        {"volume_away", "its volume is on an agent that is away",
+         "its task can run only where it has its reservation or volume, and that agent[, $A,] was away"},
     [CAUSE_TOO_LARGE] = {"too_large", "the task is too large",
                          "its task[ ($C)] is too large for any agent, even an empty one"},
     [CAUSE_RESERVED] = {"reserved", "what was free was reserved for others",
                         "what was free[ on $A] was reserved for another role[ ($C)]"},
     [CAUSE_CAPABILITY] = {"capability", "it lacks a capability",
                           "the agents that could serve it[ ($A)] need a capability that it lacks[: $C]"},
-    [CAUSE_CONSTRAINTS] = {"constraints", "constraints", "its constraints[ ($C)] kept it from agents[ ($A)] that could serve it"},
+    [CAUSE_CONSTRAINTS] = {"constraints", "constraints",
+                           "its constraints[ ($C)] kept it from agents[ ($A)] that could serve it"},
     [CAUSE_MAINTENANCE] = {"maintenance", "it avoids maintenance",
                            "the agents that had room[ ($A)] were under maintenance, which it avoids"},
     [CAUSE_FULL] = {"full", "its agents were full", "the agents that it can use[ ($A)] were full"},

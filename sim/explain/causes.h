@@ -58,8 +58,8 @@ static inline bool cause_blames_others(Cause cause)
 typedef struct {
     const char *key;   /* in JSON */
     const char *label; /* in tables */
-    /* Ends "It waited mostly because ...". $A stands for the agents and $C for the culprits, and what is between [ and ]
-     * is left out if there are none. */
+    /* Ends "It waited mostly because ...". $A stands for the agents and $C for the culprits, and what is between [ and
+     * ] is left out if there are none. */
     const char *because;
 } CauseText;
 

@@ -76,9 +76,8 @@ static Obstacle constrained(Supposition as_if)
                               : as_if.subscription.constraints;
 
     as_if.subscription.constraints = as_if.applicant.constraints = NULL;
-    return (Obstacle){.cause = CAUSE_CONSTRAINTS,
-                      .is_alone = bar_of(as_if, as_if.agent.used) == BAR_NONE,
-                      .broken = broken};
+    return (Obstacle){
+        .cause = CAUSE_CONSTRAINTS, .is_alone = bar_of(as_if, as_if.agent.used) == BAR_NONE, .broken = broken};
 }
 
 static Obstacle avoided(Supposition as_if)

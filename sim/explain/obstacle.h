@@ -5,10 +5,10 @@
 #include "rules/placement.h"
 
 typedef struct {
-    uint8_t cause;       /* one of the AGENT_CAUSES */
-    bool is_alone;       /* it closes the agent, and nothing else keeps the task from it */
-    bool needs_plain;    /* what is reserved there is not enough, so quota applies */
-    const char *culprit; /* a framework, role or capability, as reports name it; or NULL */
+    uint8_t cause;             /* one of the AGENT_CAUSES */
+    bool is_alone;             /* it closes the agent, and nothing else keeps the task from it */
+    bool needs_plain;          /* what is reserved there is not enough, so quota applies */
+    const char *culprit;       /* a framework, role or capability, as reports name it; or NULL */
     const Constraints *broken; /* for CAUSE_CONSTRAINTS */
 
     /* Of an agent that is not closed: what its role may use there, and the part of that which no task takes */

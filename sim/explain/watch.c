@@ -232,7 +232,8 @@ static void note_task(Watch *watch, const Event *event)
     for (View *view = watch->views; view < watch->views + view_count(watch); view++) {
         AgentHistory *history = &view->agents.at[event->agent].history;
         const Resources *before = history->overtaken ? history->overtaken : NO_RESOURCES;
-        const Resources *after = (starts ? resources_add : resources_subtract)(recording->pool, before, event->resources);
+        const Resources *after =
+            (starts ? resources_add : resources_subtract)(recording->pool, before, event->resources);
 
         history->overtaken = after == NO_RESOURCES ? NULL : after;
         history->overtaker = starts ? event->framework : history->overtaker;

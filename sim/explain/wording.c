@@ -94,7 +94,8 @@ static void append_filled(GString *out, const char *form, const Inquiry *inquiry
     if (cause == CAUSE_TOO_LARGE)
         g_array_append_vals(
             culprits,
-            &(Culprit){resources_get_text(inquiry->judge.recording->pool, inquiry->blame.charges[cause].task.demand), 1},
+            &(Culprit){resources_get_text(inquiry->judge.recording->pool, inquiry->blame.charges[cause].task.demand),
+                       1},
             1);
     for (; *form; form++) {
         if (*form == '[') {

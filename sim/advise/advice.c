@@ -1,0 +1,208 @@
+#include "advise/advice.h"
+
+#include "advise/candidates.h"
+#include "advise/race.h"
+#include "explain/victims.h"
+
+enum { MOST_PROBLEMS = 3, MOST_ADVISED = 3, SMALL_RUN = 300000, OFFERS_A_TASK = 10 };
+
+static RaceLimits limits_for(const Measures *measures)
+{
+    const uint64_t *counts = measures->cluster.tally.counts;
+
+    return counts[TALLY_OFFERS] + OFFERS_A_TASK * counts[TALLY_TASKS_SUBMITTED] < SMALL_RUN
+               ? (RaceLimits){.seeds = 3, .fresh_seeds = 5, .candidates = 40, .finalists = 4}
+               : (RaceLimits){.seeds = 2, .fresh_seeds = 2, .candidates = 16, .finalists = 2};
+}
+
+static GPtrArray *remedies_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
+}
+
+static bool sets_same_path(const Ladder *a, const Ladder *b)
+{
+    const char *set = vec_last(a->steps)->sets->pdata[0];
+
+    return strncmp(set, vec_last(b->steps)->sets->pdata[0], strcspn(set, "=") + 1) == 0 && !strstr(set, ".+=");
+}
+
+/* Each of the ladders for @inquiry that the trace accepts, on top of @earlier, which may be NULL. */
+static GPtrArray *dup_remedies(Advice *advice, const Race *race, const Diagnosis *diagnosis, const Inquiry *inquiry,
+                               const Remedy *earlier)
+{
+    GPtrArray *ladders = candidates_dup(diagnosis, diagnosis_find_entry(diagnosis, race->victim, NULL), inquiry);
+    GPtrArray *remedies = remedies_new();
+
+    g_ptr_array_add(advice->ladders, ladders);
+    for (guint i = 0; i < ladders->len && remedies->len < race->limits.candidates; i++) {
+        g_autoptr(Remedy) remedy = remedy_new(advice->base, earlier, ladders->pdata[i]);
+
+        for (uint32_t part = 0; earlier && part < earlier->part_count; part++)
+            if (sets_same_path(earlier->parts[part].ladder, ladders->pdata[i]))
+                remedy_resize(remedy, part, 0);
+        if (remedy->variant)
+            g_ptr_array_add(remedies, g_steal_pointer(&remedy));
+    }
+    return remedies;
+}
+
+/* Once one cause is lifted, the next shows. So it explains the run with @earlier, and adds to that. */
+static GPtrArray *dup_additions(Advice *advice, const Race *race, const Remedy *earlier)
+{
+    Diagnosis *diagnosis = diagnosis_new(earlier->variant, advice->runner, advice->schedulers, NULL);
+
+    if (!diagnosis)
+        return remedies_new();
+    g_ptr_array_add(advice->diagnoses, diagnosis);
+
+    const FrameworkAccount *entry = diagnosis_find_entry(diagnosis, race->victim, NULL);
+    const Inquiry *inquiry = entry ? diagnosis_explain(diagnosis, entry, NULL) : NULL;
+    return inquiry && inquiry->blame.waited > 0 ? dup_remedies(advice, race, diagnosis, inquiry, earlier)
+                                                : remedies_new();
+}
+
+static bool has_one_that_works(const GPtrArray *remedies)
+{
+    return remedies->len > 0 && ((const Remedy *)remedies->pdata[0])->outcome.effect >= EFFECT_WORKS;
+}
+
+/* Leaves out what works no better than a remedy with fewer parts, and what merely helps where others work. */
+static void keep_advisable(GPtrArray *remedies)
+{
+    bool has_cure = false;
+
+    for (guint i = 0; i < remedies->len;) {
+        const Remedy *remedy = remedies->pdata[i];
+        bool is_repeated = false;
+
+        for (guint k = 0; k < i; k++)
+            is_repeated |= g_str_equal(((const Remedy *)remedies->pdata[k])->variant->digest, remedy->variant->digest);
+        if (is_repeated || (remedy->outcome.effect < EFFECT_WORKS && has_cure) ||
+            (i >= MOST_ADVISED && remedy_get_effort(remedy) != EFFORT_MACHINES)) {
+            g_ptr_array_remove_index(remedies, i);
+            continue;
+        }
+        has_cure |= remedy->outcome.effect >= EFFECT_WORKS && remedy_get_effort(remedy) != EFFORT_MACHINES &&
+                    !remedy_is_harmful(remedy);
+        i++;
+    }
+}
+
+static bool search(Advice *advice, const Race *race, Problem *problem)
+{
+    g_autoptr(GPtrArray) remedies = dup_remedies(advice, race, advice_get_diagnosis(advice), problem->inquiry, NULL);
+    bool goes_on = true;
+
+    while (goes_on && remedies->len > 0) {
+        /* If none helps, the cause may hide another: then the most direct remedy is built on. */
+        g_autoptr(Remedy) earlier = remedy_copy(remedies->pdata[0]);
+
+        problem->tried += remedies->len;
+        goes_on = race_run(race, remedies);
+        if (remedies->len > 0) {
+            remedy_free(earlier);
+            earlier = remedy_copy(remedies->pdata[0]);
+        }
+        g_ptr_array_extend_and_steal(problem->remedies, g_steal_pointer(&remedies));
+        g_ptr_array_sort(problem->remedies, remedy_compare);
+        remedies = goes_on && !has_one_that_works(problem->remedies) && earlier->part_count < MOST_PARTS
+                       ? dup_additions(advice, race, earlier)
+                       : remedies_new();
+    }
+    keep_advisable(problem->remedies);
+    return goes_on && race_confirm(race, problem->remedies);
+}
+
+/* Those that were advised for worse problems have been run already. True if the first of them works for this one too.
+ */
+static bool try_earlier_remedies(const Advice *advice, const Race *race, Problem *problem)
+{
+    for (const Problem *worse = advice->problems.at; worse < problem; worse++) {
+        g_autoptr(GPtrArray) remedies = remedies_new();
+
+        if (worse->remedies->len == 0 ||
+            blame_list_causes(&worse->inquiry->blame).at[0] != blame_list_causes(&problem->inquiry->blame).at[0])
+            continue;
+        for (guint i = 0; i < worse->remedies->len; i++)
+            g_ptr_array_add(remedies, remedy_copy(worse->remedies->pdata[i]));
+        if (race_confirm(race, remedies) && has_one_that_works(remedies) && !remedy_is_harmful(remedies->pdata[0])) {
+            problem->tried = worse->remedies->len;
+            g_ptr_array_extend_and_steal(problem->remedies, g_steal_pointer(&remedies));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool find_problems(Advice *advice, const char *framework, GError **error)
+{
+    Diagnosis *diagnosis = advice->diagnoses->pdata[0];
+    const Measures *measures = diagnosis->simulation->measures;
+    const FrameworkAccount *chosen = framework ? diagnosis_find_entry(diagnosis, framework, error) : NULL;
+    g_autoptr(GPtrArray) victims = victims_dup(measures);
+
+    if (framework && !chosen)
+        return false;
+    for (guint i = 0; i < victims->len; i++) {
+        FrameworkAccount *entry = victims->pdata[i];
+
+        if (chosen ? entry != chosen : !has_problem(measures, entry))
+            continue;
+        if (advice->problems.count == MOST_PROBLEMS) {
+            g_ptr_array_add(advice->others, entry);
+            continue;
+        }
+
+        const Inquiry *inquiry = diagnosis_explain(diagnosis, entry, error);
+        if (!inquiry)
+            return false;
+        if (inquiry->blame.waited > 0)
+            *vec_add(advice->problems) = (Problem){.entry = entry, .inquiry = inquiry, .remedies = remedies_new()};
+    }
+    VEC_EACH (entry, measures->entries)
+        if ((*entry)->harm.has_backlog)
+            g_ptr_array_add(advice->backlogs, (char *)(*entry)->entry_name);
+    return true;
+}
+
+Advice *advice_new(const Variant *base, Runner *runner, const char *const *schedulers, const char *framework,
+                   GError **error)
+{
+    Diagnosis *diagnosis = diagnosis_new(base, runner, schedulers, error);
+
+    if (!diagnosis)
+        return NULL;
+
+    g_autoptr(Advice) advice = g_new(Advice, 1);
+    *advice = (Advice){.base = base,
+                       .runner = runner,
+                       .schedulers = schedulers,
+                       .diagnoses = g_ptr_array_new_with_free_func((GDestroyNotify)diagnosis_free),
+                       .ladders = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                       .backlogs = g_ptr_array_new(),
+                       .others = g_ptr_array_new()};
+    g_ptr_array_add(advice->diagnoses, diagnosis);
+    if (!find_problems(advice, framework, error))
+        return NULL;
+    VEC_EACH (problem, advice->problems) {
+        Race race = {runner, base, problem->entry->entry_name, advice->backlogs,
+                     limits_for(diagnosis->simulation->measures)};
+
+        problem->is_searched = try_earlier_remedies(advice, &race, problem) || search(advice, &race, problem);
+        keep_advisable(problem->remedies);
+    }
+    return g_steal_pointer(&advice);
+}
+
+void advice_free(Advice *advice)
+{
+    VEC_EACH (problem, advice->problems)
+        g_ptr_array_unref(problem->remedies);
+    vec_free(advice->problems);
+    g_ptr_array_unref(advice->others);
+    g_ptr_array_unref(advice->backlogs);
+    g_ptr_array_unref(advice->ladders);
+    g_ptr_array_unref(advice->diagnoses);
+    g_free(advice);
+}

@@ -1,0 +1,37 @@
+/* The problems of a trace, and for each the remedies that have been found to work. */
+#pragma once
+
+#include "advise/diagnosis.h"
+#include "advise/remedy.h"
+
+typedef struct {
+    const FrameworkAccount *entry;
+    const Inquiry *inquiry;
+    GPtrArray *remedies; /* of Remedy, the one to advise first; each helps */
+    uint32_t tried;      /* how many were, alone or together */
+    bool is_searched;    /* to the end, before the runner stopped */
+} Problem;
+
+/* The remedies point into @ladders, and those and the problems into @diagnoses, of which the first is the trace's. */
+typedef struct {
+    const Variant *base;
+    Runner *runner;
+    const char *const *schedulers;
+    GPtrArray *diagnoses, *ladders;
+    GPtrArray *backlogs;   /* the names of the entries that have one */
+    VEC(Problem) problems; /* worst first */
+    GPtrArray *others;     /* of FrameworkAccount: those with a problem that is not among these */
+} Advice;
+
+/* For @framework alone, unless that is NULL. If the runner stops, it is the best so far. Borrows all. NULL on failure.
+ */
+Advice *advice_new(const Variant *base, Runner *runner, const char *const *schedulers, const char *framework,
+                   GError **error);
+void advice_free(Advice *advice);
+
+static inline const Diagnosis *advice_get_diagnosis(const Advice *advice)
+{
+    return advice->diagnoses->pdata[0];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Advice, advice_free)

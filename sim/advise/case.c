@@ -1,0 +1,124 @@
+#include "advise/case.h"
+
+#include "explain/wording.h"
+
+#include <math.h>
+
+Ladder *case_add_ladder(const Case *known)
+{
+    Ladder *ladder = g_new0(Ladder, 1);
+
+    ladder->cause = known->cause;
+    g_ptr_array_add(known->ladders, ladder);
+    return ladder;
+}
+
+const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name)
+{
+    const FrameworkSpec *spec = trace->frameworks.at;
+
+    while (!g_str_equal(spec->entry.entry_name, entry_name))
+        spec++;
+    return spec;
+}
+
+const RolePath *case_get_blamed_role(const Case *known)
+{
+    g_autoptr(GArray) culprits = blame_dup_culprits(known->blame, known->cause);
+
+    return culprits->len > 0
+               ? vocabulary_role(&known->trace->pool->vocabulary, g_array_index(culprits, Culprit, 0).name, NULL)
+               : NULL;
+}
+
+/* An entry's first copy, with the seconds of all its copies. */
+typedef struct {
+    const void *spec;
+    double seconds;
+} Blamed;
+
+static int compare_blamed(const void *a, const void *b)
+{
+    return COMPARE(((const Blamed *)b)->seconds, ((const Blamed *)a)->seconds);
+}
+
+static void add_blamed(GArray *all, const Entry *entry, double seconds)
+{
+    if (entry->copy <= 1)
+        g_array_append_vals(all, &(Blamed){entry, 0}, 1);
+    g_array_index(all, Blamed, all->len - 1).seconds += seconds;
+}
+
+/* Takes @all. */
+static GPtrArray *dup_worst(GArray *all)
+{
+    GPtrArray *worst = g_ptr_array_new();
+    double sum = 0;
+
+    g_array_sort(all, compare_blamed);
+    for (guint i = 0; i < all->len; i++)
+        sum += g_array_index(all, Blamed, i).seconds;
+    for (guint i = 0; i < all->len && g_array_index(all, Blamed, i).seconds > sum / 100; i++)
+        g_ptr_array_add(worst, (void *)g_array_index(all, Blamed, i).spec);
+    g_array_unref(all);
+    return worst;
+}
+
+GPtrArray *case_dup_blamed_frameworks(const Case *known)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Blamed));
+
+    for (uint32_t i = 0; i < known->trace->frameworks.count; i++) {
+        const FrameworkSpec *framework = &known->trace->frameworks.at[i];
+
+        add_blamed(all, &framework->entry,
+                   blame_seconds_of(known->blame, known->cause, framework_report_name(framework)));
+    }
+    return dup_worst(all);
+}
+
+GPtrArray *case_dup_pools(const Case *known, Cause cause)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Blamed));
+    uint32_t count;
+    const double *seconds = blame_get_agents(known->blame, cause, &count);
+
+    for (uint32_t i = 0; i < known->trace->agents.count; i++)
+        add_blamed(all, &known->trace->agents.at[i].entry, i < count ? seconds[i] : 0);
+    return dup_worst(all);
+}
+
+bool case_blames_agent(const Case *known, AgentId agent)
+{
+    uint32_t count;
+    const double *seconds = blame_get_agents(known->blame, known->cause, &count);
+
+    return agent < count && seconds[agent] > 0;
+}
+
+char *frameworks_dup_names(const GPtrArray *frameworks, guint count)
+{
+    enum { MOST_NAMED = 4 };
+    GString *names = g_string_new(NULL);
+
+    for (guint i = 0; i < MIN(count, MOST_NAMED); i++) {
+        if (i > 0)
+            g_string_append(names, i + 1 == count ? " and " : ", ");
+        g_string_append(names, ((const FrameworkSpec *)frameworks->pdata[i])->entry.entry_name);
+    }
+    if (count > MOST_NAMED)
+        g_string_append_printf(names, " and %u more", count - MOST_NAMED);
+    return g_string_free(names, FALSE);
+}
+
+Bounds case_get_size(const Case *known, double times)
+{
+    Bounds size = {0};
+
+    ITEMS_EACH (item, known->demand)
+        if (rule_is_plain(item) && known->measures->state.scalar_names & NAME_BIT(item->name)) {
+            size.names |= NAME_BIT(item->name);
+            size.amounts.of[item->name] = llround((double)item->amount * times);
+        }
+    return size;
+}

@@ -1,0 +1,40 @@
+/* What is known of one cause of one entry's waiting, in the terms and the resource pool of its trace. The files that
+ * propose remedies read it, and add their ladders to it. */
+#pragma once
+
+#include "advise/change.h"
+#include "advise/diagnosis.h"
+
+typedef struct {
+    Trace *trace;
+    const Measures *measures;
+    const FrameworkAccount *account;
+    const FrameworkSpec *victim; /* the first copy */
+    const Blame *blame;
+    Cause cause;
+    const RolePath *role;    /* in which it waited */
+    const Resources *demand; /* of a task that waited, or what would hold all that were too large */
+    GPtrArray *ladders;
+} Case;
+
+Ladder *case_add_ladder(const Case *known);
+
+/* The first copy of an entry, which must be there. */
+const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name);
+
+/* The role to which most of its cause is laid; or NULL. */
+const RolePath *case_get_blamed_role(const Case *known);
+
+/* Of FrameworkSpec, the first copy of each: the entries to which a hundredth of its cause is laid, worst first. */
+GPtrArray *case_dup_blamed_frameworks(const Case *known);
+
+/* Of AgentSpec, likewise: the entries to whose agents @cause is laid. */
+GPtrArray *case_dup_pools(const Case *known, Cause cause);
+
+bool case_blames_agent(const Case *known, AgentId agent);
+
+/* The names of some of @frameworks, the first @count, for a sentence. */
+char *frameworks_dup_names(const GPtrArray *frameworks, guint count);
+
+/* The scalars of its task, @times over. */
+Bounds case_get_size(const Case *known, double times);

@@ -1,0 +1,247 @@
+/* Remedies that change the machines. */
+#include "advise/proposals.h"
+
+#include "resources/demand.h"
+#include "resources/text.h"
+
+enum { MOST_POOLS = 2, FEW_AGENTS = 200 };
+
+static uint32_t size_of(const AgentSpec *pool)
+{
+    return MAX(pool->entry.count, 1);
+}
+
+static char *dup_free_name(const Trace *trace, const AgentSpec *pool, const char *ending)
+{
+    GString *name = g_string_new(pool->entry.entry_name);
+
+    g_string_replace(name, "{n}", "", 0);
+    g_string_append(name, ending);
+    for (uint32_t i = 0; i < trace->agents.count; i++)
+        if (g_str_equal(trace->agents.at[i].entry.entry_name, name->str))
+            g_string_append(name, ending);
+    return g_string_free(name, FALSE);
+}
+
+/* Adds an entry that is like @pool but for its name, count and resources, and is there from the start. */
+static void add_entry(const Case *known, Change *change, const AgentSpec *pool, const char *ending, uint64_t count,
+                      const Resources *resources)
+{
+    g_autofree char *name = dup_free_name(known->trace, pool, ending);
+    g_autoptr(GString) text = g_string_new(NULL);
+    YamlWriter value = yaml_start_value(text);
+    YamlWriter entry = yaml_begin_map(&value, NULL, YAML_FLOW);
+
+    yaml_put_text(&entry, "name", name);
+    yaml_put_fixed(&entry, "count", (int64_t)count, 0);
+    yaml_put_quoted(&entry, "resources", resources_get_text(known->trace->pool, resources));
+    if (pool->region)
+        yaml_put_text(&entry, "region", pool->region);
+    if (pool->attributes)
+        yaml_put_tree(&entry, "attributes", yaml_get(pool->entry.source, "attributes"), YAML_FLOW);
+    yaml_end(&entry);
+    change_set(change, text->str, "agents.+");
+}
+
+/* A ladder of so many new agents with @resources. It is first tried with twice the room for the longest queue. */
+static void propose_agents(const Case *known, const AgentSpec *pool, const Resources *resources)
+{
+    Ladder *ladder = case_add_ladder(known);
+    uint64_t agents = known->trace->agents.count;
+    uint64_t for_queue = 1 + 2 * known->blame->most_waiting / MAX(count_tasks(known->demand, resources), 1);
+    uint64_t first = CLAMP(for_queue, agents / 4, MAX(agents, FEW_AGENTS / 4));
+    uint32_t first_step = 0;
+    const char *text = resources_get_text(known->trace->pool, resources);
+
+    for (uint64_t more = 1; more <= MIN(8 * first, MAX(2 * agents, FEW_AGENTS)); more = next_count(more)) {
+        bool is_alike = resources == pool->resources;
+        Change *change = ladder_add_step(ladder, "add %s %sagent%s%s%s", number_grouped(more).text,
+                                         is_alike ? "" : "larger ", words_plural((double)more),
+                                         is_alike ? " like " : "", is_alike ? pool->entry.entry_name : "");
+
+        if (is_alike && pool->entry.count > 1 && pool->start == 0)
+            change_set(change, number_fixed((int64_t)(size_of(pool) + more), 0).text, "agents.%s.count",
+                       pool->entry.entry_name);
+        else
+            add_entry(known, change, pool, is_alike ? "-more" : "-large", more, resources);
+        change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "start %s with --resources='%s'", more > 1 ? "each" : "it",
+                     text);
+        first_step = more <= first ? ladder->first : first_step;
+    }
+    ladder->first = first_step;
+}
+
+static void propose_more_of(const Case *known, Cause cause, GPtrArray *done)
+{
+    g_autoptr(GPtrArray) pools = case_dup_pools(known, cause);
+
+    for (guint i = 0; i < pools->len && done->len < MOST_POOLS; i++) {
+        const AgentSpec *pool = pools->pdata[i];
+
+        if (!g_ptr_array_find(done, pool->resources, NULL)) {
+            g_ptr_array_add(done, (void *)pool->resources);
+            propose_agents(known, pool, pool->resources);
+        }
+    }
+}
+
+void propose_more_agents(const Case *known)
+{
+    g_autoptr(GPtrArray) done = g_ptr_array_new();
+
+    propose_more_of(known, CAUSE_FULL, done);
+    propose_more_of(known, CAUSE_CROWDED_OUT, done);
+    if (known->cause == CAUSE_NO_AGENT || known->cause == CAUSE_MAINTENANCE)
+        propose_more_of(known, known->cause, done);
+}
+
+/* @set with what is reserved for @owner, or for anyone if that is NULL, no longer reserved. */
+static const Resources *unreserved(ResourcePool *pool, const Resources *set, const RolePath *owner)
+{
+    const Resources *result = NO_RESOURCES;
+
+    ITEMS_EACH (item, set) {
+        Kind kind = *item->kind;
+
+        if (kind.reservation && (!owner || kind.reservation->role == owner)) {
+            kind.reservation = NULL;
+            kind.volume = NULL;
+        }
+        result = resources_add(pool, result, resources_of_item(pool, vocabulary_kind(&pool->vocabulary, &kind), item));
+    }
+    return result;
+}
+
+/* @total, with as much added as it takes to hold @demand. */
+static const Resources *enlarged(ResourcePool *pool, const Resources *total, const Resources *demand)
+{
+    ITEMS_EACH (item, demand) {
+        const Resources *wanted = resources_of_item(pool, item->kind, item);
+
+        if (!demand_fits(wanted, total))
+            total = resources_add(pool, total, resources_subtract(pool, wanted, total));
+    }
+    return total;
+}
+
+void propose_larger_agents(const Case *known)
+{
+    g_autoptr(GPtrArray) pools = case_dup_pools(known, CAUSE_TOO_LARGE);
+    ResourcePool *pool = known->trace->pool;
+
+    if (pools->len == 0)
+        return;
+
+    const AgentSpec *model = pools->pdata[0];
+    propose_agents(known, model, enlarged(pool, unreserved(pool, model->resources, NULL), known->demand));
+}
+
+static void unreserve_agents(const Case *known, Change *change, const AgentSpec *pool, uint32_t count,
+                             const Resources *open)
+{
+    const char *name = pool->entry.entry_name;
+    const char *text = resources_get_text(known->trace->pool, open);
+
+    if (count < size_of(pool)) {
+        change_set(change, number_fixed(size_of(pool) - count, 0).text, "agents.%s.count", name);
+        add_entry(known, change, pool, "-open", count, open);
+    } else {
+        g_autoptr(GString) quoted = g_string_new(NULL);
+        YamlWriter value = yaml_start_value(quoted);
+
+        yaml_put_quoted(&value, NULL, text);
+        change_set(change, quoted->str, "agents.%s.resources", name);
+    }
+    change_needs(change, EFFORT_OPERATOR, THE_OPERATOR,
+                 "restart %u of %s with --resources='%s', or call UNRESERVE_RESOURCES if the reservation is dynamic",
+                 count, name, text);
+}
+
+/* One for each `reserve` event for @owner on a blamed agent. Returns how many there are. */
+static uint32_t undo_reserve_events(const Case *known, Change *change, const RolePath *owner, uint32_t most)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; i < known->trace->events.count && count < most; i++) {
+        const EventSpec *event = &known->trace->events.at[i];
+        const Resources *reserved = event->step.resources;
+
+        if (!g_str_equal(event->step.form->key, "reserve") || !case_blames_agent(known, event->member) ||
+            unreserved(known->trace->pool, reserved, owner) == reserved)
+            continue;
+        count++;
+        if (!change)
+            continue;
+
+        g_autoptr(GString) text = g_string_new(NULL);
+        YamlWriter value = yaml_start_value(text);
+        YamlWriter entry = yaml_begin_map(&value, NULL, YAML_FLOW);
+        yaml_put_written(&entry, "at", duration_for_trace(event->at).text);
+        yaml_put_tree(&entry, "unreserve", event->step.source, YAML_FLOW);
+        yaml_end(&entry);
+        change_set(change, text->str, "events.+");
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "call UNRESERVE_RESOURCES for '%s' on %s",
+                     resources_get_text(known->trace->pool, reserved), event->step.agent);
+    }
+    return count;
+}
+
+/* Each step takes one more agent, or a few more, from the reservations of one role. */
+void propose_unreserving(const Case *known)
+{
+    g_autoptr(GPtrArray) pools = case_dup_pools(known, CAUSE_RESERVED);
+    const RolePath *owner = case_get_blamed_role(known);
+    uint32_t all = owner ? undo_reserve_events(known, NULL, owner, UINT32_MAX) : 0;
+    Ladder *ladder = case_add_ladder(known);
+
+    for (guint i = pools->len; i-- > 0;) {
+        const AgentSpec *pool = pools->pdata[i];
+
+        if (owner && unreserved(known->trace->pool, pool->resources, owner) != pool->resources)
+            all += size_of(pool);
+        else
+            g_ptr_array_remove_index(pools, i);
+    }
+    for (uint32_t count = 0; count < all;) {
+        count = (uint32_t)MIN(next_count(count), all);
+
+        Change *change = ladder_add_step(ladder, "give up the reservation for %s on %u agent%s", owner->text, count,
+                                         words_plural(count));
+        uint32_t left = count - undo_reserve_events(known, change, owner, count);
+        for (guint i = 0; left > 0; i++) {
+            const AgentSpec *pool = pools->pdata[i];
+
+            unreserve_agents(known, change, pool, MIN(left, size_of(pool)),
+                             unreserved(known->trace->pool, pool->resources, owner));
+            left -= MIN(left, size_of(pool));
+        }
+    }
+}
+
+void propose_faster_network(const Case *known)
+{
+    Ladder *ladder = case_add_ladder(known);
+
+    DURATIONS_EACH (time, known->trace->master.latency / 2, TIME_MILLISECOND) {
+        Change *change = ladder_add_step(ladder, "cut the delay between the master and the frameworks to %s",
+                                         time_rounded(time).text);
+
+        change_set(change, duration_for_trace(time).text, "master.latency");
+        change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "run the schedulers nearer to the master");
+    }
+}
+
+void propose_faster_master(const Case *known)
+{
+    static const int factors[] = {2, 4, 10, 30, 100};
+    Ladder *ladder = case_add_ladder(known);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
+        Change *change = ladder_add_step(ladder, "make the allocator %d times as fast", factors[i]);
+        char scale[G_ASCII_DTOSTR_BUF_SIZE];
+
+        g_ascii_formatd(scale, sizeof scale, "%.3g", known->trace->allocator.cost.scale / factors[i]);
+        change_set(change, scale, "allocator.cost.scale");
+        change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "run the master on a faster machine, or a newer Mesos");
+    }
+}

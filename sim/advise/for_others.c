@@ -1,0 +1,138 @@
+/* Remedies that change the frameworks which are in the victim's way. */
+#include "advise/proposals.h"
+#include "advise/settings.h"
+
+#include "trace/paths.h"
+
+enum { MOST_CHANGED = 300 };
+
+static int compare_declines(const void *a, const void *b)
+{
+    return COMPARE((*(FrameworkAccount *const *)b)->account.tally.counts[TALLY_DECLINES],
+                   (*(FrameworkAccount *const *)a)->account.tally.counts[TALLY_DECLINES]);
+}
+
+/* Those that are blamed; and where they pass offers round, the others that decline, since these would take their place.
+ * None of them suppresses. */
+static GPtrArray *dup_decliners(const Case *known)
+{
+    GPtrArray *decliners = case_dup_blamed_frameworks(known);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new();
+
+    VEC_EACH (entry, known->measures->entries)
+        if (known->cause != CAUSE_HELD && *entry != known->account &&
+            (*entry)->account.tally.counts[TALLY_DECLINES] > 0)
+            g_ptr_array_add(entries, *entry);
+    g_ptr_array_sort(entries, compare_declines);
+    for (guint i = 0; i < MIN(entries->len, MOST_CHANGED); i++) {
+        const FrameworkSpec *spec = trace_find_entry(known->trace, ((FrameworkAccount *)entries->pdata[i])->entry_name);
+
+        if (!g_ptr_array_find(decliners, spec, NULL))
+            g_ptr_array_add(decliners, (void *)spec);
+    }
+    for (guint i = decliners->len; i-- > 0;)
+        if (((const FrameworkSpec *)decliners->pdata[i])->suppress)
+            g_ptr_array_remove_index(decliners, i);
+    return decliners;
+}
+
+void propose_suppressing(const Case *known)
+{
+    g_autoptr(GPtrArray) others = dup_decliners(known);
+    Ladder *ladder = case_add_ladder(known);
+
+    for (guint count = 0; count < others->len;) {
+        count = (guint)MIN(next_count(count), others->len);
+
+        g_autofree char *names = frameworks_dup_names(others, count);
+        Change *change = ladder_add_step(ladder, "have %s suppress offers while idle", names);
+        for (guint i = 0; i < count; i++)
+            change_framework(change, others->pdata[i], "suppress", "true");
+    }
+}
+
+/* A framework that declines for long must revive, or it would only move the wait to itself. */
+static void lengthen_filter(const Case *known, Change *change, const FrameworkSpec *other, SimTime time)
+{
+    g_autofree char *path = g_strconcat("frameworks.", other->entry.entry_name, ".refuse_idle", NULL);
+    g_autofree char *own_idle = path_dup_value(known->trace, path);
+    guint before = change->sets->len;
+
+    if (other->refuse < time && (other->jobs.count > 0 || !own_idle))
+        change_framework_duration(change, other, "refuse", time);
+    if (other->refuse_idle < time && own_idle)
+        change_framework_duration(change, other, "refuse_idle", time);
+    if (change->sets->len > before && other->jobs.count > 0 && !other->revive && !other->suppress)
+        change_framework(change, other, "revive", "true");
+}
+
+void propose_longer_filters(const Case *known)
+{
+    static const SimTime times[] = {10 * TIME_SECOND, 30 * TIME_SECOND, 2 * TIME_MINUTE, 10 * TIME_MINUTE, TIME_HOUR};
+    g_autoptr(GPtrArray) blamed = case_dup_blamed_frameworks(known);
+    g_autoptr(GPtrArray) all = dup_decliners(known);
+    const GPtrArray *groups[] = {blamed, all};
+
+    for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
+        g_autofree char *names = frameworks_dup_names(groups[group], groups[group]->len);
+        Ladder *ladder = case_add_ladder(known);
+
+        for (const SimTime *time = times; time < times + G_N_ELEMENTS(times); time++) {
+            Change *change = ladder_add_step(ladder, "have %s decline for %s", names, time_rounded(*time).text);
+
+            for (guint i = 0; i < groups[group]->len; i++)
+                lengthen_filter(known, change, groups[group]->pdata[i], *time);
+        }
+    }
+}
+
+/* With @declines_for_long, they also stay away afterwards: a holder has a low share, and is soon offered it again. */
+static void propose_holds(const Case *known, const GPtrArray *holders, bool declines_for_long)
+{
+    g_autofree char *names = frameworks_dup_names(holders, holders->len);
+    Ladder *ladder = case_add_ladder(known);
+
+    DURATIONS_EACH (time, 5 * TIME_MINUTE, 100 * TIME_MILLISECOND) {
+        Change *change = ladder_add_step(ladder, "have %s hold offers for at most %s%s", names, time_rounded(time).text,
+                                         declines_for_long ? ", and then decline for 2 min" : "");
+
+        for (guint i = 0; i < holders->len; i++) {
+            const FrameworkSpec *holder = holders->pdata[i];
+
+            if (distribution_mean(&holder->hold) <= (double)time)
+                continue;
+            change_framework_duration(change, holder, "hold", time);
+            if (holder->release.per)
+                change_framework(change, holder, "release", "null");
+            if (declines_for_long)
+                lengthen_filter(known, change, holder, 2 * TIME_MINUTE);
+        }
+    }
+}
+
+void propose_shorter_holds(const Case *known)
+{
+    g_autoptr(GPtrArray) holders = case_dup_blamed_frameworks(known);
+
+    propose_holds(known, holders, false);
+    propose_holds(known, holders, true);
+    if (holders->len > 0)
+        propose_speeding_up(known, holders->pdata[0]);
+}
+
+void propose_packing(const Case *known)
+{
+    g_autoptr(GPtrArray) spreaders = g_ptr_array_new();
+
+    for (uint32_t i = 0; i < known->trace->frameworks.count; i++) {
+        const FrameworkSpec *other = &known->trace->frameworks.at[i];
+
+        if (other->entry.copy <= 1 && other->placement == PLACE_SPREAD && other->jobs.count > 0)
+            g_ptr_array_add(spreaders, (void *)other);
+    }
+
+    g_autofree char *names = frameworks_dup_names(spreaders, spreaders->len);
+    Change *change = ladder_add_step(case_add_ladder(known), "have %s pack tasks, not spread them", names);
+    for (guint i = 0; i < spreaders->len; i++)
+        change_framework(change, spreaders->pdata[i], "placement", "pack");
+}

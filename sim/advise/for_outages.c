@@ -1,0 +1,136 @@
+/* Remedies that shorten the time for which an agent, the master or the framework is away. They never wish an outage
+ * away: they say how soon it must be over. */
+#include "advise/proposals.h"
+#include "advise/settings.h"
+
+#define EVENTS_EACH(event, trace)                                                                                      \
+    for (const EventSpec *event = (trace)->events.at; event && event < (trace)->events.at + (trace)->events.count;     \
+         event++)
+
+static bool event_is(const EventSpec *event, const char *key)
+{
+    return g_str_equal(event->step.form->key, key);
+}
+
+/* For an event with a `for`. True if that is longer than @time. */
+static bool shorten(Change *change, const EventSpec *event, SimTime time)
+{
+    if (event->step.length > time)
+        change_set(change, duration_for_trace(time).text, "events.%u.%s.for", event->position, event->step.form->key);
+    return event->step.length > time;
+}
+
+static void undo_after(Change *change, const EventSpec *event, SimTime time, const char *key)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    YamlWriter value = yaml_start_value(text);
+    YamlWriter entry = yaml_begin_map(&value, NULL, YAML_FLOW);
+
+    yaml_put_written(&entry, "at", duration_for_trace(event->at + time).text);
+
+    YamlWriter step = yaml_begin_map(&entry, key, YAML_FLOW);
+    yaml_put_text(&step, "name", event->step.agent);
+    yaml_end(&step);
+    yaml_end(&entry);
+    change_set(change, text->str, "events.+");
+}
+
+static void bring_back_after(const Case *known, Change *change, const EventSpec *event, SimTime time)
+{
+    const char *agent = event->step.agent;
+
+    if (known->cause == CAUSE_MAINTENANCE && event_is(event, "start_maintenance")) {
+        undo_after(change, event, time, "stop_maintenance");
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "take %s off the maintenance schedule", agent);
+    } else if (event_is(event, "drain_agent") || event_is(event, "deactivate_agent")) {
+        undo_after(change, event, time, "activate_agent");
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "call REACTIVATE_AGENT for %s", agent);
+    } else if ((event_is(event, "fail_agent") || event_is(event, "silence_agent")) && shorten(change, event, time)) {
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "restart %s with its work directory and disks", agent);
+    }
+}
+
+void propose_bringing_agents_back(const Case *known)
+{
+    g_autoptr(GPtrArray) pools = case_dup_pools(known, known->cause);
+    Ladder *ladder = case_add_ladder(known);
+
+    DURATIONS_EACH (time, known->measures->now, TIME_SECOND) {
+        Change *change =
+            ladder_add_step(ladder, "have its agents %s within %s",
+                            known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up", time_rounded(time).text);
+
+        EVENTS_EACH (event, known->trace)
+            if (event->step.agent && case_blames_agent(known, event->member))
+                bring_back_after(known, change, event, time);
+        for (guint i = 0; i < pools->len; i++) {
+            const AgentSpec *pool = pools->pdata[i];
+
+            if (pool->start > time) {
+                change_set(change, duration_for_trace(time).text, "agents.%s.start", pool->entry.entry_name);
+                change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "start %s sooner", pool->entry.entry_name);
+            }
+        }
+    }
+}
+
+void propose_reconnecting(const Case *known)
+{
+    const FrameworkSpec *victim = known->victim;
+    Ladder *ladder = case_add_ladder(known);
+
+    DURATIONS_EACH (time, known->measures->now, TIME_SECOND) {
+        Change *change = ladder_add_step(ladder, "have %s connected to a master within %s", victim->entry.entry_name,
+                                         time_rounded(time).text);
+
+        EVENTS_EACH (event, known->trace) {
+            bool is_own =
+                event_is(event, "disconnect_framework") &&
+                g_str_equal(known->trace->frameworks.at[event->member].entry.entry_name, victim->entry.entry_name);
+
+            if (is_own && shorten(change, event, time))
+                change_needs_user(change, victim, "restart its scheduler at once, or run a standby");
+            else if (event_is(event, "fail_master") && shorten(change, event, time))
+                change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "run standby masters, with --zk and --quorum");
+        }
+    }
+    if (victim->start > 0 && !victim->arrivals.repeats && victim->listed.count > 0 &&
+        victim->listed.at[0]->at < victim->start) {
+        SimTime first_job = victim->listed.at[0]->at;
+        Change *change = ladder_add_step(case_add_ladder(known), "start %s by %s, when its first job comes",
+                                         victim->entry.entry_name, time_rounded(first_job).text);
+
+        change_set(change, duration_for_trace(first_job).text, "frameworks.%s.start", victim->entry.entry_name);
+        change_needs_user(change, victim, "start its scheduler sooner");
+    }
+}
+
+static void propose_shorter_pause(const Case *known)
+{
+    Ladder *ladder = case_add_ladder(known);
+
+    DURATIONS_EACH (time, known->trace->master.allocator_recovery_timeout / 2, TIME_SECOND)
+        change_master_duration(
+            ladder_add_step(ladder, "pause for at most %s after a failover", time_rounded(time).text), "master",
+            "allocator_recovery_timeout", time);
+}
+
+void propose_faster_recovery(const Case *known)
+{
+    if (known->cause == CAUSE_PAUSED)
+        propose_shorter_pause(known);
+
+    Ladder *ladder = case_add_ladder(known);
+    DURATIONS_EACH (time, TIME_MINUTE, 10 * TIME_MILLISECOND) {
+        Change *change =
+            ladder_add_step(ladder, "have agents register with a new master %s apart", time_rounded(time).text);
+
+        EVENTS_EACH (event, known->trace)
+            if (event_is(event, "fail_master") && distribution_mean(&event->step.agents_every) > (double)time) {
+                change_set(change, duration_for_trace(time).text, "events.%u.fail_master.agents_every",
+                           event->position);
+                change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "on the agents, --registration_backoff_factor=%s",
+                             duration_for_flag(time * known->trace->agents.count).text);
+            }
+    }
+}

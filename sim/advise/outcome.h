@@ -1,0 +1,39 @@
+/* What a change does, by the runs with and without it on the same seeds (docs/advising.md). */
+#pragma once
+
+#include "compare/runner.h"
+
+/* The seeds from @first, which counts from the trace's own. */
+typedef struct {
+    uint32_t first, count;
+} Seeds;
+
+/* Another entry that clearly fares worse. Waits are means, in seconds. */
+typedef struct {
+    const char *framework; /* borrowed from a result */
+    double wait_before, wait;
+    double started_before, started; /* tasks */
+    bool is_severe;
+} Cost;
+
+typedef enum { EFFECT_NONE, EFFECT_HELPS, EFFECT_WORKS, EFFECT_CURES } Effect;
+
+/* Over the @seeds on which both have a result. With none of those, or a run that failed, its effect is none. */
+typedef struct {
+    uint32_t seeds;
+    double before, after; /* the victim's mean wait */
+    Effect effect;
+} Outcome;
+
+/* The runs that an outcome is read from. @changed may be NULL, for a change that the trace refuses. */
+typedef struct {
+    const Runner *runner;
+    const Variant *base, *changed;
+    const char *victim; /* an entry's name */
+    Seeds seeds;
+} Pairing;
+
+Outcome outcome_of(Pairing pairing);
+
+/* Of Cost, the worst first. @backlogs has the names of the entries that always wait. */
+GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs);

@@ -1,0 +1,338 @@
+#include "advise/outputs.h"
+
+#include "advise/case.h"
+#include "explain/answer.h"
+#include "explain/victims.h"
+#include "explain/wording.h"
+#include "report/harm.h"
+#include "report/overview.h"
+
+enum { MOST_LISTED = 4 };
+
+static Cause main_cause(const Problem *problem)
+{
+    return blame_list_causes(&problem->inquiry->blame).at[0];
+}
+
+static const Remedy *remedy_at(const Problem *problem, guint index)
+{
+    return problem->remedies->pdata[index];
+}
+
+static ShortText seconds_text(double seconds)
+{
+    return time_rounded(time_round(seconds * 1e9));
+}
+
+static char *dup_mended_name(uint32_t index)
+{
+    return index == 0 ? g_strdup("mended.yaml") : g_strdup_printf("mended-%u.yaml", index + 1);
+}
+
+static char *dup_mended_path(const Advice *advice, const Problem *problem)
+{
+    g_autofree char *name = dup_mended_name((uint32_t)(problem - advice->problems.at));
+
+    return g_build_filename(store_get_path(runner_get_store(advice->runner)), name, NULL);
+}
+
+/* A remedy's parts, put together. */
+typedef struct {
+    GString *what;
+    GPtrArray *who, *how; /* NULL-terminated */
+} Description;
+
+static void description_clear(Description *description)
+{
+    g_string_free(description->what, TRUE);
+    g_ptr_array_unref(description->who);
+    g_ptr_array_unref(description->how);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Description, description_clear)
+
+static Description describe(const Remedy *remedy)
+{
+    g_autoptr(GPtrArray) changes = remedy_dup_changes(remedy);
+    Description description = {g_string_new(NULL), g_ptr_array_new(), g_ptr_array_new()};
+
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *change = changes->pdata[i];
+
+        g_string_append_printf(description.what, "%s%s", i ? "; and " : "", change->what->str);
+        g_ptr_array_extend(description.how, change->how, NULL, NULL);
+        for (guint k = 0; k < change->who->len; k++)
+            if (!g_ptr_array_find_with_equal_func(description.who, change->who->pdata[k], g_str_equal, NULL))
+                g_ptr_array_add(description.who, change->who->pdata[k]);
+    }
+    description.what->str[0] = g_ascii_toupper(description.what->str[0]);
+    g_ptr_array_add(description.who, NULL);
+    g_ptr_array_add(description.how, NULL);
+    return description;
+}
+
+/* The remedy that says by how much the cluster is too small; NULL if room is not what it lacks, or if there is a
+ * better way. */
+static const Remedy *find_shortfall(const Problem *problem)
+{
+    Cause cause = main_cause(problem);
+
+    if (cause != CAUSE_FULL && cause != CAUSE_FRAGMENTED && cause != CAUSE_TOO_LARGE)
+        return NULL;
+    for (guint i = 0; i < problem->remedies->len; i++)
+        if (remedy_get_effort(remedy_at(problem, i)) == EFFORT_MACHINES &&
+            remedy_at(problem, i)->outcome.effect >= EFFECT_WORKS)
+            return remedy_at(problem, i);
+    return NULL;
+}
+
+static void append_list(GString *out, const char *label, const char *const *items, const char *between)
+{
+    guint count = g_strv_length((char **)items);
+
+    g_string_append_printf(out, "      %-7s", label);
+    for (guint i = 0; i < MIN(count, MOST_LISTED); i++)
+        g_string_append_printf(out, "%s%s", i ? between : "", items[i]);
+    if (count > MOST_LISTED)
+        g_string_append_printf(out, "%sand %u more; --json lists all", between, count - MOST_LISTED);
+    g_string_append_c(out, '\n');
+}
+
+static GStrv dup_cost_texts(const Remedy *remedy)
+{
+    GPtrArray *texts = g_ptr_array_new();
+
+    for (guint i = 0; i < remedy->costs->len; i++) {
+        const Cost *cost = &g_array_index(remedy->costs, Cost, i);
+        GString *text = g_string_new(NULL);
+
+        g_string_printf(text, "%s, whose mean wait goes from %s to %s", cost->framework,
+                        seconds_text(cost->wait_before).text, seconds_text(cost->wait).text);
+        if (cost->started < 0.97 * cost->started_before)
+            g_string_append_printf(text, ", and which starts %s fewer tasks",
+                                   percent_text(1 - cost->started / cost->started_before).text);
+        g_ptr_array_add(texts, g_string_free(text, FALSE));
+    }
+    if (texts->len == 0)
+        g_ptr_array_add(texts, g_strdup("nobody in this trace"));
+    g_ptr_array_add(texts, NULL);
+    return (GStrv)g_ptr_array_free(texts, FALSE);
+}
+
+static void append_remedy(GString *out, const Remedy *remedy, char letter)
+{
+    static const char next_line[] = "\n             ";
+    const Outcome *outcome = &remedy->outcome;
+    g_auto(Description) description = describe(remedy);
+    g_auto(GStrv) costs = dup_cost_texts(remedy);
+    g_auto(GStrv) sets = remedy_dup_sets(remedy);
+
+    g_string_append_printf(out, "\n   %c. %s.\n      wait   from %s to %s, on %u %sseed%s%s\n", letter,
+                           description.what->str, seconds_text(outcome->before).text, seconds_text(outcome->after).text,
+                           outcome->seeds, remedy->is_confirmed ? "fresh " : "", words_plural(outcome->seeds),
+                           outcome->effect < EFFECT_WORKS ? "; it helps, but is no cure" : "");
+    append_list(out, "harms", (const char *const *)costs, next_line);
+    append_list(out, "who", (const char *const *)description.who->pdata, ", ");
+    append_list(out, "how", (const char *const *)description.how->pdata, next_line);
+    append_list(out, "--set", (const char *const *)sets, next_line);
+}
+
+static void append_conclusion(GString *out, const Problem *problem)
+{
+    bool works = problem->remedies->len > 0 && remedy_at(problem, 0)->outcome.effect >= EFFECT_WORKS;
+    const Remedy *shortfall = find_shortfall(problem);
+
+    if (!problem->is_searched) {
+        g_string_append_printf(out, "   The search was stopped%s.\n",
+                               problem->remedies->len ? ", so these are the best so far" : " before it found a remedy");
+    } else if (problem->tried == 0) {
+        g_string_append(out, "   No setting bears on that, so nothing helps.\n");
+    } else if (!works) {
+        g_string_append_printf(out, "   None of the %u remedies that were tried, alone and together, %s.\n",
+                               problem->tried, problem->remedies->len ? "cures that" : "helps");
+    } else if (shortfall) {
+        g_auto(Description) description = describe(shortfall);
+
+        description.what->str[0] = g_ascii_tolower(description.what->str[0]);
+        g_string_append_printf(out, "   %s too small for its work: %s.\n",
+                               shortfall == remedy_at(problem, 0) ? "The cluster is"
+                                                                  : "As it is divided, the cluster is",
+                               description.what->str);
+    }
+}
+
+static void append_problem(GString *out, const Advice *advice, const Problem *problem)
+{
+    const Blame *blame = &problem->inquiry->blame;
+    CauseList causes = blame_list_causes(blame);
+    const uint64_t *counts = problem->entry->account.tally.counts;
+
+    g_string_append_printf(out, "\n%u. %s waits %s on average", (unsigned)(problem - advice->problems.at) + 1,
+                           problem->entry->entry_name, seconds_text(mean_wait_of(problem->entry)).text);
+    if (harm_size(advice_get_diagnosis(advice)->simulation->measures, problem->entry, HARM_NEVER_STARTED) > 0)
+        g_string_append_printf(out, ", and %s of its %s tasks never start",
+                               number_grouped(counts[TALLY_TASKS_NEVER_STARTED]).text,
+                               number_grouped(counts[TALLY_TASKS_SUBMITTED]).text);
+    g_string_append(out, ".\n");
+    for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
+        double part = blame->charges[*cause].task_seconds / blame->task_seconds;
+
+        if (cause > causes.at && part < 0.2)
+            break;
+        g_string_append_printf(out, "   %s of that is because ", percent_text(part).text);
+        append_because(out, problem->inquiry, *cause);
+        g_string_append(out, ".\n");
+    }
+    append_besides(out, problem->inquiry, "   ");
+    append_conclusion(out, problem);
+    for (guint i = 0; i < problem->remedies->len; i++)
+        append_remedy(out, remedy_at(problem, i), (char)('a' + i));
+    if (problem->remedies->len > 0) {
+        g_autofree char *path = dup_mended_path(advice, problem);
+
+        g_string_append_printf(out, "\n   The trace with remedy a is %s\n", path);
+    }
+}
+
+void advice_append_words(GString *out, const Advice *advice)
+{
+    const Diagnosis *diagnosis = advice_get_diagnosis(advice);
+    guint count = advice->problems.count + advice->others->len;
+
+    g_string_append_printf(out, "%s, seed %" G_GUINT64_FORMAT ": ", diagnosis->trace->name, diagnosis->trace->seed);
+    if (count == 0)
+        g_string_append(out, "no framework waits long enough to need a remedy.\n");
+    else
+        g_string_append_printf(out, "%u problem%s\n", count, count == 1 ? "." : "s, the worst first.");
+    VEC_EACH (problem, advice->problems)
+        append_problem(out, advice, problem);
+    for (guint i = 0; i < MIN(advice->others->len, MOST_LISTED); i++) {
+        const FrameworkAccount *entry = advice->others->pdata[i];
+
+        g_string_append_printf(out, "%s%s (%s)",
+                               i ? ", " : "\nThese wait long too, and --framework gives advice for each: ",
+                               entry->entry_name, seconds_text(mean_wait_of(entry)).text);
+    }
+    if (advice->others->len > 0)
+        g_string_append(out, advice->others->len > MOST_LISTED ? " and more.\n" : ".\n");
+}
+
+static void put_texts(JsonWriter *object, const char *key, const char *const *texts)
+{
+    JsonWriter list = json_begin_array(object, key);
+
+    for (; *texts; texts++)
+        json_put_text(&list, NULL, *texts);
+    json_end(&list);
+}
+
+static void put_remedy(JsonWriter *list, const Remedy *remedy)
+{
+    static const char *const effects[] = {"none", "helps", "works", "cures"};
+    static const char *const efforts[] = {"operator", "framework_option", "framework_code", "machines"};
+    g_auto(Description) description = describe(remedy);
+    g_auto(GStrv) sets = remedy_dup_sets(remedy);
+    g_autofree char *how = g_strjoinv("; ", (char **)description.how->pdata);
+    JsonWriter object = json_begin_object(list, NULL);
+
+    json_put_text(&object, "what", description.what->str);
+    put_texts(&object, "set", (const char *const *)sets);
+    json_put_real(&object, "wait", remedy->outcome.after);
+    json_put_real(&object, "wait_before", remedy->outcome.before);
+    json_put_text(&object, "effect", effects[remedy->outcome.effect]);
+    json_put_integer(&object, "seeds", remedy->outcome.seeds);
+    json_put_flag(&object, "confirmed", remedy->is_confirmed);
+    json_put_text(&object, "effort", efforts[remedy_get_effort(remedy)]);
+    put_texts(&object, "who", (const char *const *)description.who->pdata);
+    json_put_text(&object, "how", how);
+
+    JsonWriter costs = json_begin_array(&object, "costs");
+    for (guint i = 0; i < remedy->costs->len; i++) {
+        const Cost *cost = &g_array_index(remedy->costs, Cost, i);
+        JsonWriter each = json_begin_object(&costs, NULL);
+
+        json_put_text(&each, "framework", cost->framework);
+        json_put_real(&each, "wait", cost->wait);
+        json_put_real(&each, "wait_before", cost->wait_before);
+        json_put_real(&each, "tasks_started", cost->started);
+        json_put_real(&each, "tasks_started_before", cost->started_before);
+        json_put_flag(&each, "severe", cost->is_severe);
+        json_end(&each);
+    }
+    json_end(&costs);
+    json_end(&object);
+}
+
+/* The entries that its main cause is laid to. */
+static void put_others(JsonWriter *object, const Advice *advice, const Problem *problem)
+{
+    Case known = {
+        .trace = advice_get_diagnosis(advice)->trace, .blame = &problem->inquiry->blame, .cause = main_cause(problem)};
+    g_autoptr(GPtrArray) others = case_dup_blamed_frameworks(&known);
+    JsonWriter list = json_begin_array(object, "others");
+
+    for (guint i = 0; cause_blames_others(known.cause) && i < others->len; i++)
+        json_put_text(&list, NULL, ((const FrameworkSpec *)others->pdata[i])->entry.entry_name);
+    json_end(&list);
+}
+
+static void put_problem(JsonWriter *list, const Advice *advice, const Problem *problem)
+{
+    JsonWriter object = json_begin_object(list, NULL);
+    g_autoptr(GString) because = g_string_new(NULL);
+    g_autofree char *mended = problem->remedies->len > 0 ? dup_mended_path(advice, problem) : NULL;
+
+    append_because(because, problem->inquiry, main_cause(problem));
+    json_put_text(&object, "framework", problem->entry->entry_name);
+    json_put_text(&object, "cause", cause_texts[main_cause(problem)].key);
+    json_put_text(&object, "because", because->str);
+    put_others(&object, advice, problem);
+    json_put_real(&object, "wait", mean_wait_of(problem->entry));
+    json_put_flag(&object, "too_small", find_shortfall(problem) != NULL);
+    json_put_integer(&object, "tried", problem->tried);
+    json_put_text(&object, "mended", mended);
+
+    JsonWriter remedies = json_begin_array(&object, "remedies");
+    for (guint i = 0; i < problem->remedies->len; i++)
+        put_remedy(&remedies, remedy_at(problem, i));
+    json_end(&remedies);
+    answer_put_causes(&object, problem->inquiry);
+    json_end(&object);
+}
+
+void advice_append_json(GString *out, const Advice *advice)
+{
+    JsonWriter object = json_start_object(out, JSON_INDENTED);
+
+    json_put_integer(&object, "format", 1);
+    json_put_flag(&object, "complete", runner_get_stop(advice->runner) == STOP_NONE);
+
+    JsonWriter list = json_begin_array(&object, "problems");
+    VEC_EACH (problem, advice->problems)
+        put_problem(&list, advice, problem);
+    json_end(&list);
+    list = json_begin_array(&object, "further_problems");
+    for (guint i = 0; i < advice->others->len; i++)
+        json_put_text(&list, NULL, ((const FrameworkAccount *)advice->others->pdata[i])->entry_name);
+    json_end(&list);
+    json_end_line(&object);
+}
+
+bool advice_write_files(const Advice *advice, GError **error)
+{
+    const Store *store = runner_get_store(advice->runner);
+    g_autoptr(GString) json = g_string_new(NULL);
+
+    VEC_EACH (problem, advice->problems) {
+        if (problem->remedies->len == 0)
+            continue;
+
+        g_autoptr(Trace) trace = variant_new_trace(remedy_at(problem, 0)->variant, 0, error);
+        g_autofree char *text = trace ? trace_dup_resolved(trace) : NULL;
+        g_autofree char *name = dup_mended_name((uint32_t)(problem - advice->problems.at));
+        if (!text || !store_write_file(store, name, text, error))
+            return false;
+    }
+    advice_append_json(json, advice);
+    return store_write_file(store, "advice.json", json->str, error);
+}
