@@ -1,8 +1,5 @@
 #include "base/json_writer.h"
 
-#include "base/number.h"
-#include "base/quote.h"
-
 #include <math.h>
 
 static void start_line(GString *out, unsigned depth)
@@ -12,8 +9,7 @@ static void start_line(GString *out, unsigned depth)
         g_string_append_c(out, ' ');
 }
 
-/* Writes what comes before a value. */
-static GString *lead(JsonWriter *writer, const char *key)
+GString *json_lead(JsonWriter *writer, const char *key)
 {
     GString *out = writer->out;
 
@@ -41,7 +37,7 @@ JsonWriter json_start_object(GString *out, JsonLayout layout)
 
 static JsonWriter begin(JsonWriter *parent, const char *key, bool is_array)
 {
-    GString *out = lead(parent, key);
+    GString *out = json_lead(parent, key);
 
     g_string_append_c(out, is_array ? '[' : '{');
     return (JsonWriter){out, (uint16_t)(parent->depth + 1), parent->layout, is_array, false};
@@ -72,22 +68,7 @@ void json_end_line(JsonWriter *writer)
 
 void json_put_written(JsonWriter *writer, const char *key, const char *json)
 {
-    g_string_append(lead(writer, key), json);
-}
-
-void json_put_text(JsonWriter *writer, const char *key, const char *text)
-{
-    if (text)
-        append_quoted(lead(writer, key), text);
-    else
-        json_put_written(writer, key, "null");
-}
-
-void json_put_fixed(JsonWriter *writer, const char *key, int64_t value, unsigned decimals)
-{
-    ShortText number;
-
-    g_string_append_len(lead(writer, key), number.text, number_write_fixed(number.text, value, decimals) - number.text);
+    g_string_append(json_lead(writer, key), json);
 }
 
 void json_put_real(JsonWriter *writer, const char *key, double value)

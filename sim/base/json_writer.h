@@ -8,13 +8,15 @@
  *     json_put_fixed(&line, "time", now, 9);
  *     json_end_line(&line);
  *
- * A @key is given within an object, and is NULL within an array. */
+ * A @key is given within an object, and is NULL within an array. One that is a literal must need no escapes. */
 #pragma once
 
-#include <glib.h>
+#include "base/number.h"
+#include "base/quote.h"
+#include "base/vec.h"
+
 #include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include <string.h>
 
 typedef enum {
     JSON_TIGHT,    /* one line, with no spaces */
@@ -41,13 +43,41 @@ void json_end(JsonWriter *writer);
 /* json_end(), and a newline. */
 void json_end_line(JsonWriter *writer);
 
+/* Writes what comes before a value, and returns where that goes. */
+GString *json_lead(JsonWriter *writer, const char *key);
+
+/* The same, with a few stores where it can: listings and the schedulers' protocol write millions of lines. */
+static ALWAYS_INLINE GString *json_lead_inline(JsonWriter *writer, const char *key)
+{
+    if (!key || !__builtin_constant_p(strlen(key)) || writer->layout != JSON_TIGHT)
+        return json_lead(writer, key);
+
+    char *next = string_reserve(writer->out, strlen(key) + strlen(",\"\":"));
+    *next = ',';
+    next += writer->has_values;
+    writer->has_values = true;
+    string_extend(writer->out, stpcpy(stpcpy(stpcpy(next, "\""), key), "\":"));
+    return writer->out;
+}
+
 /* NULL is null. Bytes that are not UTF-8 become U+FFFD. */
-void json_put_text(JsonWriter *writer, const char *key, const char *text);
+static ALWAYS_INLINE void json_put_text(JsonWriter *writer, const char *key, const char *text)
+{
+    if (text)
+        append_quoted(json_lead_inline(writer, key), text);
+    else
+        g_string_append(json_lead(writer, key), "null");
+}
 
 /* Exactly @value / 10^@decimals. */
-void json_put_fixed(JsonWriter *writer, const char *key, int64_t value, unsigned decimals);
+static ALWAYS_INLINE void json_put_fixed(JsonWriter *writer, const char *key, int64_t value, unsigned decimals)
+{
+    GString *out = json_lead_inline(writer, key);
 
-static inline void json_put_integer(JsonWriter *writer, const char *key, int64_t value)
+    string_extend(out, number_write_fixed(string_reserve(out, sizeof(ShortText)), value, decimals));
+}
+
+static ALWAYS_INLINE void json_put_integer(JsonWriter *writer, const char *key, int64_t value)
 {
     json_put_fixed(writer, key, value, 0);
 }

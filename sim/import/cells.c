@@ -37,13 +37,13 @@ static char mark_shown(const char *text)
 }
 
 static bool read_choice(const Table *table, const char *option, const char *text, const char *const *words,
-                        const char *marks, char *choice)
+                        const char *marks, const char *advice, char *choice)
 {
     int index = text ? words_find(words, text) : -1;
 
     if (index >= 0)
         *choice = marks[index];
-    return !text || index >= 0 || fail_input(table->error, "%s %s: write %s or %s", option, text, words[0], words[1]);
+    return !text || index >= 0 || fail_input(table->error, "%s %s: write %s", option, text, advice);
 }
 
 bool cells_settle_notation(Table *table, const char *decimal, const char *dates)
@@ -61,8 +61,9 @@ bool cells_settle_notation(Table *table, const char *decimal, const char *dates)
                 table->decimal_mark = mark_shown(text);
         }
     return read_choice(table, "--decimal", decimal, (const char *const[]){"point", "comma", NULL}, ".,",
-                       &table->decimal_mark) &&
-           read_choice(table, "--dates", dates, (const char *const[]){"dmy", "mdy", NULL}, "dm", &table->date_order);
+                       "point or comma", &table->decimal_mark) &&
+           read_choice(table, "--dates", dates, (const char *const[]){"dmy", "mdy", "ymd", NULL}, "dmy",
+                       "dmy, mdy or ymd", &table->date_order);
 }
 
 /* The length of a mark between thousands at @text, or 0. */

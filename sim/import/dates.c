@@ -43,6 +43,10 @@ static char order_of(char **parts)
         return 'm';
     if (strlen(parts[FIRST]) == 4)
         return 'y';
+    /* 24-03-01 is written both ways round. */
+    if (*parts[MARK] == '-' && strlen(parts[FIRST]) == 2 && strlen(parts[THIRD]) == 2 &&
+        g_ascii_isdigit(*parts[SECOND]) && value_of(parts[SECOND]) <= 12)
+        return 0;
     if (g_ascii_isalpha(*parts[SECOND]) || *parts[MARK] == '.' || value_of(parts[FIRST]) > 12)
         return 'd';
     return value_of(parts[SECOND]) > 12 ? 'm' : 0;
@@ -85,8 +89,8 @@ bool cell_read_date(const Table *table, Cell cell, SimTime *time)
         if (is_all_digits && order != 'y' && table->date_order)
             order = table->date_order;
         if (!order)
-            return table_fail(table, cell, "'%s' may have the day or the month first; add --dates dmy or --dates mdy",
-                              cell.text);
+            return table_fail(table, cell, "'%s' may have the day or the month first; add --dates dmy or --dates mdy%s",
+                              cell.text, strlen(parts[THIRD]) == 2 ? ", or --dates ymd if it is the year" : "");
     }
 
     g_autoptr(GDateTime) date = parts ? date_new(parts, order) : NULL;

@@ -88,6 +88,15 @@ static bool read_listed_gpus(const JobReader *reader, double nodes, double *gpus
     return true;
 }
 
+/* A bare number of MB that comes to 32 TB or more is far more likely to be of bytes. */
+static bool check_not_bytes(const Table *table, Cell cell, double megabytes)
+{
+    return megabytes < 1 << 25 || table->columns[MEM].factor > 0 ||
+           !g_ascii_isdigit(cell.text[strlen(cell.text) - 1]) ||
+           table_fail(table, cell, "'%s' is very large for MB; give the unit, as in --column mem=NAME:B or mem=NAME:MB",
+                      cell.text);
+}
+
 /* Slurm's ReqMem may end in n or c, for each node or cpu, or in ?. That letter goes into @each. */
 static bool read_memory(const JobReader *reader, double *memory, char *each)
 {
@@ -95,7 +104,8 @@ static bool read_memory(const JobReader *reader, double *memory, char *each)
     size_t length = strlen(cell.text);
 
     if (length < 2 || !g_ascii_isdigit(*cell.text) || !strchr("nc?", cell.text[length - 1]))
-        return table_read_amount(reader->table, reader->row, MEM, memory);
+        return table_read_amount(reader->table, reader->row, MEM, memory) &&
+               check_not_bytes(reader->table, cell, *memory);
 
     g_autofree char *size = g_strndup(cell.text, length - 1);
     *each = cell.text[length - 1];
@@ -103,7 +113,12 @@ static bool read_memory(const JobReader *reader, double *memory, char *each)
     return cell_read_amount(reader->table, cell, &reader->table->columns[MEM], memory);
 }
 
-static bool read_size(const JobReader *reader, TableJob *job, bool *lacks_cpus)
+/* What a row leaves out, though its table has a column for it. */
+typedef struct {
+    bool cpus, memory;
+} Lacks;
+
+static bool read_size(const JobReader *reader, TableJob *job, Lacks *lacks)
 {
     const Table *table = reader->table;
     double values[NODES + 1] = {0};
@@ -120,7 +135,9 @@ static bool read_size(const JobReader *reader, TableJob *job, bool *lacks_cpus)
         return false;
     if (values[CPUS] < 0 && !table_has(table, CPUS) && !table_has(table, TRES))
         values[CPUS] = MAX(values[NODES], 1);
-    *lacks_cpus = values[CPUS] < 0;
+    lacks->cpus = values[CPUS] < 0;
+    /* To Slurm, 0 is all that a node has. */
+    lacks->memory = table_has(table, MEM) && values[MEM] <= 0 && (memory < 0 || (memory == 0 && reader->is_from_sacct));
     if (values[MEM] <= 0)
         values[MEM] = memory * (each == 'c' ? MAX(values[CPUS], 1) : each == 'n' ? MAX(values[NODES], 1) : 1);
     if (values[GPU_MILLI] > 0 && table->columns[GPUS].index != table->columns[GPU_MILLI].index)
@@ -192,7 +209,7 @@ static bool read_job(JobReader *reader)
     TableJob job = {.file = reader->table->name, .line = table_cell(reader->table, reader->row, ID).line};
     const char *why = NULL;
     bool is_step = false;
-    bool lacks_cpus = false;
+    Lacks lacks = {0};
 
     if (!job_row_is_step(reader, &is_step))
         return false;
@@ -200,7 +217,7 @@ static bool read_job(JobReader *reader)
         workload_tally(reader->workload, "Skipped # step(s) of jobs, which the jobs' own rows cover", job.line);
         return true;
     }
-    if (!job_row_read_times(reader, &job, &why) || !read_size(reader, &job, &lacks_cpus) || !read_names(reader, &job))
+    if (!job_row_read_times(reader, &job, &why) || !read_size(reader, &job, &lacks) || !read_names(reader, &job))
         return false;
     if (!why && (job.tasks == 0 || memcmp(&job.size, &(Size){0}, sizeof(Size)) == 0))
         why = "Skipped # with no tasks or no resources";
@@ -210,7 +227,9 @@ static bool read_job(JobReader *reader)
     }
     if (merge_if_repeated(reader, &job))
         return true;
-    if (lacks_cpus)
+    if (lacks.memory)
+        workload_tally(reader->workload, "Assumed no memory for # row(s) with no size given", job.line);
+    if (lacks.cpus)
         workload_tally(reader->workload, "Assumed no cpus for # row(s) with none given", job.line);
     if (job.began_before)
         workload_tally(reader->workload, "Assumed the log's start for # job(s) that began before it", job.line);
@@ -252,23 +271,48 @@ static bool check_columns(const Table *table, Workload *workload)
     return true;
 }
 
-/* A spreadsheet's dates for the years 2000 to 2050, in days, would pass for seconds. */
-static bool check_not_days(const Table *table, const Tables *tables, uint32_t first)
+/* A spreadsheet's date of the years 2000 to 2050. */
+static bool may_be_day_number(SimTime time)
 {
-    int which = table_has(table, SUBMIT) ? SUBMIT : START;
+    return time >= 36526 * TIME_SECOND && time <= 55000 * TIME_SECOND;
+}
+
+static bool may_be_yyyymmdd(SimTime time)
+{
+    SimTime digits = time / TIME_SECOND;
+
+    return time % TIME_SECOND == 0 && digits >= 19900101 && digits <= 20501231 &&
+           g_date_valid_dmy((GDateDay)(digits % 100), (GDateMonth)(digits / 100 % 100), (GDateYear)(digits / 10000));
+}
+
+static bool are_all_submitted(const Tables *tables, uint32_t first, bool (*is_so)(SimTime))
+{
     bool has_times = false;
 
     for (uint32_t i = first; i < tables->jobs.count; i++)
         if (!tables->jobs.at[i].began_before) {
-            if (tables->jobs.at[i].submitted < 36526 * TIME_SECOND ||
-                tables->jobs.at[i].submitted > 55000 * TIME_SECOND)
-                return true;
+            if (!is_so(tables->jobs.at[i].submitted))
+                return false;
             has_times = true;
         }
-    return !has_times || table->columns[which].factor > 0 ||
+    return has_times;
+}
+
+/* Some dates would pass for seconds. */
+static bool check_not_dates(const Table *table, const Tables *tables, uint32_t first)
+{
+    int which = table_has(table, SUBMIT) ? SUBMIT : START;
+
+    if (table->columns[which].factor > 0)
+        return true;
+    if (are_all_submitted(tables, first, may_be_day_number))
+        return table_fail(table, table_cell(table, 1, which),
+                          "these times may be seconds, or a spreadsheet's dates in days; give each column of times its "
+                          "unit, as in --column submit=NAME:s or submit=NAME:d");
+    return !are_all_submitted(tables, first, may_be_yyyymmdd) ||
            table_fail(table, table_cell(table, 1, which),
-                      "these times may be seconds, or a spreadsheet's dates in days; give each column of times its "
-                      "unit, as in --column submit=NAME:s or submit=NAME:d");
+                      "these times may be seconds, or dates as YYYYMMDD; add --column submit=NAME:s, or write the "
+                      "dates like 2024-03-01");
 }
 
 bool job_table_read(const char *path, const ImportOptions *options, Tables *tables, Workload *workload, GError **error)
@@ -280,7 +324,7 @@ bool job_table_read(const char *path, const ImportOptions *options, Tables *tabl
 
     if (!table || !check_columns(table, workload) || !cells_settle_notation(table, options->decimal, options->dates))
         return false;
-    if (!read_jobs(&reader) || !check_not_days(table, tables, before) || !job_times_close(&reader))
+    if (!read_jobs(&reader) || !check_not_dates(table, tables, before) || !job_times_close(&reader))
         return false;
     for (uint32_t i = before; i < tables->jobs.count; i++)
         workload_keep(workload, work_of_job(&tables->jobs.at[i]));

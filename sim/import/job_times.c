@@ -132,6 +132,16 @@ static const char *cut_at_zero(TableJob *job)
     return NULL;
 }
 
+/* A column such as walltime may hold the time that was asked for. Times are seldom finer than a second. */
+static bool contradicts_span(const Times *times)
+{
+    if (times->duration == CELL_BLANK || times->start == CELL_BLANK || times->end == CELL_BLANK)
+        return false;
+
+    double span = time_seconds(times->end) - time_seconds(times->start);
+    return fabs(time_seconds(times->duration) - span) > 1 + span / 100;
+}
+
 static bool fail_too_long(const Table *table, Cell cell)
 {
     return table_fail(table, cell, "this job runs past the limit of %d years; check its start and end", MAX_YEARS);
@@ -154,6 +164,11 @@ bool job_row_read_times(JobReader *reader, TableJob *job, const char **why)
         return true;
     if (job->duration > TIME_LIMIT && !job->began_before)
         return fail_too_long(table, table_cell(table, reader->row, END));
+    if (contradicts_span(&times))
+        workload_tally(
+            reader->workload,
+            "Assumed the duration of # job(s) for which end less start is another (--column duration= takes that)",
+            job->line);
     if (!job->outlasts)
         reader->tables->last = MAX(reader->tables->last, time_add(job->started, job->duration));
     job->started = MAX(job->started, job->submitted);

@@ -83,6 +83,20 @@ static bool read_size(const Table *table, uint32_t row, Size *size)
     return true;
 }
 
+static void add_node(NodeReader *reader, uint32_t row, TableNode node)
+{
+    Tables *tables = reader->tables;
+    Cell memory = table_cell(reader->table, row, MEM);
+    guint first = GPOINTER_TO_UINT(g_hash_table_lookup(reader->seen, node.name));
+
+    if (table_has(reader->table, MEM) && cell_is_blank(memory))
+        workload_tally(reader->workload, "Assumed no memory for # row(s) with no size given", memory.line);
+    if (first > 0 && first <= tables->nodes.count)
+        workload_tally(reader->workload, "Assumed further nodes for # with the name of an earlier one but another size",
+                       memory.line);
+    *vec_add(tables->nodes) = node;
+}
+
 static bool read_node(NodeReader *reader, uint32_t row)
 {
     const Table *table = reader->table;
@@ -99,7 +113,7 @@ static bool read_node(NodeReader *reader, uint32_t row)
         *vec_add(reader->empty) = row;
         return true;
     }
-    node.model = *model ? model_name(reader->workload, model) : NULL;
+    node.model = cell_is_blank((Cell){.text = model}) ? NULL : model_name(reader->workload, model);
     node.count = count < 0 ? 1 : (uint32_t)count;
     if (node.count > 0 && slurm_is_host_list(table_cell(table, 0, NAME).text, name.text)) {
         if (!count_new_hosts(reader, name, count, &node))
@@ -111,7 +125,7 @@ static bool read_node(NodeReader *reader, uint32_t row)
         workload_tally(reader->workload, "Skipped # with a count of 0, or the name and size of an earlier one",
                        name.line);
     else
-        *vec_add(reader->tables->nodes) = node;
+        add_node(reader, row, node);
     return true;
 }
 

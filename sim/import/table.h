@@ -23,7 +23,7 @@ typedef struct {
     uint32_t width;
     VEC(Cell) cells; /* the header and then the rows, each @width long */
     GStringChunk *texts;
-    char decimal_mark, date_order; /* '.' or ','; 'd' or 'm' for what comes first; 0 if nothing tells */
+    char decimal_mark, date_order; /* '.' or ','; 'd', 'm' or 'y' for what comes first; 0 if nothing tells */
     GError **error;
 } Table;
 

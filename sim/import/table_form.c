@@ -35,6 +35,12 @@ static char *dup_letters(const char *text, size_t length)
     return g_string_free(letters, FALSE);
 }
 
+/* "CPU (s)" is a time, though its letters are those of "CPU(s)". */
+static bool ends_in_seconds(const char *header)
+{
+    return g_str_has_suffix(header, " (s)") || g_str_has_suffix(header, "[s]") || g_str_has_suffix(header, "_s");
+}
+
 int column_rank(const char *header, const Wanted *wanted, double *factor)
 {
     g_autofree char *letters = dup_letters(header, strlen(header));
@@ -42,6 +48,8 @@ int column_rank(const char *header, const Wanted *wanted, double *factor)
     bool may_have_letter = strpbrk(header, " _-([/") != NULL;
     int rank = 0;
 
+    if (wanted->content == HOLDS_CORES && ends_in_seconds(header))
+        return -1;
     for (const char *name = wanted->names; *name; name += strspn(name, " "), rank++) {
         size_t length = strcspn(name, " ");
 

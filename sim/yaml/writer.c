@@ -31,7 +31,9 @@ static void append_scalar(GString *out, const char *text, bool quoted, bool in_f
 
         if (letter == '"' || letter == '\\')
             g_string_append_c(out, '\\');
-        if (is_printable(letter))
+        if (letter < 0x80 && is_printable(letter))
+            g_string_append_c(out, *c);
+        else if (is_printable(letter))
             g_string_append_len(out, c, g_utf8_next_char(c) - c);
         else
             g_string_append_printf(out, letter > 0xffff ? "\\U%08X" : "\\u%04X", letter);

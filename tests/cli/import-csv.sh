@@ -48,3 +48,30 @@ has "and is named as skipped" "Skipped 1 row of totals" notes
 has "a row with no cpus is pointed out" "Assumed no cpus for 1 row" notes
 printf '%s\n' submit,duration submit,duration >twice.csv
 fails "a header and its repetition are no table" 2 "there are no rows" import csv twice.csv
+
+# told ROW...: what the import says of that table, and the trace.
+told() { printf '%s\n' "$@" | offersim import csv - 2>&1; }
+has "a duration that is not end less start is pointed out" "Assumed the duration of 1 job for which end less start is another" \
+    <(told submit,walltime,start,end 0,86400,10,110 0,101,10,110)
+lacks "but not if it is off by a second" "end less start" <(told submit,walltime,start,end 0,101,10,110)
+has "and can be left out" "duration: 100}" <(body --column duration= <<<$'submit,walltime,start,end\n0,86400,10,110')
+has "CPU seconds are no cpus" 'resources: "cpus:1",' <(told 'submit,duration,CPU (s)' 0,10,400)
+has "though CPU(s) are" 'resources: "cpus:400",' <(told 'submit,duration,CPU(s)' 0,10,400)
+fails "dates with no marks" 2 "<stdin>:2:1: these times may be seconds, or dates as YYYYMMDD" import csv - <<<$'submit,duration\n20240301,5\n20240302,5'
+has "are seconds if one is no date" "{at: 31," <(told submit,duration 20240301,5 20240332,5)
+short=$'submit,duration\n24-03-01 10:00,5\n24-03-02 10:00,5'
+fails "a short date may begin with its year" 2 "or --dates ymd" import csv - <<<"$short"
+has "as an option can say" "{at: 86400," <(body --dates ymd <<<"$short")
+has "or with its day" "{at: 31536000," <(body --dates dmy <<<"$short")
+bytes=$'submit,duration,memory\n0,10,536870912'
+fails "bytes are not taken for MB" 2 "<stdin>:2:6: '536870912' is very large for MB" import csv - <<<"$bytes"
+has "and are read once they have their unit" 'mem:512"' <(body --column mem=memory:B <<<"$bytes")
+has "a large size with a unit is read" 'mem:67108864"' <(told submit,duration,memory 0,10,64T)
+has "a job with no memory is pointed out" "Assumed no memory for 1 row with no size given; the first is on line 4." \
+    <(told submit,duration,mem 0,10,5 0,10,0 0,10,)
+has "as is Slurm's 0, which is a whole node's" "Assumed no memory for 1 row" <(told 'JobID|Submit|Elapsed|ReqMem' '1|0|00:00:10|0n')
+printf '%s\n' name,cpus,mem,model a,16,,N/A b,16,9000,T4 b,8,9000,T4 >odd-nodes.csv
+offersim import csv jobs.csv --agents odd-nodes.csv -o odd.yaml 2>notes
+has "so is a node with no memory" "Assumed no memory for 1 row with no size given; the first is on line 2." notes
+has "and a name with two sizes" "Assumed further nodes for 1 with the name of an earlier one but another size; the first is on line 4." notes
+has "N/A is no model" 'resources: "cpus:16"}' odd.yaml

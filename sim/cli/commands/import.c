@@ -161,7 +161,7 @@ static bool run(const CommandHelp *help, char **arguments, GError **error)
         MAPPINGS("column", import.columns, "csv: the column of the jobs that holds KEY"),
         MAPPINGS("agent-column", import.agent_columns, "csv: the same for the nodes"),
         TEXT("decimal", import.decimal, "csv: the decimal mark, if the table does not show it", "point|comma"),
-        TEXT("dates", import.dates, "csv: the order in 01/02/2024, if the table does not show it", "dmy|mdy"),
+        TEXT("dates", import.dates, "csv: the order in 01/02/2024, if the table does not show it", "dmy|mdy|ymd"),
         {0},
     };
     g_auto(GStrv) operands = command_parse(help, arguments, entries, 2, G_MAXUINT, error);
