@@ -16,6 +16,10 @@ typedef struct {
     SimTime sent;
 } PostedCall;
 
+/* Invariants:
+ * - The mailbox's calls and rows of declines are @calls, in order; the agents of those rows are @per_agent.
+ * - @letters is the sum of the mailbox's counts, and @pass_is_queued says whether one of them is a pass.
+ * - No letter is opened before @busy_until, or while a pass is running. */
 struct Actor {
     const AllocatorConfig *config;
     Allocator *allocator;
@@ -33,6 +37,9 @@ struct Actor {
     bool pass_is_queued, pass_is_periodic, is_paused;
     const PassResult *running_pass;
     SimTime pass_length;
+
+    bool takes_short_cuts;
+    int64_t idle_passes; /* where there are none: how many of the next passes would have been skipped */
 };
 
 void actor_set_tick(Actor *actor)
@@ -50,6 +57,7 @@ Actor *actor_new(const AllocatorConfig *config, ResourcePool *pool, Random rando
     actor->log = log;
     actor->call_cost = cost_scaled(&config->cost, config->cost.call);
     actor->expiry_cost = cost_scaled(&config->cost, config->cost.expiry);
+    actor->takes_short_cuts = !pool->test.no_short_cuts;
     actor->now = now;
     actor_set_tick(actor);
     return actor;
@@ -150,17 +158,8 @@ bool actor_handle_now(Actor *actor, const Call *call)
 
 static void log_calls(Actor *actor, const PostedCall *posted, AgentResourcesList per_agent)
 {
-    const Call *call = &posted->call;
-
-    if (!actor->log)
-        return;
-
-    Event *event = event_log_row(actor->log, EVENT_CALL, call->framework, call->role, per_agent);
-    event->detail = (uint8_t)call->type;
-    event->job = call->conversion;
-    event->count = actor->letters + per_agent.count - 1;
-    event->length = call->refuse; /* or whatever the call has in that place */
-    event->sent = posted->sent;
+    if (actor->log)
+        event_log_calls(actor->log, &posted->call, per_agent, posted->sent, actor->letters);
 }
 
 static void handle_declines(Actor *actor, uint32_t count, bool are_last)
@@ -213,7 +212,8 @@ static void begin_pass(Actor *actor)
     const Resources *headroom = headroom_to_log(actor);
 
     actor->pass_is_queued = false;
-    actor->running_pass = allocator_begin_pass(actor->allocator, actor->now);
+    actor->running_pass = allocator_begin_pass(actor->allocator, actor->now, actor->idle_passes > 0);
+    actor->idle_passes -= actor->idle_passes > 0;
     actor->pass_length = cost_of_pass(&actor->config->cost, &actor->running_pass->work);
     actor->busy_until = actor->now + actor->pass_length;
     allocator_price_pass(actor->allocator, actor->pass_length);
@@ -284,6 +284,10 @@ static bool skip_idle_passes(Actor *actor, SimTime horizon)
         return false;
 
     int64_t count = (last_end - actor->now - length) / period + 1;
+    if (!actor->takes_short_cuts) {
+        actor->idle_passes = count;
+        return false;
+    }
     allocator_skip_passes(actor->allocator, count, length);
     log_passes(actor, count, length, headroom_to_log(actor));
     set_clock(actor, actor->now + (count - 1) * period + length);
@@ -293,7 +297,7 @@ static bool skip_idle_passes(Actor *actor, SimTime horizon)
 
 static void fire_tick(Actor *actor, SimTime horizon)
 {
-    if (skip_idle_passes(actor, horizon))
+    if (actor->idle_passes == 0 && skip_idle_passes(actor, horizon))
         return;
     actor->tick_due = TIME_FOREVER;
     send_letters(actor, LETTER_TICK, 1);

@@ -1,14 +1,11 @@
-/* Agents coming, changing and going. */
+/* What the core keeps of each agent itself: what is free there, and whether passes cover it and find it awake. */
 #pragma once
 
 #include "allocator/ledger.h"
 
-void agents_add(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total);
-void agents_update(Allocator *allocator, AgentId id, const AgentInfo *info, const Resources *total);
-void agents_remove(Allocator *allocator, AgentId id);
+/* Makes room for the agents up to @id. */
+void agents_cover(Allocator *allocator, AgentId id);
 void agents_set_active(Allocator *allocator, AgentId id, bool active);
-void agents_set_total(Allocator *allocator, AgentId id, const Resources *total);
-void agents_refresh_free(Allocator *allocator, AgentId id);
 void agents_request_pass(Allocator *allocator, AgentId id);
 
 /* Whether a pass with a number above @pass has covered it. */
@@ -31,11 +28,6 @@ static ALWAYS_INLINE void agent_set_free(Allocator *allocator, Agent *agent, Par
         ledger_count_free(allocator, free, 1);
     }
     agent->free = free;
-}
-
-static inline void agent_take_free(Allocator *allocator, Agent *agent, const Resources *taken)
-{
-    agent_set_free(allocator, agent, parts_subtract(allocator->pool, agent->free, taken));
 }
 
 static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId id)

@@ -3,47 +3,13 @@
  * It has no clock and starts nothing by itself. The actor (actor.h) feeds it calls, expiries and passes in order. */
 #pragma once
 
+#include "allocator/pass_result.h"
 #include "base/random.h"
 #include "events/call.h"
 #include "events/log.h"
 #include "rules/config.h"
 
 typedef struct Allocator Allocator;
-
-typedef struct {
-    FrameworkId framework;
-    AgentId agent;
-    const RolePath *role;
-    const Resources *resources;
-} Grant;
-
-typedef struct {
-    FrameworkId framework;
-    AgentId agent;
-} InverseOffer;
-
-/* The work that the real allocator does in a pass, however much of it the core skips. */
-typedef struct {
-    uint64_t agents;      /* covered */
-    uint64_t open_agents; /* covered, with something free */
-    uint64_t filters;     /* on open agents */
-    uint64_t roles;
-    uint64_t clients; /* pairs of framework and role that are active and not suppressed */
-    uint64_t offers;
-} PassWork;
-
-typedef struct {
-    VEC(Grant) grants; /* one for each framework, role and agent, in the order they were made */
-    VEC(InverseOffer) inverse_offers;
-    PassWork work;
-    bool was_full;
-} PassResult;
-
-/* Names one filter, which may be gone by the time that it expires. */
-typedef struct {
-    AgentId agent;
-    uint32_t group;
-} FilterTicket;
 
 /* Borrows its arguments. @log, for the events of filters, may be NULL. */
 Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Random random, EventLog *log);
@@ -57,11 +23,12 @@ bool allocator_handle(Allocator *allocator, const Call *call, SimTime now);
 void allocator_decline(Allocator *allocator, const Call *call, AgentResourcesList per_agent, SimTime now);
 
 /* Passes: request one (some calls do so), begin it, and say at once how long its work takes. Nothing may be handled
- * until that time is up. The result is valid until the next pass begins. */
+ * until that time is up. The result is valid until the next pass begins. A pass that @is_idle is one that
+ * allocator_skip_passes() could stand in for; it is made only where there are no short cuts. */
 void allocator_request_full_pass(Allocator *allocator);
 bool allocator_wants_pass(const Allocator *allocator);
 void allocator_drop_requests(Allocator *allocator);
-const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now);
+const PassResult *allocator_begin_pass(Allocator *allocator, SimTime now, bool is_idle);
 void allocator_price_pass(Allocator *allocator, SimTime length);
 
 /* The unreserved, non-revocable scalars that nobody holds. */
@@ -88,7 +55,7 @@ void allocator_handle_expiries(Allocator *allocator, uint32_t count);
 
 /* Declines all that is on offer, launches the call's resources from every offer that has them, or finishes all that is
  * used. None of these asks for a pass. */
-void allocator_handle_everywhere(Allocator *allocator, const Call *call, SimTime now);
+void allocator_handle_for_all_holdings(Allocator *allocator, const Call *call, SimTime now);
 
 typedef struct {
     const Resources *offered, *used;

@@ -1,33 +1,45 @@
-/* The core's state, shared by the files that make it up. Nothing outside sim/allocator includes this. */
+/* The core's state, shared by the files that make it up. Only they and their tests include this.
+ *
+ * The facts are the agents' totals, the holdings, the filters, and what calls have set. The rest is cached, and the
+ * invariants say from what. They hold between calls and passes, which is when check_caches() tests them. */
 #pragma once
 
-#include "allocator/allocator.h"
 #include "allocator/expiry.h"
 #include "allocator/lottery.h"
 #include "allocator/order.h"
-#include "allocator/policy.h"
+#include "allocator/pass_result.h"
+#include "allocator/plugins.h"
+#include "events/log.h"
 #include "rules/access.h"
 #include "rules/quota.h"
 
+typedef struct Allocator Allocator;
+
 /* Roles and frameworks form one tree. Under a role stand its sub-roles and its "own" node, whose path is ROLE/. and
- * under which stand its clients. A client is one framework under one role. */
-typedef enum { NODE_ROLE, NODE_OWN, NODE_CLIENT } NodeType;
+ * under which stand its subscriptions. A subscription is one framework in one role. */
+typedef enum { NODE_ROLE, NODE_OWN, NODE_SUBSCRIPTION } NodeType;
 
 typedef struct Node Node;
 typedef struct Role Role;
 
+/* Invariants:
+ * - @members are the tracked children, with rising name ranks; @order has the listed ones, sorted by rank.
+ * - A role or own node is tracked if it has members, and listed if its order is not empty.
+ * - The rank of a listed node with a listed sibling is current, unless the node or all nodes are marked stale.
+ * - A stale node is on the allocator's list of those, and counts in its parent's @stale_children.
+ * - @held is the sum of what the subscriptions below are charged for, by the rule for reserved resources. */
 struct Node {
     Rank rank; /* as it was when the node was last placed */
     uint8_t type;
     bool tracked; /* among its parent's members */
-    bool listed;  /* in its parent's order: it is, or has below it, a client that may be offered to */
+    bool listed;  /* in its parent's order: it is, or has below it, a subscription that may be offered to */
     bool stale;   /* its rank awaits tree_mend() */
     bool unmet;   /* during a pass: a role that is short of its guarantee */
     Node *parent;
     Role *role;
-    Node *fork; /* the first node from this one down that has not just one child in its order: perhaps a client */
+    Node *fork; /* the first node from this one down that has not just one child in its order: perhaps a subscription */
     Order order;
-    uint64_t count;
+    uint64_t count; /* of grants, since it was last tracked */
     double weight;
     uint32_t stale_children;
     VEC(Node *) members; /* by name */
@@ -37,6 +49,10 @@ struct Node {
 
 typedef struct Framework Framework;
 
+/* Invariants:
+ * - It is tracked if it is subscribed or holds something, and listed if it is subscribed, not suppressed, and its
+ *   framework is active.
+ * - @holding_count counts its holdings and the last grants that are its own; @filter_count counts its filters. */
 typedef struct {
     Node node;
     const RolePath *path; /* of its role */
@@ -49,35 +65,40 @@ typedef struct {
     bool subscribed, suppressed;
     uint32_t holding_count, filter_count;
     Quantities charged_reserved; /* for ACCOUNT_INCONSISTENT */
-} Client;
+} SubscriptionNode;
 
+/* Roles are never freed, and only top-level ones have quota. Unless it is stale, @deck has the listed subscriptions of
+ * @own, in the order that the last shuffle left. */
 struct Role {
     Node node, own;
     const RolePath *path;
     Role *top;
-    const Quota *quota;          /* or NULL */
-    Quantities reserved;         /* for this very role */
-    Quantities reserved_in_tree; /* of a top-level role, as are the next two */
-    Quantities held_apart;       /* the reserved and revocable part of what its node is charged for */
-    Quantities consumed;         /* during a pass */
-    VEC(Client *) deck;          /* for the random sorter */
+    const Quota *quota;           /* or NULL */
+    Quantities reserved;          /* for this very role */
+    Quantities reserved_in_tree;  /* of a top-level role, as are the next two */
+    Quantities held_apart;        /* the reserved and revocable part of what its node is charged for */
+    Quantities consumed;          /* during a pass */
+    VEC(SubscriptionNode *) deck; /* for the random sorter */
     bool deck_is_stale;
 };
 
+/* It owns its subscriptions, and has at most one for a role. */
 struct Framework {
     const FrameworkInfo *info;
     bool active;
-    VEC(Client *) clients; /* for every role that it ever had: filters outlive tracking */
+    VEC(SubscriptionNode *) subscriptions; /* for every role that it ever had: filters outlive tracking */
 };
 
+/* An agent has at most one for a subscription, and none in which both sets are empty. */
 typedef struct {
-    Client *client;
+    SubscriptionNode *subscription;
     const Resources *offered, *used;
 } Holding;
 
+/* Each has one timer, which names its agent and its group, and which may outlive it. */
 typedef struct {
     const Resources *resources;
-    uint32_t client;
+    uint32_t subscription; /* its index */
     uint32_t group : 31;
     bool lapsed_unseen : 1; /* on the wall clock: the first pass after it was set found it lapsed */
 } Filter;
@@ -86,10 +107,10 @@ typedef struct {
 typedef struct {
     SimTime length, deadline; /* only CLOCK_ON_WALL goes by the deadline */
     uint32_t set_after_pass;
-    uint32_t tickets; /* that name it; with the last, the group is given up */
+    uint32_t timers; /* that name it; with the last, the group is given up */
 } FilterGroup;
 
-/* One client's filters on the agent that has the turn. */
+/* One subscription's filters on the agent that has the turn. */
 typedef struct {
     uint64_t turn;
     uint32_t first;
@@ -101,18 +122,23 @@ typedef struct {
     SimTime filtered_until;
 } InverseState;
 
+/* It is on the allocator's list as long as its agent points to it, and has at most one state for a framework. */
 typedef struct {
     AgentId agent;
     VEC(InverseState) frameworks;
 } Maintenance;
 
-/* All of an agent that an offer, its decline and the filter's expiry touch, in one cache line. */
+/* All of an agent that an offer, its decline and the filter's expiry touch, in one cache line. Invariants:
+ * - @free is its total less its holdings and its last grant, as far as it has those; if not, it is @overcommitted.
+ * - One that is not there is not active, and has no resources, holdings or filters.
+ * - If it is active and not @awake, no subscription may be offered anything here, unless @all_awake is set.
+ * - @listed_awake and @candidate say whether it is on those lists, once. One that is awake is on the first. */
 typedef struct {
     alignas(CACHE_LINE) Parts free; /* apart, since their sums would be sets of this agent alone */
 
     /* Most grants come back whole before anything else happens here. So the last one joins the holdings only when they
      * are asked for. */
-    Client *last_client; /* NULL if it has joined them, or has come back */
+    SubscriptionNode *last_subscription; /* NULL if it has joined them, or has come back */
     const Resources *last_grant;
     uint32_t last_grant_index;
 
@@ -141,15 +167,37 @@ typedef struct {
 
 typedef VEC(AgentId) AgentList;
 
+/* The roles whose own node is listed, numbered as the lottery's entries. Between turns nothing is drawn. */
+typedef struct {
+    Lottery lottery;
+    VEC(Role *) roles;
+} RoleLottery;
+
+typedef struct {
+    const Plugin *plugin;
+    PluginContext context;
+} PluginUse;
+
+/* Invariants, beyond those of its parts:
+ * - @agents and @details have one entry for each agent id so far, and @subscriptions and @chains one for each index.
+ * - The ledger's sums, @full_work and @own_minimums are those of the agents, holdings, filters and tree.
+ * - @by_name, @share_base and @role_lottery are current unless marked stale.
+ * - A group's timers are those in @expiries that name it. The groups with none are the spare ones. */
 struct Allocator {
     const AllocatorConfig *config;
     ResourcePool *pool;
     EventLog *log;
     Random random;
-    void *policy_state;
+    const Mechanism *mechanism;
+    bool takes_short_cuts; /* false only in tests */
+    bool has_own_keys;     /* a sorter has */
+
+    /* hooks.c */
+    PluginUse uses[PLUGIN_SLOTS], mechanism_use;
+    VEC(const PluginUse *) watchers; /* those that have on_call() */
 
     /* agents.c */
-    VEC(Agent) agents; /* aligned, so only agents_add() may grow it */
+    VEC(Agent) agents; /* aligned, so only agents_cover() may grow it */
     VEC(AgentDetails) details;
     AgentList awake, candidates, by_name;
     bool all_awake, by_name_is_stale;
@@ -158,10 +206,10 @@ struct Allocator {
     /* holdings.c */
     VEC(uint32_t) earlier_grants; /* by index: the grant before it on its agent, if this pass has made one */
 
-    /* frameworks.c */
+    /* framework_calls.c and subscriptions.c */
     VEC(Framework *) frameworks;
-    VEC(Client *) clients;
-    uint32_t own_minimums; /* listed clients that have one */
+    VEC(SubscriptionNode *) subscriptions; /* by index; those of a framework that has left are freed */
+    uint32_t own_minimums;                 /* listed subscriptions that have one */
 
     /* tree.c */
     Node root;         /* it is charged for all that is held */
@@ -192,22 +240,24 @@ struct Allocator {
     VEC(Maintenance *) maintenances;
 
     /* pass.c */
-    bool wants_full_pass;
+    bool wants_full_pass, pass_is_idle;
     SimTime idle_until;
     uint32_t pass, last_full_pass; /* numbers, which a row of idle passes advances by one */
     SimTime pass_start, last_full_length;
-    AgentList visits;
     PassResult result;
+
+    /* offer_cycle.c */
+    AgentList visits;
+    uint32_t awake_visits; /* the rest are there only where there are no short cuts */
 
     /* turn.c */
     uint64_t turn;
-    VEC(FilterChain) chains; /* by client */
+    VEC(FilterChain) chains; /* by subscription */
     VEC(uint32_t) next_filter;
     uint32_t passed_roles; /* in this stage: see count_passed_roles() */
 
     /* shuffles.c */
-    Lottery lottery;
-    VEC(Role *) lottery_roles;
+    RoleLottery role_lottery;
 };
 
 static inline Node *node_of(Rank *rank)
@@ -225,14 +275,7 @@ static inline AgentDetails *details_of(const Allocator *allocator, AgentId id)
     return &allocator->details.at[id];
 }
 
-/* A decline reaches the policy through filter_length() instead. */
-static inline void allocator_show_policy(const Allocator *allocator, const Call *call, SimTime now)
+static inline const PluginContext *context_of(const Allocator *allocator, PluginSlot slot)
 {
-    const FilterPolicy *policy = allocator->config->policy;
-
-    if (policy->on_call && call->type != CALL_DECLINE)
-        policy->on_call(allocator->policy_state, call, now);
+    return &allocator->uses[slot].context;
 }
-
-/* allocator.c: a decline, launch or finish, or what is used on a new agent */
-void allocator_handle_at_place(Allocator *allocator, Client *client, const Call *call, SimTime now);

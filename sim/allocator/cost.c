@@ -14,11 +14,11 @@ const CostModel cost_of_mesos = {
 
 SimTime cost_of_pass(const CostModel *cost, const PassWork *work)
 {
-    double clients_per_role = work->roles ? (double)work->clients / (double)work->roles : 0;
+    double subscriptions_per_role = work->roles ? (double)work->subscriptions / (double)work->roles : 0;
     double per_agent = (double)cost->agent + (double)cost->agent_role * (double)work->roles;
 
     return time_round(cost->scale *
                       ((double)cost->pass + per_agent * (double)work->agents +
-                       (double)cost->agent_framework * clients_per_role * (double)work->open_agents +
+                       (double)cost->agent_framework * subscriptions_per_role * (double)work->open_agents +
                        (double)cost->filter * (double)work->filters + (double)cost->offer * (double)work->offers));
 }

@@ -1,7 +1,8 @@
 /* What the allocator's work costs in simulated time (docs/allocator.md). */
 #pragma once
 
-#include "allocator/allocator.h"
+#include "allocator/pass_result.h"
+#include "rules/config.h"
 
 /* Measured on Apache Mesos. */
 extern const CostModel cost_of_mesos;

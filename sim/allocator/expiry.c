@@ -5,7 +5,7 @@ static void lane_free(void *object)
     Lane *lane = object;
 
     fifo_free(lane->runs);
-    fifo_free(lane->tickets);
+    fifo_free(lane->timers);
     g_free(lane);
 }
 
@@ -20,6 +20,15 @@ void expiry_queue_clear(ExpiryQueue *queue)
     vec_free(queue->heads);
     vec_free(queue->unstarted);
     fifo_free(queue->fired);
+}
+
+uint64_t expiry_queue_count(const ExpiryQueue *queue)
+{
+    uint64_t count = (uint64_t)queue->unstarted.count + queue->fired.count;
+
+    VEC_EACH (head, queue->heads)
+        count += ((const Lane *)head->item)->timers.count;
+    return count;
 }
 
 static Lane *switch_lane(ExpiryQueue *queue, SimTime length)
@@ -52,8 +61,8 @@ uint32_t expiry_queue_fire(ExpiryQueue *queue)
     Lane *lane = queue->heads.at[0].item;
     uint32_t count = fifo_first(lane->runs)->count;
 
-    memcpy(fifo_extend(queue->fired, count), fifo_first(lane->tickets), count * sizeof(FilterTicket));
-    fifo_drop(lane->tickets, count);
+    memcpy(fifo_extend(queue->fired, count), fifo_first(lane->timers), count * sizeof(FilterTimer));
+    fifo_drop(lane->timers, count);
     fifo_drop_first(lane->runs);
     queue->open_run = NULL;
     if (lane->runs.count > 0) {

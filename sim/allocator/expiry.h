@@ -2,9 +2,15 @@
  * only the queues' heads are in a heap. */
 #pragma once
 
-#include "allocator/allocator.h"
 #include "base/fifo.h"
 #include "base/heap.h"
+#include "base/ids.h"
+
+/* Names one filter, which may be gone by the time that it expires. */
+typedef struct {
+    AgentId agent;
+    uint32_t group;
+} FilterTimer;
 
 /* Timers that were set back to back at one instant. */
 typedef struct {
@@ -13,12 +19,14 @@ typedef struct {
     uint32_t count;
 } TimerRun;
 
+/* The timers of one length. Its runs are in the order in which they are due, and their counts add up to its timers. */
 typedef struct {
     SimTime length;
     FIFO(TimerRun) runs;
-    FIFO(FilterTicket) tickets;
+    FIFO(FilterTimer) timers;
 } Lane;
 
+/* Each timer is in one place: unstarted, in a lane, or fired. @heads has the first run of each lane that has one. */
 typedef struct {
     GHashTable *lanes; /* by length; only those that have timers, and @last_lane */
     Lane *last_lane;
@@ -26,25 +34,29 @@ typedef struct {
     SimTime opened_at;
     Heap heads;
     uint64_t next_order;
-    FIFO(FilterTicket) fired; /* and not yet handled */
-    SimTime stood_still;      /* how far the timers' clock is behind */
-    VEC(FilterTicket) unstarted;
+    FIFO(FilterTimer) fired; /* and not yet handled */
+    SimTime stood_still;     /* how far the timers' clock is behind */
+    VEC(FilterTimer) unstarted;
 } ExpiryQueue;
 
 void expiry_queue_init(ExpiryQueue *queue);
 void expiry_queue_clear(ExpiryQueue *queue);
+
+/* Of all its timers. */
+uint64_t expiry_queue_count(const ExpiryQueue *queue);
+
 /* Fires the run of timers that is due first. Returns their number. */
 uint32_t expiry_queue_fire(ExpiryQueue *queue);
 
 void expiry_queue_open_run(ExpiryQueue *queue, SimTime now, SimTime length);
 
-/* Starts @count timers, and returns their tickets for the caller to fill in. */
-static inline FilterTicket *expiry_queue_start(ExpiryQueue *queue, uint32_t count, SimTime now, SimTime length)
+/* Starts @count timers, and returns them for the caller to fill in. */
+static inline FilterTimer *expiry_queue_start(ExpiryQueue *queue, uint32_t count, SimTime now, SimTime length)
 {
     if (!queue->open_run || queue->last_lane->length != length || queue->opened_at != now)
         expiry_queue_open_run(queue, now, length);
     queue->open_run->count += count;
-    return fifo_extend(queue->last_lane->tickets, count);
+    return fifo_extend(queue->last_lane->timers, count);
 }
 
 /* For any timer that is set now. */

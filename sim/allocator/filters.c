@@ -3,12 +3,12 @@
 #include "allocator/agents.h"
 
 /* Logs a row of changes that have been made. Until all such rows are logged, the filters are in flux. */
-static inline void log_row(EventLog *log, EventType type, const Client *client, AgentResourcesList per_agent,
-                           SimTime length, Reason reason)
+static inline void log_row(EventLog *log, EventType type, const SubscriptionNode *subscription,
+                           AgentResourcesList per_agent, SimTime length, Reason reason)
 {
     log->filters_in_flux = true;
 
-    Event *event = event_log_row(log, type, client->framework_id, client->path, per_agent);
+    Event *event = event_log_row(log, type, subscription->framework_id, subscription->path, per_agent);
     event->reason = (uint8_t)reason;
     event->length = length;
 }
@@ -36,82 +36,80 @@ static inline uint32_t group_for(Allocator *allocator, SimTime length, SimTime n
     return is_alike ? allocator->open_group : open_group(allocator, length, now);
 }
 
-static inline void spend_ticket(Allocator *allocator, FilterTicket ticket)
+static inline void spend_timer(Allocator *allocator, FilterTimer timer)
 {
-    if (--allocator->groups.at[ticket.group].tickets == 0)
-        *vec_add(allocator->spare_groups) = ticket.group;
+    if (--allocator->groups.at[timer.group].timers == 0)
+        *vec_add(allocator->spare_groups) = timer.group;
 }
 
-static ALWAYS_INLINE void set_filters(Allocator *allocator, Client *client, AgentResourcesList per_agent,
-                                      bool are_first, SimTime length, SimTime now)
+static ALWAYS_INLINE void set_filters(Allocator *allocator, SubscriptionNode *subscription,
+                                      AgentResourcesList per_agent, bool are_first, SimTime length, SimTime now)
 {
     if (length <= 0)
         return;
 
     Agent *const agents = allocator->agents.at;
-    const uint32_t index = client->index;
+    const uint32_t index = subscription->index;
     uint32_t group = group_for(allocator, length, now);
     uint64_t on_open_agents = 0;
-    FilterTicket *ticket = allocator->config->policy->clock == CLOCK_BETWEEN_PASSES
-                               ? vec_extend(allocator->expiries.unstarted, per_agent.count)
-                               : expiry_queue_start(&allocator->expiries, per_agent.count, now, length);
+    FilterTimer *timer = allocator->config->filter_policy->clock == CLOCK_BETWEEN_PASSES
+                             ? vec_extend(allocator->expiries.unstarted, per_agent.count)
+                             : expiry_queue_start(&allocator->expiries, per_agent.count, now, length);
 
-    allocator->groups.at[group].tickets += per_agent.count;
-    PER_AGENT_EACH(on_agent, per_agent)
-    {
+    allocator->groups.at[group].timers += per_agent.count;
+    PER_AGENT_EACH (on_agent, per_agent) {
         Agent *agent = &agents[on_agent->agent];
 
         if (G_UNLIKELY(!are_first && agent->filters.count > 0 && vec_last(agent->filters).group == group)) {
             uint32_t left = (uint32_t)(on_agent_end - on_agent);
 
-            allocator->groups.at[group].tickets -= left;
+            allocator->groups.at[group].timers -= left;
             group = open_group(allocator, length, now);
-            allocator->groups.at[group].tickets = left;
+            allocator->groups.at[group].timers = left;
         }
         *vec_add(agent->filters) = (Filter){on_agent->resources, index, group & INT32_MAX, false};
-        *ticket++ = (FilterTicket){on_agent->agent, group};
+        *timer++ = (FilterTimer){on_agent->agent, group};
         on_open_agents += agent->is_open;
     }
     allocator->full_work.filters += on_open_agents;
-    client->filter_count += per_agent.count;
+    subscription->filter_count += per_agent.count;
     if (allocator->log) {
-        log_row(allocator->log, EVENT_FILTER_SET, client, per_agent, length, REASON_NONE);
+        log_row(allocator->log, EVENT_FILTER_SET, subscription, per_agent, length, REASON_NONE);
         allocator->log->filters_in_flux = false;
     }
 }
 
 /* With @are_first, no filter has been set on these agents since the last pass. @refuse is within its bounds. */
-void filters_add(Allocator *allocator, Client *client, AgentResourcesList per_agent, bool are_first, SimTime refuse,
-                 SimTime now)
+void filters_add(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent, bool are_first,
+                 SimTime refuse, SimTime now)
 {
-    const FilterPolicy *policy = allocator->config->policy;
-    Decline decline = {now, client->framework_id, client->path, NO_ID, NULL, refuse};
+    const FilterPolicy *policy = allocator->config->filter_policy;
+    Decline decline = {now, subscription->framework_id, subscription->path, NO_ID, NULL, refuse};
     uint32_t first = 0; /* of the last ones that have one length */
-    SimTime length = refuse;
+    const PluginContext *context = context_of(allocator, SLOT_FILTER_POLICY);
+    SimTime length = mesos_filter_length(context, &decline);
 
-    for (uint32_t i = 0; policy->filter_length && i < (policy->goes_by_refuse ? 1 : per_agent.count); i++) {
+    for (uint32_t i = 0; policy->filter_length && i < per_agent.count; i++) {
         decline.agent = per_agent.at[i].agent;
         decline.resources = per_agent.at[i].resources;
 
-        SimTime answer = policy->filter_length(allocator->policy_state, allocator->config, &decline);
+        SimTime answer = policy->filter_length(context, &decline);
         if (i > 0 && answer != length) {
-            set_filters(allocator, client, (AgentResourcesList){per_agent.at + first, i - first}, are_first, length,
-                        now);
+            set_filters(allocator, subscription, (AgentResourcesList){per_agent.at + first, i - first}, are_first,
+                        length, now);
             first = i;
         }
         length = answer;
     }
-    set_filters(allocator, client, (AgentResourcesList){per_agent.at + first, per_agent.count - first}, are_first,
+    set_filters(allocator, subscription, (AgentResourcesList){per_agent.at + first, per_agent.count - first}, are_first,
                 length, now);
 }
 
-bool filters_have_lapsed(const Allocator *allocator, Filter *filter, SimTime reached)
+bool filters_note_lapse(const Allocator *allocator, Filter *filter, SimTime reached)
 {
-    const FilterGroup *group = &allocator->groups.at[filter->group];
-
-    if (group->deadline > reached)
+    if (!filter_has_lapsed(allocator, filter, reached))
         return false;
-    filter->lapsed_unseen |= group->set_after_pass + 1 == allocator->pass;
+    filter->lapsed_unseen |= allocator->groups.at[filter->group].set_after_pass + 1 == allocator->pass;
     return true;
 }
 
@@ -121,10 +119,11 @@ void filters_describe(const void *object, EventLog *log)
 
     for (AgentId id = 0; id < allocator->agents.count; id++)
         VEC_EACH (filter, agent_of(allocator, id)->filters) {
-            const Client *client = allocator->clients.at[filter->client];
+            const SubscriptionNode *subscription = allocator->subscriptions.at[filter->subscription];
 
-            event_log_place(log, EVENT_FILTER_SET, client->framework_id, client->path, id, filter->resources)->length =
-                allocator->groups.at[filter->group].deadline - log->now;
+            event_log_place(log, EVENT_FILTER_SET, subscription->framework_id, subscription->path, id,
+                            filter->resources)
+                ->length = allocator->groups.at[filter->group].deadline - log->now;
         }
 }
 
@@ -133,7 +132,7 @@ void filters_describe(const void *object, EventLog *log)
 typedef struct {
     EventType type;
     Reason reason;
-    Client *client;
+    SubscriptionNode *subscription;
     uint32_t count;
     AgentResources per_agent[LONGEST_ROW];
 } Endings;
@@ -143,14 +142,14 @@ static void endings_begin(Allocator *allocator, Endings *endings, EventType type
     allocator->open_group = NO_ID;
     endings->type = type;
     endings->reason = REASON_NONE;
-    endings->client = NULL;
+    endings->subscription = NULL;
     endings->count = 0;
 }
 
 static void endings_log(Allocator *allocator, Endings *endings)
 {
     if (endings->count > 0)
-        log_row(allocator->log, endings->type, endings->client,
+        log_row(allocator->log, endings->type, endings->subscription,
                 (AgentResourcesList){endings->per_agent, endings->count}, 0, endings->reason);
     endings->count = 0;
 }
@@ -166,36 +165,37 @@ static void endings_finish(Allocator *allocator, Endings *endings)
 static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Agent *agent, AgentId id, Filter *filter,
                                      Reason reason)
 {
-    Client *client = allocator->clients.at[filter->client];
+    SubscriptionNode *subscription = allocator->subscriptions.at[filter->subscription];
 
     if (allocator->log) {
-        if (G_UNLIKELY(endings->client != client || endings->reason != reason || endings->count == LONGEST_ROW)) {
+        if (G_UNLIKELY(endings->subscription != subscription || endings->reason != reason ||
+                       endings->count == LONGEST_ROW)) {
             endings_log(allocator, endings);
-            endings->client = client;
+            endings->subscription = subscription;
             endings->reason = reason;
         }
         endings->per_agent[endings->count++] = (AgentResources){filter->resources, id};
     }
-    client->filter_count--;
+    subscription->filter_count--;
     *filter = agent->filters.at[--agent->filters.count];
     allocator->full_work.filters -= agent->is_open;
     agent_wake(allocator, agent, id);
 }
 
-void filters_clear_client(Allocator *allocator, Client *client, Reason reason)
+void filters_clear_subscription(Allocator *allocator, SubscriptionNode *subscription, Reason reason)
 {
-    const uint32_t index = client->index;
+    const uint32_t index = subscription->index;
     Endings endings;
 
     endings_begin(allocator, &endings, EVENT_FILTER_CLEARED);
-    for (AgentId id = 0; client->filter_count > 0; id++) {
+    for (AgentId id = 0; subscription->filter_count > 0; id++) {
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
         if (id + FILTERS_LEAD < allocator->agents.count)
             agent_prefetch_filters(agent + FILTERS_LEAD);
         for (size_t i = agent->filters.count; i-- > 0;)
-            if (filters[i].client == index)
+            if (filters[i].subscription == index)
                 end_filter(allocator, &endings, agent, id, &filters[i], reason);
     }
     endings_finish(allocator, &endings);
@@ -219,61 +219,45 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
     uint32_t kept = 0;
 
     allocator->open_group = NO_ID;
-    VEC_EACH (ticket, queue->unstarted) {
-        const Agent *agent = agent_of(allocator, ticket->agent);
+    VEC_EACH (timer, queue->unstarted) {
+        const Agent *agent = agent_of(allocator, timer->agent);
 
-        if (agent_was_covered_after(allocator, agent, ticket->agent, allocator->pass - 1))
-            *expiry_queue_start(queue, 1, now, allocator->groups.at[ticket->group].length) = *ticket;
+        if (agent_was_covered_after(allocator, agent, timer->agent, allocator->pass - 1))
+            *expiry_queue_start(queue, 1, now, allocator->groups.at[timer->group].length) = *timer;
         else if (agent->filters.count > 0)
-            queue->unstarted.at[kept++] = *ticket;
+            queue->unstarted.at[kept++] = *timer;
         else
-            spend_ticket(allocator, *ticket);
+            spend_timer(allocator, *timer);
     }
     queue->unstarted.count = kept;
 }
 
-uint64_t allocator_next_timer_order(Allocator *allocator)
-{
-    return expiry_queue_next_order(&allocator->expiries);
-}
-
-SimTime allocator_next_expiry(const Allocator *allocator, uint64_t *order)
-{
-    *order = allocator->expiries.heads.count ? allocator->expiries.heads.at[0].order : UINT64_MAX;
-    return expiry_queue_first_time(&allocator->expiries);
-}
-
-uint32_t allocator_fire_expiries(Allocator *allocator)
-{
-    return expiry_queue_fire(&allocator->expiries);
-}
-
-void allocator_handle_expiries(Allocator *allocator, uint32_t count)
+void filters_expire(Allocator *allocator, uint32_t count)
 {
     Agent *const agents = allocator->agents.at;
-    const FilterTicket *const first = fifo_first(allocator->expiries.fired);
-    const FilterTicket *const end = first + allocator->expiries.fired.count;
+    const FilterTimer *const first = fifo_first(allocator->expiries.fired);
+    const FilterTimer *const end = first + allocator->expiries.fired.count;
     Endings endings;
 
     endings_begin(allocator, &endings, EVENT_FILTER_EXPIRED);
-    for (const FilterTicket *ticket = first; ticket != first + count; ticket++) {
-        Agent *agent = &agents[ticket->agent];
+    for (const FilterTimer *timer = first; timer != first + count; timer++) {
+        Agent *agent = &agents[timer->agent];
 
-        if (end - ticket > AGENT_LEAD) {
-            __builtin_prefetch(&agents[ticket[AGENT_LEAD].agent]);
-            agent_prefetch_filters(&agents[ticket[FILTERS_LEAD].agent]);
+        if (end - timer > AGENT_LEAD) {
+            __builtin_prefetch(&agents[timer[AGENT_LEAD].agent]);
+            agent_prefetch_filters(&agents[timer[FILTERS_LEAD].agent]);
         }
         VEC_EACH (filter, agent->filters)
-            if (filter->group == ticket->group) {
+            if (filter->group == timer->group) {
                 bool seen = !filter->lapsed_unseen &&
-                            agent_was_covered_after(allocator, agent, ticket->agent,
-                                                    allocator->groups.at[ticket->group].set_after_pass);
+                            agent_was_covered_after(allocator, agent, timer->agent,
+                                                    allocator->groups.at[timer->group].set_after_pass);
 
-                end_filter(allocator, &endings, agent, ticket->agent, filter, seen ? REASON_NONE : REASON_UNSEEN);
+                end_filter(allocator, &endings, agent, timer->agent, filter, seen ? REASON_NONE : REASON_UNSEEN);
                 allocator->idle_until = 0;
                 break;
             }
-        spend_ticket(allocator, *ticket);
+        spend_timer(allocator, *timer);
     }
     fifo_drop(allocator->expiries.fired, count);
     endings_finish(allocator, &endings);

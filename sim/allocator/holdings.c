@@ -1,26 +1,24 @@
 #include "allocator/holdings.h"
 
-#include "allocator/agents.h"
-#include "allocator/frameworks.h"
-#include "allocator/ledger.h"
+#include "allocator/subscriptions.h"
 
-static inline Holding *find(AgentDetails *details, const Client *client)
+static inline Holding *find(AgentDetails *details, const SubscriptionNode *subscription)
 {
     /* Offers are usually in the newest holding. */
     for (uint32_t i = details->holdings.count; i-- > 0;)
-        if (details->holdings.at[i].client == client)
+        if (details->holdings.at[i].subscription == subscription)
             return &details->holdings.at[i];
     return NULL;
 }
 
-static inline Holding *find_or_add(AgentDetails *details, Client *client)
+static inline Holding *find_or_add(AgentDetails *details, SubscriptionNode *subscription)
 {
-    Holding *holding = find(details, client);
+    Holding *holding = find(details, subscription);
 
     if (!holding) {
         holding = vec_add(details->holdings);
-        *holding = (Holding){client, NO_RESOURCES, NO_RESOURCES};
-        client->holding_count++;
+        *holding = (Holding){subscription, NO_RESOURCES, NO_RESOURCES};
+        subscription->holding_count++;
     }
     return holding;
 }
@@ -29,16 +27,43 @@ AgentDetails *holdings_of(Allocator *allocator, AgentId id)
 {
     Agent *agent = agent_of(allocator, id);
     AgentDetails *details = details_of(allocator, id);
-    Client *client = agent->last_client;
+    SubscriptionNode *subscription = agent->last_subscription;
 
-    if (client) {
-        Holding *holding = find_or_add(details, client);
+    if (subscription) {
+        Holding *holding = find_or_add(details, subscription);
 
         holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
-        client->holding_count--;
-        agent->last_client = NULL;
+        subscription->holding_count--;
+        agent->last_subscription = NULL;
     }
     return details;
+}
+
+void holdings_refresh_free(Allocator *allocator, AgentId id)
+{
+    ResourcePool *pool = allocator->pool;
+    Agent *agent = agent_of(allocator, id);
+    const AgentDetails *details = holdings_of(allocator, id);
+    const Resources *held = NO_RESOURCES;
+
+    VEC_EACH (holding, details->holdings)
+        held = resources_add(pool, held, resources_add(pool, holding->offered, holding->used));
+    agent->overcommitted = !resources_contain(details->total, held);
+    agent_set_free(allocator, agent, resources_parts(pool, resources_subtract(pool, details->total, held)));
+    agent_wake(allocator, agent, id);
+}
+
+void holdings_set_total(Allocator *allocator, AgentId id, const Resources *total)
+{
+    Agent *agent = agent_of(allocator, id);
+    AgentDetails *details = details_of(allocator, id);
+
+    ledger_count_total(allocator, details->total, -1);
+    ledger_count_total(allocator, total, 1);
+    details->total = total;
+    agent->had_revocable |= (total->traits & TRAIT_REVOCABLE) != 0;
+    agent->needs = (uint8_t)rule_capabilities_needed(allocator->config, allocator->pool, details->info, total);
+    holdings_refresh_free(allocator, id);
 }
 
 bool holdings_merge_grant(Allocator *allocator, Grant grant)
@@ -60,73 +85,73 @@ bool holdings_merge_grant(Allocator *allocator, Grant grant)
     return false;
 }
 
-void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+void holdings_add_used(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *resources)
 {
     Agent *agent = agent_of(allocator, id);
 
     if (resources == NO_RESOURCES)
         return;
-    Holding *holding = find_or_add(holdings_of(allocator, id), client);
-    client_refresh(allocator, client);
-    ledger_charge(allocator, client, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
+    Holding *holding = find_or_add(holdings_of(allocator, id), subscription);
+    subscription_refresh(allocator, subscription);
+    ledger_charge(allocator, subscription, resources, holding->used == NO_RESOURCES ? CHARGE_ADDED : CHARGE_ADDED_MORE);
     holding->used = resources_add(allocator->pool, holding->used, resources);
     agent->overcommitted |= !parts_contain(allocator->pool, agent->free, resources);
-    agent_take_free(allocator, agent, resources);
+    agent_set_free(allocator, agent, parts_subtract(allocator->pool, agent->free, resources));
 }
 
-void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources)
+void holdings_launch(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *resources)
 {
-    Holding *holding = find(holdings_of(allocator, id), client);
+    Holding *holding = find(holdings_of(allocator, id), subscription);
 
     g_assert(holding);
-    holding->offered = resources_subtract(allocator->pool, holding->offered, resources);
+    holding->offered = resources_deduct(allocator->pool, holding->offered, resources);
     holding->used = resources_add(allocator->pool, holding->used, resources);
 }
 
-static void take_from_holding(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
-                              const Resources *used)
+static void take_from_holding(Allocator *allocator, AgentId id, SubscriptionNode *subscription,
+                              const Resources *offered, const Resources *used)
 {
     AgentDetails *details = holdings_of(allocator, id);
-    Holding *holding = find(details, client);
+    Holding *holding = find(details, subscription);
 
     g_assert(holding);
-    holding->offered = resources_subtract(allocator->pool, holding->offered, offered);
-    holding->used = resources_subtract(allocator->pool, holding->used, used);
+    holding->offered = resources_deduct(allocator->pool, holding->offered, offered);
+    holding->used = resources_deduct(allocator->pool, holding->used, used);
     if (holding->offered == NO_RESOURCES && holding->used == NO_RESOURCES) {
         *holding = details->holdings.at[--details->holdings.count];
-        client->holding_count--;
+        subscription->holding_count--;
     }
 }
 
 static ALWAYS_INLINE void return_to_free(Allocator *allocator, Agent *agent, AgentId id, const Resources *released)
 {
     if (G_UNLIKELY(agent->overcommitted)) {
-        agents_refresh_free(allocator, id);
+        holdings_refresh_free(allocator, id);
         return;
     }
     agent_set_free(allocator, agent, parts_add(allocator->pool, agent->free, released));
     agent_wake(allocator, agent, id);
 }
 
-void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered, const Resources *used)
+void holdings_release(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *offered,
+                      const Resources *used)
 {
     const Resources *released = resources_add(allocator->pool, offered, used);
 
-    take_from_holding(allocator, id, client, offered, used);
+    take_from_holding(allocator, id, subscription, offered, used);
     return_to_free(allocator, agent_of(allocator, id), id, released);
-    ledger_charge(allocator, client, released, CHARGE_RELEASE);
-    if (!client->subscribed)
-        client_refresh(allocator, client);
+    ledger_charge(allocator, subscription, released, CHARGE_RELEASE);
+    if (!subscription->subscribed)
+        subscription_refresh(allocator, subscription);
 }
 
-bool holdings_decline(Allocator *allocator, Client *client, AgentResourcesList per_agent)
+bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent)
 {
     Agent *const agents = allocator->agents.at;
     Narrow sum = {0};
     bool are_first = true;
 
-    PER_AGENT_EACH(on_agent, per_agent)
-    {
+    PER_AGENT_EACH (on_agent, per_agent) {
         const Resources *resources = on_agent->resources;
         AgentId id = on_agent->agent;
         Agent *agent = &agents[id];
@@ -135,19 +160,20 @@ bool holdings_decline(Allocator *allocator, Client *client, AgentResourcesList p
             __builtin_prefetch(&agents[on_agent[AGENT_LEAD].agent]);
         if (G_UNLIKELY(!are_first) && on_agent_end - on_agent > FILTERS_LEAD)
             holdings_prefetch_ahead(allocator, on_agent[FILTERS_LEAD].agent, on_agent[HOLDINGS_LEAD].agent);
-        sum = narrow_plus(sum, ledger_charge_all_but_simple(allocator, client, resources, CHARGE_RELEASE)->scalars);
-        if (G_LIKELY(agent->last_client == client && agent->last_grant == resources)) {
-            agent->last_client = NULL;
-            client->holding_count--;
+        sum =
+            narrow_plus(sum, ledger_charge_all_but_simple(allocator, subscription, resources, CHARGE_RELEASE)->scalars);
+        if (G_LIKELY(agent->last_subscription == subscription && agent->last_grant == resources)) {
+            agent->last_subscription = NULL;
+            subscription->holding_count--;
         } else {
-            take_from_holding(allocator, id, client, resources, NO_RESOURCES);
+            take_from_holding(allocator, id, subscription, resources, NO_RESOURCES);
             are_first = false;
         }
         return_to_free(allocator, agent, id, resources);
     }
-    ledger_charge_plain(allocator, &client->node, sum, -1, 0);
-    if (!client->subscribed)
-        client_refresh(allocator, client);
+    ledger_charge_plain(allocator, &subscription->node, sum, -1, 0);
+    if (!subscription->subscribed)
+        subscription_refresh(allocator, subscription);
     return are_first;
 }
 
@@ -159,34 +185,32 @@ void holdings_release_all(Allocator *allocator, AgentId id, const Framework *onl
     for (uint32_t i = details->holdings.count; i-- > 0;) {
         Holding holding = details->holdings.at[i];
 
-        if (!only || holding.client->framework == only)
-            holdings_release(allocator, id, holding.client, holding.offered, holding.used);
+        if (!only || holding.subscription->framework == only)
+            holdings_release(allocator, id, holding.subscription, holding.offered, holding.used);
     }
 }
 
-/* With @client NULL, an operator's. */
-bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion)
+/* With @subscription NULL, an operator's. */
+bool holdings_convert(Allocator *allocator, AgentId id, SubscriptionNode *subscription, Conversion conversion)
 {
     AgentDetails *details = holdings_of(allocator, id);
 
-    if (client) {
-        Holding *holding = find(details, client);
+    if (subscription) {
+        Holding *holding = find(details, subscription);
 
-        g_assert(holding);
+        g_assert(holding && resources_contain(holding->offered, conversion.consumed));
         holding->offered = conversion_apply(allocator->pool, conversion, holding->offered);
-        ledger_charge(allocator, client, conversion.consumed, CHARGE_RELEASE);
-        ledger_charge(allocator, client, conversion.produced, CHARGE_MORE);
+        ledger_charge(allocator, subscription, conversion.consumed, CHARGE_RELEASE);
+        ledger_charge(allocator, subscription, conversion.produced, CHARGE_MORE);
     } else if (!parts_contain(allocator->pool, agent_of(allocator, id)->free, conversion.consumed)) {
         return false;
     }
-    agents_set_total(allocator, id, conversion_apply(allocator->pool, conversion, details->total));
+    g_assert(resources_contain(details->total, conversion.consumed));
+    holdings_set_total(allocator, id, conversion_apply(allocator->pool, conversion, details->total));
     return true;
 }
 
-HoldingView allocator_holding(Allocator *allocator, const Call *call)
+const Holding *holdings_find(Allocator *allocator, AgentId id, const SubscriptionNode *subscription)
 {
-    const Holding *holding =
-        find(holdings_of(allocator, call->agent), frameworks_client(allocator, call->framework, call->role));
-
-    return holding ? (HoldingView){holding->offered, holding->used} : (HoldingView){NO_RESOURCES, NO_RESOURCES};
+    return find(holdings_of(allocator, id), subscription);
 }

@@ -1,10 +1,17 @@
-/* What each client holds on each agent. */
+/* What each subscription holds on each agent, and so what is free there. What is given back must be held. */
 #pragma once
 
-#include "allocator/core.h"
+#include "allocator/agents.h"
 
 /* The agent's details, with its holdings brought up to date. */
 AgentDetails *holdings_of(Allocator *allocator, AgentId id);
+
+/* NULL if it holds nothing there. */
+const Holding *holdings_find(Allocator *allocator, AgentId id, const SubscriptionNode *subscription);
+
+/* Works out what is free from the total and the holdings. */
+void holdings_refresh_free(Allocator *allocator, AgentId id);
+void holdings_set_total(Allocator *allocator, AgentId id, const Resources *total);
 
 static inline void holdings_prefetch(const Allocator *allocator, AgentId id)
 {
@@ -20,30 +27,32 @@ static inline void holdings_prefetch_ahead(const Allocator *allocator, AgentId l
     holdings_prefetch(allocator, sooner);
 }
 
-/* For an agent that has a last grant: adds @grant to the one that this pass has made at the same place, if there is
+/* Adds @grant to the one that this pass has made at the same place, if there is
  * one, and returns whether there is. */
 bool holdings_merge_grant(Allocator *allocator, Grant grant);
 
 /* The caller sees to what is free, and to the ledger. */
-static ALWAYS_INLINE void holdings_grant(Allocator *allocator, Agent *agent, AgentId id, Client *client,
+static ALWAYS_INLINE void holdings_grant(Allocator *allocator, Agent *agent, AgentId id, SubscriptionNode *subscription,
                                          const Resources *resources)
 {
-    if (G_LIKELY(!agent->last_client) ||
-        !holdings_merge_grant(allocator, (Grant){client->framework_id, id, client->path, resources})) {
+    if (G_LIKELY(!agent->last_subscription && allocator->takes_short_cuts) ||
+        !holdings_merge_grant(allocator, (Grant){subscription->framework_id, id, subscription->path, resources})) {
         agent->last_grant_index = allocator->result.grants.count;
-        *vec_add(allocator->result.grants) = (Grant){client->framework_id, id, client->path, resources};
+        *vec_add(allocator->result.grants) = (Grant){subscription->framework_id, id, subscription->path, resources};
     }
-    agent->last_client = client;
+    agent->last_subscription = subscription;
     agent->last_grant = resources;
-    client->holding_count++;
+    subscription->holding_count++;
+    if (G_UNLIKELY(!allocator->takes_short_cuts))
+        holdings_of(allocator, id);
 }
 
-void holdings_add_used(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
-void holdings_launch(Allocator *allocator, AgentId id, Client *client, const Resources *resources);
-void holdings_release(Allocator *allocator, AgentId id, Client *client, const Resources *offered,
+void holdings_add_used(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *resources);
+void holdings_launch(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *resources);
+void holdings_release(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *offered,
                       const Resources *used);
 
 /* True if each of @per_agent was the last grant of its agent, so that none has been declined on since the last pass. */
-bool holdings_decline(Allocator *allocator, Client *client, AgentResourcesList per_agent);
+bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent);
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
-bool holdings_convert(Allocator *allocator, AgentId id, Client *client, Conversion conversion);
+bool holdings_convert(Allocator *allocator, AgentId id, SubscriptionNode *subscription, Conversion conversion);

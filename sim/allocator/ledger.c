@@ -1,25 +1,24 @@
 #include "allocator/ledger.h"
 
-#include "allocator/tree.h"
-
 /* All but the root. */
-static void charge_path(Client *client, const Item *item, ShareCharge charge)
+static void charge_path(SubscriptionNode *subscription, const Item *item, ShareCharge charge)
 {
-    client->node.held.of[item->name] += charge.framework;
-    for (Node *node = client->node.parent; node->parent; node = node->parent)
+    subscription->node.held.of[item->name] += charge.framework;
+    for (Node *node = subscription->node.parent; node->parent; node = node->parent)
         node->held.of[item->name] += charge.roles;
     if (!rule_is_plain(item))
-        client->node.role->top->held_apart.of[item->name] += charge.roles;
+        subscription->node.role->top->held_apart.of[item->name] += charge.roles;
 }
 
 /* With ACCOUNT_UNRESERVED, what the role holds is its frameworks' divisor. */
-void ledger_touch_siblings(Allocator *allocator, const Node *client)
+void ledger_touch_siblings(Allocator *allocator, const Node *subscription)
 {
-    VEC_EACH (sibling, client->parent->members)
+    VEC_EACH (sibling, subscription->parent->members)
         tree_touch(allocator, *sibling);
 }
 
-static void charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+static void charge_items(Allocator *allocator, SubscriptionNode *subscription, const Resources *resources,
+                         Charge charge)
 {
     bool came_with_agent = charge == CHARGE_ADDED || charge == CHARGE_ADDED_MORE;
 
@@ -31,37 +30,39 @@ static void charge_items(Allocator *allocator, Client *client, const Resources *
         allocator->root.held.of[item->name] += amount;
         if (item->traits & TRAIT_RESERVED) {
             allocator->held_reserved.of[item->name] += amount;
-            charge_path(client, item,
+            charge_path(subscription, item,
                         rule_charge_reserved(allocator->config, amount, came_with_agent,
-                                             &client->charged_reserved.of[item->name]));
+                                             &subscription->charged_reserved.of[item->name]));
         } else {
-            charge_path(client, item, (ShareCharge){amount, amount});
+            charge_path(subscription, item, (ShareCharge){amount, amount});
         }
     }
 }
 
 /* The same for a set that is all reserved and that shares count in full, without a look at its items. */
-static void charge_narrow_reserved(Allocator *allocator, Client *client, Narrow amounts, Amount sign)
+static void charge_narrow_reserved(Allocator *allocator, SubscriptionNode *subscription, Narrow amounts, Amount sign)
 {
     narrow_count(allocator->held_reserved.of, amounts, sign);
-    narrow_count(client->node.role->top->held_apart.of, amounts, sign);
-    for (Node *node = &client->node; node; node = node->parent)
+    narrow_count(subscription->node.role->top->held_apart.of, amounts, sign);
+    for (Node *node = &subscription->node; node; node = node->parent)
         narrow_count(node->held.of, amounts, sign);
 }
 
 /* Only the sums. It returns the set's simple part, for which ledger_charge_plain() must follow. */
-const Resources *ledger_charge_items(Allocator *allocator, Client *client, const Resources *resources, Charge charge)
+const Resources *ledger_charge_items(Allocator *allocator, SubscriptionNode *subscription, const Resources *resources,
+                                     Charge charge)
 {
     Parts parts = resources_parts(allocator->pool, resources);
 
-    if (allocator->config->share_accounting == ACCOUNT_ALL && !resources_are_wide(parts.reserved))
-        charge_narrow_reserved(allocator, client, narrow_of(parts.reserved->scalars),
+    if (allocator->takes_short_cuts && allocator->config->share_accounting == ACCOUNT_ALL &&
+        !resources_are_wide(parts.reserved))
+        charge_narrow_reserved(allocator, subscription, narrow_of(parts.reserved->scalars),
                                charge == CHARGE_RELEASE ? -1 : 1);
     else
-        charge_items(allocator, client, parts.reserved, charge);
+        charge_items(allocator, subscription, parts.reserved, charge);
     if (parts.open->is_simple)
         return parts.open;
-    charge_items(allocator, client, parts.open, charge);
+    charge_items(allocator, subscription, parts.open, charge);
     return NO_RESOURCES;
 }
 
@@ -96,32 +97,4 @@ void ledger_count_total(Allocator *allocator, const Resources *total, Amount sig
         }
     }
     allocator->all_stale = true;
-}
-
-void ledger_refresh_share_base(Allocator *allocator)
-{
-    rule_share_base(allocator->config, allocator->names, &allocator->total, &allocator->reserved,
-                    &allocator->share_base);
-}
-
-static double share_within_role(const Allocator *allocator, const Node *client)
-{
-    Quantities reserved = {0};
-
-    for (const Node *node = &client->role->node; node->parent; node = node->parent)
-        NAMES_EACH (name, allocator->names)
-            reserved.of[name] += node->role->reserved.of[name];
-    return rule_share_within_role(allocator->config, allocator->names, &client->held, &client->parent->held, &reserved);
-}
-
-double ledger_share(const Allocator *allocator, const Node *node)
-{
-    if (G_UNLIKELY(rule_shares_within_role(allocator->config)) && node->type == NODE_CLIENT)
-        return share_within_role(allocator, node);
-    return dominant_share(&node->held, &allocator->share_base);
-}
-
-const Quantities *allocator_cluster_total(const Allocator *allocator)
-{
-    return &allocator->total;
 }

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/vec.h"
 
+/* Every weight is above 0, and @left is the sum of those not yet drawn. */
 typedef struct {
     VEC(uint64_t) weights;
     VEC(uint64_t) sums; /* a Fenwick tree over the weights of those not yet drawn */

@@ -57,12 +57,12 @@ SimTime maintenance_make_inverse_offers(Allocator *allocator, SimTime now)
 
         const AgentDetails *details = holdings_of(allocator, maintenance->agent);
         VEC_EACH (holding, details->holdings) {
-            FrameworkId framework = holding->client->framework_id;
+            FrameworkId framework = holding->subscription->framework_id;
             InverseState *state = find_state(maintenance, framework);
 
             if (!state)
                 *(state = vec_add(maintenance->frameworks)) = (InverseState){framework, false, 0};
-            if (!holding->client->framework->active || state->outstanding)
+            if (!holding->subscription->framework->active || state->outstanding)
                 continue;
             if (now < state->filtered_until) {
                 next = MIN(next, state->filtered_until);

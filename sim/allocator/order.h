@@ -4,7 +4,8 @@
 
 #include "rules/rank.h"
 
-/* The entries float in a larger block. The usual move, from the front to the back, then shifts next to nothing. */
+/* The entries float in a larger block. The usual move, from the front to the back, then shifts next to nothing.
+ * They are strictly sorted, and lie within the block. */
 typedef struct {
     Rank **at;
     uint32_t count;

@@ -1,67 +1,58 @@
-/* Turns in which nothing is reserved, revocable or held back for quota, the order is by share, and the policy does not
- * watch. The first client that accepts what is free then gets all of it. */
-#include "allocator/agents.h"
+#include "allocator/plain_turn.h"
+
 #include "allocator/holdings.h"
-#include "allocator/ledger.h"
-#include "allocator/tree.h"
 #include "allocator/turn.h"
 
-/* Among so few, a search for each client costs less than chaining them. */
+/* Among so few, a search for each subscription costs less than chaining them. */
 enum { FEW_FILTERS = 8 };
 
 bool plain_turns_apply(const Allocator *allocator)
 {
     const AllocatorConfig *config = allocator->config;
 
-    return allocator->quota_roles.count == 0 && sorts_by_share(config) && !rule_shares_within_role(config) &&
-           config->policy->clock != CLOCK_ON_WALL && !policy_watches_turns(config->policy);
+    return allocator->takes_short_cuts && allocator->quota_roles.count == 0 && !plugins_sort_at_random(config) &&
+           !rule_shares_within_role(config) && config->filter_policy->clock != CLOCK_ON_WALL &&
+           !policy_watches_turns(config->filter_policy);
 }
 
-static ALWAYS_INLINE bool has_filter(const Agent *agent, const Client *client, const Resources *resources)
-{
-    if (client->filter_count > 0)
-        VEC_EACH (filter, agent->filters)
-            if (filter->client == client->index && resources_contain(filter->resources, resources))
-                return true;
-    return false;
-}
-
-static ALWAYS_INLINE bool accepts(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client,
-                                  bool chained)
+static ALWAYS_INLINE bool accepts(const Allocator *allocator, const Agent *agent, AgentId id,
+                                  const SubscriptionNode *subscription, bool chained)
 {
     const Resources *free = agent->free.open;
 
-    return !(chained ? chain_has_filter(allocator, agent, client, free) : has_filter(agent, client, free)) &&
-           minimum_is_met(client->minimum, free) && agent_suits(allocator, agent, id, client);
+    return !(chained ? chain_has_filter(allocator, agent, subscription, free)
+                     : subscription->filter_count > 0 && filters_block(allocator, agent, subscription, free, 0)) &&
+           minimum_is_met(subscription->minimum, free) && agent_suits(allocator, agent, id, subscription);
 }
 
-static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                bool chained);
+static SubscriptionNode *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                          bool chained);
 
-static ALWAYS_INLINE Client *find_taker(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                        bool chained)
+static ALWAYS_INLINE SubscriptionNode *find_taker(const Allocator *allocator, const Agent *agent, AgentId id,
+                                                  const Node *fork, bool chained)
 {
     VEC_EACH (child, fork->order) {
         Node *node = node_of(*child)->fork;
-        Client *client = (Client *)node;
+        SubscriptionNode *subscription = (SubscriptionNode *)node;
 
-        if (node->type == NODE_CLIENT ? accepts(allocator, agent, id, client, chained)
-                                      : (client = find_taker_below(allocator, agent, id, node, chained)) != NULL)
-            return client;
+        if (node->type == NODE_SUBSCRIPTION
+                ? accepts(allocator, agent, id, subscription, chained)
+                : (subscription = find_taker_below(allocator, agent, id, node, chained)) != NULL)
+            return subscription;
     }
     return NULL;
 }
 
-static Client *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                bool chained)
+static SubscriptionNode *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
+                                          bool chained)
 {
     return chained ? find_taker(allocator, agent, id, fork, true) : find_taker(allocator, agent, id, fork, false);
 }
 
-static ALWAYS_INLINE Client *choose(Allocator *allocator, const Agent *agent, AgentId id, Node *fork)
+static ALWAYS_INLINE SubscriptionNode *choose(Allocator *allocator, const Agent *agent, AgentId id, Node *fork)
 {
-    if (fork->type == NODE_CLIENT)
-        return accepts(allocator, agent, id, (Client *)fork, false) ? (Client *)fork : NULL;
+    if (fork->type == NODE_SUBSCRIPTION)
+        return accepts(allocator, agent, id, (SubscriptionNode *)fork, false) ? (SubscriptionNode *)fork : NULL;
     if (is_too_small(allocator, agent->free.open))
         return NULL;
     if (agent->filters.count <= FEW_FILTERS)
@@ -75,7 +66,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
     Agent *const agents = allocator->agents.at;
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
     Node *const fork = allocator->root.fork;
-    bool reads_filters = fork->type != NODE_CLIENT || ((Client *)fork)->filter_count > 0;
+    bool reads_filters = fork->type != NODE_SUBSCRIPTION || ((SubscriptionNode *)fork)->filter_count > 0;
     bool has_offers_out = false; /* some agent so far had, so later ones may */
     Narrow granted = {0};
     uint64_t grants = 0;
@@ -101,16 +92,16 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         }
         agent->awake = false;
 
-        Client *client = choose(allocator, agent, id, fork);
-        if (!client)
+        SubscriptionNode *subscription = choose(allocator, agent, id, fork);
+        if (!subscription)
             continue;
-        has_offers_out |= agent->last_client != NULL;
-        holdings_grant(allocator, agent, id, client, free);
+        has_offers_out |= agent->last_subscription != NULL;
+        holdings_grant(allocator, agent, id, subscription, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
         granted = narrow_plus(granted, free->scalars);
         grants++;
-        if (&client->node != fork)
-            tree_grant(allocator, client, fork, free);
+        if (&subscription->node != fork)
+            tree_grant(allocator, subscription, fork, free);
     }
     ledger_charge_plain(allocator, fork, granted, 1, grants);
 }

@@ -1,19 +1,100 @@
 #include "allocator/plugins.h"
 
+/* The build defines EACH_SORTER and EACH_FILTER_POLICY from the files in sorters/ and policies/. */
+#include "policy_list.h"
+
+#define DECLARE_SORTER(name) extern const Sorter name;
+#define DECLARE_FILTER_POLICY(name) extern const FilterPolicy name;
+#define LIST(name) &(name).plugin,
+
+EACH_SORTER(DECLARE_SORTER)
+EACH_FILTER_POLICY(DECLARE_FILTER_POLICY)
+
+static const Plugin *const sorters[] = {EACH_SORTER(LIST) NULL};
+static const Plugin *const filter_policies[] = {EACH_FILTER_POLICY(LIST) NULL};
+
+const char *const plugin_slot_keys[PLUGIN_SLOTS] = {
+    [SLOT_ROLE_SORTER] = "role_sorter",
+    [SLOT_FRAMEWORK_SORTER] = "framework_sorter",
+    [SLOT_FILTER_POLICY] = "filter_policy",
+};
+
+const Plugin *plugins_get(PluginSlot slot, unsigned index)
+{
+    return (slot == SLOT_FILTER_POLICY ? filter_policies : sorters)[index];
+}
+
+const Plugin *plugins_find(PluginSlot slot, const char *name)
+{
+    unsigned index = 0;
+
+    while (plugins_get(slot, index) && !g_str_equal(plugins_get(slot, index)->name, name))
+        index++;
+    return plugins_get(slot, index);
+}
+
+const Plugin *plugins_get_chosen(const AllocatorConfig *config, PluginSlot slot)
+{
+    if (slot == SLOT_FILTER_POLICY)
+        return &config->filter_policy->plugin;
+    return &(slot == SLOT_ROLE_SORTER ? config->role_sorter : config->framework_sorter)->plugin;
+}
+
+void plugins_choose(AllocatorConfig *config, PluginSlot slot, const Plugin *plugin)
+{
+    if (slot == SLOT_FILTER_POLICY)
+        config->filter_policy = (const FilterPolicy *)plugin;
+    else
+        *(slot == SLOT_ROLE_SORTER ? &config->role_sorter : &config->framework_sorter) = (const Sorter *)plugin;
+}
+
+char *plugin_dup_key(const Plugin *plugin, unsigned index)
+{
+    return g_strdelimit(g_strconcat(plugin->name, "_", plugin->settings[index].name, NULL), "-", '_');
+}
+
+int plugin_find_setting(const Plugin *plugin, const char *key)
+{
+    for (unsigned index = 0; index < plugin_setting_count(plugin); index++) {
+        g_autofree char *own = plugin_dup_key(plugin, index);
+
+        if (g_str_equal(own, key))
+            return (int)index;
+    }
+    return -1;
+}
+
+PluginContext plugins_context(const AllocatorConfig *config, PluginSlot slot)
+{
+    return (PluginContext){NULL, config->settings[slot], config->interval};
+}
+
 SimTime plugins_longest_filter(const AllocatorConfig *config)
 {
-    return MAX(config->interval, g_str_equal(config->policy->name, "backoff") ? config->backoff_max : 0);
+    const FilterPolicy *policy = config->filter_policy;
+    PluginContext context = plugins_context(config, SLOT_FILTER_POLICY);
+    SimTime own = policy->longest_filter ? policy->longest_filter(&context) : 0;
+
+    return MAX(config->interval, own);
 }
 
 bool plugins_need_patch(const AllocatorConfig *config, const char *key)
 {
-    return g_str_equal(key, "backoff_max") ||
-           (g_str_equal(key, "filter_policy") && !g_str_equal(config->policy->name, "mesos"));
+    for (PluginSlot slot = 0; slot < PLUGIN_SLOTS; slot++) {
+        if (g_str_equal(key, plugin_slot_keys[slot]))
+            return !plugins_get_chosen(config, slot)->is_in_mesos;
+        for (unsigned index = 0; plugins_get(slot, index); index++)
+            if (plugin_find_setting(plugins_get(slot, index), key) >= 0)
+                return !plugins_get(slot, index)->is_in_mesos;
+    }
+    return false;
 }
 
 const char *plugins_order_caveat(const AllocatorConfig *config)
 {
-    if (config->role_sorter == SORTER_RANDOM || config->framework_sorter == SORTER_RANDOM)
+    if (plugins_sort_at_random(config))
         return "a random sorter draws its own order anew for each agent";
-    return g_str_equal(config->policy->name, "adaptive") ? "the filter policy may put a framework ahead of it" : NULL;
+    if (!sorter_is_drf(config->role_sorter) || !sorter_is_drf(config->framework_sorter))
+        return "the sorter has its own order";
+    return config->filter_policy->claim ? "the filter policy may put a framework ahead of it" : NULL;
 }

@@ -44,7 +44,7 @@ static Amount headroom_of(const Allocator *allocator, unsigned name)
                 allocator->root.held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
 }
 
-const Resources *allocator_headroom(Allocator *allocator)
+const Resources *quota_headroom(const Allocator *allocator)
 {
     Quantities headroom;
 
@@ -143,7 +143,8 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     bool helps = !for_guarantee;
     NameSet kept;
 
-    if (!for_guarantee && available->is_simple && keeps_whole_names(allocator, role, available, &kept)) {
+    if (!for_guarantee && available->is_simple && allocator->takes_short_cuts &&
+        keeps_whole_names(allocator, role, available, &kept)) {
         for (size_t name = 0; name < NARROW_NAMES; name++)
             allocator->guaranteed.of[name] = 0;
         return resources_keep_names(allocator->pool, available, kept);
@@ -158,8 +159,8 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
 }
 
-/* Whether any framework's minimum may be met: within the limits of @role, or else by what is not held back of @free. */
-static inline bool may_meet_minimum(const Allocator *allocator, const Role *role, const Resources *free)
+/* Whether any framework's minimum may be met by a grant of at most @most, which has every name of the cluster. */
+static inline bool may_meet_minimum(const Allocator *allocator, const Quantities *most)
 {
     const Minimum *minimum = allocator->config->minimum;
 
@@ -169,9 +170,7 @@ static inline bool may_meet_minimum(const Allocator *allocator, const Role *role
         bool may_be_met = true;
 
         NAMES_EACH (name, bounds->names & allocator->names)
-            may_be_met &= (role ? room_below_limit(role, name, 0)
-                                : MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name))) >=
-                          bounds->amounts.of[name];
+            may_be_met &= most->of[name] >= bounds->amounts.of[name];
         if (may_be_met)
             return true;
     }
@@ -181,13 +180,23 @@ static inline bool may_meet_minimum(const Allocator *allocator, const Role *role
 /* Whether so much of @free, which is unreserved, is held back that stage 2 has nothing for anyone. */
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
 {
-    return !(free->traits & TRAIT_REVOCABLE) && !may_meet_minimum(allocator, NULL, free);
+    Quantities most;
+
+    NAMES_EACH (name, allocator->names)
+        most.of[name] = MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name));
+    return !(free->traits & TRAIT_REVOCABLE) && !may_meet_minimum(allocator, &most);
 }
 
 /* Whether its limits leave the role's own frameworks nothing that is neither reserved nor revocable. */
 bool quota_shuts_out(const Allocator *allocator, const Role *role)
 {
-    return role->quota && !may_meet_minimum(allocator, role, NULL);
+    Quantities most;
+
+    if (!role->quota)
+        return false;
+    NAMES_EACH (name, allocator->names)
+        most.of[name] = room_below_limit(role, name, 0);
+    return !may_meet_minimum(allocator, &most);
 }
 
 /* For the grant that quota_trim() last returned. */

@@ -9,3 +9,12 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free);
 bool quota_shuts_out(const Allocator *allocator, const Role *role);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
+
+/* The unreserved, non-revocable scalars that nobody holds. */
+const Resources *quota_headroom(const Allocator *allocator);
+
+/* During a pass: whether grants to @role must be trimmed and charged. */
+static inline bool quota_applies(const Allocator *allocator, const Role *role)
+{
+    return role->quota || allocator->required_names;
+}

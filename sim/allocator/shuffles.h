@@ -4,4 +4,6 @@
 #include "allocator/core.h"
 
 void shuffles_prepare_deck(Role *role);
-void shuffles_prepare_lottery(Allocator *allocator);
+RoleLottery *shuffles_get_lottery(Allocator *allocator);
+void shuffles_fill_lottery(RoleLottery *roles, const Node *root);
+void shuffles_clear_lottery(RoleLottery *roles);

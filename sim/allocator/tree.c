@@ -1,6 +1,6 @@
 #include "allocator/tree.h"
 
-#include "allocator/ledger.h"
+#include "allocator/shares.h"
 
 Role *tree_role(Allocator *allocator, const RolePath *path)
 {
@@ -81,7 +81,7 @@ static void track(Allocator *allocator, Node *node)
     }
     node->tracked = true;
     allocator->full_work.roles += node->type == NODE_OWN;
-    allocator->lottery_is_stale |= node->type != NODE_CLIENT;
+    allocator->lottery_is_stale |= node->type != NODE_SUBSCRIPTION;
 }
 
 static void untrack(Allocator *allocator, Node *node)
@@ -95,46 +95,31 @@ static void untrack(Allocator *allocator, Node *node)
         node->tracked = false;
         node->count = 0;
         allocator->full_work.roles -= node->type == NODE_OWN;
-        allocator->lottery_is_stale |= node->type != NODE_CLIENT;
+        allocator->lottery_is_stale |= node->type != NODE_SUBSCRIPTION;
     }
 }
 
-void tree_set_tracked(Allocator *allocator, Client *client, bool tracked)
+void tree_set_tracked(Allocator *allocator, SubscriptionNode *subscription, bool tracked)
 {
     if (tracked)
-        track(allocator, &client->node);
-    else if (client->node.tracked)
-        untrack(allocator, &client->node);
-}
-
-static inline uint64_t sort_key(const Allocator *allocator, const Node *node)
-{
-    const FilterPolicy *policy = allocator->config->policy;
-    double share = ledger_share(allocator, node);
-
-    if (node->weight != 1)
-        share /= node->weight;
-    if (G_LIKELY(!policy->sort_key))
-        return rank_key(share);
-
-    Standing standing = {node->type == NODE_CLIENT ? ((const Client *)node)->framework_id : NO_ID, node->role->path,
-                         share};
-    return rank_key(policy->sort_key(allocator->policy_state, &standing));
+        track(allocator, &subscription->node);
+    else if (subscription->node.tracked)
+        untrack(allocator, &subscription->node);
 }
 
 static void rank_afresh(const Allocator *allocator, Node *node)
 {
-    node->rank.key = sort_key(allocator, node);
+    node->rank.key = shares_sort_key(allocator, node);
     node->rank.count = node->count;
 }
 
-void tree_set_listed(Allocator *allocator, Client *client, bool listed)
+void tree_set_listed(Allocator *allocator, SubscriptionNode *subscription, bool listed)
 {
-    Node *node = &client->node;
+    Node *node = &subscription->node;
 
     if (node->listed == listed)
         return;
-    allocator->full_work.clients += listed ? 1 : UINT64_MAX;
+    allocator->full_work.subscriptions += listed ? 1 : UINT64_MAX;
     allocator->all_awake |= listed;
     node->role->deck_is_stale = true;
     for (; node->parent && node->listed != listed && (listed || node->order.count == 0); node = node->parent) {
@@ -151,7 +136,7 @@ void tree_set_listed(Allocator *allocator, Client *client, bool listed)
         rank_afresh(allocator, node);
         order_insert(order, &node->rank);
     }
-    for (node = &client->node; node; node = node->parent)
+    for (node = &subscription->node; node; node = node->parent)
         node->fork = node->order.count == 1 ? node_of(node->order.at[0])->fork : node;
 }
 
@@ -191,9 +176,9 @@ static void mend_children(const Allocator *allocator, Node *parent)
 
 void tree_mend(Allocator *allocator)
 {
-    if (G_UNLIKELY(allocator->all_stale)) {
+    if (G_UNLIKELY(allocator->all_stale || !allocator->takes_short_cuts)) {
         allocator->all_stale = false;
-        ledger_refresh_share_base(allocator);
+        shares_find_base(allocator, &allocator->share_base);
         touch_subtree(allocator, &allocator->root);
     }
     VEC_EACH (entry, allocator->stale) {
@@ -202,35 +187,18 @@ void tree_mend(Allocator *allocator)
         if (node->stale && node->listed && node->parent->stale_children > 2 + node->parent->order.count / 4)
             mend_children(allocator, node->parent);
         if (node->stale && node->listed)
-            order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
+            order_move(&node->parent->order, &node->rank, shares_sort_key(allocator, node), node->count);
         set_fresh(node);
     }
     allocator->stale.count = 0;
 }
 
-void tree_grant(Allocator *allocator, Client *client, const Node *end, const Resources *grant)
+void tree_grant(Allocator *allocator, SubscriptionNode *subscription, const Node *end, const Resources *grant)
 {
-    for (Node *node = &client->node; node != end; node = node->parent) {
+    for (Node *node = &subscription->node; node != end; node = node->parent) {
         narrow_count(node->held.of, narrow_of(grant->scalars), 1);
         node->count++;
         if (node->parent->order.count > 1)
-            order_move(&node->parent->order, &node->rank, sort_key(allocator, node), node->count);
+            order_move(&node->parent->order, &node->rank, shares_sort_key(allocator, node), node->count);
     }
-}
-
-GArray *allocator_dup_shares(Allocator *allocator)
-{
-    GArray *shares = g_array_new(FALSE, FALSE, sizeof(ShareView));
-
-    tree_mend(allocator);
-    VEC_EACH (entry, allocator->roles) {
-        const Role *role = *entry;
-
-        if (!role || !role->own.tracked)
-            continue;
-        g_array_append_vals(shares, &(ShareView){role->path, NULL, ledger_share(allocator, &role->own)}, 1);
-        VEC_EACH (client, role->own.members)
-            g_array_append_vals(shares, &(ShareView){role->path, (*client)->name, ledger_share(allocator, *client)}, 1);
-    }
-    return shares;
 }

@@ -5,13 +5,15 @@
 
 Role *tree_role(Allocator *allocator, const RolePath *path);
 void tree_free(Allocator *allocator);
-void tree_set_tracked(Allocator *allocator, Client *client, bool tracked);
-void tree_set_listed(Allocator *allocator, Client *client, bool listed);
+void tree_set_tracked(Allocator *allocator, SubscriptionNode *subscription, bool tracked);
+void tree_set_listed(Allocator *allocator, SubscriptionNode *subscription, bool listed);
 void tree_set_weight(Allocator *allocator, const RolePath *path, double weight);
+
+/* Brings every rank that is stale up to date, and with them the orders. */
 void tree_mend(Allocator *allocator);
 
-/* Charges one grant of a simple set from @client up to, but not including, @end, and mends the order at once. */
-void tree_grant(Allocator *allocator, Client *client, const Node *end, const Resources *grant);
+/* Charges one grant of a simple set from @subscription up to, but not including, @end, and mends the order at once. */
+void tree_grant(Allocator *allocator, SubscriptionNode *subscription, const Node *end, const Resources *grant);
 
 static inline void tree_touch(Allocator *allocator, Node *node)
 {

@@ -1,25 +1,27 @@
 /* One agent's turn, by the whole rule. */
 #include "allocator/turn.h"
 
-#include "allocator/agents.h"
-#include "allocator/holdings.h"
-#include "allocator/ledger.h"
-#include "allocator/quota.h"
+#include "allocator/grant.h"
 #include "allocator/shuffles.h"
-#include "allocator/tree.h"
 
 typedef struct Turn Turn;
+
+/* The orders do not change while it lasts: grants only mark ranks as stale. */
 struct Turn {
     Allocator *allocator;
     Agent *agent;
     AgentId id;
+    SimTime reached;
     bool for_guarantees;
-    bool trimmed;
-    bool over;
+    bool takes_short_cuts, is_needless;
+    bool left_out_roles;
+    bool draws_roles, draws_frameworks; /* at random */
+    bool trimmed;                       /* quota has kept something from a subscription that would have it */
+    bool over;                          /* nobody can get anything more */
 
-    /* What becomes of a client that would accept @grant: it gets it, or its claim is heard. */
-    void (*approach)(Turn *turn, Client *client, const Resources *grant);
-    Client *claimant;
+    /* What becomes of a subscription that would accept @grant: it gets it, or its claim is heard. */
+    void (*approach)(Turn *turn, SubscriptionNode *subscription, const Resources *grant);
+    SubscriptionNode *claimant;
     double claim;
 
     /* The last trimming, which holds until there is a grant. Roles with no quota all get the same. */
@@ -36,11 +38,6 @@ static inline bool is_spent(const Allocator *allocator, Parts free)
             is_too_small(allocator, resources_add(allocator->pool, free.open, free.reserved)));
 }
 
-static inline bool quota_applies(const Turn *turn, const Role *role)
-{
-    return role->quota || turn->allocator->required_names;
-}
-
 /* Saves the walk where no role could get a grant that is worth making. */
 static bool quota_leaves_nothing(const Turn *turn)
 {
@@ -54,66 +51,66 @@ static bool quota_leaves_nothing(const Turn *turn)
     return free.reserved == NO_RESOURCES && quota_is_exhausted(allocator, free.open);
 }
 
-static inline bool is_acceptable(const Turn *turn, const Client *client, const Resources *resources)
+static inline bool is_acceptable(const Turn *turn, const SubscriptionNode *subscription, const Resources *resources)
 {
-    return minimum_is_met(client->minimum, resources) &&
-           !chain_has_filter(turn->allocator, turn->agent, client, resources);
+    if (G_UNLIKELY(!turn->takes_short_cuts))
+        return resources != NO_RESOURCES && minimum_check(subscription->minimum, resources) &&
+               !filters_block(turn->allocator, turn->agent, subscription, resources, turn->reached);
+    return minimum_is_met(subscription->minimum, resources) &&
+           !chain_has_filter(turn->allocator, turn->agent, subscription, resources);
 }
 
-static inline void hear_claim(Turn *turn, Client *client, const Resources *grant)
+static inline void hear_claim(Turn *turn, SubscriptionNode *subscription, const Resources *grant)
 {
     const Allocator *allocator = turn->allocator;
-    double claim = allocator->config->policy->claim(allocator->policy_state, client->framework_id, grant);
+    double claim = allocator->config->filter_policy->claim(context_of(allocator, SLOT_FILTER_POLICY),
+                                                           subscription->framework_id, grant);
 
     if (claim > turn->claim) {
-        turn->claimant = client;
+        turn->claimant = subscription;
         turn->claim = claim;
     }
 }
 
-static void tell_policy(const Turn *turn, Client *client, const Resources *grant)
+static void tell_policy(const Turn *turn, SubscriptionNode *subscription, const Resources *grant)
 {
     const Allocator *allocator = turn->allocator;
 
-    if (!allocator->config->policy->on_offer(allocator->policy_state, client->framework_id, turn->id, grant,
-                                             client == turn->claimant))
-        for (Node *node = &client->node; node->parent; node = node->parent)
+    if (!allocator->config->filter_policy->on_offer(context_of(allocator, SLOT_FILTER_POLICY),
+                                                    subscription->framework_id, turn->id, grant,
+                                                    subscription == turn->claimant))
+        for (Node *node = &subscription->node; node->parent; node = node->parent)
             node->count--;
 }
 
-static void grant_to_client(Turn *turn, Client *client, const Resources *grant)
+static void grant_to_subscription(Turn *turn, SubscriptionNode *subscription, const Resources *grant)
 {
     Allocator *allocator = turn->allocator;
     const AllocatorConfig *config = allocator->config;
-    Role *role = client->node.role;
 
-    if (quota_applies(turn, role)) {
-        quota_charge(allocator, role, grant);
-        turn->last_available = NULL;
-    }
-    holdings_grant(allocator, turn->agent, turn->id, client, grant);
-    agent_take_free(allocator, turn->agent, grant);
-    ledger_charge(allocator, client, grant, CHARGE_GRANT);
-    if (config->policy->on_offer)
-        tell_policy(turn, client, grant);
+    grant_make(allocator, turn->id, subscription, grant);
+    turn->last_available = NULL;
+    if (config->filter_policy->on_offer)
+        tell_policy(turn, subscription, grant);
     turn->over = is_spent(allocator, turn->agent->free);
-    if (turn->trimmed && !turn->over && sorts_by_share(config))
+    /* What a random sorter draws next depends on how far each walk went. */
+    if (turn->trimmed && !turn->over && !plugins_sort_at_random(config))
         turn->over = quota_leaves_nothing(turn);
 }
 
-/* What is free and open to @client; nothing if the agent is not for it. */
-static inline const Resources *available_to(const Turn *turn, const Client *client)
+/* What is free and open to @subscription; nothing if the agent is not for it. */
+static inline const Resources *available_to(const Turn *turn, const SubscriptionNode *subscription)
 {
-    if (!agent_suits(turn->allocator, turn->agent, turn->id, client))
+    if (!agent_suits(turn->allocator, turn->agent, turn->id, subscription))
         return NO_RESOURCES;
-    return rule_open_to(turn->allocator->pool, turn->agent->free, client->path, client->capabilities);
+    return rule_open_to(turn->allocator->pool, turn->agent->free, subscription->path, subscription->capabilities);
 }
 
 static inline const Resources *trim(Turn *turn, const Role *role, const Resources *available)
 {
     const Role *quota_role = role->quota ? role : NULL;
 
-    if (available != turn->last_available || quota_role != turn->last_quota_role) {
+    if (available != turn->last_available || quota_role != turn->last_quota_role || !turn->takes_short_cuts) {
         turn->last_trimmed = quota_trim(turn->allocator, role, available, turn->for_guarantees);
         turn->last_available = available;
         turn->last_quota_role = quota_role;
@@ -122,19 +119,19 @@ static inline const Resources *trim(Turn *turn, const Role *role, const Resource
     return turn->last_trimmed;
 }
 
-static ALWAYS_INLINE void offer_to_client(Turn *turn, Client *client)
+static ALWAYS_INLINE void offer_to_subscription(Turn *turn, SubscriptionNode *subscription)
 {
-    const Role *role = client->node.role;
-    const Resources *grant = available_to(turn, client);
+    const Role *role = subscription->node.role;
+    const Resources *grant = available_to(turn, subscription);
 
-    if (quota_applies(turn, role)) {
+    if (quota_applies(turn->allocator, role)) {
         /* Who refuses the whole refuses any part, so this test only tells whether quota is what is in the way. */
-        if (!turn->trimmed && !is_acceptable(turn, client, grant))
+        if (!turn->trimmed && !is_acceptable(turn, subscription, grant))
             return;
         grant = trim(turn, role, grant);
     }
-    if (is_acceptable(turn, client, grant))
-        turn->approach(turn, client, grant);
+    if (is_acceptable(turn, subscription, grant))
+        turn->approach(turn, subscription, grant);
 }
 
 static inline bool role_goes_on(const Turn *turn, const Role *role)
@@ -142,52 +139,55 @@ static inline bool role_goes_on(const Turn *turn, const Role *role)
     return !turn->over && (!turn->for_guarantees || role->node.unmet);
 }
 
-static void offer_to_shuffled_clients(Turn *turn, Role *role)
+static void offer_to_shuffled_subscriptions(Turn *turn, Role *role)
 {
     shuffles_prepare_deck(role);
     for (uint32_t i = 0; i < role->deck.count && role_goes_on(turn, role); i++) {
-        Client **pick = &role->deck.at[i + random_below(&turn->allocator->random, role->deck.count - i)];
-        Client *client = *pick;
+        SubscriptionNode **pick = &role->deck.at[i + random_below(&turn->allocator->random, role->deck.count - i)];
+        SubscriptionNode *subscription = *pick;
 
         *pick = role->deck.at[i];
-        role->deck.at[i] = client;
-        offer_to_client(turn, client);
+        role->deck.at[i] = subscription;
+        offer_to_subscription(turn, subscription);
     }
 }
 
-/* offer_to_client() for each, where all would get the same and nothing is granted. Such a walk leaves no client out. */
-static void hear_plain_claims(Turn *turn, const Order *clients)
+/* offer_to_subscription() for each, where all would get the same and nothing is granted. Such a walk leaves no
+ * subscription out. */
+static void hear_plain_claims(Turn *turn, const Order *subscriptions)
 {
     const Allocator *allocator = turn->allocator;
     const Agent *agent = turn->agent;
     const Resources *free = agent->free.open;
 
-    VEC_EACH (rank, *clients) {
-        Client *client = (Client *)*rank;
+    VEC_EACH (rank, *subscriptions) {
+        SubscriptionNode *subscription = (SubscriptionNode *)*rank;
 
-        if (agent_suits(allocator, agent, turn->id, client) && is_acceptable(turn, client, free))
-            hear_claim(turn, client, free);
+        if (agent_suits(allocator, agent, turn->id, subscription) && is_acceptable(turn, subscription, free))
+            hear_claim(turn, subscription, free);
     }
 }
 
 static ALWAYS_INLINE void offer_to_role(Turn *turn, Role *role)
 {
-    const Order *clients = &role->own.order;
+    const Order *subscriptions = &role->own.order;
 
-    if (turn->allocator->config->framework_sorter == SORTER_RANDOM)
-        offer_to_shuffled_clients(turn, role);
-    else if (turn->approach == hear_claim && rule_is_open_to_all(turn->agent->free) && !quota_applies(turn, role))
-        hear_plain_claims(turn, clients);
+    if (turn->draws_frameworks)
+        offer_to_shuffled_subscriptions(turn, role);
+    else if (turn->approach == hear_claim && turn->takes_short_cuts && rule_is_open_to_all(turn->agent->free) &&
+             !quota_applies(turn->allocator, role))
+        hear_plain_claims(turn, subscriptions);
     else
-        for (uint32_t i = 0; i < clients->count && role_goes_on(turn, role); i++)
-            offer_to_client(turn, (Client *)clients->at[i]);
+        for (uint32_t i = 0; i < subscriptions->count && role_goes_on(turn, role); i++)
+            offer_to_subscription(turn, (SubscriptionNode *)subscriptions->at[i]);
 }
 
 static void offer_to_subtree(Turn *turn, Node *node);
 
 static ALWAYS_INLINE void offer_to_node(Turn *turn, Node *node)
 {
-    node = node->fork;
+    if (G_LIKELY(turn->takes_short_cuts))
+        node = node->fork;
     if (node->type != NODE_ROLE)
         offer_to_role(turn, node->role);
     else
@@ -205,17 +205,17 @@ static inline bool gets_nothing_more(const Allocator *allocator, const Node *top
     if (for_guarantees)
         return !top->unmet;
 
-    bool has_only_own_clients = top->fork->role == top->role && top->fork->type != NODE_ROLE;
-    return has_only_own_clients && quota_shuts_out(allocator, top->role);
+    bool has_only_own_subscriptions = top->fork->role == top->role && top->fork->type != NODE_ROLE;
+    return has_only_own_subscriptions && quota_shuts_out(allocator, top->role);
 }
 
 /* How many roles at the front of the order get nothing more in this stage. They stay there, since only a grant moves a
- * role, and it moves it back unless the policy has its own keys. */
+ * role, and it moves it back unless the sorter has its own keys. */
 static inline uint32_t count_passed_roles(Allocator *allocator, bool for_guarantees)
 {
     const Order *roles = &allocator->root.order;
 
-    if (allocator->stale.count == 0 && !allocator->config->policy->sort_key)
+    if (allocator->stale.count == 0 && allocator->takes_short_cuts && !allocator->config->role_sorter->key)
         while (allocator->passed_roles < roles->count &&
                gets_nothing_more(allocator, node_of(roles->at[allocator->passed_roles]), for_guarantees))
             allocator->passed_roles++;
@@ -244,9 +244,10 @@ static void offer_to_all_roles(Turn *turn)
         Node *node = node_of(roles->at[i++]);
 
         /* If all that is left is reserved within one role, that is the last to be asked. */
-        if (free->open == NO_RESOURCES && free->reserved->sole_owner != NO_ID) {
+        if (free->open == NO_RESOURCES && free->reserved->sole_owner != NO_ID && !turn->is_needless) {
             Node *owner = &allocator->roles.at[free->reserved->sole_owner]->node;
 
+            turn->left_out_roles = true;
             if (!owner->listed || rank_is_before(&owner->rank, &node->rank))
                 return;
             node = owner;
@@ -255,7 +256,7 @@ static void offer_to_all_roles(Turn *turn)
         offer_to_node(turn, node);
         /* Once the turn is known to be trimmed, roles that are shut out have nothing to add. */
         if (turn->trimmed && !turn->over && rule_is_open_to_all(turn->agent->free) &&
-            sorts_by_share(allocator->config)) {
+            !plugins_sort_at_random(allocator->config)) {
             uint32_t passed = count_passed_roles(allocator, false);
 
             i = MAX(i, passed);
@@ -266,16 +267,16 @@ static void offer_to_all_roles(Turn *turn)
 static void offer_to_shuffled_roles(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
+    RoleLottery *roles = shuffles_get_lottery(allocator);
 
-    shuffles_prepare_lottery(allocator);
-    while (allocator->lottery.left > 0 && !turn->over)
-        offer_to_role(turn, allocator->lottery_roles.at[lottery_draw(&allocator->lottery, &allocator->random)]);
-    lottery_restart(&allocator->lottery);
+    while (roles->lottery.left > 0 && !turn->over)
+        offer_to_role(turn, roles->roles.at[lottery_draw(&roles->lottery, &allocator->random)]);
+    lottery_restart(&roles->lottery);
 }
 
 static inline void offer_in_order(Turn *turn)
 {
-    if (turn->allocator->config->role_sorter == SORTER_RANDOM)
+    if (turn->draws_roles)
         offer_to_shuffled_roles(turn);
     else if (turn->for_guarantees)
         offer_to_unmet_roles(turn);
@@ -287,45 +288,71 @@ static void offer_to_best_claim(Turn *turn)
 {
     turn->approach = hear_claim;
     offer_in_order(turn);
-    turn->approach = grant_to_client;
+    turn->approach = grant_to_subscription;
     if (turn->claimant)
-        offer_to_client(turn, turn->claimant);
+        offer_to_subscription(turn, turn->claimant);
     turn->claimant = NULL;
 }
 
 static void walk(Turn *turn)
 {
     Allocator *allocator = turn->allocator;
-    const FilterPolicy *policy = allocator->config->policy;
+    const FilterPolicy *policy = allocator->config->filter_policy;
     Node *fork = allocator->root.fork;
 
-    /* With only one client there is no order, and nothing to draw. */
-    if (fork->type == NODE_CLIENT && !policy_watches_turns(policy)) {
-        offer_to_client(turn, (Client *)fork);
+    /* With only one subscription there is no order, and nothing to draw. */
+    if (fork->type == NODE_SUBSCRIPTION && !policy_watches_turns(policy)) {
+        offer_to_subscription(turn, (SubscriptionNode *)fork);
         return;
     }
-    if (policy->hears_claims && policy->hears_claims(allocator->policy_state, turn->id, allocator->pass_start))
+
+    bool hears_claims = !policy->hears_claims || policy->hears_claims(context_of(allocator, SLOT_FILTER_POLICY),
+                                                                      turn->id, allocator->pass_start);
+    if (hears_claims && policy->claim)
         offer_to_best_claim(turn);
     offer_in_order(turn);
     /* Only now: the order is that of the turn's beginning. */
     tree_mend(allocator);
 }
 
+static inline Turn turn_of(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
+{
+    return (Turn){.allocator = allocator,
+                  .agent = agent_of(allocator, id),
+                  .id = id,
+                  .reached = reached,
+                  .for_guarantees = for_guarantees,
+                  .takes_short_cuts = allocator->takes_short_cuts,
+                  .approach = grant_to_subscription};
+}
+
+void turn_take_needlessly(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
+{
+    Turn turn = turn_of(allocator, id, for_guarantees, reached);
+
+    turn.is_needless = turn.trimmed = true;
+    if (!rule_shuts_agent(allocator->config, turn.agent->overcommitted))
+        offer_in_order(&turn);
+    tree_mend(allocator);
+}
+
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached)
 {
-    Agent *agent = agent_of(allocator, id);
-    Turn turn = {.allocator = allocator,
-                 .agent = agent,
-                 .id = id,
-                 .for_guarantees = for_guarantees,
-                 .approach = grant_to_client};
-    bool is_shut = rule_shuts_agent(allocator->config, agent->overcommitted) || is_spent(allocator, agent->free);
+    const AllocatorConfig *config = allocator->config;
+    Turn turn = turn_of(allocator, id, for_guarantees, reached);
+    Agent *agent = turn.agent;
+    bool is_shut = rule_shuts_agent(config, agent->overcommitted) || is_spent(allocator, agent->free);
 
     turn.trimmed = !is_shut && quota_leaves_nothing(&turn);
-    if (!is_shut && !turn.trimmed) {
+    turn.over = is_shut || turn.trimmed;
+    if (!turn.over) {
+        turn.draws_roles = config->role_sorter->is_random;
+        turn.draws_frameworks = config->framework_sorter->is_random;
         chain_filters(allocator, agent, reached);
         walk(&turn);
     }
+    if (G_UNLIKELY(!turn.takes_short_cuts) && (turn.over || turn.left_out_roles))
+        turn_take_needlessly(allocator, id, for_guarantees, reached);
     if (!for_guarantees)
         agent->awake = turn.trimmed && !is_spent(allocator, agent->free);
 }

@@ -1,41 +1,40 @@
 /* In each stage of a pass, each agent has a turn: down the roles and their frameworks, until nothing worth offering is
  * left. turn.c has the whole rule, and plain_turn.c the short way through its usual case. Here is what they share.
  *
- * An agent falls asleep after a turn in stage 2 in which quota trimmed nothing. Every client has then either taken all
- * that it may, or been refused the whole of it and so any part; that stays true until something wakes the agent. */
+ * An agent falls asleep after a turn in stage 2 in which quota trimmed nothing. Every subscription has then either
+ * taken all that it may, or been refused the whole of it and so any part; that stays true until something wakes the
+ * agent.
+ *
+ * Where there are no short cuts, the walks that they save are made all the same. Such a *needless* walk should find
+ * nothing to offer in any order. So it draws no random number, hears no claims and leaves the agent as it is, asleep or
+ * awake, and the run goes on as it would have unless the short cut was wrong. */
 #pragma once
 
 #include "allocator/filters.h"
 
 /* Filters whose deadline is by @reached have lapsed. */
 void turn_take(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached);
-
-bool plain_turns_apply(const Allocator *allocator);
-void plain_turns_take(Allocator *allocator, const AgentList *visits);
-
-/* A random sorter allows few short cuts, since what it draws next depends on how far each walk went. */
-static inline bool sorts_by_share(const AllocatorConfig *config)
-{
-    return config->role_sorter == SORTER_DRF && config->framework_sorter == SORTER_DRF;
-}
+void turn_take_needlessly(Allocator *allocator, AgentId id, bool for_guarantees, SimTime reached);
 
 static inline bool policy_watches_turns(const FilterPolicy *policy)
 {
-    return policy->on_offer || policy->hears_claims;
+    return policy->on_offer || policy->hears_claims || policy->claim;
 }
 
-/* Whether no client at all would take it. */
+/* Whether no subscription at all would take it. */
 static inline bool is_too_small(const Allocator *allocator, const Resources *set)
 {
     return allocator->own_minimums ? set == NO_RESOURCES : !minimum_is_met(allocator->config->minimum, set);
 }
 
-static inline bool agent_suits(const Allocator *allocator, const Agent *agent, AgentId id, const Client *client)
+static inline bool agent_suits(const Allocator *allocator, const Agent *agent, AgentId id,
+                               const SubscriptionNode *subscription)
 {
-    return rule_admits(agent->needs, client->capabilities, client->constraints, &details_of(allocator, id)->info);
+    return rule_admits(agent->needs, subscription->capabilities, subscription->constraints,
+                       &details_of(allocator, id)->info);
 }
 
-/* Chains the agent's live filters by client, so that each client finds its own without a search. */
+/* Chains the agent's live filters by subscription, so that each subscription finds its own without a search. */
 static inline void chain_filters(Allocator *allocator, const Agent *agent, SimTime reached)
 {
     const uint64_t turn = ++allocator->turn;
@@ -46,9 +45,9 @@ static inline void chain_filters(Allocator *allocator, const Agent *agent, SimTi
     vec_reserve(allocator->next_filter, count);
     uint32_t *const next = allocator->next_filter.at;
     for (uint32_t i = 0; i < count; i++) {
-        FilterChain *chain = &chains[filters[i].client];
+        FilterChain *chain = &chains[filters[i].subscription];
 
-        if (reached > 0 && filters_have_lapsed(allocator, &filters[i], reached))
+        if (reached > 0 && filters_note_lapse(allocator, &filters[i], reached))
             continue;
         next[i] = chain->turn == turn ? chain->first : NO_ID;
         *chain = (FilterChain){turn, i};
@@ -56,10 +55,10 @@ static inline void chain_filters(Allocator *allocator, const Agent *agent, SimTi
 }
 
 /* For the agent whose filters were chained last. */
-static inline bool chain_has_filter(const Allocator *allocator, const Agent *agent, const Client *client,
-                                    const Resources *resources)
+static inline bool chain_has_filter(const Allocator *allocator, const Agent *agent,
+                                    const SubscriptionNode *subscription, const Resources *resources)
 {
-    const FilterChain *chain = &allocator->chains.at[client->index];
+    const FilterChain *chain = &allocator->chains.at[subscription->index];
 
     if (chain->turn != allocator->turn)
         return false;

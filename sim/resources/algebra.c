@@ -84,7 +84,8 @@ const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, 
 {
     Memo *memo;
 
-    if (G_UNLIKELY((a->traits | b->traits) & TRAIT_RESERVED) && (a->has_open || b->has_open))
+    if (G_UNLIKELY((a->traits | b->traits) & TRAIT_RESERVED) && (a->has_open || b->has_open) &&
+        !pool->test.no_short_cuts)
         return combine_parts(pool, operation, a, b);
     if (pool_recall(pool, operation, a, b, &memo))
         return memo->result;
@@ -144,27 +145,33 @@ const Resources *resources_select_for_role(ResourcePool *pool, const Resources *
     return memo->result = pool_draft_finish(pool);
 }
 
-const Resources *resources_without(ResourcePool *pool, const Resources *set, unsigned traits)
+/* The items that have one of @names, and none of @traits. */
+static const Resources *keep_items(ResourcePool *pool, const Resources *set, NameSet names, unsigned traits)
 {
-    if (!(set->traits & traits))
-        return set;
     pool_draft_begin(pool, set->count, 0);
     ITEMS_EACH (item, set)
-        if (!(item->traits & traits))
+        if (names & NAME_BIT(item->name) && !(item->traits & traits))
             pool_draft_copy(pool, item);
     return pool_draft_finish(pool);
+}
+
+const Resources *resources_without(ResourcePool *pool, const Resources *set, unsigned traits)
+{
+    return set->traits & traits ? keep_items(pool, set, set->names, traits) : set;
 }
 
 Parts resources_split(ResourcePool *pool, const Resources *set)
 {
     if (!set->has_open)
         return (Parts){NO_RESOURCES, set};
-    if (!set->parts.open) {
-        const Resources *open = resources_without(pool, set, TRAIT_RESERVED);
+    if (set->parts.open)
+        return set->parts;
 
-        ((Resources *)set)->parts = (Parts){open, merge(pool, MEMO_SUBTRACT, set, open)};
-    }
-    return set->parts;
+    const Resources *open = resources_without(pool, set, TRAIT_RESERVED);
+    Parts parts = {open, merge(pool, MEMO_SUBTRACT, set, open)};
+    if (!pool->test.no_short_cuts)
+        ((Resources *)set)->parts = parts;
+    return parts;
 }
 
 const Resources *resources_keep_names(ResourcePool *pool, const Resources *set, NameSet names)
@@ -175,11 +182,7 @@ const Resources *resources_keep_names(ResourcePool *pool, const Resources *set, 
         return set;
     if (pool_recall(pool, MEMO_KEEP, set, GUINT_TO_POINTER(set->names & names), &memo))
         return memo->result;
-    pool_draft_begin(pool, set->count, 0);
-    ITEMS_EACH (item, set)
-        if (names & NAME_BIT(item->name))
-            pool_draft_copy(pool, item);
-    return memo->result = pool_draft_finish(pool);
+    return memo->result = keep_items(pool, set, names, 0);
 }
 
 const Resources *resources_cut(ResourcePool *pool, const Resources *set, const Amount *amounts)

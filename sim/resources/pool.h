@@ -32,7 +32,6 @@ typedef struct {
 /* Two cache lines, of which most uses read the first. The pool keeps them side by side, apart from their items. */
 struct Resources {
     alignas(CACHE_LINE) uint64_t hash; /* of the content: the same on every machine, and the sum of its items' */
-    uint32_t recorded_in, recorded_as; /* the recorder's note: its last block, and its number there */
     const struct Minimum *minimum;     /* a note of the last minimum that it was held against */
     NameSet names;
     uint8_t traits; /* of any item */
@@ -81,7 +80,7 @@ typedef struct {
 
 typedef struct {
     TestMode test; /* see pool_set_test_mode() */
-    Arena *arena; /* for whatever should live as long as the pool */
+    Arena *arena;  /* for whatever should live as long as the pool */
     Vocabulary vocabulary;
     const Kind *plain_kinds[MAX_RESOURCE_NAMES]; /* by name, once asked for */
     GHashTable *attribute_sets;

@@ -67,6 +67,6 @@ static inline const Resources *rule_take_to_reserve(ResourcePool *pool, const Re
 
     if (!own || !volume)
         return own;
-    const Resources *disk = demand_take(pool, volume, resources_subtract(pool, open, own));
+    const Resources *disk = demand_take(pool, volume, resources_deduct(pool, open, own));
     return disk ? resources_add(pool, own, disk) : NULL;
 }

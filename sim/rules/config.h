@@ -4,7 +4,6 @@
 #include "base/time.h"
 #include "events/members.h"
 
-typedef enum { SORTER_DRF, SORTER_RANDOM } Sorter;
 typedef enum { AGENT_ORDER_RANDOM, AGENT_ORDER_NAME } AgentOrder;
 typedef enum { ACCOUNT_ALL, ACCOUNT_UNRESERVED, ACCOUNT_INCONSISTENT } ShareAccounting;
 typedef enum { OVERCOMMIT_PER_RESOURCE, OVERCOMMIT_WHOLE_AGENT } Overcommit;
@@ -14,20 +13,32 @@ typedef struct {
     double scale;
 } CostModel;
 
+typedef struct Sorter Sorter;
 typedef struct FilterPolicy FilterPolicy;
+typedef struct Mechanism Mechanism;
 
+/* The places at which a trace chooses a plugin (allocator/plugin.h). */
+typedef enum { SLOT_ROLE_SORTER, SLOT_FRAMEWORK_SORTER, SLOT_FILTER_POLICY, PLUGIN_SLOTS } PluginSlot;
+
+enum { MOST_SETTINGS = 8 }; /* of one plugin */
+
+typedef union {
+    SimTime duration;
+    double number;
+} SettingValue;
+
+/* The interval is above 0, and the minimum, the sorters and the filter policy are never NULL. */
 typedef struct {
     SimTime interval;
     const Minimum *minimum;
-    Sorter role_sorter, framework_sorter;
     NameSet unshared_names;
     bool filter_gpu_resources;
     const char *region; /* or NULL */
     AgentOrder agent_order;
-    union {
-        const FilterPolicy *policy, *filter_policy;
-    };
-    SimTime backoff_max;
+    const Sorter *role_sorter, *framework_sorter;
+    const FilterPolicy *filter_policy;
+    SettingValue settings[PLUGIN_SLOTS][MOST_SETTINGS]; /* of those three */
+    const Mechanism *mechanism;                         /* NULL for the offer cycle */
     ShareAccounting share_accounting;
     Overcommit overcommit;
     CostModel cost;

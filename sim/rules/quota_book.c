@@ -33,7 +33,7 @@ void quota_book_see(QuotaBook *book, const ClusterState *state, const Event *eve
         count_total(book, event->type == EVENT_AGENT_REMOVED ? NO_RESOURCES : event->resources, 1);
         break;
     case EVENT_CONVERT: {
-        Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+        Conversion conversion = conversion_of(state->pool, event->conversion, event->resources);
 
         count_total(book, conversion.consumed, -1);
         count_total(book, conversion.produced, 1);
@@ -54,10 +54,10 @@ void quota_book_see_offers(QuotaBook *book, const ClusterState *state, const Eve
         Quantities *offered = &tree_of(book, event->role)->plain_offered;
         AgentResourcesList per_agent = event_per_agent(event, &room);
 
-        PER_AGENT_EACH(on_agent, per_agent)
-        rule_count_plain(offered, on_agent->resources, takes_back ? -1 : 1);
+        PER_AGENT_EACH (on_agent, per_agent)
+            rule_count_plain(offered, on_agent->resources, takes_back ? -1 : 1);
     } else if (event->type == EVENT_CONVERT && event->framework != NO_ID) {
-        Conversion conversion = conversion_of(state->pool, event->detail, event->resources);
+        Conversion conversion = conversion_of(state->pool, event->conversion, event->resources);
 
         rule_count_plain(&tree_of(book, event->role)->plain_offered, conversion.consumed, -1);
         rule_count_plain(&tree_of(book, event->role)->plain_offered, conversion.produced, 1);

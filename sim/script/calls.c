@@ -238,7 +238,7 @@ bool player_call(Player *player, const Step *step)
     return true;
 }
 
-void player_call_everywhere(Player *player, const Step *step)
+void player_call_for_all_holdings(Player *player, const Step *step)
 {
     StepType type = step->form->type;
     Call call = {.type = type == STEP_DECLINE_ALL  ? CALL_DECLINE
@@ -247,5 +247,5 @@ void player_call_everywhere(Player *player, const Step *step)
                  .resources = step->resources,
                  .refuse = step->length};
 
-    allocator_handle_everywhere(player->allocator, &call, actor_now(player->actor));
+    allocator_handle_for_all_holdings(player->allocator, &call, actor_now(player->actor));
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 /* calls.c */
 bool player_call(Player *player, const Step *step);
-void player_call_everywhere(Player *player, const Step *step);
+void player_call_for_all_holdings(Player *player, const Step *step);
 
 /* print.c */
 void print_pass(Player *player, const PassResult *pass);

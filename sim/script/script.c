@@ -108,7 +108,7 @@ static bool play_step(Player *player, const Step *step, bool together)
         print_shares(player);
         return true;
     default:
-        player_call_everywhere(player, step);
+        player_call_for_all_holdings(player, step);
         return true;
     }
 }

@@ -1,9 +1,9 @@
 #include "trace/allocator_keys.h"
 
 #include "allocator/cost.h"
-#include "allocator/policy.h"
 #include "base/words.h"
 #include "trace/cluster_types.h"
+#include "trace/plugin_keys.h"
 
 #define TERM(key, help)                                                                                                \
     {                                                                                                                  \
@@ -51,58 +51,74 @@ static bool read_cost(Reader *reader, const Yaml *node, const Field *field, void
     return true;
 }
 
-static bool read_filter_policy(Reader *reader, const Yaml *node, const Field *field, void *out)
-{
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    int index;
-
-    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
-        g_ptr_array_add(names, (char *)(*policy)->name);
-    g_ptr_array_add(names, NULL);
-    if (!field_word(reader, node,
-                    &(Field){.key = field->key, .type = &(FieldType){.words = (const char *const *)names->pdata}},
-                    &index))
-        return false;
-    *(const FilterPolicy **)out = filter_policies[index];
-    return true;
-}
-
 static const FieldType type_cost = {"or a mapping of terms", read_cost, WORDS("mesos", "none"), &cost_schema};
-static const FieldType type_filter_policy = {.name = "filter policy", .read = read_filter_policy};
-static const FieldType type_sorter = ENUMERATION("drf", "random");
 static const FieldType type_agent_order = ENUMERATION("random", "name");
 static const FieldType type_accounting = ENUMERATION("all", "unreserved", "inconsistent");
 static const FieldType type_overcommit = ENUMERATION("per-resource", "whole-agent");
+
+/* These and the allocator's fields are filled in before main(), and do not change after that. */
+static ChoiceType choice_types[PLUGIN_SLOTS];
+static Field allocator_fields[MOST_FIELDS + 1];
+
+const Schema allocator_schema = {"allocator", sizeof(AllocatorConfig), allocator_fields, NULL};
+const FieldType type_allocator = {.name = "mapping", .read = field_mapping, .schema = &allocator_schema};
 
 #define KEY(key, member, type, fallback, help)                                                                         \
     {                                                                                                                  \
         key, &(type), offsetof(AllocatorConfig, member), fallback, help                                                \
     }
-const Schema allocator_schema = {
-    "allocator",
-    sizeof(AllocatorConfig),
-    (const Field[]){
-        KEY("allocation_interval", interval, type_interval, "1s", "From the end of one periodic pass to the next tick"),
-        KEY("min_allocatable_resources", minimum, type_minimum, "cpus:0.01|mem:32", "No smaller offer is made"),
-        KEY("role_sorter", role_sorter, type_sorter, "drf", "The order of roles"),
-        KEY("framework_sorter", framework_sorter, type_sorter, "drf", "The order of frameworks within a role"),
-        KEY("fair_sharing_excluded_resource_names", unshared_names, type_names, NULL, "Left out of every share"),
-        KEY("filter_gpu_resources", filter_gpu_resources, type_flag, "true",
-            "Offer agents with GPUs only to frameworks with `gpu_resources`"),
-        KEY("region", region, type_name, NULL,
-            "Agents in another region are offered only to frameworks with `region_aware`"),
-        KEY("agent_order", agent_order, type_agent_order, "random",
-            "Mesos shuffles; `name` makes passes repeatable by hand"),
-        KEY("filter_policy", policy, type_filter_policy, "mesos", "How long a filter lasts"),
-        KEY("backoff_max", backoff_max, type_interval, "10m", "The longest filter that `backoff` doubles to"),
-        KEY("share_accounting", share_accounting, type_accounting, "all",
-            "How reserved resources count towards shares"),
-        KEY("overcommit", overcommit, type_overcommit, "per-resource",
-            "What an agent offers when it has shrunk below what is held"),
-        KEY("cost", cost, type_cost, "mesos", "How long the allocator's work takes"),
-        {0},
-    },
-    NULL,
+#define CHOICE(key, slot, fallback, help)                                                                              \
+    {                                                                                                                  \
+        key, &choice_types[slot].type, 0, fallback, help                                                               \
+    }
+
+static const Field before_settings[] = {
+    KEY("allocation_interval", interval, type_interval, "1s", "From the end of one periodic pass to the next tick"),
+    KEY("min_allocatable_resources", minimum, type_minimum, "cpus:0.01|mem:32", "No smaller offer is made"),
+    CHOICE("role_sorter", SLOT_ROLE_SORTER, "drf", "The order of roles"),
+    CHOICE("framework_sorter", SLOT_FRAMEWORK_SORTER, "drf", "The order of frameworks within a role"),
+    KEY("fair_sharing_excluded_resource_names", unshared_names, type_names, NULL, "Left out of every share"),
+    KEY("filter_gpu_resources", filter_gpu_resources, type_flag, "true",
+        "Offer agents with GPUs only to frameworks with `gpu_resources`"),
+    KEY("region", region, type_name, NULL,
+        "Agents in another region are offered only to frameworks with `region_aware`"),
+    KEY("agent_order", agent_order, type_agent_order, "random",
+        "Mesos shuffles; `name` makes passes repeatable by hand"),
+    CHOICE("filter_policy", SLOT_FILTER_POLICY, "mesos", "How long a filter lasts"),
 };
 
-const FieldType type_allocator = {.name = "mapping", .read = field_mapping, .schema = &allocator_schema};
+static const Field after_settings[] = {
+    KEY("share_accounting", share_accounting, type_accounting, "all", "How reserved resources count towards shares"),
+    KEY("overcommit", overcommit, type_overcommit, "per-resource",
+        "What an agent offers when it has shrunk below what is held"),
+    KEY("cost", cost, type_cost, "mesos", "How long the allocator's work takes"),
+};
+
+static void add_field(size_t *count, Field field)
+{
+    if (*count == MOST_FIELDS || schema_field(&allocator_schema, field.key))
+        g_error("the allocator cannot have the key '%s': it is taken, or there are too many", field.key);
+    allocator_fields[(*count)++] = field;
+}
+
+static void add_settings(size_t *count, PluginSlot slot)
+{
+    for (unsigned index = 0; plugins_get(slot, index); index++)
+        for (unsigned i = 0; i < plugin_setting_count(plugins_get(slot, index)); i++)
+            add_field(count, plugin_setting_field(plugins_get(slot, index), i));
+}
+
+/* Plugins are in files of their own, so no constant expression can name their settings. */
+__attribute__((constructor)) static void fill_in_fields(void)
+{
+    size_t count = 0;
+
+    for (PluginSlot slot = 0; slot < PLUGIN_SLOTS; slot++)
+        choice_type_init(&choice_types[slot], slot);
+    for (size_t i = 0; i < G_N_ELEMENTS(before_settings); i++)
+        add_field(&count, before_settings[i]);
+    add_settings(&count, SLOT_ROLE_SORTER); /* both slots have the same sorters */
+    add_settings(&count, SLOT_FILTER_POLICY);
+    for (size_t i = 0; i < G_N_ELEMENTS(after_settings); i++)
+        add_field(&count, after_settings[i]);
+}

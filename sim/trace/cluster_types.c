@@ -315,3 +315,12 @@ const FieldType type_capabilities = {
 const FieldType type_constraint_group = {
     .name = "list of constraints", .read = read_constraint_group, .schema = &constraint_schema};
 const FieldType type_constraint_groups = {.name = "list of lists of constraints", .read = read_constraint_groups};
+
+void capabilities_put(YamlWriter *map, unsigned capabilities)
+{
+    YamlWriter list = yaml_begin_list(map, "capabilities", YAML_FLOW);
+
+    NAMES_EACH (bit, capabilities)
+        yaml_put_text(&list, NULL, type_capabilities.words[bit]);
+    yaml_end(&list);
+}

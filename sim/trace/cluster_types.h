@@ -3,6 +3,7 @@
 
 #include "events/members.h"
 #include "trace/scalars.h"
+#include "yaml/writer.h"
 
 typedef LIST_OF(const RolePath *) RoleList;
 
@@ -25,3 +26,6 @@ const Quota *read_quota(Reader *reader, const Yaml *place, const RolePath *role,
                         const Bounds *limits);
 
 bool role_list_has(const RoleList *list, const RolePath *role);
+
+/* Writes the key `capabilities`, as type_capabilities reads it. */
+void capabilities_put(YamlWriter *map, unsigned capabilities);

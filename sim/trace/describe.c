@@ -5,12 +5,13 @@
 #include "trace/allocator_keys.h"
 #include "trace/keys.h"
 #include "trace/notes.h"
+#include "yaml/writer.h"
 
 #include <math.h>
 
 enum { MOST_ENTRIES = 40 };
 
-static void append_keys(GString *out, const Yaml *map, const Schema *schema, const char *const *left_out)
+static void put_keys(YamlWriter *out, const Yaml *map, const Schema *schema, const char *const *left_out)
 {
     for (const Field *field = schema->fields; field->key; field++) {
         bool follows_refuse = g_str_has_prefix(field->key, "refuse_") && !yaml_get(map, field->key);
@@ -19,37 +20,44 @@ static void append_keys(GString *out, const Yaml *map, const Schema *schema, con
 
         if (words_find(left_out, field->key) >= 0 || (!given && !source->fallback))
             continue;
-        g_string_append_printf(out, "  %s: ", field->key);
         if (given)
-            yaml_append_text(out, given, true);
+            yaml_put_tree(out, field->key, given, YAML_FLOW);
         else
-            g_string_append(out, source->fallback);
-        g_string_append_c(out, '\n');
+            yaml_put_written(out, field->key, source->fallback);
     }
 }
 
-static void append_section(GString *out, const Trace *trace, const char *key)
-{
-    g_string_append_printf(out, "\n%s:\n", key);
-    append_keys(out, yaml_get(&trace->document->root, key), schema_field(&trace_schema, key)->type->schema,
-                WORDS(NULL));
-}
-
-static void append_cost(GString *out, const CostModel *cost)
+static void put_cost(YamlWriter *out, const CostModel *cost)
 {
     for (const Field *field = cost_schema.fields; field->key && cost->scale > 0; field++)
-        if (field->type == &type_time)
-            g_string_append_printf(out, "  cost.%s: %s\n", field->key, time_written(cost_term(cost, field)).text);
+        if (field->type == &type_time) {
+            g_autofree char *key = g_strconcat("cost.", field->key, NULL);
+
+            yaml_put_written(out, key, time_written(cost_term(cost, field)).text);
+        }
 }
 
-static void append_roles(GString *out, const Yaml *framework)
+/* @cost may be NULL. */
+static void append_section(GString *out, const Trace *trace, const char *key, const CostModel *cost)
+{
+    YamlWriter root = yaml_start_document(g_string_append_c(out, '\n'));
+    YamlWriter section = yaml_begin_map(&root, key, YAML_BLOCK);
+
+    put_keys(&section, yaml_get(&trace->document->root, key), schema_field(&trace_schema, key)->type->schema,
+             WORDS(NULL));
+    if (cost)
+        put_cost(&section, cost);
+    yaml_end(&section);
+    yaml_end(&root);
+}
+
+static void put_roles(YamlWriter *out, const Yaml *framework)
 {
     const Yaml *given = yaml_get(framework, yaml_get(framework, "roles") ? "roles" : "role");
     Yaml fallback = {.type = NODE_TEXT, .text = schema_field(&framework_schema, "role")->fallback};
     Yaml roles = yaml_as_list(given ? given : &fallback);
 
-    yaml_append_text(g_string_append(out, "  roles: "), &roles, true);
-    g_string_append_c(out, '\n');
+    yaml_put_tree(out, "roles", &roles, YAML_FLOW);
 }
 
 static void append_framework(GString *out, const FrameworkSpec *framework)
@@ -58,16 +66,18 @@ static void append_framework(GString *out, const FrameworkSpec *framework)
     const char *const *left_out = framework->arrivals.repeats
                                       ? WORDS("name", "jobs", "capabilities", "role", "roles", "start")
                                       : WORDS("name", "jobs", "capabilities", "role", "roles", "from", "until");
+    g_autofree char *title = g_strconcat("framework ", entry->entry_name, NULL);
+    g_autofree char *jobs =
+        g_strdup_printf("%u entr%s", framework->jobs.count, framework->jobs.count == 1 ? "y" : "ies");
+    YamlWriter root = yaml_start_document(g_string_append_c(out, '\n'));
+    YamlWriter section = yaml_begin_map(&root, title, YAML_BLOCK);
 
-    g_string_append_printf(out, "\nframework %s:\n", entry->entry_name);
-    append_roles(out, entry->source);
-    append_keys(out, entry->source, &framework_schema, left_out);
-    g_string_append(out, "  capabilities: [");
-    NAMES_EACH (bit, framework->capabilities)
-        g_string_append_printf(out, "%s%s", framework->capabilities & (NAME_BIT(bit) - 1) ? ", " : "",
-                               type_capabilities.words[bit]);
-    g_string_append_printf(out, "]\n  jobs: %u entr%s\n", framework->jobs.count,
-                           framework->jobs.count == 1 ? "y" : "ies");
+    put_roles(&section, entry->source);
+    put_keys(&section, entry->source, &framework_schema, left_out);
+    capabilities_put(&section, framework->capabilities);
+    yaml_put_written(&section, "jobs", jobs);
+    yaml_end(&section);
+    yaml_end(&root);
 }
 
 static bool fits_somewhere(const Trace *trace, const JobSpec *job)
@@ -146,9 +156,8 @@ void trace_describe(GString *out, const Trace *trace)
         if (trace->frameworks.at[i].entry.copy == 1)
             append_warnings(out, trace, &trace->frameworks.at[i]);
     trace_append_notes(out, trace, (NoteScope){0});
-    append_section(out, trace, "allocator");
-    append_cost(out, &trace->allocator.cost);
-    append_section(out, trace, "master");
+    append_section(out, trace, "allocator", &trace->allocator.cost);
+    append_section(out, trace, "master", NULL);
     for (uint32_t i = 0; i < trace->frameworks.count; i++)
         if (trace->frameworks.at[i].entry.copy == 1 && entries++ < MOST_ENTRIES)
             append_framework(out, &trace->frameworks.at[i]);

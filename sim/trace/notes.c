@@ -1,7 +1,7 @@
 /* Notes on the top level, the allocator, the master, agents and events. */
 #include "trace/notebook.h"
 
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 #include "rules/access.h"
 #include "rules/quota.h"
 #include "trace/allocator_keys.h"
@@ -130,6 +130,27 @@ static Common find_common(const Notebook *notebook)
     return common;
 }
 
+static bool is_chosen(const AllocatorConfig *config, const Plugin *plugin)
+{
+    for (PluginSlot slot = 0; slot < PLUGIN_SLOTS; slot++)
+        if (plugins_get_chosen(config, slot) == plugin)
+            return true;
+    return false;
+}
+
+static void note_idle_settings(Notebook *notebook, Section section, PluginSlot slot)
+{
+    const Plugin *plugin;
+
+    for (unsigned index = 0; (plugin = plugins_get(slot, index)); index++)
+        for (unsigned i = 0; i < plugin_setting_count(plugin) && !is_chosen(&notebook->trace->allocator, plugin); i++) {
+            g_autofree char *key = plugin_dup_key(plugin, i);
+
+            notebook_add(notebook, section, schema_field(section.schema, key)->key, NO_EFFECT "%s '%s'",
+                         slot == SLOT_FILTER_POLICY ? "the filter policy is not" : "neither sorter is", plugin->name);
+        }
+}
+
 static void note_allocator(Notebook *notebook, Common common)
 {
     const Trace *trace = notebook->trace;
@@ -139,8 +160,8 @@ static void note_allocator(Notebook *notebook, Common common)
         .map = yaml_get(&trace->document->root, "allocator"), .schema = &allocator_schema, .list = "allocator"};
     NameSet absent = config->unshared_names & ~facts->names;
 
-    if (!g_str_equal(config->policy->name, "backoff"))
-        notebook_add(notebook, section, "backoff_max", NO_EFFECT "the filter policy is not 'backoff'");
+    note_idle_settings(notebook, section, SLOT_ROLE_SORTER);
+    note_idle_settings(notebook, section, SLOT_FILTER_POLICY);
     if (absent)
         notebook_add(notebook, section, "fair_sharing_excluded_resource_names", "names '%s', which no agent has",
                      trace->pool->vocabulary.names[__builtin_ctz(absent)]);

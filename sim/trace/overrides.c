@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "trace/copies.h"
 #include "trace/keys.h"
+#include "trace/paths.h"
 
 typedef struct {
     Reader *reader;
@@ -70,23 +71,6 @@ static bool apply_in_map(const Change *change, Yaml *map, const char *path)
     return true;
 }
 
-/* The length of the part of @path that picks @entry, by name or by index, or 0. A name may hold dots. */
-static size_t picks(const char *path, const Yaml *entry, uint32_t index)
-{
-    YamlRoom room;
-    const Yaml *name = yaml_get(yaml_open(entry, &room), "name");
-    ShortText number = number_fixed(index, 0);
-    const char *const words[] = {"*", name && name->type == NODE_TEXT ? name->text : number.text};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-        size_t length = strlen(words[i]);
-
-        if (strncmp(path, words[i], length) == 0 && (path[length] == '.' || !path[length]))
-            return length;
-    }
-    return 0;
-}
-
 static bool fail_no_entry(const Change *change, const Yaml *list, const char *path)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
@@ -136,20 +120,30 @@ static bool add_role(const Change *change, Yaml *roles, const char *path)
     return apply_at(change, role, path + length);
 }
 
+static bool is_append(const char *path)
+{
+    return strcmp(path, "+") == 0;
+}
+
 static bool apply_in_list(const Change *change, Yaml *list, const char *path, bool is_roles)
 {
     size_t longest = 0;
     bool matched = false;
 
+    if (is_append(path))
+        return change->value->type != NODE_NULL
+                   ? apply_at(change, add_child(change, list, NULL, NODE_NULL), "")
+                   : reader_fail_key(change->reader, change->value, "'+' adds an entry to a list; give it a value");
     for (uint32_t i = 0; i < list->count; i++)
-        longest = MAX(longest, picks(path, &list->children[i], i));
+        longest = MAX(longest, path_picks(path, &list->children[i], i));
     for (uint32_t i = 0; longest > 0 && i < list->count; i++) {
         Yaml *entry = &list->children[i];
         const char *rest = path + longest;
 
         /* `*` passes over frameworks that have no jobs to change. */
-        if (picks(path, entry, i) != longest || (*path == '*' && g_str_has_prefix(rest, ".jobs.") &&
-                                                 (!yaml_get(entry, "jobs") || !yaml_get(entry, "jobs")->count)))
+        if (path_picks(path, entry, i) != longest ||
+            (path_begins_with_pattern(path) && g_str_has_prefix(rest, ".jobs.") &&
+             (!yaml_get(entry, "jobs") || !yaml_get(entry, "jobs")->count)))
             continue;
         if (!apply_at(change, entry, rest))
             return false;
@@ -171,8 +165,8 @@ static bool apply(const Change *change, Yaml *node, const char *path)
                                "'%s' is the text '%s', which has no parts; set all of it",
                                node->key ? node->key : "the entry", node->text);
     if (node->type == NODE_NULL) {
-        bool is_list =
-            is_roles || (node->key && words_find(WORDS("jobs", "events", "frameworks", "agents"), node->key) >= 0);
+        bool is_list = is_roles || is_append(path) ||
+                       (node->key && words_find(WORDS("jobs", "events", "frameworks", "agents"), node->key) >= 0);
 
         node->type = is_list ? NODE_LIST : NODE_MAP;
     }

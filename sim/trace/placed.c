@@ -43,7 +43,7 @@ static bool place_tasks(Reader *reader, const FrameworkSpec *framework, JobSpec 
             return reader_fail(reader, yaml_get(yaml_open(job->source, &room), "running_on"),
                                "%s has no %sroom for all these tasks in the role %s; make it larger, or move some",
                                job->placed->agent_name, job->reserve ? "unreserved " : "", role->text);
-        *unused = resources_subtract(pool, *unused, placed->resources[i]);
+        *unused = resources_deduct(pool, *unused, placed->resources[i]);
     }
     placed->role = role;
     return true;

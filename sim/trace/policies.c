@@ -1,7 +1,8 @@
-/* Policies: named sets of overrides. The trace's own come first, then those below, then one for each filter policy. */
+/* Policies: named sets of overrides. The trace's own come first, then those below, then one for each sorter but
+ * DRF and one for each filter policy. */
 #include "trace/policies.h"
 
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 #include "base/error.h"
 #include "base/words.h"
 #include "trace/overrides.h"
@@ -16,8 +17,30 @@ static const struct {
                     " frameworks.*.refuse_constraints: 120s, frameworks.*.refuse_busy: 120s,"
                     " frameworks.*.revive: true, frameworks.*.revive_while_waiting: false}"},
     {"suppress", "{frameworks.*.suppress: true}"},
-    {"random-sorter", "{allocator.role_sorter: random, allocator.framework_sorter: random}"},
 };
+
+typedef void (*PolicyVisitor)(const char *name, const char *overrides, void *data);
+
+static void visit_built_in(PolicyVisitor visit, void *data)
+{
+    const Plugin *plugin;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
+        visit(built_in[i].name, built_in[i].overrides, data);
+    for (unsigned i = 0; (plugin = plugins_get(SLOT_ROLE_SORTER, i)); i++) {
+        g_autofree char *name = g_strconcat(plugin->name, "-sorter", NULL);
+        g_autofree char *overrides =
+            g_strdup_printf("{allocator.role_sorter: %s, allocator.framework_sorter: %s}", plugin->name, plugin->name);
+
+        if (!sorter_is_drf((const Sorter *)plugin))
+            visit(name, overrides, data);
+    }
+    for (unsigned i = 0; (plugin = plugins_get(SLOT_FILTER_POLICY, i)); i++) {
+        g_autofree char *overrides = g_strconcat("{allocator.filter_policy: ", plugin->name, "}", NULL);
+
+        visit(plugin->name, overrides, data);
+    }
+}
 
 static void add_name(GPtrArray *names, const char *name)
 {
@@ -27,20 +50,35 @@ static void add_name(GPtrArray *names, const char *name)
     g_ptr_array_add(names, g_strdup(name));
 }
 
+static void add_built_in_name(const char *name, const char *overrides G_GNUC_UNUSED, void *names)
+{
+    add_name(names, name);
+}
+
 GStrv policies_dup_names(const Document *document)
 {
     const Yaml *own = yaml_get(&document->root, "policies");
     GPtrArray *names = g_ptr_array_new();
 
-    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
-        add_name(names, built_in[i].name);
-    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++)
-        add_name(names, (*policy)->name);
+    visit_built_in(add_built_in_name, names);
     if (own && own->type == NODE_MAP)
         YAML_EACH (entry, own)
             add_name(names, entry->key);
     g_ptr_array_add(names, NULL);
     return (GStrv)g_ptr_array_free(names, FALSE);
+}
+
+typedef struct {
+    const char *name;
+    char *overrides; /* of the first that has it */
+} Search;
+
+static void match(const char *name, const char *overrides, void *data)
+{
+    Search *search = data;
+
+    if (!search->overrides && words_equal(name, search->name))
+        search->overrides = g_strdup(overrides);
 }
 
 bool policy_find(Reader *reader, const char *name, Yaml *overrides)
@@ -52,15 +90,13 @@ bool policy_find(Reader *reader, const char *name, Yaml *overrides)
         *overrides = *yaml_get(own, name);
         return reader_expect_map(reader, overrides, "{frameworks.web.refuse: 60s}");
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(built_in); i++)
-        if (words_equal(built_in[i].name, name))
-            return document_parse_option(reader->document, option, built_in[i].overrides, overrides, reader->error);
-    for (const FilterPolicy *const *policy = filter_policies; *policy; policy++) {
-        g_autofree char *text = g_strdup_printf("{allocator.filter_policy: %s}", (*policy)->name);
 
-        if (words_equal((*policy)->name, name))
-            return document_parse_option(reader->document, option, text, overrides, reader->error);
-    }
+    Search search = {name, NULL};
+    visit_built_in(match, &search);
+    g_autofree char *found = search.overrides;
+    if (found)
+        return document_parse_option(reader->document, option, found, overrides, reader->error);
+
     g_auto(GStrv) names = policies_dup_names(reader->document);
     g_autofree char *advice = words_advise((const char *const *)names, name);
     return fail_input(reader->error, "%s: unknown policy; %s", option, advice);

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/words.h"
 
-enum { MOST_FIELDS = 64 };
-
 const char field_required[] = "required";
 
 void reader_init(Reader *reader, Document *document, ResourcePool *pool, GError **error)

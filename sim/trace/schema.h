@@ -52,6 +52,8 @@ struct Field {
     const char *help;
 };
 
+enum { MOST_FIELDS = 64 }; /* of one schema */
+
 struct Schema {
     const char *noun; /* "an agent" */
     size_t size;

@@ -251,7 +251,7 @@ bool reference_handle(Reference *reference, const Call *call)
 
     if (type == CALL_CONVERT)
         return convert(reference, call);
-    if (type <= CALL_FINISH || type == CALL_ADD_USED) {
+    if (call_in(type, CLASS_OFFER | CLASS_TASK)) {
         handle_at_place(reference, call);
     } else if (type == CALL_ANSWER_INVERSE_OFFER) {
         reference->agents[call->agent].inverse_outstanding[call->framework] = false;

@@ -2,7 +2,7 @@
 #include "../support/reference.h"
 #include "../support/seeds.h"
 #include "allocator/actor.h"
-#include "allocator/policy.h"
+#include "allocator/plugins.h"
 #include "resources/text.h"
 
 static const char *const role_names[] = {"a", "a/x", "a/x/p", "a/y", "b", "b/z", "c", "*"};
@@ -10,6 +10,7 @@ static const char *const role_names[] = {"a", "a/x", "a/x/p", "a/y", "b", "b/z",
 enum { ROLES = G_N_ELEMENTS(role_names), STEPS = 150 };
 
 extern const FilterPolicy mesos_policy;
+extern const Sorter drf_sorter;
 
 typedef struct {
     Random random;
@@ -140,7 +141,7 @@ static void add_member(Game *game, bool is_agent)
 {
     uint32_t id = is_agent ? game->agents++ : game->frameworks++;
     Call call = is_agent ? call_at_place(CALL_ADD_AGENT, NO_ID, NULL, id, random_total(game))
-                         : call_for_seat(CALL_ADD_FRAMEWORK, id, NULL);
+                         : call_for_subscription(CALL_ADD_FRAMEWORK, id, NULL);
 
     if (!is_agent) {
         call.framework_info = random_framework(game, id);
@@ -178,7 +179,7 @@ static void change_agent(Game *game, CallType type)
 
 static void change_framework(Game *game, CallType type)
 {
-    Call call = call_for_seat(type, below(game, game->frameworks), NULL);
+    Call call = call_for_subscription(type, below(game, game->frameworks), NULL);
     const FrameworkInfo *info = game->reference->frameworks[call.framework].info;
 
     if (!info)
@@ -192,7 +193,7 @@ static void change_framework(Game *game, CallType type)
 
 static void change_role(Game *game, CallType type)
 {
-    Call call = call_for_seat(type, NO_ID, game->roles[below(game, ROLES)]);
+    Call call = call_for_subscription(type, NO_ID, game->roles[below(game, ROLES)]);
     Quota *quota = arena_array(game->pool->arena, Quota, 1);
 
     bounds_parse(game->pool, &quota->guarantees, TEXT(game, "", "cpus:1.5", "cpus:4;mem:2000", "disk:100", "cpus:50"),
@@ -246,7 +247,9 @@ static const char *compare_with_reference(uint64_t seed)
         .unshared_names = below(&game, 4) ? 0 : NAME_BIT(1),
         .filter_gpu_resources = below(&game, 2),
         .agent_order = AGENT_ORDER_NAME,
-        .policy = &mesos_policy,
+        .role_sorter = &drf_sorter,
+        .framework_sorter = &drf_sorter,
+        .filter_policy = &mesos_policy,
     };
 
     for (size_t i = 0; i < ROLES; i++)

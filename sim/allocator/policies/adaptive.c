@@ -1,7 +1,7 @@
 /* Mesos's filters and Mesos's order, until an agent keeps coming back unused. Every sixth offer of such an agent is
  * then a rescue: it goes to a framework that uses its offers, or to the one most overdue for a probe.
  * docs/policies.md has the rule and its reasons. */
-#include "allocator/policy.h"
+#include "allocator/filter_policy.h"
 
 enum {
     /* The declines in a row before a rescue. Mesos's order keeps 5 offers in 6, so it goes round 20% more slowly. */
@@ -51,7 +51,7 @@ typedef struct {
     bool has_seen_launch;
     bool probes;                   /* in this turn; otherwise only the hungry have a claim */
     uint32_t frameworks, credit;   /* of those that are there */
-    double parts[MOST_CREDIT + 1]; /* in a turn with probes: a framework's part of them, by its credit */
+    double parts[MOST_CREDIT + 1]; /* a framework's part of the probes, by its credit; it follows those two */
     const Resources *weighed;      /* in this turn: the last offer that was held against @least */
     bool meets_least;
 } Adaptive;
@@ -85,6 +85,12 @@ static bool is_scrap(const Adaptive *adaptive, const Resources *offer)
     return false;
 }
 
+static void refresh_parts(Adaptive *adaptive)
+{
+    for (unsigned credit = 0; credit <= MOST_CREDIT; credit++)
+        adaptive->parts[credit] = MAX((double)credit / MAX(adaptive->credit, 1), 1.0 / MAX(adaptive->frameworks, 1));
+}
+
 static void add_credit(Adaptive *adaptive, Record *record, const Resources *launched)
 {
     bounds_lower(&record->least, launched, record->credit == 0);
@@ -93,6 +99,7 @@ static void add_credit(Adaptive *adaptive, Record *record, const Resources *laun
     if (record->credit < MOST_CREDIT) {
         record->credit++;
         adaptive->credit++;
+        refresh_parts(adaptive);
     }
 }
 
@@ -102,7 +109,7 @@ static void note_hunger(Record *record)
     record->asked = false;
 }
 
-static void note_decline(Adaptive *adaptive, const Decline *decline)
+static void note_decline(Adaptive *adaptive, const Call *decline)
 {
     Record *record = &adaptive->records.at[decline->framework];
     Streak *streak = &adaptive->streaks.at[decline->agent];
@@ -118,17 +125,15 @@ static void note_decline(Adaptive *adaptive, const Decline *decline)
         record->hunger = MIN(record->hunger, HUNGRY_FOR_OWN_SIZE);
 }
 
-static SimTime filter_length(void *state, const AllocatorConfig *config, const Decline *decline)
+static void on_call(const PluginContext *context, const Call *call, SimTime now G_GNUC_UNUSED)
 {
-    note_decline(state, decline);
-    return mesos_filter_length(config, decline->refuse);
-}
-
-static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
-{
-    Adaptive *adaptive = state;
+    Adaptive *adaptive = context->state;
 
     switch (call->type) {
+    case CALL_DECLINE:
+        if (call->resources != NO_RESOURCES)
+            note_decline(adaptive, call);
+        break;
     case CALL_ADD_AGENT:
         vec_cover(adaptive->streaks, call->agent);
         adaptive->streaks.at[call->agent] = (Streak){0};
@@ -137,10 +142,12 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
         vec_cover(adaptive->records, call->framework);
         adaptive->records.at[call->framework] = (Record){.offered_at = adaptive->rescues};
         adaptive->frameworks++;
+        refresh_parts(adaptive);
         break;
     case CALL_REMOVE_FRAMEWORK:
         adaptive->credit -= adaptive->records.at[call->framework].credit;
         adaptive->frameworks--;
+        refresh_parts(adaptive);
         break;
     case CALL_ADD_USED:
         add_credit(adaptive, &adaptive->records.at[call->framework], call->resources);
@@ -159,9 +166,10 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
     }
 }
 
-static bool on_offer(void *state, FrameworkId framework, AgentId agent, const Resources *offer, bool by_claim)
+static bool on_offer(const PluginContext *context, FrameworkId framework, AgentId agent, const Resources *offer,
+                     bool by_claim)
 {
-    Adaptive *adaptive = state;
+    Adaptive *adaptive = context->state;
     Record *record = &adaptive->records.at[framework];
 
     adaptive->rescues.all += by_claim;
@@ -176,9 +184,9 @@ static bool on_offer(void *state, FrameworkId framework, AgentId agent, const Re
     return !by_claim && !is_scrap(adaptive, offer);
 }
 
-static bool hears_claims(void *state, AgentId agent, SimTime pass)
+static bool hears_claims(const PluginContext *context, AgentId agent, SimTime pass)
 {
-    Adaptive *adaptive = state;
+    Adaptive *adaptive = context->state;
     Streak *streak = &adaptive->streaks.at[agent];
 
     adaptive->weighed = NULL;
@@ -192,8 +200,6 @@ static bool hears_claims(void *state, AgentId agent, SimTime pass)
     /* Agents take their later rescues in different passes, so that a large cluster has some in each. */
     adaptive->probes = streak->declines == PATIENCE ||
                        (streak->declines > PATIENCE && (streak->declines + agent) % (PATIENCE + 1) == PATIENCE);
-    for (unsigned credit = 0; adaptive->probes && credit <= MOST_CREDIT; credit++)
-        adaptive->parts[credit] = MAX((double)credit / MAX(adaptive->credit, 1), 1.0 / adaptive->frameworks);
     if (streak->declines == 0 || adaptive->probes || pass - streak->heard >= LONGEST_HUNGER)
         streak->heard = pass;
     return streak->declines > 0 && streak->heard == pass;
@@ -209,9 +215,9 @@ static inline bool meets_least(Adaptive *adaptive, const Resources *offer)
     return adaptive->meets_least;
 }
 
-static double claim(void *state, FrameworkId framework, const Resources *offer)
+static double claim(const PluginContext *context, FrameworkId framework, const Resources *offer)
 {
-    Adaptive *adaptive = state;
+    Adaptive *adaptive = context->state;
     const Record *record = &adaptive->records.at[framework];
     bool useful = record->credit > 0 ? is_useful(adaptive, record, offer) : meets_least(adaptive, offer);
 
@@ -227,12 +233,11 @@ static double claim(void *state, FrameworkId framework, const Resources *offer)
 }
 
 const FilterPolicy adaptive_policy = {
-    .name = "adaptive",
-    .clock = CLOCK_OF_MAILBOX,
-    .state_new = state_new,
-    .state_free = state_free,
-    .filter_length = filter_length,
-    .on_call = on_call,
+    .plugin.name = "adaptive",
+    .plugin.has_long_memory = true,
+    .plugin.state_new = state_new,
+    .plugin.state_free = state_free,
+    .plugin.on_call = on_call,
     .on_offer = on_offer,
     .hears_claims = hears_claims,
     .claim = claim,

@@ -1,13 +1,15 @@
 /* Proposed in MESOS-4302: each further decline of an agent doubles the filter, until the framework launches a task,
  * anywhere, or revives. */
-#include "allocator/policy.h"
+#include "allocator/filter_policy.h"
+
+enum { SETTING_MAX };
 
 typedef struct {
     VEC(uint8_t) doublings; /* by agent */
     VEC(AgentId) declined;  /* those whose entry is not 0 */
 } History;
 
-typedef VEC(History) Histories;
+typedef VEC(History) Histories; /* by framework */
 
 static void *state_new(void)
 {
@@ -26,12 +28,18 @@ static void state_free(void *state)
     g_free(histories);
 }
 
-static SimTime filter_length(void *state, const AllocatorConfig *config, const Decline *decline)
+static SimTime longest_filter(const PluginContext *context)
 {
-    Histories *histories = state;
-    SimTime first = mesos_filter_length(config, decline->refuse);
+    return context->settings[SETTING_MAX].duration;
+}
 
-    if (first == 0 || first >= config->backoff_max)
+static SimTime filter_length(const PluginContext *context, const Decline *decline)
+{
+    Histories *histories = context->state;
+    SimTime first = mesos_filter_length(context, decline);
+    SimTime longest = longest_filter(context);
+
+    if (first == 0 || first >= longest)
         return first;
     vec_cover(*histories, decline->framework);
     History *history = &histories->at[decline->framework];
@@ -40,14 +48,14 @@ static SimTime filter_length(void *state, const AllocatorConfig *config, const D
 
     if (*doublings == 0)
         *vec_add(history->declined) = decline->agent;
-    if (first > config->backoff_max >> *doublings)
-        return config->backoff_max;
+    if (first > longest >> *doublings)
+        return longest;
     return first << (*doublings)++;
 }
 
-static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
+static void on_call(const PluginContext *context, const Call *call, SimTime now G_GNUC_UNUSED)
 {
-    Histories *histories = state;
+    Histories *histories = context->state;
 
     if ((call->type != CALL_LAUNCH && call->type != CALL_REVIVE && call->type != CALL_ADD_FRAMEWORK) ||
         call->framework >= histories->count)
@@ -59,10 +67,11 @@ static void on_call(void *state, const Call *call, SimTime now G_GNUC_UNUSED)
 }
 
 const FilterPolicy backoff_policy = {
-    .name = "backoff",
-    .clock = CLOCK_OF_MAILBOX,
-    .state_new = state_new,
-    .state_free = state_free,
+    .plugin.name = "backoff",
+    .plugin.settings[SETTING_MAX] = {"max", SETTING_DURATION, "10m", "The longest filter that `backoff` doubles to"},
+    .plugin.state_new = state_new,
+    .plugin.state_free = state_free,
+    .plugin.on_call = on_call,
     .filter_length = filter_length,
-    .on_call = on_call,
+    .longest_filter = longest_filter,
 };
