@@ -11,12 +11,12 @@ frameworks:
   - {name: f, role: a, jobs: [{resources: {cpus: 1}, duration: 5s}]}
   - {name: idle, role: b}
 EOF
-notes() { offersim check "$@" | grep '^Note'; } 2>&1
+notes() { offersim check "$@" | grep -E '^Note|is valid'; } 2>&1
 
 # noted TEXT SET [CURE]: the setting gets a note with TEXT, but none beside the setting CURE.
 noted() {
     has "$2" "$1" <(notes base.yaml --set "$2")
-    [ $# -lt 3 ] || same "but not with $3" "" "$(notes base.yaml --set "$2" --set "$3")"
+    [ $# -lt 3 ] || lacks "but not with $3" ^Note <(notes base.yaml --set "$2" --set "$3")
 }
 event() { echo "events=[{at: 9s, $1}]"; }
 
@@ -55,15 +55,15 @@ noted "no earlier event deactivates" "$(event 'activate_agent: {name: n-1}')"
 noted "applies to n-1 alone" "$(event 'fail_agent: {name: n}')" agents.n.count=null
 has "a weight with no rival" "has none in use" <(notes base.yaml --set frameworks.idle.role=a --set roles.a.weight=2)
 has "like notes are told once" "The like holds for 1 more." <(notes base.yaml --set 'frameworks.*.revive_interval=9s')
-same "what acts on some entries gets none" "" "$(notes base.yaml --set 'frameworks.*.revive=true')"
+lacks "what acts on some entries gets none" ^Note <(notes base.yaml --set 'frameworks.*.revive=true')
 
 for policy in no-filter long-filter suppress random-sorter backoff; do
-    same "--policy $policy gets none" "" "$(notes base.yaml --policy $policy)"
+    lacks "--policy $policy gets none" ^Note <(notes base.yaml --policy $policy)
 done
 for preset in marathon spark aurora chronos jenkins flink storm singularity dcos-sdk; do
-    same "like: $preset gets none" "" "$(notes base.yaml --set "frameworks.*.like=$preset")"
+    lacks "like: $preset gets none" ^Note <(notes base.yaml --set "frameworks.*.like=$preset")
 done
-same "nor does any workload" "" "$(for trace in "$root"/workloads/*.yaml; do notes "$trace"; done)"
+lacks "nor does any workload" ^Note <(for trace in "$root"/workloads/*.yaml; do notes "$trace"; done)
 
 sub_role="Note: roles.data.guarantees does not cover the sub-role data/kafka"
 has "check names a quota that misses a sub-role" "$sub_role" <(notes "$cases/sub-role.yaml")
@@ -77,9 +77,9 @@ has "with --json the note goes to standard error" "$sub_role" stderr
 simulate base.yaml --set duration=null --set warmup=1h
 has "a warm-up that outlasts the run" "warmup covers the whole run" stdout
 
-compared() { offersim compare base.yaml --seeds 1 --no-plot "$@" 2>&1 >stdout | grep '^Note'; }
+compared() { offersim compare base.yaml --seeds 1 --no-plot "$@" 2>&1; }
 has "compare notes an idle --vary" "backoff_max has no effect" <(compared --vary allocator.backoff_max=10m,1h)
-same "but not one that acts under some policy" "" "$(compared --vary allocator.backoff_max=10m,1h --policy mesos,backoff)"
+lacks "but not one that acts under some policy" ^Note <(compared --vary allocator.backoff_max=10m,1h --policy mesos,backoff)
 
 # shellcheck disable=SC2046
 property true-notes 100 $(seeds 25)

@@ -17,7 +17,8 @@ bad "a second agent of that name" 'add_agent: {name: a, resources: "cpus:1"}' "t
 bad "a static reservation" 'reserve: {agent: a, resources: "cpus(dev):1"}' "must be a dynamic reservation"
 bad "time within together" "together: [{advance: 1s}]" "time cannot pass"
 
-same "years of idle ticks take no time" "" "$(timeout 10 "$OFFERSIM" script - <<<'{allocator: {allocation_interval: 1ms}, steps: [{advance: 3650d}]}' || echo slow)"
+has "years of idle ticks take no time" 315360000 <(timeout 10 "$OFFERSIM" script - <<<'{allocator: {allocation_interval: 1ms}, steps: [{advance: 3650d},
+    {add_agent: {name: a, resources: "cpus:1;mem:64"}}, {add_framework: {name: f, roles: [r]}}]}')
 
 # Percentages of 20,000 agents that go to each framework, to the nearest 2.5.
 lottery() {

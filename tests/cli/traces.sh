@@ -67,7 +67,6 @@ fails "--set of no role" 2 "no framework has the role 'dev'" run clean.yaml --se
 fails "an unknown policy" 2 "did you mean 'backoff'?" run clean.yaml --policy backof
 fails "an unknown command" 2 "did you mean 'check'?" chek
 fails "check tries the trace's own policies" 2 "unknown key 'refuze'" check - <<<"$(cat clean.yaml; echo 'policies: {p: {frameworks.a.refuze: 1s}}')"
-[ ! -e results ]
-report "no bad trace left a result folder" $? "$(ls results 2>&1)"
+nothing "no bad trace left a result folder" "$(find . -name results)" stderr
 
 same "the reference page is the schema's" "$(offersim check --keys)" "$(cat "$root/docs/trace-keys.md")"
