@@ -2,8 +2,9 @@
 #pragma once
 
 #include "allocator/actor.h"
-#include "script/script.h"
 #include "trace/step.h"
+
+#include <stdio.h>
 
 typedef struct {
     Reader reader;

@@ -1,6 +1,7 @@
 /* The flow of a script: time, `together` and `repeat`. */
-#include "script/player.h"
+#include "script/script.h"
 
+#include "script/player.h"
 #include "trace/allocator_keys.h"
 
 typedef struct {

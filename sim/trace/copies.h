@@ -2,7 +2,7 @@
  * the number and not by its spelling, and outlives a change of the count. An exact match always comes first. */
 #pragma once
 
-#include "trace/trace.h"
+#include "trace/spec.h"
 
 /* Equal but for leading zeros in numbers. */
 bool texts_are_alike(const char *a, const char *b);

@@ -1,7 +1,8 @@
 /* The trace's schema. Its tables are spread over the *_keys.c files, by subject. The reader's context is the Trace. */
 #pragma once
 
-#include "trace/trace.h"
+#include "trace/drawn.h"
+#include "trace/spec.h"
 
 extern const Schema trace_schema;
 extern const Schema framework_schema;
@@ -11,10 +12,8 @@ extern const FieldType type_frameworks;
 extern const FieldType type_profiles;
 extern const FieldType type_profile_name; /* const Profile * */
 
-/* draws.c: values that may be distributions */
-extern const FieldType type_drawn_time;  /* Distribution */
-extern const FieldType type_drawn_count; /* Distribution */
-extern const FieldType type_demand;      /* DemandSpec */
+/* draws.c */
+extern const FieldType type_demand; /* DemandSpec */
 
 /* Completes @arrivals from the mapping @node, which may have had `every`, `from`, `until` and `profile`. */
 bool arrivals_finish(Reader *reader, const Yaml *node, Arrivals *arrivals);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "trace/keys.h"
-#include "trace/notes.h"
+#include "trace/note_scope.h"
 
 #define NO_EFFECT "has no effect: "
 #define AFTER_THE_END NO_EFFECT "the run is over by then"

@@ -1,10 +1,11 @@
 /* Notes on the top level, the allocator, the master, agents and events. */
-#include "trace/notebook.h"
+#include "trace/notes.h"
 
 #include "allocator/plugins.h"
 #include "rules/access.h"
 #include "rules/quota.h"
 #include "trace/allocator_keys.h"
+#include "trace/notebook.h"
 
 static void survey_total(Notebook *notebook, const Resources *total)
 {

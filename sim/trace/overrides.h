@@ -1,7 +1,7 @@
 /* Changes to a trace's YAML before it is read: policies, --set and --seed. */
 #pragma once
 
-#include "trace/trace.h"
+#include "trace/spec.h"
 
 /* Also writes the trace's name and seed into it, so that the document stands alone. */
 bool overrides_apply(Reader *reader, const Overrides *overrides);

@@ -1,7 +1,7 @@
 #include "trace/step.h"
 
 #include "base/words.h"
-#include "trace/keys.h"
+#include "trace/drawn.h"
 
 #define FIELDS(...) ((const Field[]){__VA_ARGS__, {0}})
 #define KEY(key, member, type, fallback)                                                                               \

@@ -30,6 +30,9 @@ simulate clean.yaml --set 'policies={slow: {frameworks.*.jobs.*.every: 30s}}' --
 mv out/trace.yaml own.yaml
 simulate own.yaml --policy slow --set frameworks.a.jobs.0.every=10s
 is "--set wins over a policy, which wins over the trace" '[f("a", "b").jobs_submitted]' '[9,3]'
+simulate clean.yaml --set 'frameworks.+={name: c}' --set 'frameworks.c.jobs.+={every: 30s, resources: {cpus: 1}, duration: 1s}'
+is "+ adds to a list, and to one that is absent" '[.frameworks[].name, f("c").jobs_submitted]' '["a","b","c",3]'
+fails "+ needs a value" 2 "give it a value" run clean.yaml --set frameworks.+=null
 
 # bad NAME SED MESSAGE
 bad() {

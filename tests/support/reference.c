@@ -290,3 +290,14 @@ void reference_run(Reference *reference, SimTime until)
     }
     expire_before(reference, reference->now = until, UINT64_MAX);
 }
+
+void reference_adopt_pass(Reference *reference, const PassResult *pass)
+{
+    VEC_EACH (grant, pass->grants) {
+        RefHolding *holding = reference_holding(reference, grant->framework, grant->role, grant->agent);
+
+        holding->offered = resources_add(reference->pool, holding->offered, grant->resources);
+    }
+    VEC_EACH (offer, pass->inverse_offers)
+        reference->agents[offer->agent].inverse_outstanding[offer->framework] = true;
+}

@@ -62,6 +62,9 @@ bool reference_handle(Reference *reference, const Call *call);
 /* Runs the pass that calls have asked for, and then the timers up to @until. */
 void reference_run(Reference *reference, SimTime until);
 
+/* In place of reference_run(), for one that only keeps the books: takes over a pass that the core has made. */
+void reference_adopt_pass(Reference *reference, const PassResult *pass);
+
 /* Appends a pass's offers in the form of the reference's log. */
 void reference_log_offers(GString *log, ResourcePool *pool, SimTime time, const PassResult *pass);
 

@@ -1,16 +1,17 @@
-/* Random calls, played on the fast core and on the plain reference, give the same offers. */
+/* Random calls give the same offers on the core and on the plain reference, and on the core with no short cuts. */
 #include "../support/reference.h"
 #include "../support/seeds.h"
 #include "allocator/actor.h"
 #include "allocator/plugins.h"
+#include "events/fingerprint.h"
 #include "resources/text.h"
 
 static const char *const role_names[] = {"a", "a/x", "a/x/p", "a/y", "b", "b/z", "c", "*"};
 
 enum { ROLES = G_N_ELEMENTS(role_names), STEPS = 150 };
 
-extern const FilterPolicy mesos_policy;
-extern const Sorter drf_sorter;
+extern const Sorter coarse_sorter;
+extern const FilterPolicy patient_policy;
 
 typedef struct {
     Random random;
@@ -22,6 +23,10 @@ typedef struct {
     GString *log;
     uint32_t agents, frameworks;
     bool verdicts_differ;
+    bool follows_core; /* the reference makes no passes, and only tells which calls are valid */
+    EventLog *events;
+    Fingerprint fingerprint;
+    SimTime pass_end; /* of the last */
 } Game;
 
 static uint32_t below(Game *game, uint32_t bound)
@@ -186,7 +191,7 @@ static void change_framework(Game *game, CallType type)
         return;
     if (type == CALL_UPDATE_FRAMEWORK)
         call.framework_info = random_framework(game, call.framework);
-    else if (type <= CALL_REVIVE && below(game, 2))
+    else if (call_in(type, CLASS_SUPPRESSION) && below(game, 2))
         call.role = info->subscriptions[0].role;
     play(game, call);
 }
@@ -210,52 +215,109 @@ static void change_role(Game *game, CallType type)
 
 static void take_step(Game *game)
 {
-    CallType type = below(game, 2) ? below(game, CALL_FINISH + 1) : below(game, CALL_SET_WEIGHT + 1);
+    CallType type = below(game, 2) ? ONE_OF(game, CallType, CALL_DECLINE, CALL_LAUNCH, CALL_FINISH)
+                                   : (CallType)below(game, CALL_TYPES);
 
-    if (type > CALL_FINISH && !(game->features >> type & 1))
+    if (call_in(type, CLASS_OUTAGE) || (!call_in(type, CLASS_TASK) && !(game->features >> type & 1)))
         type = CALL_DECLINE;
-    if (type <= CALL_FINISH || (type == CALL_CONVERT && below(game, 2)))
-        use_holding(game, type);
-    else if (type == CALL_ADD_AGENT || type == CALL_ADD_USED || type == CALL_ADD_FRAMEWORK)
+    if (type == CALL_ADD_AGENT || type == CALL_ADD_USED || type == CALL_ADD_FRAMEWORK)
         add_member(game, type != CALL_ADD_FRAMEWORK);
-    else if (type >= CALL_SET_QUOTA)
+    else if (call_in(type, CLASS_OFFER | CLASS_TASK) || (type == CALL_CONVERT && below(game, 2)))
+        use_holding(game, type);
+    else if (call_in(type, CLASS_ROLE))
         change_role(game, type);
-    else if (type == CALL_SUPPRESS || type == CALL_REVIVE || type > CALL_ADD_FRAMEWORK)
+    else if (call_in(type, CLASS_SUPPRESSION | CLASS_FRAMEWORK))
         change_framework(game, type);
     else
         change_agent(game, type);
 }
 
+/* A pass that takes time is run to its end, since calls are handled at once. */
 static void run_both(Game *game, SimTime span)
 {
     SimTime until = actor_now(game->actor) + span;
     ActorNews news;
 
-    while (actor_run(game->actor, until, &news))
-        reference_log_offers(game->log, game->pool, actor_now(game->actor), news.pass);
-    reference_run(game->reference, until);
+    do {
+        until = MAX(until, game->pass_end);
+        while (actor_run(game->actor, until, &news)) {
+            reference_log_offers(game->log, game->pool, actor_now(game->actor), news.pass);
+            if (game->follows_core)
+                reference_adopt_pass(game->reference, news.pass);
+        }
+        event_log_flush(game->events);
+    } while (game->pass_end > until);
+    if (!game->follows_core)
+        reference_run(game->reference, until);
 }
 
-static const char *compare_with_reference(uint64_t seed)
+static void read_events(void *object, const Event *events, size_t count)
+{
+    Game *game = object;
+
+    fingerprint_read(&game->fingerprint, events, count);
+    for (const Event *event = events; event < events + count; event++)
+        if (event->type == EVENT_PASS)
+            game->pass_end = event->time + (SimTime)(event->count - 1) * event->period + event->length;
+}
+
+static const Plugin *random_plugin(Game *game, PluginSlot slot)
+{
+    unsigned count = 0;
+
+    while (plugins_get(slot, count))
+        count++;
+
+    const Plugin *plugin = plugins_get(slot, below(game, count + 1));
+    return plugin ? plugin : slot == SLOT_FILTER_POLICY ? &patient_policy.plugin : &coarse_sorter.plugin;
+}
+
+/* What the reference does not know. */
+static void vary_settings(Game *game, AllocatorConfig *config)
+{
+    for (PluginSlot slot = 0; slot < PLUGIN_SLOTS; slot++) {
+        const Plugin *plugin = random_plugin(game, slot);
+
+        plugins_choose(config, slot, plugin);
+        for (unsigned i = 0; i < plugin_setting_count(plugin); i++)
+            config->settings[slot][i] = plugin->settings[i].type == SETTING_DURATION
+                                            ? (SettingValue){.duration = (1 + below(game, 9)) * TIME_SECOND}
+                                            : (SettingValue){.number = below(game, 5) / 10.0};
+    }
+    config->agent_order = ONE_OF(game, AgentOrder, AGENT_ORDER_NAME, AGENT_ORDER_RANDOM);
+    config->share_accounting = ONE_OF(game, ShareAccounting, ACCOUNT_ALL, ACCOUNT_UNRESERVED, ACCOUNT_INCONSISTENT);
+    config->overcommit = ONE_OF(game, Overcommit, OVERCOMMIT_PER_RESOURCE, OVERCOMMIT_WHOLE_AGENT);
+    config->cost = (CostModel){.agent = ONE_OF(game, SimTime, 0, 30, 300) * TIME_MILLISECOND, .scale = 1};
+}
+
+/* Returns the core's offers and the fingerprint of its events. With @objection, the reference plays too. */
+static char *play_game(uint64_t seed, TestMode mode, const char **objection)
 {
     g_autoptr(ResourcePool) pool = pool_new();
-    g_autoptr(GString) log = g_string_new(NULL);
-    Game game = {.random = random_named(seed, "core"), .pool = pool, .log = log};
-    AllocatorConfig config = {
-        .interval = ONE_OF(&game, SimTime, 500, 1000, 3000) * TIME_MILLISECOND,
-        .minimum = minimum_parse(pool, TEXT(&game, "cpus:0.01|mem:32", "cpus:1;mem:128", ""), NULL),
-        .unshared_names = below(&game, 4) ? 0 : NAME_BIT(1),
-        .filter_gpu_resources = below(&game, 2),
-        .agent_order = AGENT_ORDER_NAME,
-        .role_sorter = &drf_sorter,
-        .framework_sorter = &drf_sorter,
-        .filter_policy = &mesos_policy,
-    };
+    g_autofree EventLog *events = g_new0(EventLog, 1);
+    Game game = {.random = random_named(seed, "core"),
+                 .pool = pool,
+                 .log = g_string_new(NULL),
+                 .follows_core = !objection,
+                 .events = events};
+    AllocatorConfig config = {.agent_order = AGENT_ORDER_NAME};
 
+    pool_set_test_mode(pool, mode);
+    events->read = read_events;
+    events->reader = &game;
+    config.interval = ONE_OF(&game, SimTime, 500, 1000, 3000) * TIME_MILLISECOND;
+    config.minimum = minimum_parse(pool, TEXT(&game, "cpus:0.01|mem:32", "cpus:1;mem:128", ""), NULL);
+    config.unshared_names = below(&game, 4) ? 0 : NAME_BIT(1);
+    config.filter_gpu_resources = below(&game, 2);
+    for (PluginSlot slot = 0; slot < PLUGIN_SLOTS; slot++)
+        plugins_choose(&config, slot, plugins_find(slot, slot == SLOT_FILTER_POLICY ? "mesos" : "drf"));
+    if (game.follows_core)
+        vary_settings(&game, &config);
     for (size_t i = 0; i < ROLES; i++)
         game.roles[i] = vocabulary_role(&pool->vocabulary, role_names[i], NULL);
+
     g_autoptr(Reference) reference = reference_new(&config, pool, game.roles);
-    g_autoptr(Actor) actor = actor_new(&config, pool, game.random, NULL, 0);
+    g_autoptr(Actor) actor = actor_new(&config, pool, game.random, events, 0);
     game.reference = reference;
     game.actor = actor;
     game.features = random_next(&game.random);
@@ -268,11 +330,36 @@ static const char *compare_with_reference(uint64_t seed)
             run_both(&game, ONE_OF(&game, SimTime, 0, 0, 250, 1000, 1000, 7000) * TIME_MILLISECOND);
     }
     run_both(&game, TIME_MINUTE);
-    if (game.verdicts_differ)
-        return "only one rejects a conversion";
-    return g_string_equal(log, reference->log)
-               ? NULL
-               : g_strdup_printf("the core offers\n%s\nbut the reference\n%s", log->str, reference->log->str);
+    if (objection && game.verdicts_differ)
+        *objection = "only one rejects a conversion";
+    else if (objection && !g_string_equal(game.log, reference->log))
+        *objection = g_strdup_printf("the core offers\n%s\nbut the reference\n%s", game.log->str, reference->log->str);
+    g_string_append(game.log, fingerprint_text(&game.fingerprint).text);
+    return g_string_free(game.log, FALSE);
+}
+
+static const char *compare_with_reference(uint64_t seed)
+{
+    const char *objection = NULL;
+
+    g_free(play_game(seed, (TestMode){0}, &objection));
+    return objection;
+}
+
+static const char *compare_with_no_short_cuts(uint64_t seed)
+{
+    g_autofree char *fast = play_game(seed, (TestMode){0}, NULL);
+    g_autofree char *plain = play_game(seed, (TestMode){.no_short_cuts = true}, NULL);
+
+    return g_str_equal(fast, plain) ? NULL : g_strdup_printf("the core offers\n%s\nbut with none\n%s", fast, plain);
+}
+
+static const char *compare_with_checked_caches(uint64_t seed)
+{
+    g_autofree char *fast = play_game(seed, (TestMode){0}, NULL);
+    g_autofree char *checked = play_game(seed, (TestMode){.check_caches = true}, NULL);
+
+    return g_str_equal(fast, checked) ? NULL : "the check of the caches changes the offers";
 }
 
 static void test_core_agrees_with_reference(void)
@@ -280,7 +367,19 @@ static void test_core_agrees_with_reference(void)
     for_seeds(200, compare_with_reference);
 }
 
+static void test_short_cuts_change_nothing(void)
+{
+    for_seeds(600, compare_with_no_short_cuts);
+}
+
+static void test_caches_are_current(void)
+{
+    for_seeds(200, compare_with_checked_caches);
+}
+
 void add_core_tests(void)
 {
     g_test_add_func("/core/agrees-with-the-reference", test_core_agrees_with_reference);
+    g_test_add_func("/core/short-cuts-change-nothing", test_short_cuts_change_nothing);
+    g_test_add_func("/core/caches-are-current", test_caches_are_current);
 }
