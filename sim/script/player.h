@@ -2,8 +2,9 @@
 #pragma once
 
 #include "allocator/actor.h"
-#include "script/script.h"
 #include "trace/step.h"
+
+#include <stdio.h>
 
 typedef struct {
     Reader reader;
@@ -22,7 +23,7 @@ typedef struct {
 
 /* calls.c */
 bool player_call(Player *player, const Step *step);
-void player_call_everywhere(Player *player, const Step *step);
+void player_call_for_all_holdings(Player *player, const Step *step);
 
 /* print.c */
 void print_pass(Player *player, const PassResult *pass);

@@ -1,6 +1,7 @@
 /* The flow of a script: time, `together` and `repeat`. */
-#include "script/player.h"
+#include "script/script.h"
 
+#include "script/player.h"
 #include "trace/allocator_keys.h"
 
 typedef struct {
@@ -108,7 +109,7 @@ static bool play_step(Player *player, const Step *step, bool together)
         print_shares(player);
         return true;
     default:
-        player_call_everywhere(player, step);
+        player_call_for_all_holdings(player, step);
         return true;
     }
 }
