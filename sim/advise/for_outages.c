@@ -3,6 +3,8 @@
 #include "advise/proposals.h"
 #include "advise/settings.h"
 
+#include "explain/victims.h"
+
 #define EVENTS_EACH(event, trace)                                                                                      \
     for (const EventSpec *event = (trace)->events.at; event && event < (trace)->events.at + (trace)->events.count;     \
          event++)
@@ -10,6 +12,12 @@
 static bool event_is(const EventSpec *event, const char *key)
 {
     return g_str_equal(event->step.form->key, key);
+}
+
+/* Nobody mends a machine in seconds, so those are asked only where the wait is itself short. */
+static SimTime quickest_repair(const Case *known)
+{
+    return CLAMP(time_round(mean_wait_of(known->account) * 1e9 / 20), TIME_SECOND, TIME_MINUTE);
 }
 
 /* For an event with a `for`. True if that is longer than @time. */
@@ -55,7 +63,7 @@ void propose_bringing_agents_back(const Case *known)
     g_autoptr(GPtrArray) pools = case_dup_pools(known, known->cause);
     Ladder *ladder = case_add_ladder(known);
 
-    DURATIONS_EACH (time, known->measures->now, TIME_SECOND) {
+    DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
         Change *change =
             ladder_add_step(ladder, "have its agents %s within %s",
                             known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up", time_rounded(time).text);
@@ -79,7 +87,7 @@ void propose_reconnecting(const Case *known)
     const FrameworkSpec *victim = known->victim;
     Ladder *ladder = case_add_ladder(known);
 
-    DURATIONS_EACH (time, known->measures->now, TIME_SECOND) {
+    DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
         Change *change = ladder_add_step(ladder, "have %s connected to a master within %s", victim->entry.entry_name,
                                          time_rounded(time).text);
 

@@ -38,10 +38,12 @@ static GArray *dup_places(const Trace *trace, const RolePath *role)
 {
     GArray *places = g_array_new(FALSE, FALSE, sizeof(QuotaPlace));
     const RoleSpec *spec = find_role(trace, role);
+    QuotaPlace entry = {.path = dup_role_path(trace, role)};
 
+    if (spec && spec->quota)
+        entry.quota = *spec->quota;
     g_array_set_clear_func(places, clear_place);
-    g_array_append_vals(places,
-                        &(QuotaPlace){dup_role_path(trace, role), spec && spec->quota ? *spec->quota : (Quota){0}}, 1);
+    g_array_append_val(places, entry);
     for (uint32_t i = 0; i < trace->events.count; i++) {
         const EventSpec *event = &trace->events.at[i];
 

@@ -7,35 +7,68 @@
 
 /* How an entry fared in one run. */
 typedef struct {
-    double wait, started, lost;
+    double wait, started;
 } Fate;
-
-static const json_t *entries_of(const json_t *result)
-{
-    return json_object_get(result_get_summary(result), "entries");
-}
-
-static const char *name_of(const json_t *entry)
-{
-    return json_string_value(json_object_get(entry, "name"));
-}
 
 /* All 0 if it had no task. */
 static Fate fate_of(const json_t *entry)
 {
     return (Fate){json_number_value(json_object_get(json_object_get(entry, "wait"), "mean")),
-                  json_number_value(json_object_get(entry, "tasks_started")),
-                  json_number_value(json_object_get(entry, "tasks_lost"))};
+                  json_number_value(json_object_get(entry, "tasks_started"))};
 }
 
-static const json_t *find_entry(const json_t *result, const char *name)
+static const char *text_at(const json_t *object, const char *key)
 {
-    const json_t *entries = entries_of(result);
+    return json_string_value(json_object_get(object, key));
+}
 
-    for (size_t i = 0; i < json_array_size(entries); i++)
-        if (g_str_equal(name_of(json_array_get(entries, i)), name))
-            return json_array_get(entries, i);
-    return NULL;
+/* From an entry's name to its measures: those of its copies together, or else those of its one framework. */
+static GHashTable *dup_entries(const json_t *result)
+{
+    const json_t *frameworks = json_object_get(result_get_summary(result), "frameworks");
+    const json_t *pooled = json_object_get(result_get_summary(result), "entries");
+    GHashTable *entries = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (size_t i = 0; i < json_array_size(frameworks); i++)
+        g_hash_table_insert(entries, (char *)text_at(json_array_get(frameworks, i), "entry"), json_array_get(frameworks, i));
+    for (size_t i = 0; i < json_array_size(pooled); i++)
+        if (json_object_get(json_array_get(pooled, i), "wait"))
+            g_hash_table_insert(entries, (char *)text_at(json_array_get(pooled, i), "name"), json_array_get(pooled, i));
+    return entries;
+}
+
+/* The entries of the two runs on each seed that has both. */
+typedef struct {
+    GPtrArray *before, *after;
+    bool failed;
+} Pairs;
+
+static void pairs_clear(Pairs *pairs)
+{
+    g_ptr_array_unref(pairs->before);
+    g_ptr_array_unref(pairs->after);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairs, pairs_clear)
+
+static Pairs read_pairs(Pairing pairing)
+{
+    Pairs pairs = {g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref), false};
+
+    for (uint32_t i = 0; pairing.changed && i < pairing.seeds.count; i++) {
+        g_autoptr(GError) trouble = NULL;
+        const json_t *base = runner_get_result(pairing.runner, pairing.base, pairing.seeds.first + i, NULL);
+        const json_t *changed = runner_get_result(pairing.runner, pairing.changed, pairing.seeds.first + i, &trouble);
+
+        /* A run that is stuck stops short, and so do its waits. */
+        pairs.failed |= trouble || (base && changed && result_is_stuck(changed) && !result_is_stuck(base));
+        if (base && changed) {
+            g_ptr_array_add(pairs.before, dup_entries(base));
+            g_ptr_array_add(pairs.after, dup_entries(changed));
+        }
+    }
+    return pairs;
 }
 
 /* Sums over the seeds that both have. */
@@ -43,31 +76,21 @@ typedef struct {
     uint32_t seeds;
     Fate before, after;
     uint32_t much_shorter, longer, fewer_started; /* on so many seeds */
-    bool failed;
 } Sums;
 
 static void add_fate(Fate *sum, Fate fate)
 {
-    *sum = (Fate){sum->wait + fate.wait, sum->started + fate.started, sum->lost + fate.lost};
+    *sum = (Fate){sum->wait + fate.wait, sum->started + fate.started};
 }
 
-static Sums sum_up(Pairing pairing, const char *name)
+static Sums sum_up(const Pairs *pairs, const char *name)
 {
     Sums sums = {0};
 
-    for (uint32_t seed = pairing.seeds.first; pairing.changed && seed < pairing.seeds.first + pairing.seeds.count;
-         seed++) {
-        g_autoptr(GError) trouble = NULL;
-        const json_t *base = runner_get_result(pairing.runner, pairing.base, seed, NULL);
-        const json_t *changed = runner_get_result(pairing.runner, pairing.changed, seed, &trouble);
+    for (guint i = 0; i < pairs->before->len; i++) {
+        Fate before = fate_of(g_hash_table_lookup(pairs->before->pdata[i], name));
+        Fate after = fate_of(g_hash_table_lookup(pairs->after->pdata[i], name));
 
-        /* A run that is stuck stops short, and so do its waits. */
-        sums.failed |= trouble || (base && changed && result_is_stuck(changed) && !result_is_stuck(base));
-        if (!base || !changed)
-            continue;
-
-        Fate before = fate_of(find_entry(base, name));
-        Fate after = fate_of(find_entry(changed, name));
         sums.seeds++;
         add_fate(&sums.before, before);
         add_fate(&sums.after, after);
@@ -80,12 +103,13 @@ static Sums sum_up(Pairing pairing, const char *name)
 
 Outcome outcome_of(Pairing pairing)
 {
-    Sums sums = sum_up(pairing, pairing.victim);
+    g_auto(Pairs) pairs = read_pairs(pairing);
+    Sums sums = sum_up(&pairs, pairing.victim);
     Outcome outcome = {sums.seeds, sums.before.wait / MAX(sums.seeds, 1), sums.after.wait / MAX(sums.seeds, 1),
                        EFFECT_NONE};
     bool drops_work = sums.after.started < 0.98 * sums.before.started;
 
-    if (sums.failed || drops_work || outcome.after >= 0.75 * outcome.before || 2 * sums.longer >= sums.seeds)
+    if (pairs.failed || drops_work || outcome.after >= 0.75 * outcome.before || 2 * sums.longer >= sums.seeds)
         return outcome;
     if (outcome.after > outcome.before / 5 || sums.much_shorter < sums.seeds)
         outcome.effect = EFFECT_HELPS;
@@ -117,7 +141,7 @@ static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog
     double rise = 4 * sums.longer >= 3 * sums.seeds && !is_backlog ? cost.wait - cost.wait_before : 0;
     double loss = 4 * sums.fewer_started >= 3 * sums.seeds ? 1 - cost.started / cost.started_before : 0;
 
-    cost.is_severe = rise >= MAX(PROBLEM_WAIT, cost.wait_before / 10) || loss >= (is_backlog ? 0.25 : 0.05);
+    cost.is_severe = rise >= MAX(PROBLEM_WAIT, cost.wait_before / 10) || loss >= (is_backlog ? 0.5 : 0.05);
     if (rise >= MAX(SHORT_WAIT, cost.wait_before / 10) || loss >= 0.03)
         g_array_append_val(costs, cost);
 }
@@ -125,16 +149,14 @@ static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog
 GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs)
 {
     GArray *costs = g_array_new(FALSE, FALSE, sizeof(Cost));
-    const json_t *entries = entries_of(runner_get_result(pairing.runner, pairing.base, pairing.seeds.first, NULL));
+    g_auto(Pairs) pairs = read_pairs(pairing);
+    g_autoptr(GList) names =
+        pairs.before->len > 0 ? g_list_sort(g_hash_table_get_keys(pairs.before->pdata[0]), (GCompareFunc)strcmp) : NULL;
 
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const char *name = name_of(json_array_get(entries, i));
-        Sums sums = sum_up(pairing, name);
-
-        if (sums.seeds > 0 && !g_str_equal(name, pairing.victim))
-            add_cost(costs, name, sums,
-                     g_ptr_array_find_with_equal_func((GPtrArray *)backlogs, name, g_str_equal, NULL));
-    }
+    for (const GList *name = names; name; name = name->next)
+        if (!g_str_equal(name->data, pairing.victim))
+            add_cost(costs, name->data, sum_up(&pairs, name->data),
+                     g_ptr_array_find_with_equal_func((GPtrArray *)backlogs, name->data, g_str_equal, NULL));
     g_array_sort(costs, compare_costs);
     return costs;
 }
