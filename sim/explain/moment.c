@@ -71,8 +71,12 @@ SimTime moment_charge(const Moment *moment, SimTime start, SimTime end)
     const Portions *portions = &moment->portions;
     Cause causes[G_N_ELEMENTS(portions->at)];
 
-    for (uint32_t i = 0; i < portions->count; i++)
+    for (uint32_t i = 0; i < portions->count; i++) {
         causes[i] = judge_in_context(moment->judge, &moment->applicant, portions->at[i].cause, start, &end);
+        /* While a pause keeps it from the agents that have registered, more of them would not help. */
+        if (causes[i] == CAUSE_UNREGISTERED && causes[0] == CAUSE_PAUSED)
+            causes[i] = CAUSE_PAUSED;
+    }
 
     SimTime left = end - start;
     for (uint32_t i = 0; i < portions->count; i++) {

@@ -65,7 +65,8 @@ class Cluster:
         cpus, seconds = self.draw.choice([1, 2]), self.draw.choice([60, 90, 120])
         tasks = max(self.total // 40 // cpus, 1)
         gap = tasks * cpus * seconds / (self.total * self.draw.uniform(0.12, 0.17))
-        return {"name": name, "role": name, "suppress": True, "revive": True, "jobs": [
+        habits = self.draw.choice([{}, {"revive": True}, {"suppress": True}, {"like": "marathon"}, {"like": "chronos"}])
+        return {"name": name, "role": name, **habits, "jobs": [
             {"every": {"exponential": f"{gap:.1f}s"}, "tasks": tasks, "resources": {"cpus": cpus, "mem": f"{cpus * 2}GB"},
              "duration": {"uniform": [f"{seconds // 2}s", f"{seconds * 3 // 2}s"]}}]}
 
@@ -101,8 +102,6 @@ def passed_round(cluster: Cluster) -> None:
 def own_filter(cluster: Cluster) -> None:
     cluster.etl.update(suppress=False, revive=False, refuse=cluster.draw.choice(["10m", "1h"]))
     cluster.job.update(every="5m", tasks=cluster.job["tasks"] * 2, duration="20s")
-    cluster.adhoc["jobs"][0].update(every="20m")
-    cluster.trace["frameworks"] = [cluster.web, cluster.etl, cluster.adhoc]
 
 
 def limit(cluster: Cluster) -> None:
@@ -211,12 +210,11 @@ def own_offers(cluster: Cluster) -> None:
 def next_pass(cluster: Cluster) -> None:
     cluster.trace["allocator"]["allocation_interval"] = cluster.draw.choice(["1m", "2m"])
     cluster.etl.update(suppress=False, revive=False, refuse="0s")
-    cluster.adhoc["jobs"][0]["until"] = "1s"
-    cluster.trace["frameworks"] = [cluster.web, cluster.etl, cluster.adhoc]
+    cluster.hits_all()
 
 
 def suppressed(cluster: Cluster) -> None:
-    cluster.etl["revive_interval"] = cluster.draw.choice(["2m", "5m"])
+    cluster.etl.update(suppress=True, revive_interval=cluster.draw.choice(["2m", "5m"]))
 
 
 def thinking(cluster: Cluster) -> None:
