@@ -6,13 +6,24 @@
 
 enum { MOST_PROBLEMS = 3, MOST_ADVISED = 3, SMALL_RUN = 300000, OFFERS_A_TASK = 10 };
 
-static RaceLimits limits_for(const Measures *measures)
+static RaceLimits limits_for(const Measures *measures, bool is_worst)
 {
     const uint64_t *counts = measures->cluster.tally.counts;
 
-    return counts[TALLY_OFFERS] + OFFERS_A_TASK * counts[TALLY_TASKS_SUBMITTED] < SMALL_RUN
-               ? (RaceLimits){.seeds = 3, .fresh_seeds = 5, .candidates = 40, .finalists = 4}
-               : (RaceLimits){.seeds = 2, .fresh_seeds = 2, .candidates = 16, .finalists = 2};
+    if (counts[TALLY_OFFERS] + OFFERS_A_TASK * counts[TALLY_TASKS_SUBMITTED] < SMALL_RUN)
+        return (RaceLimits){.seeds = 3,
+                            .sizing_seeds = 3,
+                            .fresh_seeds = 5,
+                            .candidates = 40,
+                            .racers = 8,
+                            .finalists = 5,
+                            .is_thorough = true};
+    return (RaceLimits){.seeds = 2,
+                        .sizing_seeds = 1,
+                        .fresh_seeds = 2,
+                        .candidates = is_worst ? 10 : 6,
+                        .racers = is_worst ? 3 : 2,
+                        .finalists = is_worst ? 2 : 1};
 }
 
 static GPtrArray *remedies_new(void)
@@ -89,29 +100,62 @@ static void keep_advisable(GPtrArray *remedies)
     }
 }
 
+static Cause cause_of(const Remedy *remedy)
+{
+    return remedy->parts[remedy->part_count - 1].ladder->cause;
+}
+
+/* Of those for the same cause as the first. */
+static const Remedy *find_easiest(const GPtrArray *remedies)
+{
+    const Remedy *easiest = remedies->pdata[0];
+
+    for (guint i = 1; i < remedies->len; i++)
+        if (cause_of(remedies->pdata[i]) == cause_of(easiest) &&
+            remedy_get_effort(remedies->pdata[i]) < remedy_get_effort(easiest))
+            easiest = remedies->pdata[i];
+    return easiest;
+}
+
+/* What to add to, after a race that left @raced; or NULL if there is no need. Where only more machines work, a harmless
+ * remedy that helps may do with fewer. Where nothing helps, the main cause may hide another, so it takes @fallback. */
+static const Remedy *choose_foundation(const GPtrArray *raced, const Remedy *fallback)
+{
+    const Remedy *best = raced->len > 0 ? raced->pdata[0] : fallback;
+
+    if (!has_one_that_works(raced))
+        return best;
+    for (guint i = 1; remedy_get_effort(best) == EFFORT_MACHINES && i < raced->len; i++) {
+        const Remedy *other = raced->pdata[i];
+
+        if (remedy_get_effort(other) != EFFORT_MACHINES && !remedy_is_harmful(other) && other->part_count == 1)
+            return other;
+    }
+    return NULL;
+}
+
 static bool search(Advice *advice, const Race *race, Problem *problem)
 {
     g_autoptr(GPtrArray) remedies = dup_remedies(advice, race, advice_get_diagnosis(advice), problem->inquiry, NULL);
     bool goes_on = true;
 
     while (goes_on && remedies->len > 0) {
-        /* If none helps, the cause may hide another: then the most direct remedy is built on. */
-        g_autoptr(Remedy) earlier = remedy_copy(remedies->pdata[0]);
+        g_autoptr(Remedy) easiest = remedy_copy(find_easiest(remedies));
 
         problem->tried += remedies->len;
         goes_on = race_run(race, remedies);
-        if (remedies->len > 0) {
-            remedy_free(earlier);
-            earlier = remedy_copy(remedies->pdata[0]);
-        }
+
+        const Remedy *earlier = choose_foundation(remedies, easiest);
+        bool needs_more = earlier && earlier->part_count < MOST_PARTS &&
+                          (earlier->part_count == 1 || !has_one_that_works(problem->remedies));
         g_ptr_array_extend_and_steal(problem->remedies, g_steal_pointer(&remedies));
         g_ptr_array_sort(problem->remedies, remedy_compare);
-        remedies = goes_on && !has_one_that_works(problem->remedies) && earlier->part_count < MOST_PARTS
-                       ? dup_additions(advice, race, earlier)
-                       : remedies_new();
+        remedies = goes_on && needs_more ? dup_additions(advice, race, earlier) : remedies_new();
     }
+    if (!goes_on || !race_shrink(race, problem->remedies))
+        return false;
     keep_advisable(problem->remedies);
-    return goes_on && race_confirm(race, problem->remedies);
+    return race_confirm(race, problem->remedies);
 }
 
 /* Those that were advised for worse problems have been run already. True if the first of them works for this one too.
@@ -187,7 +231,7 @@ Advice *advice_new(const Variant *base, Runner *runner, const char *const *sched
         return NULL;
     VEC_EACH (problem, advice->problems) {
         Race race = {runner, base, problem->entry->entry_name, advice->backlogs,
-                     limits_for(diagnosis->simulation->measures)};
+                     limits_for(diagnosis->simulation->measures, problem == advice->problems.at)};
 
         problem->is_searched = try_earlier_remedies(advice, &race, problem) || search(advice, &race, problem);
         keep_advisable(problem->remedies);

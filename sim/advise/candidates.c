@@ -50,8 +50,13 @@ static void propose(Case known, Cause cause, WaitingTask task, const Inquiry *in
     known.cause = cause;
     known.role = vocabulary_role(&pool->vocabulary, task.role->text, NULL);
     known.demand = resources_parse(pool, resources_get_text(inquiry->judge.recording->pool, demand), NULL);
-    for (const Proposer *proposer = proposers[cause]; known.demand && *proposer; proposer++)
+    for (const Proposer *proposer = proposers[cause]; known.demand && *proposer; proposer++, known.promise /= 2)
         (*proposer)(&known);
+}
+
+static int compare_ladders(const void *a, const void *b)
+{
+    return COMPARE((*(const Ladder *const *)b)->promise, (*(const Ladder *const *)a)->promise);
 }
 
 static bool have_same_sets(const Change *a, const Change *b)
@@ -84,12 +89,17 @@ GPtrArray *candidates_dup(const Diagnosis *diagnosis, const FrameworkAccount *en
                   .blame = blame,
                   .ladders = ladders};
 
-    for (const Cause *cause = causes.at; *cause != CAUSES; cause++)
-        if (blame->charges[*cause].task_seconds >= blame->task_seconds / 20)
+    for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
+        known.promise = blame->charges[*cause].task_seconds / blame->task_seconds;
+        if (known.promise >= 0.05)
             propose(known, *cause, blame->charges[*cause].task, inquiry);
-    for (Cause cause = 0; cause_closes_agent(cause); cause++)
+    }
+    for (Cause cause = 0; cause_closes_agent(cause); cause++) {
+        known.promise = blame->charges[cause].beside / blame->task_seconds / 4;
         if (is_beside(blame, cause))
             propose(known, cause, blame->charges[causes.at[0]].task, inquiry);
+    }
+    g_ptr_array_sort(ladders, compare_ladders);
     for (guint i = 0; i < ladders->len;)
         if (ladder_finish(ladders->pdata[i]) && !is_repeated(ladders, i))
             i++;

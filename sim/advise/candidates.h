@@ -4,5 +4,5 @@
 #include "advise/change.h"
 #include "advise/diagnosis.h"
 
-/* Of Ladder, which it frees: those for the main cause first, and none twice. */
+/* Of Ladder, which it frees: the most promising first, and none twice. */
 GPtrArray *candidates_dup(const Diagnosis *diagnosis, const FrameworkAccount *entry, const Inquiry *inquiry);

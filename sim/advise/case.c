@@ -9,6 +9,7 @@ Ladder *case_add_ladder(const Case *known)
     Ladder *ladder = g_new0(Ladder, 1);
 
     ladder->cause = known->cause;
+    ladder->promise = known->promise;
     g_ptr_array_add(known->ladders, ladder);
     return ladder;
 }

@@ -12,6 +12,7 @@ typedef struct {
     const FrameworkSpec *victim; /* the first copy */
     const Blame *blame;
     Cause cause;
+    double promise;          /* for its next ladder */
     const RolePath *role;    /* in which it waited */
     const Resources *demand; /* of a task that waited, or what would hold all that were too large */
     GPtrArray *ladders;

@@ -42,8 +42,12 @@ Change *ladder_add_step(Ladder *ladder, const char *what, ...)
     Change *change = g_new(Change, 1);
     va_list arguments;
 
-    *change = (Change){g_string_new(NULL), g_ptr_array_new_with_free_func(g_free),
-                       g_ptr_array_new_with_free_func(g_free), g_ptr_array_new_with_free_func(g_free), EFFORT_OPERATOR};
+    *change = (Change){g_string_new(NULL),
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_ptr_array_new_with_free_func(g_free),
+                       g_ptr_array_new_with_free_func(g_free),
+                       EFFORT_OPERATOR,
+                       0};
     va_start(arguments, what);
     g_string_vprintf(change->what, what, arguments);
     va_end(arguments);

@@ -19,11 +19,13 @@ typedef struct {
     GPtrArray *how;  /* the real settings, each once */
     GPtrArray *who;  /* those who must act, each once */
     Effort effort;   /* the greatest of its parts' */
+    uint64_t agents; /* that it adds */
 } Change;
 
 /* The same remedy in growing sizes. It has at least one step, and each step has at least one set. */
 typedef struct {
-    Cause cause; /* that it is meant to lift */
+    Cause cause;    /* that it is meant to lift */
+    double promise; /* the part of the waiting that the cause has, less for a remedy that is less direct */
     VEC(Change *) steps;
     uint32_t first; /* the step to try first: the strongest, unless that is costly to simulate */
 } Ladder;

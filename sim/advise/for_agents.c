@@ -66,6 +66,7 @@ static void propose_agents(const Case *known, const AgentSpec *pool, const Resou
             add_entry(known, change, pool, is_alike ? "-more" : "-large", more, resources);
         change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "start %s with --resources='%s'", more > 1 ? "each" : "it",
                      text);
+        change->agents = more;
         first_step = more <= first ? ladder->first : first_step;
     }
     ladder->first = first_step;
@@ -78,6 +79,10 @@ static void propose_more_of(const Case *known, Cause cause, GPtrArray *done)
     for (guint i = 0; i < pools->len && done->len < MOST_POOLS; i++) {
         const AgentSpec *pool = pools->pdata[i];
 
+        /* Of pools that are alike, the first in the trace, so that several problems share their runs. */
+        for (guint k = i + 1; k < pools->len; k++)
+            if (((const AgentSpec *)pools->pdata[k])->resources == pool->resources)
+                pool = MIN(pool, (const AgentSpec *)pools->pdata[k]);
         if (!g_ptr_array_find(done, pool->resources, NULL)) {
             g_ptr_array_add(done, (void *)pool->resources);
             propose_agents(known, pool, pool->resources);

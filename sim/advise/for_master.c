@@ -29,6 +29,8 @@ void propose_shorter_interval(const Case *known)
     DURATIONS_EACH (time, interval / 2, CLAMP(interval / 5, 100 * TIME_MILLISECOND, TIME_SECOND))
         change_master_duration(ladder_add_step(ladder, "allocate every %s", time_rounded(time).text), "allocator",
                                "allocation_interval", time);
+    /* Each pass costs time to simulate. */
+    ladder->first = interval <= TIME_SECOND ? 0 : ladder->first;
 }
 
 void propose_random_sorters(const Case *known)

@@ -30,7 +30,8 @@ static GHashTable *dup_entries(const json_t *result)
     GHashTable *entries = g_hash_table_new(g_str_hash, g_str_equal);
 
     for (size_t i = 0; i < json_array_size(frameworks); i++)
-        g_hash_table_insert(entries, (char *)text_at(json_array_get(frameworks, i), "entry"), json_array_get(frameworks, i));
+        g_hash_table_insert(entries, (char *)text_at(json_array_get(frameworks, i), "entry"),
+                            json_array_get(frameworks, i));
     for (size_t i = 0; i < json_array_size(pooled); i++)
         if (json_object_get(json_array_get(pooled, i), "wait"))
             g_hash_table_insert(entries, (char *)text_at(json_array_get(pooled, i), "name"), json_array_get(pooled, i));

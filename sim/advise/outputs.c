@@ -80,7 +80,7 @@ static const Remedy *find_shortfall(const Problem *problem)
     if (cause != CAUSE_FULL && cause != CAUSE_FRAGMENTED && cause != CAUSE_TOO_LARGE)
         return NULL;
     for (guint i = 0; i < problem->remedies->len; i++)
-        if (remedy_get_effort(remedy_at(problem, i)) == EFFORT_MACHINES &&
+        if (remedy_get_effort(remedy_at(problem, i)) == EFFORT_MACHINES && remedy_at(problem, i)->part_count == 1 &&
             remedy_at(problem, i)->outcome.effect >= EFFECT_WORKS)
             return remedy_at(problem, i);
     return NULL;

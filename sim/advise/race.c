@@ -39,19 +39,22 @@ static bool try_on(const Race *race, const GPtrArray *remedies, Seeds seeds, con
     return is_complete;
 }
 
-/* Keeps the best @most that help, and the best one that adds machines, since that says how small the cluster is. */
+/* Keeps the best @most that help. For each number of parts it also keeps the best that adds machines: one says how
+ * small the cluster is, and which needs fewest shows only once they have been shrunk. */
 static void drop_losers(GPtrArray *remedies, guint most)
 {
-    bool has_machines = false;
+    bool has_machines[MOST_PARTS + 1] = {false};
 
     g_ptr_array_sort(remedies, remedy_compare);
     for (guint i = 0; i < remedies->len;) {
-        bool adds_machines = remedy_get_effort(remedy_at(remedies, i)) == EFFORT_MACHINES;
+        bool adds_machines = remedy_get_effort(remedy_at(remedies, i)) == EFFORT_MACHINES &&
+                             remedy_at(remedies, i)->outcome.effect >= EFFECT_WORKS;
+        bool *has_such = &has_machines[remedy_at(remedies, i)->part_count];
 
-        if (remedy_at(remedies, i)->outcome.effect == EFFECT_NONE || (i >= most && (has_machines || !adds_machines))) {
+        if (remedy_at(remedies, i)->outcome.effect == EFFECT_NONE || (i >= most && (*has_such || !adds_machines))) {
             g_ptr_array_remove_index(remedies, i);
         } else {
-            has_machines |= adds_machines;
+            *has_such |= adds_machines;
             i++;
         }
     }
@@ -65,7 +68,7 @@ static void replace(GPtrArray *remedies, guint index, GPtrArray *trials, guint t
     trials->pdata[trial] = old;
 }
 
-/* Tries the last part of each remedy that falls short of @effect again, @steps larger, and keeps what is better. */
+/* Tries each remedy that falls short of @effect again, @steps larger, and keeps what is better. */
 static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uint32_t steps, Seeds seeds)
 {
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
@@ -73,15 +76,21 @@ static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uin
 
     for (guint i = 0; i < remedies->len; i++) {
         const Remedy *remedy = remedy_at(remedies, i);
-        uint32_t last = remedy->part_count - 1;
-        RemedyPart part = remedy->parts[last];
+        Remedy *trial = NULL;
 
-        if (remedy->outcome.effect >= effect || part.size == part.ladder->steps.count)
+        if (remedy->outcome.effect >= effect || (remedy->outcome.effect == EFFECT_NONE && !race->limits.is_thorough))
             continue;
-        origins[trials->len] = i;
-        g_ptr_array_add(trials, remedy_copy(remedy));
-        remedy_resize(remedy_at(trials, trials->len - 1), last,
-                      part.size + MIN(steps, part.ladder->steps.count - part.size));
+        for (uint32_t part = 0; part < remedy->part_count; part++) {
+            uint32_t size = remedy->parts[part].size;
+            uint32_t more = MIN(steps, remedy->parts[part].ladder->steps.count - size);
+
+            if (more > 0 && size > 0)
+                remedy_resize(trial = trial ? trial : remedy_copy(remedy), part, size + more);
+        }
+        if (trial) {
+            origins[trials->len] = i;
+            g_ptr_array_add(trials, trial);
+        }
     }
 
     bool is_complete = try_on(race, trials, seeds, "trying larger sizes");
@@ -123,7 +132,8 @@ static bool halve(const Race *race, GPtrArray *remedies, uint32_t part, Bisectio
     for (guint i = 0; i < remedies->len; i++) {
         const Remedy *remedy = remedy_at(remedies, i);
 
-        if (part >= remedy->part_count || searches[i].low >= remedy->parts[part].size)
+        if (part >= remedy->part_count || searches[i].low >= remedy->parts[part].size ||
+            (searches[i].low > 1 && searches[i].low + 2 >= remedy->parts[part].size && !race->limits.is_thorough))
             continue;
         origins[trials->len] = i;
         g_ptr_array_add(trials, remedy_copy(remedy));
@@ -135,7 +145,7 @@ static bool halve(const Race *race, GPtrArray *remedies, uint32_t part, Bisectio
     for (guint i = 0; i < trials->len; i++)
         if (remedy_at(trials, i)->outcome.effect >= MIN(searches[origins[i]].strongest.effect, EFFECT_WORKS))
             g_ptr_array_add(hopeful, trials->pdata[i]);
-    if (!try_on(race, hopeful, (Seeds){0, race->limits.seeds}, "finding the least sizes"))
+    if (!try_on(race, hopeful, (Seeds){0, race->limits.sizing_seeds}, "finding the least sizes"))
         return false;
     for (guint i = 0; i < trials->len; i++)
         if (does_as_well(remedy_at(trials, i)->outcome, searches[origins[i]].strongest))
@@ -163,17 +173,24 @@ static bool shrink(const Race *race, GPtrArray *remedies)
 
 bool race_run(const Race *race, GPtrArray *remedies)
 {
-    const RaceLimits *limits = &race->limits;
     bool goes_on = try_on(race, remedies, (Seeds){0, 1}, "trying remedies") &&
                    try_larger(race, remedies, EFFECT_WORKS, UINT32_MAX, (Seeds){0, 1});
 
-    /* The strongest size may harm others where the least does not, so harm decides nothing yet. */
-    for (guint i = 0; goes_on && i < remedies->len; i++)
+    /* One seed is too little to judge harm by. */
+    for (guint i = 0; i < remedies->len; i++)
         g_array_set_size(remedy_at(remedies, i)->costs, 0);
-    drop_losers(remedies, 2 * limits->finalists);
-    goes_on = goes_on && try_on(race, remedies, (Seeds){0, limits->seeds}, "racing remedies");
-    drop_losers(remedies, limits->finalists);
-    goes_on = goes_on && shrink(race, remedies);
+    drop_losers(remedies, race->limits.racers);
+    goes_on = goes_on && try_on(race, remedies, (Seeds){0, race->limits.seeds}, "racing remedies");
+    drop_losers(remedies, race->limits.racers);
+    return goes_on;
+}
+
+bool race_shrink(const Race *race, GPtrArray *remedies)
+{
+    drop_losers(remedies, race->limits.finalists);
+
+    bool goes_on = try_on(race, remedies, (Seeds){0, race->limits.sizing_seeds}, "finding the least sizes") &&
+                   shrink(race, remedies);
     g_ptr_array_sort(remedies, remedy_compare);
     return goes_on;
 }
@@ -200,9 +217,9 @@ bool race_confirm(const Race *race, GPtrArray *remedies)
         goes_on = try_on(race, remedies, seeds, "confirming on fresh seeds");
     }
     /* The least size may have been lucky on the race's seeds. */
-    for (uint32_t steps = 1; goes_on && steps <= 8 && remedies->len > 0; steps *= 2) {
+    for (uint32_t steps = race->limits.is_thorough ? 1 : 4; goes_on && steps <= 8 && remedies->len > 0; steps *= 2) {
         g_ptr_array_sort(remedies, remedy_compare);
-        if (remedy_at(remedies, 0)->outcome.effect >= hoped && (steps > 2 || race->limits.finalists <= 3))
+        if (remedy_at(remedies, 0)->outcome.effect >= hoped && (steps > 2 || !race->limits.is_thorough))
             break;
         goes_on = try_larger(race, remedies, hoped, steps, seeds);
     }

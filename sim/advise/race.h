@@ -6,8 +6,9 @@
 
 /* How much may be spent. It goes by the size of a run, not by the clock, so the advice is the same on any machine. */
 typedef struct {
-    uint32_t seeds, fresh_seeds;
-    uint32_t candidates, finalists;
+    uint32_t seeds, sizing_seeds, fresh_seeds;
+    uint32_t candidates, racers, finalists;
+    bool is_thorough; /* it tries larger sizes of what did not help at all, and finds the very least size */
 } RaceLimits;
 
 /* Borrows all. */
@@ -19,8 +20,11 @@ typedef struct {
     RaceLimits limits;
 } Race;
 
-/* Leaves in @remedies the few that help most, each at the least size that does as well. */
+/* Leaves in @remedies the few that help most. */
 bool race_run(const Race *race, GPtrArray *remedies);
+
+/* Leaves fewer, each at the least size that does as well. */
+bool race_shrink(const Race *race, GPtrArray *remedies);
 
 /* Judges them on fresh seeds, and drops those that do not help there. */
 bool race_confirm(const Race *race, GPtrArray *remedies);

@@ -71,6 +71,16 @@ Effort remedy_get_effort(const Remedy *remedy)
     return effort;
 }
 
+static uint64_t count_agents(const Remedy *remedy)
+{
+    g_autoptr(GPtrArray) changes = remedy_dup_changes(remedy);
+    uint64_t agents = 0;
+
+    for (guint i = 0; i < changes->len; i++)
+        agents += ((Change *)changes->pdata[i])->agents;
+    return agents;
+}
+
 bool remedy_is_harmful(const Remedy *remedy)
 {
     return remedy->costs && remedy->costs->len > 0 && g_array_index(remedy->costs, Cost, 0).is_severe;
@@ -78,8 +88,8 @@ bool remedy_is_harmful(const Remedy *remedy)
 
 int remedy_compare(const void *a, const void *b)
 {
+    enum { KEYS = 7 };
     const Remedy *both[] = {*(const Remedy *const *)a, *(const Remedy *const *)b};
-    enum { KEYS = 6 };
     double keys[2][KEYS];
 
     for (size_t i = 0; i < 2; i++) {
@@ -88,10 +98,10 @@ int remedy_compare(const void *a, const void *b)
         Effort effort = remedy_get_effort(both[i]);
         double ratio = outcome->before > 0 ? outcome->after / outcome->before : 1;
 
-        /* Waits that are all short count as equal, and so keep the order of the most direct remedy first. */
+        /* Cures count as equal, and so keep the order of the most direct remedy first. */
         memcpy(keys[i],
-               (double[KEYS]){!works, remedy_is_harmful(both[i]), works && effort == EFFORT_MACHINES,
-                              -(double)outcome->effect, works ? effort : 0,
+               (double[KEYS]){!works, remedy_is_harmful(both[i]), effort == EFFORT_MACHINES, -(double)outcome->effect,
+                              works ? effort : 0, works ? (double)count_agents(both[i]) : 0,
                               outcome->effect == EFFECT_CURES ? 0 : ratio},
                sizeof keys[i]);
     }

@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "explain/answer.h"
+#include "explain/victims.h"
 #include "import/importer.h"
 #include "import/write.h"
 #include "replay/replay.h"
@@ -121,8 +122,9 @@ static void take_import(const uint8_t *data, size_t size)
 static void replay_every_way(const char *path, unsigned way)
 {
     g_autoptr(Recording) recording = recording_open(path, NULL);
-    g_autoptr(Inquiry) inquiry = recording ? inquiry_new(recording, "db") : NULL;
+    g_autoptr(Inquiry) inquiry = recording ? inquiry_new(recording, (Subject){"db", NULL}) : NULL;
     g_autoptr(GString) out = g_string_new(NULL);
+    g_autofree char *victim = NULL;
     Selection selection = {0, 1000 * TIME_SECOND, NULL, NULL, ~(UINT64_C(1) << EVENT_PASS)};
 
     if (!recording)
@@ -138,7 +140,9 @@ static void replay_every_way(const char *path, unsigned way)
     else if (way == 4 && inquiry_play(inquiry, TIME_FOREVER, NULL))
         answer_append(out, inquiry, "trace", false);
     else if (way == 5 && inquiry_play(inquiry, TIME_MINUTE, NULL))
-        answer_append_moment(out, inquiry, TIME_MINUTE, false);
+        answer_append_at(out, inquiry, TIME_MINUTE, false);
+    else if (way == 6)
+        recording_find_victim(recording, &victim, NULL);
 }
 
 /* The first byte says how to replay it. Then come the facts, a zero byte and a block of events, which get valid
@@ -160,7 +164,7 @@ static void take_recording(const uint8_t *data, size_t size)
         block_writer_finish(writer, "finished", NULL);
         block_writer_free(writer);
     }
-    replay_every_way(path, data[0] % 6);
+    replay_every_way(path, data[0] % 7);
     g_unlink(path);
 }
 
