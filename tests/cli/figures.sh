@@ -49,6 +49,9 @@ offersim plot out --from 90s --until 110s >stdout
 same "a window" "90 25,100 25,100 100,110 100" "$(curve out/fairness.dat "busy: starved 498 s" "fair share")"
 nothing "leaves no picture of another window" "$(drawn out png)" out/fairness.svg
 
+offersim plot out --from 100s --until 110s >stdout
+same "one that begins at a sample has nothing from before" "100 100,110 100" "$(curve out/fairness.dat "busy: starved 498 s" "fair share")"
+
 fails "a window after the end" 2 "give an earlier time" plot out --from 1h
 fails "a window that ends before it begins" 2 "must be later" plot out --from 9s --until 9s
 fails "a window too short to draw" 2 "give a longer window" plot out --from 500s --until 500.000000001s
@@ -109,6 +112,14 @@ frameworks: [{name: f, count: 1000, role: "r{n}", jobs: [{resources: {cpus: 1}, 
 EOF
 same "of 1,000 frameworks, eight are named and the rest summed" "0 99.2,20 99.2" \
     "$(curve many/fairness.dat "the other 992, summed" "fair share")"
+offersim run - -o entries >stdout <<'EOF'
+duration: 20s
+agents: [{name: node, resources: {cpus: 100}}]
+frameworks:
+  - {name: large, count: 12, suppress: true, jobs: [{resources: {cpus: 4}, duration: forever}]}
+  - {name: small, suppress: true, jobs: [{resources: {cpus: 1}, duration: forever}]}
+EOF
+has "one of each entry is named before a second of any" 'in the panel "small"' entries/fairness.dat
 offersim run - -o empty >stdout 2>stderr <<<'{duration: 5s, agents: [{name: a, resources: {cpus: 1}}], frameworks: [{name: f}]}'
 same "a run with no work has its figures too" "$all" "$(drawn empty svg; cat stderr)"
 

@@ -97,3 +97,12 @@ YAML
 simulate placed.yaml
 is "placed tasks release their reservations when they end" 'f("next").tasks_finished' 1
 fails "they need unreserved room" 2 "has no unreserved room" check placed.yaml --set 'agents.a.resources=cpus(db):2;disk:20'
+
+import mesos - < <(jq -n '{slaves: [("eu", "us", "eu") as $region | {resources: {cpus: 1}, domain: {fault_domain: {region: {name: $region}}}}],
+    frameworks: []}')
+same "agents of two regions stay apart" "2 eu,1 us" "$(sed -nE 's/.*count: (.),.*region: (..).*/\1 \2/p' trace.yaml | paste -sd,)"
+import mesos - < <(jq -n 'def own($name; $size): {name: $name, scalar: {value: $size}, reservation: {labels: {}}};
+    {slaves: [{id: "A", resources: {cpus: 2, disk: 300}, reserved_resources: {db: {cpus: 2, disk: 300}},
+               reserved_resources_full: {db: [own("cpus"; 2), own("disk"; 100, 200) + {disk: {persistence: {id: "v"}}}]}}],
+     frameworks: [{name: "db", role: "db", tasks: [{slave_id: "A", state: "TASK_RUNNING", resources: {cpus: 1, disk: (100, 200)}}]}]}')
+same "and so do tasks with volumes of two sizes" "100 200" "$(sed -nE 's/.*tasks: 1,.*volume: ([0-9]+).*/\1/p' trace.yaml | paste -sd' ')"

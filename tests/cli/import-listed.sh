@@ -23,3 +23,4 @@ simulate resolved.yaml
 is "the resolved trace gives the same run" .fingerprint "$first"
 fails "a place in a flow job" 2 "<stdin>:7:42: 'x'" check - < <(sed 's/20}/x}/' listed.yaml)
 fails "a key's place in a block job" 2 "<stdin>:10:9: unknown key" check - < <(sed '10s/duration/duratio/' listed.yaml)
+fails "and of one whose value is on a later line" 2 "<stdin>:3:1: unknown key" check - < <(sed '3s/frameworks/frameworcs/' listed.yaml)

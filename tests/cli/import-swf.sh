@@ -46,3 +46,6 @@ is "groups as frameworks" '[.frameworks[] | [.name, .tasks_finished]]' '[["group
 printf '; MaxNodes: 1\n; MaxProcs: 2\n; MaxMemory: 4096\n1 1700000000 0 5 1 -1 512 1 -1 1024 1 1 1 0 0 0 0 0 0\n' | body >memory.yaml
 has "a node's memory is shared among its processors" 'count: 2, resources: "cpus:1;mem:2"' memory.yaml
 has "requested memory, and epoch times" '{at: 0, tasks: 1, resources: "cpus:1;mem:1"' memory.yaml
+
+submitted() { offersim import swf log.swf "$@" 2>notes | sed -nE 's/.*\{at: ([0-9]+),.*/\1/p' | sort -n | paste -sd' '; }
+same "a window has the job at its start, and not that at its end" "0 5" "$(submitted --from 10s --until 30s)"
