@@ -113,6 +113,7 @@ EOF
 same "of 1,000 frameworks, eight are named and the rest summed" "0 99.2,20 99.2" \
     "$(curve many/fairness.dat "the other 992, summed" "fair share")"
 offersim run - -o entries >stdout <<'EOF'
+starved_after: 1m
 duration: 20s
 agents: [{name: node, resources: {cpus: 100}}]
 frameworks:

@@ -66,3 +66,8 @@ leads "a run with almost no work says so" "There was almost no work: 53 tasks as
 simulate "$cases/placed-tasks.yaml" --set frameworks.marathon.jobs.1.tasks=0
 leads "as does one in which all was placed" "no task had to wait for an offer"
 lacks "which is not called healthy" healthy out/findings.txt
+
+simulate - --policy wall-clock <<<'{duration: 30s, allocator: {allocation_interval: 10s}, agents: [{name: a, count: 20, resources: {cpus: 1}}],
+    frameworks: [{name: brief, refuse: 1s}, {name: long, refuse: 1h}]}'
+has "filters that no pass saw are pointed out" "filters ended before any pass saw them" out/findings.txt
+lacks "but not where there are none" "before any pass saw" <(offersim run out/trace.yaml --set frameworks.brief.refuse=1h --no-plot)

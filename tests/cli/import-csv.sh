@@ -75,3 +75,5 @@ offersim import csv jobs.csv --agents odd-nodes.csv -o odd.yaml 2>notes
 has "so is a node with no memory" "Assumed no memory for 1 row with no size given; the first is on line 2." notes
 has "and a name with two sizes" "Assumed further nodes for 1 with the name of an earlier one but another size; the first is on line 4." notes
 has "N/A is no model" 'resources: "cpus:16"}' odd.yaml
+has "12 am is midnight, and 12 pm noon" "{at: 43200," <(told submit,duration '2024-03-01 12:30 AM,5' '2024-03-01 12:30 PM,5' | grep -A1 '{at: 0,')
+has "so that 1 am follows it" "{at: 1800," <(told submit,duration '2024-03-01 12:30 AM,5' '2024-03-01 1:00 AM,5')

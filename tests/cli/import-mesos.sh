@@ -38,3 +38,5 @@ is "running tasks stay, and completed ones come again" '.cluster | [.tasks_start
 
 fails "no state" 2 "/state is missing" import mesos roles.json
 fails "a cut dump" 2 "<stdin>:2:" import mesos - < <(head -c 100 state.json)
+offersim import mesos state.json - -o limited.yaml 2>notes <<<'{"roles": [{"name": "web", "quota": {"guarantee": {"cpus": 0}, "limit": {"mem": 0}}}]}'
+has "a limit of 0 is kept, and a guarantee of 0 is not" '{name: web, limits: "mem:0"}' limited.yaml

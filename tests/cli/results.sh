@@ -66,3 +66,7 @@ nothing "and reaches no command or path" "$(find . -name hacked; readlink result
 
 fails "work that can never run is stuck" 1 "batch-1 ends with" run trace.yaml --set 'frameworks.batch.jobs.0.resources.cpus=5' -o stuck --no-plot
 same "and still has its results" stuck "$(jq -r .outcome stuck/summary.json)"
+
+simulate - <<<'{duration: 20s, sample: 10s, agents: [{name: a, resources: {cpus: 4}}],
+    frameworks: [{name: f, hold: forever, jobs: [{resources: {cpus: 1}, duration: forever}]}]}'
+same "held_share counts offers, and share does not" "0.25,1 0.25,1" "$(rows shares.csv ^20, 4,5) $(rows role_shares.csv ^20, 3,4)"
