@@ -1,64 +1,99 @@
-/* What is due when. Entries of one instant come in the order in which they were made. */
+/* The clock, and what is due when. Entries of one instant come in the order in which they were made. */
 #pragma once
 
-#include "cluster/world.h"
+#include "base/calendar.h"
+#include "base/fifo.h"
 
-/* Beside each, its item. */
+/* Beside each, its item. Each has a row in due_kinds, and a case where its actor acts. */
 typedef enum {
-    /* These keep a run from being stuck. */
-    DUE_AGENTS_START,        /* the first AgentSpec of a row that start together */
-    DUE_AGENT_RETURNS,       /* Agent */
-    DUE_FRAMEWORK_STARTS,    /* Framework */
-    DUE_FRAMEWORK_STOPS,     /* Framework */
-    DUE_FRAMEWORK_TIMES_OUT, /* Framework */
-    DUE_FRAMEWORK_RETURNS,   /* Framework */
-    DUE_MASTER_RETURNS,
-    DUE_PING,            /* Agent */
-    DUE_SILENCE_ENDS,    /* Agent */
-    DUE_AGENT_REGISTERS, /* Agent */
-    DUE_REGISTRATION_TIMEOUT,
-    DUE_PAUSE_TIMEOUT,
-    DUE_TRACE_EVENT,  /* EventSpec */
-    DUE_LISTED_JOBS,  /* Framework */
-    DUE_ARRIVAL,      /* Stream */
-    DUE_BACKLOG_ENDS, /* Stream */
-    DUE_GIVE_UP,      /* Job */
-    DUE_TASK_ENDS,    /* Task */
-
-    /* These go on for ever in any run. */
     DUE_ALLOCATOR_MAIL,
     DUE_MESSAGE,
     DUE_NOTICE,
-    DUE_OFFER_TIMEOUT, /* Batch */
-    DUE_THOUGHT_ENDS,  /* Framework */
-    DUE_REVIVE,        /* Framework: each launch that fails may call for another */
-    DUE_HOLD_ENDS,     /* Framework */
-    DUE_WAKE_UP,       /* Framework */
-    DUE_NEWS,          /* Framework */
-    DUE_PACE,          /* Framework */
+
+    DUE_TRACE_EVENT,         /* EventSpec */
+    DUE_AGENTS_START,        /* the first AgentSpec of a row that start together */
+    DUE_AGENT_RETURNS,       /* Agent */
+    DUE_AGENT_REGISTERS,     /* Agent */
+    DUE_PING,                /* Agent */
+    DUE_SILENCE_ENDS,        /* Agent */
+    DUE_FRAMEWORK_TIMES_OUT, /* MasterFramework */
+    DUE_FRAMEWORK_RETURNS,   /* MasterFramework */
+    DUE_MASTER_RETURNS,
+    DUE_REGISTRATION_TIMEOUT,
+    DUE_PAUSE_TIMEOUT,
+    DUE_TASK_ENDS,     /* MasterTask */
+    DUE_OFFER_TIMEOUT, /* MasterBatch */
+
+    DUE_FRAMEWORK_ARRIVES, /* Stream */
+    DUE_FRAMEWORK_STARTS,  /* Framework */
+    DUE_FRAMEWORK_STOPS,   /* Framework */
+    DUE_LISTED_JOBS,       /* Framework */
+    DUE_JOB_ARRIVES,       /* Stream */
+    DUE_BACKLOG_ENDS,      /* Stream */
+    DUE_GIVE_UP,           /* Job */
+    DUE_THOUGHT_ENDS,      /* Framework */
+    DUE_TURN,              /* Framework: its scheduler has asked for a chance to act */
+
+    DUE_REVIVE,        /* Framework */
     DUE_REVIVE_REPEAT, /* Framework */
+    DUE_PACE,          /* Framework */
+    DUE_WAKE_UP,       /* Framework */
+    DUE_KINDS,
 } Due;
 
-/* Nothing is entered for TIME_FOREVER. */
-void agenda_add(Cluster *cluster, SimTime time, Due due, const void *item);
+typedef enum { FOR_ALLOCATOR, FOR_NETWORK, FOR_MASTER, FOR_FRAMEWORKS, FOR_SCHEDULER } DueActor;
 
-/* Lets the allocator read its mail, after all that is due by now. */
-void agenda_add_mail(Cluster *cluster);
+typedef struct {
+    DueActor actor;
+    /* It may change what can launch, so a run is not stuck while one is due. The others can go on for ever. */
+    bool is_work;
+} DueKind;
 
-/* Its time is TIME_FOREVER if nothing is due. */
-static inline const HeapEntry *agenda_first(const Cluster *cluster)
+extern const DueKind due_kinds[DUE_KINDS];
+
+/* Names one entry. A later one has a greater id, and 0 is none. */
+typedef uint64_t TimerId;
+
+/* Each entry is in one of three places, and none is before @now. */
+typedef struct {
+    SimTime now;
+    Calendar calendar;
+    FIFO(HeapEntry) in_transit; /* by time */
+    HeapEntry mail;             /* its time is TIME_FOREVER unless the allocator has mail to read */
+    TimerId last_made;
+    TimerId firing;    /* the last that was taken */
+    uint64_t work_due; /* how many entries are work */
+    SimTime last_work; /* when one of those was last taken */
+} Agenda;
+
+void agenda_init(Agenda *agenda);
+void agenda_clear(Agenda *agenda);
+
+/* Nothing is entered for TIME_FOREVER. An entry cannot be withdrawn: whoever acts on it checks that it still applies.
+ */
+TimerId agenda_add(Agenda *agenda, SimTime time, Due due, const void *item);
+
+/* For an entry that is no earlier than any other that was made so. */
+void agenda_add_in_transit(Agenda *agenda, SimTime time, Due due);
+
+/* Lets the allocator read its mail after all that is due by now, even if it was to do so sooner. */
+void agenda_put_mail_last(Agenda *agenda);
+
+static inline bool agenda_has_mail(const Agenda *agenda)
 {
-    const HeapEntry *first = &cluster->mail;
-    const HeapEntry *planned = calendar_first(&cluster->agenda);
+    return agenda->mail.time != TIME_FOREVER;
+}
 
-    if (cluster->in_transit.count > 0 && heap_is_before(fifo_first(cluster->in_transit), first))
-        first = fifo_first(cluster->in_transit);
+/* Its time is TIME_FOREVER if nothing is due. Its tag is its Due. */
+static inline const HeapEntry *agenda_first(const Agenda *agenda)
+{
+    const HeapEntry *first = &agenda->mail;
+    const HeapEntry *planned = calendar_first(&agenda->calendar);
+
+    if (agenda->in_transit.count > 0 && heap_is_before(fifo_first(agenda->in_transit), first))
+        first = fifo_first(agenda->in_transit);
     return planned && heap_is_before(planned, first) ? planned : first;
 }
 
-/* Moves the clock to the first entry, and acts on it. */
-void agenda_step(Cluster *cluster);
-
-/* From a framework to the master, and back. */
-void agenda_send_message(Cluster *cluster, Message message);
-void agenda_send_notice(Cluster *cluster, Notice notice);
+/* Takes out the first entry, and moves the clock to it. */
+HeapEntry agenda_take_first(Agenda *agenda);

@@ -1,145 +1,155 @@
 /* The main loop, which interleaves the allocator with the agenda, and decides when the run is over. */
-#include "allocator/plugins.h"
-#include "cluster/agenda.h"
-#include "cluster/framework/framework.h"
-#include "cluster/master/master.h"
+#include "cluster/cluster.h"
+
 #include "cluster/stall.h"
 
 enum { MOST_STEPS_AT_ONE_INSTANT = 20000000, STEPS_BETWEEN_CANCEL_CHECKS = 64 };
 
-static void collect_resources(Cluster *cluster, const RunHooks *hooks)
+typedef struct {
+    RunContext run;
+    Master *master;
+    Frameworks *frameworks;
+    Stall stall;
+    const RunHooks *hooks;
+} Cluster;
+
+static void collect_resources(Cluster *cluster)
 {
-    event_log_flush(cluster->log);
-    hooks->mark(cluster->log->reader);
-    master_mark(cluster);
-    VEC_EACH (framework, cluster->frameworks)
-        framework_mark(*framework);
-    pool_sweep(cluster->pool);
+    RunContext *run = &cluster->run;
+
+    event_log_flush(run->log);
+    cluster->hooks->mark(run->log->reader);
+    network_mark(&run->network);
+    master_mark(cluster->master);
+    frameworks_mark(cluster->frameworks);
+    pool_sweep(run->pool);
 }
 
 /* When the run ends, if nothing changes that. */
 static SimTime end_in_sight(const Cluster *cluster)
 {
-    if (cluster->trace->duration != TIME_FOREVER)
-        return cluster->trace->duration;
-    if (cluster->finite_work == 0)
-        return cluster->now;
-    if (cluster->work_due > 0)
+    const RunContext *run = &cluster->run;
+
+    if (run->trace->duration != TIME_FOREVER)
+        return run->trace->duration;
+    if (run->progress.finite_work == 0)
+        return run->agenda.now;
+    if (run->agenda.work_due > 0)
         return TIME_LIMIT;
-    return stall_next_check(cluster);
+    return stall_next_check(&cluster->stall);
 }
 
-/* Whether the run stops at @end, which was in sight and has been reached. */
-static bool ends_at(Cluster *cluster, SimTime end)
+/* Whether it has come to its proper end, if it stops now. */
+static bool is_complete(const RunContext *run)
 {
-    return cluster->trace->duration != TIME_FOREVER || cluster->finite_work == 0 || end == TIME_LIMIT ||
-           stall_is_final(cluster, end);
+    return run->trace->duration != TIME_FOREVER || run->progress.finite_work == 0;
 }
 
-/* Lets the allocator work up to @horizon. True if it came back early with news. */
-static bool run_allocator(Cluster *cluster, SimTime horizon)
+static void act_on_first(Cluster *cluster)
 {
-    ActorNews news;
+    HeapEntry entry = agenda_take_first(&cluster->run.agenda);
 
-    /* Mail that was posted at this instant waits for what was already due at it, so requests for a pass merge. */
-    if (!cluster->actor || cluster->actor_has_mail || !actor_run(cluster->actor, horizon, &news))
-        return false;
-    cluster->now = actor_now(cluster->actor);
-    if (news.pass)
-        stall_note_pass(cluster, news.pass);
-    master_hear_allocator(cluster, &news);
-    return true;
-}
-
-static RunOutcome run(Cluster *cluster, const RunHooks *hooks)
-{
-    for (uint32_t steps = 0, steps_now = 0; !cluster->trouble; steps++) {
-        if (steps % STEPS_BETWEEN_CANCEL_CHECKS == 0 && hooks->is_cancelled && hooks->is_cancelled(hooks->canceller)) {
-            cluster->trouble = "it was cancelled";
-            return RUN_CANCELLED;
-        }
-
-        SimTime before = cluster->now;
-        SimTime next = agenda_first(cluster)->time;
-        SimTime end = MAX(end_in_sight(cluster), before);
-
-        if (!run_allocator(cluster, MIN(next, end))) {
-            if (next <= end) {
-                agenda_step(cluster);
-            } else {
-                cluster->log->now = cluster->now = end;
-                if (ends_at(cluster, end))
-                    break;
-            }
-        }
-        if (pool_wants_collection(cluster->pool))
-            collect_resources(cluster, hooks);
-        steps_now = cluster->now == before ? steps_now + 1 : 0;
-        if (steps_now > MOST_STEPS_AT_ONE_INSTANT)
-            cluster->trouble = "time stood still, in a loop of work that takes none; give tasks a duration, or the "
-                               "master a latency";
+    cluster->run.log->now = entry.time;
+    switch (due_kinds[entry.tag].actor) {
+    case FOR_ALLOCATOR:
+        break; /* it may now run */
+    case FOR_NETWORK:
+        network_deliver(&cluster->run.network, entry.tag);
+        break;
+    case FOR_MASTER:
+        master_act(cluster->master, entry.tag, entry.item);
+        break;
+    case FOR_FRAMEWORKS:
+    case FOR_SCHEDULER:
+        frameworks_act(cluster->frameworks, entry.tag, entry.item);
+        break;
     }
-    if (cluster->child_failed)
+}
+
+/* Does the next thing. False if the run is over instead. */
+static bool step(Cluster *cluster)
+{
+    RunContext *run = &cluster->run;
+    SimTime next = agenda_first(&run->agenda)->time;
+    SimTime end = MAX(end_in_sight(cluster), run->agenda.now);
+    const PassResult *pass;
+
+    if (master_run_allocator(cluster->master, MIN(next, end), &pass)) {
+        if (pass)
+            stall_note_pass(&cluster->stall, pass);
+        return true;
+    }
+    if (next <= end) {
+        act_on_first(cluster);
+        return true;
+    }
+    run->log->now = run->agenda.now = end;
+    return !is_complete(run) && end != TIME_LIMIT && !stall_is_final(&cluster->stall);
+}
+
+static RunOutcome judge(Cluster *cluster)
+{
+    RunProgress *progress = &cluster->run.progress;
+
+    if (progress->scheduler_failed)
         return RUN_SCHEDULER_FAILED;
-    if (cluster->trace->duration != TIME_FOREVER || cluster->finite_work == 0)
-        return cluster->trouble ? RUN_RUNAWAY : RUN_FINISHED;
-    if (cluster->now == TIME_LIMIT)
-        cluster->trouble = "it reached the limit on simulated time; give the trace a duration";
-    if (cluster->trouble)
+    if (is_complete(&cluster->run))
+        return progress->trouble ? RUN_RUNAWAY : RUN_FINISHED;
+    if (cluster->run.agenda.now == TIME_LIMIT)
+        progress->trouble = "it reached the limit on simulated time; give the trace a duration";
+    if (progress->trouble)
         return RUN_RUNAWAY;
-    cluster->trouble = cluster->stall.only_repeats
-                           ? "tasks wait for room that they are never offered, and the offers only repeat themselves"
-                           : "tasks wait that nothing would ever launch";
+    progress->trouble = cluster->stall.only_repeats
+                            ? "tasks wait for room that they are never offered, and the offers only repeat themselves"
+                            : "tasks wait that nothing would ever launch";
     return RUN_STUCK;
 }
 
-static void cluster_clear(Cluster *cluster)
+static RunOutcome run_to_end(Cluster *cluster)
 {
-    for (; cluster->messages.count > 0; fifo_drop_first(cluster->messages))
-        vec_free(fifo_first(cluster->messages)->replies);
-    VEC_EACH (framework, cluster->frameworks)
-        framework_free(*framework);
-    LIST_EACH (Batch, batch, cluster->batches)
-        g_free(batch);
-    held_clear(cluster);
-    stall_clear(&cluster->stall);
-    g_clear_pointer(&cluster->actor, actor_free);
-    arena_free(cluster->task_arena);
-    g_hash_table_unref(cluster->job_counts);
-    fifo_free(cluster->messages);
-    fifo_free(cluster->notices);
-    fifo_free(cluster->inverse_offers);
-    fifo_free(cluster->in_transit);
-    calendar_clear(&cluster->agenda);
-    vec_free(cluster->agents);
-    vec_free(cluster->frameworks);
-    vec_free(cluster->roles);
-    vec_free(cluster->granted);
-    vec_free(cluster->slots);
+    RunContext *run = &cluster->run;
+    const RunHooks *hooks = cluster->hooks;
+
+    for (uint32_t steps = 0, steps_now = 0; !run->progress.trouble; steps++) {
+        SimTime before = run->agenda.now;
+
+        if (steps % STEPS_BETWEEN_CANCEL_CHECKS == 0 && hooks->is_cancelled && hooks->is_cancelled(hooks->canceller)) {
+            run->progress.trouble = "it was cancelled";
+            return RUN_CANCELLED;
+        }
+        if (!step(cluster))
+            break;
+        if (run->pool->test.check_caches) {
+            master_check(cluster->master);
+            frameworks_check(cluster->frameworks);
+        }
+        if (pool_wants_collection(run->pool))
+            collect_resources(cluster);
+        steps_now = run->agenda.now == before ? steps_now + 1 : 0;
+        if (steps_now > MOST_STEPS_AT_ONE_INSTANT)
+            run->progress.trouble = "time stood still, in a loop of work that takes none; give tasks a duration, or "
+                                    "the master a latency";
+    }
+    return judge(cluster);
 }
 
 RunOutcome cluster_run(const Trace *trace, EventLog *log, const RunHooks *hooks, const char **trouble)
 {
-    Cluster cluster = {
-        .trace = trace,
-        .pool = trace->pool,
-        .log = log,
-        .programs = hooks->programs,
-        .task_arena = arena_new(),
-        .job_counts = g_hash_table_new(g_str_hash, g_str_equal),
-        .longest_pause = plugins_longest_filter(&trace->allocator),
-    };
+    Cluster cluster = {.hooks = hooks};
 
-    master_begin(&cluster);
-    workload_begin(&cluster);
-    for (uint32_t i = 0; i < trace->events.count; i++)
-        agenda_add(&cluster, trace->events.at[i].at, DUE_TRACE_EVENT, &trace->events.at[i]);
-    agenda_add_mail(&cluster);
+    context_init(&cluster.run, trace, log);
+    cluster.master = master_new(&cluster.run);
+    cluster.frameworks = frameworks_new(&cluster.run, hooks->programs);
+    cluster.stall = (Stall){.run = &cluster.run, .master = cluster.master, .frameworks = cluster.frameworks};
+    master_begin(cluster.master);
 
-    RunOutcome outcome = run(&cluster, hooks);
+    RunOutcome outcome = run_to_end(&cluster);
     event_log_add(log, EVENT_END);
     event_log_flush(log);
-    *trouble = cluster.trouble;
-    cluster_clear(&cluster);
+    *trouble = cluster.run.progress.trouble;
+    stall_clear(&cluster.stall);
+    frameworks_free(cluster.frameworks);
+    master_free(cluster.master);
+    context_clear(&cluster.run);
     return outcome;
 }

@@ -2,7 +2,7 @@
  * has to tell goes into the event log. It has no global state, but it works in its trace's resource pool. */
 #pragma once
 
-#include "cluster/child/programs.h"
+#include "cluster/external/programs.h"
 #include "events/log.h"
 #include "trace/trace.h"
 
@@ -10,7 +10,7 @@ typedef enum {
     RUN_FINISHED,
     RUN_STUCK,            /* with no duration, tasks wait that nothing will ever launch */
     RUN_RUNAWAY,          /* time stood still, or a limit was passed */
-    RUN_SCHEDULER_FAILED, /* a child process broke the protocol */
+    RUN_SCHEDULER_FAILED, /* an external scheduler broke the protocol */
     RUN_CANCELLED,
 } RunOutcome;
 

@@ -1,6 +1,7 @@
 #include "cluster/stall.h"
 
 #include "allocator/cost.h"
+#include "cluster/framework/queues.h"
 #include "resources/demand.h"
 #include "rules/access.h"
 
@@ -9,129 +10,121 @@
  * 20,000. */
 enum { ROUNDS = 1000, TIMES_AS_LONG = 20, MOST_OFFERS = 5000000 };
 
-/* What no running task uses. */
-static const Resources *room_on(Cluster *cluster, const Agent *agent)
+static SimTime last_progress(const Stall *stall)
 {
-    const Resources *room = agent->total;
-
-    LIST_EACH (Task, task, agent->tasks)
-        room = resources_subtract(cluster->pool, room, task->resources);
-    return room;
+    return MAX(stall->run->agenda.last_work, stall->run->progress.last_launch);
 }
 
-static bool may_be_offered(const Cluster *cluster, const Framework *framework, const Agent *agent)
+static bool avoids(const Framework *framework, AgentId agent)
 {
-    const FrameworkSpec *spec = framework->spec;
-
-    return framework->connected && agent->present && agent->active &&
-           rule_admits(rule_capabilities_needed(&cluster->trace->allocator, cluster->pool, agent->info, agent->total),
-                       spec->capabilities, spec->constraints, &agent->info);
+    return rule_avoids(&framework->info, framework_public_agent(framework, agent)->under_maintenance);
 }
 
-static bool has_task_for(Cluster *cluster, const Framework *framework, const Agent *agent, const Resources *room)
+static bool has_task_for(const Framework *framework, AgentId agent, const Resources *room)
 {
+    ResourcePool *pool = framework->run->pool;
+    const Attributes *attributes = framework_public_agent(framework, agent)->info->attributes;
+
     for (uint32_t i = 0; i < framework->spec->roles.count; i++) {
         const RolePath *role = framework->spec->roles.at[i];
-        const Resources *open =
-            rule_open_to(cluster->pool, resources_parts(cluster->pool, room), role, framework->spec->capabilities);
-        const Shelf *shelf;
+        const Resources *open = rule_open_to(pool, resources_parts(pool, room), role, framework->spec->capabilities);
+        const JobQueue *queue;
 
-        for (uint32_t index = 0; (shelf = framework_shelf(framework, index)); index++)
-            if ((!shelf->spec->role || shelf->spec->role == role) && demand_fits(shelf->demand, open) &&
-                constraints_admit(shelf->spec->constraints, agent->info->attributes))
+        for (uint32_t index = 0; (queue = queues_at(&framework->queues, index)); index++)
+            if ((!queue->spec->role || queue->spec->role == role) && demand_fits(queue->demand, open) &&
+                constraints_admit(queue->spec->constraints, attributes))
                 return true;
     }
     return false;
 }
 
 /* Whether a task of it is on its way, or needs only its own reservation offered back. */
-static bool has_task_under_way(Cluster *cluster, const Framework *framework)
+static bool has_task_under_way(const Master *master, const Framework *framework)
 {
-    LIST_EACH (Task, task, framework->tasks) {
-        const Agent *agent = &cluster->agents.at[task->agent];
+    VEC_EACH (claim, framework->claims) {
+        const TaskInfo *task = &(*claim)->request.task;
 
-        if (task->phase == TASK_RESERVED || task->phase == TASK_SPENT
-                ? may_be_offered(cluster, framework, agent) &&
-                      (task->phase == TASK_SPENT || !rule_avoids(&framework->info, agent->under_maintenance)) &&
-                      resources_contain(room_on(cluster, agent), task->resources)
-                : task->phase != TASK_RUNNING && task->phase != TASK_GONE)
+        if (master_may_offer(master, framework->id, task->agent) &&
+            ((*claim)->phase == STATEFUL_SPENT || !avoids(framework, task->agent)) &&
+            resources_contain(master_room_on(master, task->agent), task->resources))
             return true;
     }
-    return false;
+    return framework->tasks_out > framework->claims.count + master_count_tasks(master, framework->id);
 }
 
 /* False proves that nothing will launch. Quota, filters and held offers are left out: they can only take room away. */
-static bool may_launch(Cluster *cluster)
+static bool may_launch(const Stall *stall)
 {
-    /* A child may make room by giving up reservations. */
-    VEC_EACH (framework, cluster->frameworks)
-        if ((*framework)->child || has_task_under_way(cluster, *framework))
-            return true;
-    VEC_EACH (agent, cluster->agents) {
-        const Resources *room = agent->present ? room_on(cluster, agent) : NO_RESOURCES;
+    const Framework *framework;
 
-        if (room == NO_RESOURCES)
-            continue;
-        VEC_EACH (framework, cluster->frameworks)
-            if ((*framework)->waiting_jobs > 0 && may_be_offered(cluster, *framework, agent) &&
-                !rule_avoids(&(*framework)->info, agent->under_maintenance) &&
-                has_task_for(cluster, *framework, agent, room))
+    for (FrameworkId id = 0; (framework = frameworks_get(stall->frameworks, id)); id++)
+        if (framework->scheduler.reserves_itself || has_task_under_way(stall->master, framework))
+            return true;
+    for (AgentId agent = 0; agent < stall->run->trace->agents.count; agent++) {
+        const Resources *room = master_room_on(stall->master, agent);
+
+        for (FrameworkId id = 0; room != NO_RESOURCES && (framework = frameworks_get(stall->frameworks, id)); id++)
+            if (framework->queues.job_count > 0 && master_may_offer(stall->master, id, agent) &&
+                !avoids(framework, agent) && has_task_for(framework, agent, room))
                 return true;
     }
     return false;
 }
 
 /* About the longest that an agent takes to be offered, answered and ready for the next offer. */
-static double round_length(const Cluster *cluster)
+static double round_length(const Stall *stall)
 {
-    const CostModel *cost = &cluster->trace->allocator.cost;
-    uint64_t agents = cluster->agents.count;
-    uint64_t frameworks = cluster->frameworks.count;
+    const CostModel *cost = &stall->run->trace->allocator.cost;
+    uint64_t agents = stall->run->trace->agents.count;
+    uint64_t frameworks = frameworks_count(stall->frameworks);
     PassWork work = {agents, agents, agents, 1, frameworks, agents};
 
-    return (double)cluster->longest_pause + 2 * (double)cluster->trace->master.latency +
+    return (double)stall->run->progress.longest_pause + 2 * (double)stall->run->trace->master.latency +
            (double)cost_of_pass(cost, &work) +
            (double)cost_scaled(cost, cost->call + cost->expiry) * (double)(agents + frameworks);
 }
 
 /* With `misfit: stop`, each job that is ahead of another may cost it a round. */
-static uint32_t longest_line(const Cluster *cluster)
+static uint32_t longest_line(const Stall *stall)
 {
+    const Framework *framework;
     uint32_t longest = 0;
 
-    VEC_EACH (framework, cluster->frameworks)
-        longest = MAX(longest, (*framework)->line.length);
+    for (FrameworkId id = 0; (framework = frameworks_get(stall->frameworks, id)); id++)
+        longest = MAX(longest, framework->queues.line.length);
     return longest;
 }
 
-static bool is_watching(const Cluster *cluster)
+static bool is_watching(const Stall *stall)
 {
-    return cluster->stall.seen && cluster->stall.since > cluster->last_progress;
+    return stall->seen && stall->since > last_progress(stall);
 }
 
-SimTime stall_next_check(const Cluster *cluster)
+SimTime stall_next_check(const Stall *stall)
 {
-    SimTime first = cluster->last_progress + TIME_HOUR + MIN(cluster->longest_pause, TIME_LIMIT);
+    SimTime first = last_progress(stall) + TIME_HOUR + MIN(stall->run->progress.longest_pause, TIME_LIMIT);
 
-    return MIN(is_watching(cluster) ? cluster->stall.next_check : first, TIME_LIMIT);
+    return MIN(is_watching(stall) ? stall->next_check : first, TIME_LIMIT);
 }
 
-bool stall_is_final(Cluster *cluster, SimTime now)
+bool stall_is_final(Stall *stall)
 {
-    Stall *stall = &cluster->stall;
+    SimTime now = stall->run->agenda.now;
 
-    if (!may_launch(cluster))
+    if (!may_launch(stall))
         return true;
-    if (!is_watching(cluster)) {
+    if (!is_watching(stall)) {
         stall_clear(stall);
-        *stall = (Stall){.seen = g_hash_table_new(NULL, NULL), .since = now, .last_new = now};
+        stall->seen = g_hash_table_new(NULL, NULL);
+        stall->since = stall->last_new = now;
+        stall->offers = 0;
     }
 
     /* The run so far counts, as the order of equal shares goes by the offers that each has had. */
-    double round = round_length(cluster);
-    double so_far = (double)MAX(cluster->last_progress, stall->last_new - stall->since);
+    double round = round_length(stall);
+    double so_far = (double)MAX(last_progress(stall), stall->last_new - stall->since);
     SimTime patience =
-        time_round(longest_line(cluster) * round +
+        time_round(longest_line(stall) * round +
                    (stall->offers > MOST_OFFERS ? 2 * round : MAX(ROUNDS * round, TIMES_AS_LONG * so_far)));
     stall->next_check = MIN(stall->last_new + patience, now + MAX((now - stall->since) / 4, TIME_MINUTE));
     stall->only_repeats = stall->next_check <= now;
@@ -139,19 +132,17 @@ bool stall_is_final(Cluster *cluster, SimTime now)
 }
 
 /* An offer is new by which resources it has, not by their amounts: quota can cut those in ever new ways. */
-void stall_note_pass(Cluster *cluster, const PassResult *pass)
+void stall_note_pass(Stall *stall, const PassResult *pass)
 {
-    Stall *stall = &cluster->stall;
-
-    if (!is_watching(cluster))
+    if (!is_watching(stall))
         return;
     VEC_EACH (grant, pass->grants) {
         uint64_t place = hash_combine(hash_combine(grant->role->hash, grant->framework), grant->agent);
 
         stall->offers++;
-        if (cluster->frameworks.at[grant->framework]->waiting > 0 &&
+        if (frameworks_get(stall->frameworks, grant->framework)->waiting > 0 &&
             g_hash_table_add(stall->seen, GSIZE_TO_POINTER(hash_combine(place, grant->resources->names))))
-            stall->last_new = cluster->now;
+            stall->last_new = stall->run->agenda.now;
     }
 }
 

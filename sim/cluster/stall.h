@@ -2,15 +2,29 @@
  * tell: a task that needs the right agent's turn at the right moment may start after many rounds of offers. */
 #pragma once
 
-#include "cluster/world.h"
+#include "cluster/frameworks.h"
+#include "cluster/master/master.h"
+
+/* It looks at both sides and changes neither. Set the first three, and zero the rest. */
+typedef struct {
+    const RunContext *run;
+    const Master *master;
+    const Frameworks *frameworks;
+
+    /* The watch on a run in which a waiting task has room, but does not get it. Any progress after @since ends it. */
+    GHashTable *seen; /* digests of the offers to frameworks that wait; NULL before the first watch */
+    SimTime since, last_new, next_check;
+    uint64_t offers; /* to anyone */
+    bool only_repeats;
+} Stall;
 
 /* When to call stall_is_final(), unless there is progress first. */
-SimTime stall_next_check(const Cluster *cluster);
+SimTime stall_next_check(const Stall *stall);
 
-/* Judges the run at @now. If it returns false, the next check is later. */
-bool stall_is_final(Cluster *cluster, SimTime now);
+/* Judges the run at the present time. If it returns false, the next check is later. */
+bool stall_is_final(Stall *stall);
 
 /* Sees the offers of each pass. */
-void stall_note_pass(Cluster *cluster, const PassResult *pass);
+void stall_note_pass(Stall *stall, const PassResult *pass);
 
 void stall_clear(Stall *stall);

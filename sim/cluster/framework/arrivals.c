@@ -1,6 +1,6 @@
 /* A gap is drawn at the plain rate, and then used up faster or slower as the load and the profile say. That works for
  * every distribution, and keeps a Poisson stream Poisson. */
-#include "cluster/framework/framework.h"
+#include "cluster/framework/arrivals.h"
 
 #include <math.h>
 

@@ -1,18 +1,17 @@
-/* A framework's life. It outlasts its teardown, since messages may still name it. */
 #include "cluster/framework/framework.h"
 
-#include "cluster/child/child.h"
-#include "cluster/master/master.h"
+#include "cluster/framework/jobs.h"
+#include "cluster/framework/queues.h"
+#include "cluster/framework/stateful.h"
+#include "cluster/framework/workload.h"
 
-static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
+static FrameworkInfo describe(Arena *arena, const FrameworkSpec *spec, uint64_t arrival)
 {
-    const FrameworkSpec *spec = framework->spec;
-    Arena *arena = cluster->pool->arena;
     Subscription *subscriptions = arena_array(arena, Subscription, spec->roles.count);
 
     for (uint32_t i = 0; i < spec->roles.count; i++)
         subscriptions[i] = (Subscription){spec->roles.at[i], false, spec->minimum, spec->constraints};
-    framework->info = (FrameworkInfo){
+    return (FrameworkInfo){
         .name = arrival ? arena_printf(arena, "%s#%" G_GUINT64_FORMAT, spec->entry.name, arrival) : spec->entry.name,
         .report_name = framework_report_name(spec),
         .entry_name = spec->entry.entry_name,
@@ -22,94 +21,189 @@ static void describe(Cluster *cluster, Framework *framework, uint64_t arrival)
     };
 }
 
-static void note_pauses(Cluster *cluster, const FrameworkSpec *spec)
+static void note_pauses(RunContext *run, const FrameworkSpec *spec)
 {
     const SimTime pauses[] = {spec->refuse,        spec->refuse_idle,     spec->refuse_launch, spec->refuse_constraints,
                               spec->refuse_busy,   spec->release.per,     spec->decide_every,  spec->gather,
                               spec->retry_backoff, spec->revive_interval, spec->revive_repeat, spec->revive_refill};
 
     for (size_t i = 0; i < G_N_ELEMENTS(pauses); i++)
-        if (pauses[i] != TIME_FOREVER)
-            cluster->longest_pause = MAX(cluster->longest_pause, pauses[i]);
+        context_note_pause(run, pauses[i]);
 }
 
-/* @arrival counts from 1 for frameworks that come and go, and is 0 for others. */
-Framework *framework_new(Cluster *cluster, const FrameworkSpec *spec, uint64_t arrival)
+Framework *framework_new(RunContext *run, JobTable *jobs, FrameworkId id, const FrameworkSpec *spec, uint64_t arrival)
 {
-    Arena *arena = cluster->pool->arena;
+    Arena *arena = run->pool->arena;
     Framework *framework = arena_array(arena, Framework, 1);
-    Random of_entry = random_named(cluster->trace->seed, spec->entry.entry_name);
+    Random of_entry = random_named(run->trace->seed, spec->entry.entry_name);
 
-    framework->id = cluster->frameworks.count;
-    framework->spec = spec;
-    framework->seats = arena_array(arena, Seat, spec->roles.count);
-    framework->origin = cluster->now;
-    framework->random = random_branch(random_branch(of_entry, spec->entry.copy), arrival);
-    framework->hold_random = random_branch(framework->random, UINT32_MAX);
-    describe(cluster, framework, arrival);
-    note_pauses(cluster, spec);
-    framework->scheduler = &model_scheduler;
-    child_take_over(cluster, framework);
-    framework->info.habits = framework->child ? 0 : model_habits(spec);
-    *vec_add(cluster->frameworks) = framework;
-    event_log_framework(cluster->log, EVENT_FRAMEWORK_DECLARED, framework->id, NULL)->framework_info = &framework->info;
-    workload_open(cluster, framework);
+    *framework = (Framework){.run = run,
+                             .id = id,
+                             .spec = spec,
+                             .waiting_in_role = arena_array(arena, uint64_t, spec->roles.count),
+                             .suppressed = arena_array(arena, bool, spec->roles.count),
+                             .job_table = jobs,
+                             .info = describe(arena, spec, arrival),
+                             .origin = run->agenda.now,
+                             .random = random_branch(random_branch(of_entry, spec->entry.copy), arrival)};
+    note_pauses(run, spec);
     return framework;
 }
 
-void framework_start(Cluster *cluster, Framework *framework)
+void framework_declare(Framework *framework)
 {
-    workload_submit_listed(cluster, framework);
-    framework->scheduler->start(framework);
-    master_add_framework(cluster, framework);
-    if (framework->spec->stop != STOP_WHEN_DONE)
-        agenda_add(cluster, time_add(framework->origin, framework->spec->stop), DUE_FRAMEWORK_STOPS, framework);
-    scheduler_continue(cluster, framework);
+    RunContext *run = framework->run;
+    uint32_t entry = (uint32_t)(framework->spec - run->trace->frameworks.at);
+
+    framework->info.habits = framework->scheduler.habits;
+    event_log_framework(run->log, EVENT_FRAMEWORK_DECLARED, framework->id, NULL)->framework_info = &framework->info;
+    network_hand_message(&run->network,
+                         &(Message){MESSAGE_DECLARE, framework->id,
+                                    .declaration = {&framework->info, entry, framework->spec->failover_timeout}});
+    workload_open(framework);
 }
 
-void framework_stop(Cluster *cluster, Framework *framework)
+void framework_clear(Framework *framework)
 {
-    workload_close(cluster, framework);
+    framework->scheduler.class->free(framework->scheduler.self);
     LIST_EACH (Job, job, framework->jobs)
-        job_abandon(cluster, job, REASON_FRAMEWORK_LEFT);
-    master_remove_framework(cluster, framework);
-    /* The model, which has no task left to launch, sees to whatever is still on its way. */
-    child_dismiss(framework);
-    framework->scheduler = &model_scheduler;
+        job_clear(job);
+    queues_clear(&framework->queues);
+    answers_clear(&framework->outbox);
+    vec_free(framework->streams);
+    vec_free(framework->claims);
 }
 
 void framework_mark(const Framework *framework)
 {
-    LIST_EACH (Job, job, framework->jobs)
+    LIST_EACH (Job, job, framework->jobs) {
         resources_mark(job->demand);
-    LIST_EACH (Task, task, framework->tasks) {
-        resources_mark(task->resources);
-        resources_mark(task->reserved);
-        resources_mark(task->volume);
+        for (uint32_t i = 0; job->stateful && i < job->next_task; i++)
+            if (job->stateful[i].phase != STATEFUL_NONE)
+                task_request_mark(&job->stateful[i].request);
     }
-    for (uint32_t i = 0; i < framework->operations.count; i++)
-        resources_mark(fifo_at(framework->operations, i)->named);
-    if (framework->child)
-        child_forget_sets(framework->child);
+    answers_mark(&framework->outbox);
+    framework->scheduler.class->mark(framework->scheduler.self);
 }
 
-void framework_free(Framework *framework)
+void framework_start(Framework *framework)
 {
-    child_dismiss(framework);
-    LIST_EACH (Job, job, framework->jobs) {
-        vec_free(job->restarts);
-        g_free(job);
+    workload_submit_listed(framework);
+    framework->scheduler.class->start(framework->scheduler.self);
+    framework->started = true;
+    network_hand_message(
+        &framework->run->network,
+        &(Message){MESSAGE_JOIN, framework->id,
+                   .subscription = {framework->suppressed, framework->placed.at, framework->placed.count}});
+    vec_free(framework->placed);
+    if (framework->spec->stop != STOP_WHEN_DONE)
+        framework_set_timer(framework, time_add(framework->origin, framework->spec->stop), DUE_FRAMEWORK_STOPS);
+}
+
+void framework_stop(Framework *framework)
+{
+    workload_close(framework);
+    framework->stopped = true;
+    network_hand_message(&framework->run->network, &(Message){MESSAGE_TEARDOWN, .framework = framework->id});
+}
+
+static void settle_task(Framework *framework, const Notice *notice)
+{
+    Job *job = job_of_task(framework, notice->task.id);
+
+    if (job->stateful)
+        stateful_hear(&job->stateful[notice->task.id.index], notice->type);
+    else if (notice->type == NOTICE_FINISHED || notice->type == NOTICE_CLOSED)
+        job_end_task(job);
+    else
+        job_restart_task(job, notice->task.id.index);
+}
+
+bool framework_receive(Framework *framework, const Notice *notice)
+{
+    Network *network = &framework->run->network;
+
+    if (notice->type != NOTICE_CLOSED)
+        framework->scheduler.class->hear(framework->scheduler.self, notice);
+    if (notice_is_of_task(notice))
+        settle_task(framework, notice);
+    switch (notice->type) {
+    case NOTICE_OFFERS:
+        return true;
+    case NOTICE_CONNECTED:
+        network_hand_message(
+            network, &(Message){MESSAGE_SUBSCRIBE, framework->id, .subscription.suppressed = framework->suppressed});
+        return false;
+    case NOTICE_DISCONNECTED:
+    case NOTICE_CLOSED:
+        return false; /* the master is in the middle of something */
+    case NOTICE_INVERSE_OFFER:
+        network_send_message(network, &(Message){MESSAGE_INVERSE_ANSWER, framework->id,
+                                                 .inverse = {notice->agent, framework->spec->refuse}});
+        break;
+    default:
+        break;
     }
-    VEC_EACH (shelf, framework->shelves)
-        g_free(*shelf);
-    VEC_EACH (shelf, framework->resting)
-        g_free(*shelf);
-    vec_free(framework->resting);
-    vec_free(framework->hold_ends);
-    vec_free(framework->shelves);
-    vec_free(framework->streams);
-    vec_free(framework->claims);
-    vec_free(framework->replies);
-    fifo_free(framework->operations);
-    fifo_free(framework->inbox);
+    /* When several notices come at once, such as the losses of one agent, it reads them all before it acts. */
+    return !network_has_more_for(network, framework->id);
+}
+
+static bool is_done(const Framework *framework)
+{
+    return framework->spec->stop == STOP_WHEN_DONE && !framework->stopped && framework->waiting == 0 &&
+           framework->tasks_out == 0 && workload_is_over(framework);
+}
+
+bool framework_take_turn(Framework *framework)
+{
+    const Scheduler *scheduler = &framework->scheduler;
+
+    while (framework->started && !framework->thinking)
+        if (!scheduler->class->decide(scheduler->self)) {
+            scheduler->class->speak(scheduler->self);
+            return is_done(framework);
+        }
+    return false;
+}
+
+void framework_end_thought(Framework *framework)
+{
+    framework->thinking = false;
+    framework->scheduler.class->speak(framework->scheduler.self);
+}
+
+/* Those of the job's tasks that count as waiting in @role (NULL: any). */
+static uint64_t count_waiting(const Job *job, const RolePath *role)
+{
+    uint64_t count = job->spec->role == role ? job_waiting_tasks(job) : 0;
+
+    for (uint32_t i = 0; job->stateful && i < job->next_task; i++)
+        count += stateful_needs_offers(job->stateful[i].phase) && job->stateful[i].request.task.role == role;
+    return count;
+}
+
+void framework_check(const Framework *framework)
+{
+    const RoleList *roles = &framework->spec->roles;
+    uint64_t waiting = 0;
+    uint32_t waiting_jobs = 0;
+    uint32_t tasks_out = 0;
+
+    for (uint32_t i = 0; i <= roles->count; i++) {
+        uint64_t count = 0;
+
+        LIST_EACH (Job, job, framework->jobs)
+            count += count_waiting(job, i < roles->count ? roles->at[i] : NULL);
+        g_assert(count == (i < roles->count ? framework->waiting_in_role[i] : framework->waiting_for_any_role));
+        waiting += count;
+    }
+    LIST_EACH (Job, job, framework->jobs) {
+        g_assert((job->queue != NULL) == (job_waiting_tasks(job) > 0));
+        g_assert(job->queue || job->tasks_out > 0 || job->awaits_give_up);
+        waiting_jobs += job->queue != NULL;
+        tasks_out += job->tasks_out;
+    }
+    g_assert(waiting == framework->waiting && tasks_out == framework->tasks_out);
+    g_assert(waiting_jobs == framework->queues.job_count);
+    queues_check(&framework->queues);
 }

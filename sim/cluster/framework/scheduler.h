@@ -1,48 +1,47 @@
-/* What makes a framework's decisions: the built-in model (model.c) or a child process (child/). The framework keeps
- * the jobs and tasks, and its clock: a scheduler hears at once, but neither decides nor speaks while it thinks. */
+/* What makes a framework's decisions: the built-in model (model/) or a program (external/). It is given its own
+ * Framework, reads the waiting jobs there, and acts through jobs.h and outbox.h. The framework keeps the jobs and the
+ * clock; the scheduler keeps the offers. It hears at once, but neither decides nor speaks while it thinks. */
 #pragma once
 
 #include "cluster/agenda.h"
+#include "cluster/messages.h"
+
+typedef struct Job Job;
 
 typedef enum { JOB_SUBMITTED, JOB_RESTARTED, JOB_ABANDONED } JobChange;
 
-struct Scheduler {
-    /* Just before the framework subscribes. It may mark seats as suppressed. */
-    void (*start)(Framework *framework);
+/* All are required. */
+typedef struct {
+    /* Just before the framework subscribes. It may set roles as suppressed. */
+    void (*start)(void *self);
 
-    /* The job's waiting tasks have changed, and not by a launch. */
-    void (*note_job)(Cluster *cluster, Job *job, JobChange change);
+    /* The job's waiting tasks have changed, and not by a launch. @job is valid while one of them waits. */
+    void (*note_job)(void *self, Job *job, JobChange change);
 
-    /* It takes over the notice's reference to a batch. A task is settled afterwards, and not by the scheduler. */
-    void (*hear)(Cluster *cluster, const Notice *notice);
+    /* There is work that is worth a new look at offers. A backlog's refill is not. */
+    void (*note_work)(void *self);
 
-    /* Makes one decision, into the framework's replies. False if there was none to make. */
-    bool (*decide)(Cluster *cluster, Framework *framework);
+    /* Any but NOTICE_CLOSED. It takes a notice's offers. The framework then sees to a task or an inverse offer. */
+    void (*hear)(void *self, const Notice *notice);
+
+    /* A timer FOR_SCHEDULER is due, perhaps one that an earlier scheduler set. Returns whether it wants a turn. */
+    bool (*wake)(void *self, Due due);
+
+    /* Makes one decision, into the outbox. False if there was none to make. */
+    bool (*decide)(void *self);
 
     /* Sends the master what has been decided. */
-    void (*speak)(Cluster *cluster, Framework *framework);
-};
+    void (*speak)(void *self);
 
-void scheduler_receive(Cluster *cluster, const Notice *notice);
-void scheduler_end_thought(Cluster *cluster, Framework *framework);
+    /* Before a collection: marks the resource sets that it holds. */
+    void (*mark)(void *self);
+    void (*free)(void *self);
+} SchedulerClass;
 
-/* Does whatever there is to do, until it has to think. */
-void scheduler_continue(Cluster *cluster, Framework *framework);
-
-/* Whether the framework does anything when it hears that @task has finished. */
-static inline bool scheduler_minds_finish(const Task *task)
-{
-    const Framework *framework = task->job->framework;
-
-    return task->reserved || framework->child || framework->spec->revive_on_finish ||
-           framework->spec->stop == STOP_WHEN_DONE;
-}
-
-/* For schedulers to call. A decline has the filter that the framework's keys give. */
-void scheduler_decline(const Cluster *cluster, Framework *framework, Offer *first, uint32_t count);
-void scheduler_decline_untried(Framework *framework, Offer *first, uint32_t count);
-void scheduler_think(Cluster *cluster, Framework *framework, SimTime length);
-void scheduler_send_replies(Cluster *cluster, Framework *framework);
-
-/* Lets go of a rescinded offer, and of its notice's reference. */
-void scheduler_drop_offer(Cluster *cluster, Framework *framework, Offer *offer);
+typedef struct {
+    const SchedulerClass *class;
+    void *self;
+    unsigned habits;      /* for FrameworkInfo */
+    bool minds_finishes;  /* it must hear of each task that finishes */
+    bool reserves_itself; /* so none of its jobs is stateful, and it may make room at any time */
+} Scheduler;

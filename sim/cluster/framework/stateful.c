@@ -1,121 +1,100 @@
-/* Tasks that reserve their resources and make a volume, launch when those are offered back, restart only there, and
- * release them at the end. Each reserves under a principal of its own, as real schedulers use labels. */
-#include "cluster/framework/framework.h"
+#include "cluster/framework/stateful.h"
 
-#include "cluster/master/master.h"
-#include "rules/access.h"
+#include "cluster/framework/jobs.h"
+#include "resources/demand.h"
 
-const Resources *stateful_fit(Cluster *cluster, const Shelf *shelf, const Slot *slot)
+static void set_phase(StatefulTask *task, StatefulPhase phase)
 {
-    return rule_take_to_reserve(cluster->pool, shelf->demand, shelf->spec->volume, slot->left, slot->offer->role);
-}
-
-/* A stateful task needs offers in its role except while it launches, runs or releases. */
-static void set_phase(Task *task, TaskPhase phase)
-{
-    Framework *framework = task->job->framework;
-    bool needed = task->phase == TASK_RESERVING || task->phase == TASK_RESERVED || task->phase == TASK_SPENT;
-    bool needs = phase == TASK_RESERVING || phase == TASK_RESERVED || phase == TASK_SPENT;
-
-    count_waiting(framework, task->role, (int)needs - (int)needed);
+    framework_count_waiting(task->job->framework, task->request.task.role,
+                            stateful_needs_offers(phase) - stateful_needs_offers(task->phase));
     task->phase = phase;
 }
 
-/* Works out the reservation and the volume that @task makes of @taken. */
-static void claim(Cluster *cluster, Task *task, const Resources *taken)
+/* Works out the reservation and the volume that @info makes of its resources. */
+static StatefulTask *claim(Job *job, const TaskInfo *info)
 {
-    ResourcePool *pool = cluster->pool;
-    const Job *job = task->job;
-    g_autofree char *principal = claim_dup_principal(job->id, task->index);
+    ResourcePool *pool = job->framework->run->pool;
+    StatefulTask *task = &job->stateful[info->id.index];
+    TaskRequest *request = &task->request;
+    const Resources *taken = info->resources;
+    g_autofree char *principal = claim_dup_principal(job->id, info->id.index);
 
-    task->resources = task->reserved = resources_reserved_for(pool, taken, task->role, principal);
+    g_assert(task->phase == STATEFUL_NONE);
+    *task = (StatefulTask){.job = job, .request = {.action = TASK_RESERVE, .task = *info}};
+    request->task.resources = request->reserved = resources_reserved_for(pool, taken, info->role, principal);
     if (job->spec->volume) {
-        const Resources *plain = resources_subtract(pool, taken, demand_take(pool, job->demand, taken));
-        const Resources *disk = resources_reserved_for(pool, plain, task->role, principal);
+        const Resources *plain = resources_deduct(pool, taken, demand_take(pool, job->demand, taken));
+        const Resources *disk = resources_reserved_for(pool, plain, info->role, principal);
 
-        task->volume = resources_as_volume(pool, disk, principal + strlen(CLAIM_PRINCIPAL_PREFIX));
-        task->resources = conversion_apply(pool, (Conversion){disk, task->volume}, task->reserved);
+        request->volume = resources_as_volume(pool, disk, principal + strlen(CLAIM_PRINCIPAL_PREFIX));
+        request->task.resources = conversion_apply(pool, (Conversion){disk, request->volume}, request->reserved);
     }
+    return task;
 }
 
-void stateful_prepare(Cluster *cluster, Task *task, const Resources *taken)
+const TaskRequest *stateful_reserve(Job *job, const TaskInfo *task)
 {
-    claim(cluster, task, taken);
-    set_phase(task, TASK_RESERVING);
+    StatefulTask *claimed = claim(job, task);
+
+    set_phase(claimed, STATEFUL_RESERVING);
+    return &claimed->request;
 }
 
-static void convert_with_no_offer(Cluster *cluster, AgentId id, ConversionType type, const Resources *named)
+const TaskInfo *stateful_place(Job *job, const TaskInfo *task)
 {
-    Agent *agent = &cluster->agents.at[id];
+    StatefulTask *claimed = claim(job, task);
 
-    agent->total = conversion_apply(cluster->pool, conversion_of(cluster->pool, type, named), agent->total);
-    event_log_agent(cluster->log, EVENT_CONVERT, id, named)->conversion = (uint8_t)type;
+    set_phase(claimed, STATEFUL_LAUNCHED);
+    network_hand_message(&job->framework->run->network,
+                         &(Message){MESSAGE_RESERVATION, job->framework->id,
+                                    .reservation = {&claimed->request, task->id.index + 1 == job->task_count}});
+    return &claimed->request.task;
 }
 
-/* The principal holds the job's id, which is not known when the agent joins. So the allocator gets a new total. */
-void stateful_settle(Cluster *cluster, Task *task)
+const TaskRequest *stateful_use_claim(Framework *framework, uint32_t index)
 {
-    Agent *agent = &cluster->agents.at[task->agent];
+    StatefulTask *task = framework->claims.at[index];
+    bool releases = task->phase == STATEFUL_SPENT;
 
-    claim(cluster, task, task->resources);
-    convert_with_no_offer(cluster, task->agent, CONVERT_RESERVE, task->reserved);
-    if (task->volume)
-        convert_with_no_offer(cluster, task->agent, CONVERT_CREATE_VOLUME, task->volume);
-    if (task->index + 1 < task->job->task_count)
-        return;
-
-    Call call = call_at_place(CALL_UPDATE_AGENT, NO_ID, NULL, task->agent, agent->total);
-    call.agent_info = agent->info;
-    master_post(cluster, call);
-}
-
-void stateful_use_claims(Cluster *cluster, Framework *framework, Slot *slot, uint32_t most)
-{
-    for (uint32_t i = 0; i < framework->claims.count && slot->task_count < most;) {
-        Task *task = framework->claims.at[i];
-
-        if (task->agent != slot->offer->agent || task->role != slot->offer->role ||
-            !resources_contain(slot->left, task->resources) ||
-            (task->phase != TASK_SPENT && framework_avoids(cluster, framework, task->agent))) {
-            i++;
-            continue;
-        }
-        vec_remove(framework->claims, i);
-        set_phase(task, task->phase == TASK_SPENT ? TASK_RELEASING : TASK_LAUNCHING);
-        slot_add(cluster, slot, task, task->resources);
-    }
+    vec_remove(framework->claims, index);
+    set_phase(task, releases ? STATEFUL_RELEASING : STATEFUL_LAUNCHED);
+    task->request.action = releases ? TASK_RELEASE : TASK_LAUNCH;
+    return &task->request;
 }
 
 /* The task needs its reservation offered back: to launch, or, if it is @over, to release it. */
-static void await_offer(Cluster *cluster, Task *task, bool over)
+static void await_offer(StatefulTask *task, bool over)
 {
-    Framework *framework = task->job->framework;
+    Job *job = task->job;
 
-    if (!over && task->job->abandoned)
-        task_log_abandoned(cluster, task->job, task->index);
-    set_phase(task, over || task->job->abandoned ? TASK_SPENT : TASK_RESERVED);
-    *vec_add(framework->claims) = task;
+    if (!over && job->abandoned)
+        job_log_abandoned(job, task->request.task.id.index);
+    set_phase(task, over || job->abandoned ? STATEFUL_SPENT : STATEFUL_RESERVED);
+    *vec_add(job->framework->claims) = task;
 }
 
-void stateful_hear(Cluster *cluster, Task *task, NoticeType notice)
+void stateful_hear(StatefulTask *task, NoticeType notice)
 {
-    if (task->phase == TASK_RESERVING && notice == NOTICE_REFUSED) {
-        set_phase(task, TASK_STOPPED);
-        task_wait_again(cluster, task);
-    } else if (task->phase == TASK_RELEASING && notice == NOTICE_CONVERTED) {
-        task_forget(cluster, task);
+    const Scheduler *scheduler = &task->job->framework->scheduler;
+
+    if (task->phase == STATEFUL_RESERVING && notice == NOTICE_REFUSED) {
+        set_phase(task, STATEFUL_NONE);
+        job_restart_task(task->job, task->request.task.id.index);
+    } else if (notice == NOTICE_CLOSED || (task->phase == STATEFUL_RELEASING && notice == NOTICE_CONVERTED)) {
+        set_phase(task, STATEFUL_NONE);
+        job_end_task(task->job);
     } else {
         if (notice != NOTICE_CONVERTED)
-            model_note_new_work(task->job->framework);
-        await_offer(cluster, task, task->phase == TASK_RELEASING || notice == NOTICE_FINISHED);
+            scheduler->class->note_work(scheduler->self);
+        await_offer(task, task->phase == STATEFUL_RELEASING || notice == NOTICE_FINISHED);
     }
 }
 
-void stateful_abandon(Cluster *cluster, Job *job)
+void stateful_abandon(Job *job)
 {
     VEC_EACH (task, job->framework->claims)
-        if ((*task)->job == job && (*task)->phase == TASK_RESERVED) {
-            task_log_abandoned(cluster, job, (*task)->index);
-            set_phase(*task, TASK_SPENT);
+        if ((*task)->job == job && (*task)->phase == STATEFUL_RESERVED) {
+            job_log_abandoned(job, (*task)->request.task.id.index);
+            set_phase(*task, STATEFUL_SPENT);
         }
 }

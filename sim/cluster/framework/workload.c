@@ -1,6 +1,8 @@
-/* When jobs and frameworks come. Every job spec has a random stream of its own, and each job a branch of it, so that
- * nothing else in the trace or the run can change a draw. */
-#include "cluster/framework/framework.h"
+#include "cluster/framework/workload.h"
+
+#include "cluster/framework/arrivals.h"
+#include "cluster/framework/jobs.h"
+#include "cluster/framework/stateful.h"
 
 static bool has_finite_job(const FrameworkSpec *spec)
 {
@@ -10,25 +12,39 @@ static bool has_finite_job(const FrameworkSpec *spec)
     return false;
 }
 
-static void set_open(Cluster *cluster, Stream *stream, bool open)
+static void set_open(RunContext *run, Stream *stream, bool open)
 {
-    bool is_finite = stream->job_spec ? job_is_finite(stream->job_spec) : has_finite_job(stream->framework_spec);
-
-    if (stream->open != open && is_finite)
-        cluster->finite_work += open ? 1 : UINT64_MAX;
+    if (stream->open != open &&
+        (stream->framework ? job_is_finite(stream->job_spec) : has_finite_job(stream->framework_spec)))
+        context_count_work(run, open ? 1 : -1);
     stream->open = open;
 }
 
-static void schedule_arrival(Cluster *cluster, Stream *stream, bool is_first)
+static void plan_arrival(RunContext *run, Stream *stream, bool is_first)
 {
-    const Arrivals *arrivals = stream->job_spec ? stream->job_spec->arrivals : &stream->framework_spec->arrivals;
+    const Arrivals *arrivals = stream->framework ? stream->job_spec->arrivals : &stream->framework_spec->arrivals;
     SimTime origin = stream->framework ? stream->framework->origin : 0;
     SimTime next =
-        arrivals_next(arrivals, cluster->trace->load, is_first ? origin + arrivals->from : cluster->now, &stream->gaps);
+        arrivals_next(arrivals, run->trace->load, is_first ? origin + arrivals->from : run->agenda.now, &stream->gaps);
 
-    set_open(cluster, stream, next != TIME_FOREVER && next <= time_add(origin, arrivals->until));
+    set_open(run, stream, next != TIME_FOREVER && next <= time_add(origin, arrivals->until));
     if (stream->open)
-        agenda_add(cluster, next, DUE_ARRIVAL, stream);
+        agenda_add(&run->agenda, next, stream->framework ? DUE_JOB_ARRIVES : DUE_FRAMEWORK_ARRIVES, stream);
+}
+
+void workload_plan_arrival(RunContext *run, Stream *stream)
+{
+    plan_arrival(run, stream, false);
+}
+
+/* Copies draw the same gaps, and so arrive together. */
+void workload_open_frameworks(RunContext *run, const FrameworkSpec *spec)
+{
+    Stream *stream = arena_array(run->pool->arena, Stream, 1);
+
+    *stream = (Stream){.framework_spec = spec,
+                       .gaps = random_branch(random_named(run->trace->seed, spec->entry.entry_name), 0)};
+    plan_arrival(run, stream, true);
 }
 
 static Random random_of_spec(const Framework *framework, const JobSpec *spec)
@@ -36,31 +52,13 @@ static Random random_of_spec(const Framework *framework, const JobSpec *spec)
     return random_branch(framework->random, (uint64_t)(spec - framework->spec->jobs.at));
 }
 
-static Stream *stream_new(Cluster *cluster, Framework *framework, const JobSpec *spec)
+static Stream *stream_new(Framework *framework, const JobSpec *spec)
 {
-    Stream *stream = arena_array(cluster->pool->arena, Stream, 1);
+    Stream *stream = arena_array(framework->run->pool->arena, Stream, 1);
 
     *stream = (Stream){.framework = framework, .job_spec = spec, .base = random_of_spec(framework, spec)};
     stream->gaps = random_branch(stream->base, UINT64_MAX);
     return *vec_add(framework->streams) = stream;
-}
-
-void workload_begin(Cluster *cluster)
-{
-    const Trace *trace = cluster->trace;
-
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
-         spec++) {
-        if (!spec->arrivals.repeats) {
-            agenda_add(cluster, spec->start, DUE_FRAMEWORK_STARTS, framework_new(cluster, spec, 0));
-            continue;
-        }
-        /* Copies draw the same gaps, and so arrive together. */
-        Stream *stream = arena_array(cluster->pool->arena, Stream, 1);
-        *stream = (Stream){.framework_spec = spec,
-                           .gaps = random_branch(random_named(trace->seed, spec->entry.entry_name), 0)};
-        schedule_arrival(cluster, stream, true);
-    }
 }
 
 static SimTime next_listed_time(const Framework *framework)
@@ -71,26 +69,36 @@ static SimTime next_listed_time(const Framework *framework)
                                                        : TIME_FOREVER;
 }
 
-void workload_open(Cluster *cluster, Framework *framework)
+void workload_open(Framework *framework)
 {
     const FrameworkSpec *spec = framework->spec;
 
     for (const JobSpec *job = spec->jobs.at; job < spec->jobs.at + spec->jobs.count; job++)
         if (job->arrivals->repeats)
-            schedule_arrival(cluster, stream_new(cluster, framework, job), true);
+            plan_arrival(framework->run, stream_new(framework, job), true);
         else
-            cluster->finite_work += job_is_finite(job) && job->at != TIME_FOREVER;
-    /* Those due at its start are submitted then. */
+            context_count_work(framework->run, job_is_finite(job) && job->at != TIME_FOREVER);
     if (next_listed_time(framework) != framework->origin + spec->start)
-        agenda_add(cluster, next_listed_time(framework), DUE_LISTED_JOBS, framework);
+        framework_set_timer(framework, next_listed_time(framework), DUE_LISTED_JOBS);
 }
 
-void workload_close(Cluster *cluster, Framework *framework)
+static void withdraw(Job *job, Reason reason)
+{
+    bool may_have_claims = job->stateful && job->tasks_out > 0; /* which keep it from ending here */
+
+    job_abandon(job, reason);
+    if (may_have_claims)
+        stateful_abandon(job);
+}
+
+void workload_close(Framework *framework)
 {
     for (; framework->next_listed < framework->spec->listed.count; framework->next_listed++)
-        cluster->finite_work -= job_is_finite(framework->spec->listed.at[framework->next_listed]);
+        context_count_work(framework->run, -job_is_finite(framework->spec->listed.at[framework->next_listed]));
     VEC_EACH (stream, framework->streams)
-        set_open(cluster, *stream, false);
+        set_open(framework->run, *stream, false);
+    LIST_EACH (Job, job, framework->jobs)
+        withdraw(job, REASON_FRAMEWORK_LEFT);
 }
 
 bool workload_is_over(const Framework *framework)
@@ -101,67 +109,72 @@ bool workload_is_over(const Framework *framework)
     return next_listed_time(framework) == TIME_FOREVER;
 }
 
-static void submit_next(Cluster *cluster, Stream *stream)
+static void begin_backlog(Framework *framework, const JobSpec *spec)
 {
-    job_submit(cluster, stream->framework, stream->job_spec, random_branch(stream->base, stream->count++),
-               stream->job_spec->backlog ? stream : NULL);
+    Stream *stream = stream_new(framework, spec);
+
+    set_open(framework->run, stream, true);
+    job_submit_next(stream);
+    agenda_add(&framework->run->agenda, time_add(framework->origin, spec->arrivals->until), DUE_BACKLOG_ENDS, stream);
 }
 
-static void begin_backlog(Cluster *cluster, Framework *framework, const JobSpec *spec)
+static void submit_one(Framework *framework, const JobSpec *spec)
 {
-    Stream *stream = stream_new(cluster, framework, spec);
+    Job *job = job_open(framework, spec, random_of_spec(framework, spec), NULL);
+    const Placed *placed = spec->placed;
 
-    set_open(cluster, stream, true);
-    submit_next(cluster, stream);
-    agenda_add(cluster, time_add(framework->origin, spec->arrivals->until), DUE_BACKLOG_ENDS, stream);
-}
-
-void workload_submit_listed(Cluster *cluster, Framework *framework)
-{
-    if (next_listed_time(framework) > cluster->now)
+    if (!job)
         return;
-    while (next_listed_time(framework) <= cluster->now) {
+    for (uint32_t i = 0; placed && i < job->task_count; i++) {
+        TaskInfo task = job_take_task(job, placed->agent, placed->role, placed->resources[i]);
+
+        g_assert(!framework->started);
+        *vec_add(framework->placed) = job->stateful ? *stateful_place(job, &task) : task;
+    }
+    job_announce(job, JOB_SUBMITTED);
+}
+
+bool workload_submit_listed(Framework *framework)
+{
+    if (next_listed_time(framework) > framework_now(framework))
+        return false;
+    while (next_listed_time(framework) <= framework_now(framework)) {
         const JobSpec *spec = framework->spec->listed.at[framework->next_listed++];
 
-        cluster->finite_work -= job_is_finite(spec);
+        context_count_work(framework->run, -job_is_finite(spec));
         if (spec->backlog)
-            begin_backlog(cluster, framework, spec);
+            begin_backlog(framework, spec);
         else
-            job_submit(cluster, framework, spec, random_of_spec(framework, spec), NULL);
+            submit_one(framework, spec);
     }
-    agenda_add(cluster, next_listed_time(framework), DUE_LISTED_JOBS, framework);
-    model_note_new_work(framework);
-    scheduler_continue(cluster, framework);
+    framework_set_timer(framework, next_listed_time(framework), DUE_LISTED_JOBS);
+    framework->scheduler.class->note_work(framework->scheduler.self);
+    return true;
 }
 
-void workload_arrive(Cluster *cluster, Stream *stream)
+bool workload_submit_arrival(Stream *stream)
 {
+    Framework *framework = stream->framework;
+
     if (!stream->open)
-        return;
-    if (stream->framework) {
-        submit_next(cluster, stream);
-        schedule_arrival(cluster, stream, false);
-        model_note_new_work(stream->framework);
-        scheduler_continue(cluster, stream->framework);
-        return;
-    }
-    if (cluster->frameworks.count > 2 * MAX_FRAMEWORKS)
-        cluster->trouble = "frameworks arrived far past the limit on their number; make them come less often";
-    framework_start(cluster, framework_new(cluster, stream->framework_spec, ++stream->count));
-    schedule_arrival(cluster, stream, false);
+        return false;
+    job_submit_next(stream);
+    workload_plan_arrival(framework->run, stream);
+    framework->scheduler.class->note_work(framework->scheduler.self);
+    return true;
 }
 
-void workload_refill_backlog(Cluster *cluster, Stream *stream)
+void workload_end_backlog(Stream *stream)
 {
-    if (stream->open)
-        submit_next(cluster, stream);
-}
-
-void workload_end_backlog(Cluster *cluster, Stream *stream)
-{
-    set_open(cluster, stream, false);
+    set_open(stream->framework->run, stream, false);
     LIST_EACH (Job, job, stream->framework->jobs)
         if (job->backlog == stream)
-            job_abandon(cluster, job, REASON_WITHDRAWN);
-    scheduler_continue(cluster, stream->framework);
+            withdraw(job, REASON_WITHDRAWN);
+}
+
+void workload_give_up(Job *job)
+{
+    if (!job->abandoned)
+        withdraw(job, REASON_GAVE_UP);
+    job_pass_give_up(job);
 }

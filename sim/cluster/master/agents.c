@@ -1,67 +1,84 @@
-/* Agents that join, change, fail and leave. A change to an agent that is away shows when it returns. */
-#include "cluster/master/master.h"
+#include "cluster/master/agents.h"
 
-static void post_and_log(Cluster *cluster, AgentId id, CallType call, EventType event)
+#include "cluster/master/mailbox.h"
+#include "cluster/master/maintenance.h"
+#include "cluster/master/offers.h"
+#include "cluster/master/pause.h"
+#include "cluster/master/tasks.h"
+
+static void post_and_log(Master *master, AgentId id, CallType call, EventType event)
 {
-    master_post_disruption(cluster, call_for_agent(call, id));
-    event_log_agent(cluster->log, event, id, NULL);
+    master_post_disruption(master, call_for_agent(call, id));
+    event_log_agent(master->run->log, event, id, NULL);
 }
 
-static Call call_with_total(const Cluster *cluster, CallType type, AgentId id)
+static void log_description(Master *master, EventType type, AgentId id)
 {
-    Call call = call_at_place(type, NO_ID, NULL, id, cluster->agents.at[id].total);
+    Event *event = event_log_agent(master->run->log, type, id, master->agents.at[id].total);
 
-    call.agent_info = cluster->agents.at[id].info;
+    event->agent_info = master_public_agent(master, id)->info;
+}
+
+static Call call_with_total(const Master *master, CallType type, AgentId id)
+{
+    Call call = call_at_place(type, NO_ID, NULL, id, master->agents.at[id].total);
+
+    call.agent_info = master_public_agent(master, id)->info;
     return call;
 }
 
-/* Tells the allocator all about an agent that it does not have. */
-void master_register_agent(Cluster *cluster, AgentId id)
+void master_start_pings(Master *master, Agent *agent)
 {
-    Agent *agent = &cluster->agents.at[id];
-
-    master_count_agent(cluster);
-    master_start_pings(cluster, agent);
-    master_post(cluster, call_with_total(cluster, CALL_ADD_AGENT, id));
-    LIST_EACH (Task, task, agent->tasks)
-        master_post(cluster, call_at_place(CALL_ADD_USED, task->job->framework->id, task->role, id, task->resources));
-    if (!agent->active)
-        master_post_disruption(cluster, call_for_agent(CALL_DEACTIVATE_AGENT, id));
-    if (agent->under_maintenance)
-        master_post(cluster, call_for_agent(CALL_START_MAINTENANCE, id));
+    agent->pinged_since = master_now(master);
+    agent->missed_pings = 0;
+    agent->next_ping = TIME_FOREVER;
 }
 
-static void join(Cluster *cluster, AgentId id)
+void master_register_agent(Master *master, AgentId id)
 {
-    Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &master->agents.at[id];
+
+    master_count_agent(master);
+    master_start_pings(master, agent);
+    master_post(master, call_with_total(master, CALL_ADD_AGENT, id));
+    LIST_EACH (MasterTask, task, agent->tasks)
+        master_post(master, task_call(CALL_ADD_USED, task->framework, &task->info));
+    if (!agent->active)
+        master_post_disruption(master, call_for_agent(CALL_DEACTIVATE_AGENT, id));
+    if (master_public_agent(master, id)->under_maintenance)
+        master_post(master, call_for_agent(CALL_START_MAINTENANCE, id));
+}
+
+static void join(Master *master, AgentId id)
+{
+    Agent *agent = &master->agents.at[id];
 
     agent->present = true;
-    event_log_agent(cluster->log, EVENT_AGENT_ADDED, id, agent->total)->agent_info = agent->info;
+    log_description(master, EVENT_AGENT_ADDED, id);
     if (!agent->active)
-        event_log_agent(cluster->log, EVENT_AGENT_DEACTIVATED, id, NULL);
-    if (agent->under_maintenance)
-        event_log_agent(cluster->log, EVENT_MAINTENANCE_STARTED, id, NULL);
-    master_register_agent(cluster, id);
+        event_log_agent(master->run->log, EVENT_AGENT_DEACTIVATED, id, NULL);
+    if (master_public_agent(master, id)->under_maintenance)
+        event_log_agent(master->run->log, EVENT_MAINTENANCE_STARTED, id, NULL);
+    master_register_agent(master, id);
 }
 
-static const AgentInfo *keep_info(Cluster *cluster, AgentInfo info)
+static const AgentInfo *keep_info(Master *master, AgentInfo info)
 {
-    return memcpy(arena_array(cluster->pool->arena, AgentInfo, 1), &info, sizeof info);
+    return memcpy(arena_array(master->run->pool->arena, AgentInfo, 1), &info, sizeof info);
 }
 
-void master_start_agents(Cluster *cluster, const AgentSpec *first)
+void master_start_agents(Master *master, const AgentSpec *first)
 {
-    const Trace *trace = cluster->trace;
+    const Trace *trace = master->run->trace;
 
     for (AgentId id = (AgentId)(first - trace->agents.at);
          id < trace->agents.count && trace->agents.at[id].start == first->start; id++) {
         const AgentSpec *spec = &trace->agents.at[id];
 
-        cluster->agents.at[id] =
-            (Agent){.info = keep_info(cluster, (AgentInfo){spec->entry.name, spec->region, spec->attributes}),
-                    .total = spec->resources,
-                    .active = true};
-        join(cluster, id);
+        *master_public_agent(master, id) =
+            (PublicAgent){.info = keep_info(master, (AgentInfo){spec->entry.name, spec->region, spec->attributes})};
+        master->agents.at[id] = (Agent){.total = spec->resources, .active = true};
+        join(master, id);
     }
 }
 
@@ -81,81 +98,102 @@ static const Resources *with_claims(ResourcePool *pool, const Resources *total, 
     return total;
 }
 
-void master_update_agent(Cluster *cluster, AgentId id, const Step *step)
+void master_update_agent(Master *master, AgentId id, const Step *step)
 {
-    Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &master->agents.at[id];
+    PublicAgent *shown = master_public_agent(master, id);
     const Resources *old_total = agent->total;
 
     if (step->resources)
-        agent->total = with_claims(cluster->pool, step->resources, old_total);
+        agent->total = with_claims(master->run->pool, step->resources, old_total);
     if (yaml_get(step->source, "attributes"))
-        agent->info = keep_info(cluster, (AgentInfo){agent->info->name, agent->info->region, step->attributes});
+        shown->info = keep_info(master, (AgentInfo){shown->info->name, shown->info->region, step->attributes});
     if (!agent->present)
         return;
     if (!resources_contain(agent->total, old_total))
-        master_rescind_all(cluster, NULL, id, REASON_AGENT_CHANGED);
-    event_log_agent(cluster->log, EVENT_AGENT_UPDATED, id, agent->total)->agent_info = agent->info;
+        master_rescind_all(master, NO_ID, id, REASON_AGENT_CHANGED);
+    log_description(master, EVENT_AGENT_UPDATED, id);
 
-    Call call = call_with_total(cluster, CALL_UPDATE_AGENT, id);
+    Call call = call_with_total(master, CALL_UPDATE_AGENT, id);
     if (!step->resources)
         call.resources = NULL;
-    master_post(cluster, call);
+    master_post(master, call);
     if (step->resources)
-        agent->updated_by_call = cluster->last_call;
+        agent->updated_by_call = master->last_call;
 }
 
-void master_set_agent_active(Cluster *cluster, AgentId id, bool active, Reason reason)
+void master_set_agent_active(Master *master, AgentId id, bool active, Reason reason)
 {
-    Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &master->agents.at[id];
     bool changes = agent->present && agent->active != active;
 
     agent->active = active;
     agent->drains_when_heard &= !active;
     if (changes && active) {
-        post_and_log(cluster, id, CALL_ACTIVATE_AGENT, EVENT_AGENT_ACTIVATED);
+        post_and_log(master, id, CALL_ACTIVATE_AGENT, EVENT_AGENT_ACTIVATED);
     } else if (changes) {
-        post_and_log(cluster, id, CALL_DEACTIVATE_AGENT, EVENT_AGENT_DEACTIVATED);
-        master_rescind_all(cluster, NULL, id, reason);
-        master_rescind_inverse_offers(cluster, NULL, id, true);
+        post_and_log(master, id, CALL_DEACTIVATE_AGENT, EVENT_AGENT_DEACTIVATED);
+        master_rescind_all(master, NO_ID, id, reason);
+        master_rescind_inverse_offers(master, NO_ID, id, true);
     }
 }
 
-static void lose_tasks(Cluster *cluster, AgentId id, Reason reason)
+static void lose_tasks(Master *master, AgentId id, Reason reason)
 {
-    LIST_EACH (Task, task, cluster->agents.at[id].tasks)
-        master_end_task(cluster, task, EVENT_LOST, reason);
+    LIST_EACH (MasterTask, task, master->agents.at[id].tasks)
+        master_end_task(master, task, EVENT_LOST, reason);
 }
 
-void master_drain_agent(Cluster *cluster, AgentId id)
+void master_drain_agent(Master *master, AgentId id)
 {
-    Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &master->agents.at[id];
 
-    master_set_agent_active(cluster, id, false, REASON_AGENT_DRAINED);
+    master_set_agent_active(master, id, false, REASON_AGENT_DRAINED);
     agent->drains_when_heard = agent->silent; /* it is the agent that kills the tasks */
     if (!agent->silent)
-        lose_tasks(cluster, id, REASON_AGENT_DRAINED);
+        lose_tasks(master, id, REASON_AGENT_DRAINED);
 }
 
-/* It comes back after @length, or after its silence if that is longer, with its reservations and volumes. */
-void master_lose_agent(Cluster *cluster, AgentId id, SimTime length, Reason reason)
+void master_lose_agent(Master *master, AgentId id, SimTime length, Reason reason)
 {
-    Agent *agent = &cluster->agents.at[id];
+    Agent *agent = &master->agents.at[id];
 
-    agent->returns_at = MAX(MAX(agent->returns_at, agent->silent_until), time_add(cluster->now, length));
-    agenda_add(cluster, agent->returns_at, DUE_AGENT_RETURNS, agent);
+    agent->returns_at = MAX(MAX(agent->returns_at, agent->silent_until), time_add(master_now(master), length));
+    master_set_timer(master, agent->returns_at, DUE_AGENT_RETURNS, agent);
     if (!agent->present)
         return;
-    master_rescind_all(cluster, NULL, id, reason);
-    master_rescind_inverse_offers(cluster, NULL, id, false);
-    lose_tasks(cluster, id, reason);
+    master_rescind_all(master, NO_ID, id, reason);
+    master_rescind_inverse_offers(master, NO_ID, id, false);
+    lose_tasks(master, id, reason);
     agent->present = agent->silent = agent->drains_when_heard = false;
-    agent->removed_by_call = master_post_disruption(cluster, call_for_agent(CALL_REMOVE_AGENT, id));
-    master_discount_agent(cluster, agent);
-    event_log_agent(cluster->log, EVENT_AGENT_REMOVED, id, NULL)->reason = (uint8_t)reason;
+    agent->removed_by_call = master_post_disruption(master, call_for_agent(CALL_REMOVE_AGENT, id));
+    master_discount_agent(master, agent);
+    event_log_agent(master->run->log, EVENT_AGENT_REMOVED, id, NULL)->reason = (uint8_t)reason;
 }
 
-void master_agent_returns(Cluster *cluster, Agent *agent)
+void master_agent_returns(Master *master, Agent *agent)
 {
-    if (!agent->present && agent->returns_at == cluster->now)
-        join(cluster, agent_id(cluster, agent));
+    if (!agent->present && agent->returns_at == master_now(master))
+        join(master, agent_id(master, agent));
+}
+
+static void convert_with_no_offer(Master *master, AgentId id, ConversionType type, const Resources *named)
+{
+    ResourcePool *pool = master->run->pool;
+    Agent *agent = &master->agents.at[id];
+
+    agent->total = conversion_apply(pool, conversion_of(pool, type, named), agent->total);
+    event_log_agent(master->run->log, EVENT_CONVERT, id, named)->conversion = (uint8_t)type;
+}
+
+/* The principal holds the job's id, which is not known when the agent joins. So the allocator gets a new total. */
+void master_place_reservation(Master *master, const TaskRequest *request, bool is_last_of_job)
+{
+    AgentId id = request->task.agent;
+
+    convert_with_no_offer(master, id, CONVERT_RESERVE, request->reserved);
+    if (request->volume)
+        convert_with_no_offer(master, id, CONVERT_CREATE_VOLUME, request->volume);
+    if (is_last_of_job)
+        master_post(master, call_with_total(master, CALL_UPDATE_AGENT, id));
 }

@@ -1,172 +1,181 @@
-/* What frameworks send: declines, accepts, suppress and revive. */
-#include "cluster/master/master.h"
+#include "cluster/master/answers.h"
 
-static void tell(Cluster *cluster, Task *task, NoticeType type)
+#include "cluster/master/mailbox.h"
+#include "cluster/master/offers.h"
+#include "cluster/master/tasks.h"
+
+/* An accept, and where its parts begin in the lists of @all. */
+typedef struct {
+    FrameworkId framework;
+    const Answer *answer;
+    const Answers *all;
+    uint32_t pooled, conversions, tasks;
+} Accept;
+
+static OfferId offer_at(const Accept *accept, uint32_t index)
 {
-    agenda_send_notice(cluster, (Notice){type, task->job->framework, .task = task});
+    return index == 0 ? accept->answer->first : accept->all->pooled.at[accept->pooled + index - 1];
 }
 
-static const Resources *convert(Cluster *cluster, const Offer *offer, ConversionType type, const Resources *named,
-                                const Resources *left)
+static void tell(Master *master, FrameworkId framework, const TaskRequest *request, NoticeType type)
+{
+    Notice notice = notice_of_task(type, framework, &request->task);
+
+    network_send_notice(&master->run->network, &notice);
+}
+
+static Grant part_of(const Grant *offered, const Resources *resources)
+{
+    Grant part = *offered;
+
+    part.resources = resources;
+    return part;
+}
+
+/* Here and below, @left is what remains of an accept's offers. */
+static void convert(Master *master, Grant *left, ConversionType type, const Resources *named)
 {
     if (!named)
-        return left;
+        return;
 
-    Agent *agent = &cluster->agents.at[offer->agent];
-    Conversion conversion = conversion_of(cluster->pool, type, named);
-    Call call = call_at_place(CALL_CONVERT, offer->batch->framework->id, offer->role, offer->agent, named);
+    ResourcePool *pool = master->run->pool;
+    Agent *agent = &master->agents.at[left->agent];
+    Conversion conversion = conversion_of(pool, type, named);
+    Call call = call_at_place(CALL_CONVERT, left->framework, left->role, left->agent, named);
+    Grant converted = part_of(left, named);
 
     call.conversion = type;
-    master_post(cluster, call);
-    log_offer(cluster, EVENT_CONVERT, offer, named)->conversion = (uint8_t)type;
-    agent->total = conversion_apply(cluster->pool, conversion, agent->total);
-    return conversion_apply(cluster->pool, conversion, left);
+    master_post(master, call);
+    master_log_held(master, EVENT_CONVERT, &converted)->conversion = (uint8_t)type;
+    agent->total = conversion_apply(pool, conversion, agent->total);
+    left->resources = conversion_apply(pool, conversion, left->resources);
 }
 
 /* The agent may have shrunk since the pass that made the offer began. */
-static bool agent_has(const Cluster *cluster, const Offer *offer, const Resources *resources)
+static bool agent_has(const Master *master, AgentId agent, const Resources *resources)
 {
-    return resources_contain(cluster->agents.at[offer->agent].total, resources);
+    return resources_contain(master->agents.at[agent].total, resources);
 }
 
-/* Applies the reply's operations to @left. One that does not fit is dropped, and the rest go on. */
-static const Resources *apply_operations(Cluster *cluster, const Reply *reply, const Resources *left)
+/* One that does not fit is dropped. */
+static void try_conversion(Master *master, Grant *left, const ConversionRequest *request)
 {
-    const Framework *framework = reply->offer->batch->framework;
+    const Resources *consumed = conversion_of(master->run->pool, request->type, request->named).consumed;
 
-    for (uint32_t i = 0; i < reply->operations; i++) {
-        const Operation *operation = fifo_at(framework->operations, i);
-        const Resources *consumed = conversion_of(cluster->pool, operation->type, operation->named).consumed;
-
-        if (resources_contain(left, consumed) && agent_has(cluster, reply->offer, consumed))
-            left = convert(cluster, reply->offer, operation->type, operation->named, left);
-    }
-    return left;
+    if (resources_contain(left->resources, consumed) && agent_has(master, left->agent, consumed))
+        convert(master, left, request->type, request->named);
 }
 
-/* Makes or releases a stateful task's reservation, and returns what is then left of the offer. */
-static const Resources *convert_for_task(Cluster *cluster, const Offer *offer, Task *task, const Resources *left)
+/* Makes or releases a stateful task's reservation. */
+static void convert_for_task(Master *master, Grant *left, const TaskRequest *request)
 {
-    bool reserves = task->phase == TASK_RESERVING;
-    const Resources *consumed =
-        reserves ? conversion_of(cluster->pool, CONVERT_RESERVE, task->reserved).consumed : task->resources;
+    bool reserves = request->action == TASK_RESERVE;
+    const Resources *consumed = reserves ? conversion_of(master->run->pool, CONVERT_RESERVE, request->reserved).consumed
+                                         : request->task.resources;
 
-    if (!agent_has(cluster, offer, consumed)) {
-        tell(cluster, task, NOTICE_REFUSED);
-        return left;
-    }
-    tell(cluster, task, NOTICE_CONVERTED);
-    if (reserves)
-        return convert(cluster, offer, CONVERT_CREATE_VOLUME, task->volume,
-                       convert(cluster, offer, CONVERT_RESERVE, task->reserved, left));
-    return convert(cluster, offer, CONVERT_UNRESERVE, task->reserved,
-                   convert(cluster, offer, CONVERT_DESTROY_VOLUME, task->volume, left));
-}
-
-static void give_back_leftover(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse)
-{
-    if (resources == NO_RESOURCES)
+    if (!agent_has(master, left->agent, consumed)) {
+        tell(master, left->framework, request, NOTICE_REFUSED);
         return;
-    log_offer(cluster, EVENT_LEFTOVER, offer, resources)->refuse = refuse;
-    master_give_back(cluster, offer, resources, refuse);
+    }
+    tell(master, left->framework, request, NOTICE_CONVERTED);
+    if (reserves) {
+        convert(master, left, CONVERT_RESERVE, request->reserved);
+        convert(master, left, CONVERT_CREATE_VOLUME, request->volume);
+    } else {
+        convert(master, left, CONVERT_DESTROY_VOLUME, request->volume);
+        convert(master, left, CONVERT_UNRESERVE, request->reserved);
+    }
 }
 
-static void use_offers(Cluster *cluster, const Reply *reply, const Resources *offered)
+static void give_back_leftover(Master *master, Grant leftover, SimTime refuse)
 {
-    ResourcePool *pool = cluster->pool;
-    const Offer *offer = reply->offer;
-    const Resources *left = apply_operations(cluster, reply, offered);
-    const Resources *launched = NO_RESOURCES;
-    bool converts = reply->operations > 0;
+    if (leftover.resources == NO_RESOURCES)
+        return;
+    master_log_held(master, EVENT_LEFTOVER, &leftover)->refuse = refuse;
+    master_give_back(master, &leftover, refuse);
+}
 
-    for (Task *task = reply->tasks; task; task = task->next)
-        if (reply->operations > 0 && !resources_contain(left, task->resources)) {
-            tell(cluster, task, NOTICE_REFUSED); /* it counted on an operation that was dropped */
-        } else if (task->phase == TASK_LAUNCHING) {
-            left = resources_subtract(pool, left, task->resources);
+static void use_offers(Master *master, const Accept *accept, const Grant *offered)
+{
+    ResourcePool *pool = master->run->pool;
+    const Answer *answer = accept->answer;
+    const Resources *launched = NO_RESOURCES;
+    bool converts = answer->conversions > 0;
+    Grant left = *offered;
+
+    for (uint32_t i = 0; i < answer->conversions; i++)
+        try_conversion(master, &left, &accept->all->conversions.at[accept->conversions + i]);
+    for (uint32_t i = 0; i < answer->tasks; i++) {
+        const TaskRequest *request = &accept->all->tasks.at[accept->tasks + i];
+        const TaskInfo *task = &request->task;
+
+        g_assert(task->agent == left.agent && task->role == left.role);
+        if (answer->conversions > 0 && !resources_contain(left.resources, task->resources)) {
+            tell(master, left.framework, request, NOTICE_REFUSED); /* it counted on a conversion that was dropped */
+        } else if (request->action == TASK_LAUNCH) {
+            left.resources = resources_deduct(pool, left.resources, task->resources);
             launched = resources_add(pool, launched, task->resources);
-            master_launch(cluster, task, REASON_NONE);
+            master_launch(master, left.framework, task, REASON_NONE);
         } else {
-            left = convert_for_task(cluster, offer, task, left);
+            convert_for_task(master, &left, request);
             converts = true;
         }
+    }
     if (launched != NO_RESOURCES)
-        master_post(cluster,
-                    call_at_place(CALL_LAUNCH, offer->batch->framework->id, offer->role, offer->agent, launched));
+        master_post(master, call_at_place(CALL_LAUNCH, left.framework, left.role, left.agent, launched));
 
     /* What was just converted goes back with no filter, so that it can be offered at once (MESOS-9616). */
-    const Resources *converted = converts ? resources_subtract(pool, left, offered) : NO_RESOURCES;
-    give_back_leftover(cluster, offer, converted, 0);
-    give_back_leftover(cluster, offer, resources_subtract(pool, left, converted), reply->refuse);
+    const Resources *converted = converts ? resources_subtract(pool, left.resources, offered->resources) : NO_RESOURCES;
+    give_back_leftover(master, part_of(&left, converted), 0);
+    give_back_leftover(master, part_of(&left, resources_deduct(pool, left.resources, converted)), answer->refuse);
+}
+
+static void refuse_accept(Master *master, const Accept *accept)
+{
+    for (uint32_t i = 0; i <= accept->answer->pooled; i++)
+        if (master_find_offer(master, offer_at(accept, i)))
+            master_rescind(master, offer_at(accept, i), REASON_INVALID_ACCEPT, 0);
+    for (uint32_t i = 0; i < accept->answer->tasks; i++)
+        tell(master, accept->framework, &accept->all->tasks.at[accept->tasks + i], NOTICE_REFUSED);
 }
 
 /* If any of its offers has been rescinded, the whole accept fails. */
-static void accept_offers(Cluster *cluster, const Reply *reply)
+static void receive_accept(Master *master, const Accept *accept)
 {
-    const Resources *offered = NO_RESOURCES;
-    bool valid = true;
+    for (uint32_t i = 0; i <= accept->answer->pooled; i++)
+        if (!master_find_offer(master, offer_at(accept, i))) {
+            refuse_accept(master, accept);
+            return;
+        }
 
-    for (uint32_t i = 0; i <= reply->pooled; i++)
-        valid &= reply[i].offer->live;
-    for (uint32_t i = 0; i <= reply->pooled; i++) {
-        Offer *offer = reply[i].offer;
+    Grant offered = master_take_offer(master, accept->answer->first);
+    g_assert(offered.framework == accept->framework);
+    for (uint32_t i = 1; i <= accept->answer->pooled; i++) {
+        Grant more = master_take_offer(master, offer_at(accept, i));
 
-        if (offer->live && !valid)
-            master_rescind(cluster, offer, REASON_INVALID_ACCEPT, 0);
-        offer->live = false;
-        offered = resources_add(cluster->pool, offered, offer->resources);
+        g_assert(more.framework == offered.framework && more.agent == offered.agent && more.role == offered.role);
+        offered.resources = resources_add(master->run->pool, offered.resources, more.resources);
     }
-    if (valid)
-        use_offers(cluster, reply, offered);
-    else
-        for (Task *task = reply->tasks; task; task = task->next)
-            tell(cluster, task, NOTICE_REFUSED);
-    fifo_drop(reply->offer->batch->framework->operations, reply->operations);
+    use_offers(master, accept, &offered);
 }
 
-static void receive_replies(Cluster *cluster, const Replies *replies)
+void master_receive_answers(Master *master, FrameworkId framework, const Answers *answers)
 {
+    Accept accept = {.framework = framework, .all = answers};
     OfferRow declines;
 
-    master_begin_row(&declines, EVENT_DECLINE);
-    VEC_EACH (reply, *replies) {
-        Batch *batch = reply->offer->batch;
-
-        if (reply->tasks || reply->operations > 0) {
-            master_end_row(cluster, &declines);
-            accept_offers(cluster, reply);
-        } else {
-            master_add_to_row(cluster, &declines, reply->offer, 1 + reply->following, reply->refuse);
-            batch->references -= reply->following;
+    master_begin_row(&declines, EVENT_DECLINE, framework);
+    VEC_EACH (answer, answers->list) {
+        if (answer->declined > 0) {
+            master_decline(master, &declines, answer);
+            continue;
         }
-        batch_release(cluster, batch);
+        master_end_row(master, &declines);
+        accept.answer = answer;
+        receive_accept(master, &accept);
+        accept.pooled += answer->pooled;
+        accept.conversions += answer->conversions;
+        accept.tasks += answer->tasks;
     }
-    master_end_row(cluster, &declines);
-}
-
-/* One that was on its way when the connection broke is lost. */
-static void receive_signal(Cluster *cluster, const Message *signal)
-{
-    Framework *framework = signal->framework;
-    bool suppress = signal->type == TO_MASTER_SUPPRESS;
-
-    if (framework->left || signal->connection != framework->connection)
-        return;
-    for (uint32_t i = 0; i < framework->spec->roles.count; i++)
-        if (!signal->role || signal->role == framework->spec->roles.at[i])
-            framework->seats[i].suppressed_at_master = suppress;
-    event_log_framework(cluster->log, suppress ? EVENT_SUPPRESS : EVENT_REVIVE, framework->id, signal->role);
-    master_post(cluster, call_for_subscription(suppress ? CALL_SUPPRESS : CALL_REVIVE, framework->id, signal->role));
-}
-
-/* Answers need no connection to be checked: offers are rescinded when it breaks, and an answer to those does nothing.
- */
-void master_receive(Cluster *cluster, const Message *message)
-{
-    if (message->type == TO_MASTER_REPLIES)
-        receive_replies(cluster, &message->replies);
-    else if (message->type == TO_MASTER_INVERSE_ANSWER)
-        master_receive_inverse_answer(cluster, message);
-    else
-        receive_signal(cluster, message);
+    master_end_row(master, &declines);
 }

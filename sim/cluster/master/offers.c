@@ -1,20 +1,16 @@
-/* Making offers from a pass's grants, and taking them back. */
-#include "cluster/master/master.h"
+#include "cluster/master/offers.h"
 
-static void post_decline(Cluster *cluster, const Grant *grant, SimTime refuse)
+#include "cluster/master/mailbox.h"
+
+void master_give_back(Master *master, const Grant *held, SimTime refuse)
 {
-    Call call = call_at_place(CALL_DECLINE, grant->framework, grant->role, grant->agent, grant->resources);
+    Call call = call_at_place(CALL_DECLINE, held->framework, held->role, held->agent, held->resources);
 
     call.refuse = refuse;
-    master_post(cluster, call);
+    master_post(master, call);
 }
 
-void master_give_back(Cluster *cluster, const Offer *offer, const Resources *resources, SimTime refuse)
-{
-    post_decline(cluster, &(Grant){offer->batch->framework->id, offer->agent, offer->role, resources}, refuse);
-}
-
-void master_end_row(Cluster *cluster, OfferRow *row)
+void master_end_row(Master *master, OfferRow *row)
 {
     AgentResourcesList per_agent = {row->per_agent, row->count};
 
@@ -23,78 +19,103 @@ void master_end_row(Cluster *cluster, OfferRow *row)
 
     Call decline = call_for_subscription(CALL_DECLINE, row->framework, row->role);
     row->count = 0;
-    event_log_row(cluster->log, row->type, row->framework, row->role, per_agent)->refuse = row->refuse;
+    event_log_row(master->run->log, row->type, row->framework, row->role, per_agent)->refuse = row->refuse;
     decline.refuse = row->refuse;
-    if (row->type == EVENT_DECLINE) /* a live offer means that the master is up */
-        master_note_mail(cluster, actor_post_declines(cluster->actor, &decline, per_agent));
+    if (row->type == EVENT_DECLINE) /* an open offer means that the master is up */
+        master_note_mail(master, actor_post_declines(master->actor, &decline, per_agent));
 }
 
-void master_add_to_row(Cluster *cluster, OfferRow *row, Offer *first, uint32_t count, SimTime refuse)
+/* Adds those of the @count offers from @first that are open, and returns how many. A decline closes them. */
+static uint32_t add_to_row(Master *master, OfferRow *row, Offer *first, uint32_t count, SimTime refuse)
 {
-    bool stay_live = row->type == EVENT_OFFER;
+    uint32_t longest = context_takes_short_cuts(master->run) ? LONGEST_ROW : 1;
+    bool stay_open = row->type == EVENT_OFFER;
 
     for (Offer *offer = first, *end = first + count; offer < end;) {
         const RolePath *role = offer->role;
 
-        if (!offer->live) {
+        if (!offer->is_open) {
             offer++;
+            count--;
             continue;
         }
-        if (role != row->role || refuse != row->refuse || row->count == LONGEST_ROW) {
-            master_end_row(cluster, row);
-            row->framework = offer->batch->framework->id;
+        if (role != row->role || refuse != row->refuse || row->count == longest) {
+            master_end_row(master, row);
             row->role = role;
             row->refuse = refuse;
         }
 
         AgentResources *on_agent = row->per_agent + row->count;
-        for (const Offer *last = offer + MIN(end - offer, LONGEST_ROW - row->count);
-             offer < last && offer->live && offer->role == role; offer++) {
-            offer->live = stay_live;
+        for (const Offer *last = offer + MIN(end - offer, longest - row->count);
+             offer < last && offer->is_open && offer->role == role; offer++) {
+            offer->is_open = stay_open;
             *on_agent++ = (AgentResources){offer->resources, offer->agent};
         }
         row->count = (uint32_t)(on_agent - row->per_agent);
     }
+    return count;
 }
 
-/* Whether the agent and the framework are still fit for an offer that the allocator made before it heard otherwise. */
-static bool is_deliverable(Cluster *cluster, const Grant *grant, uint64_t calls_handled)
+static MasterBatch *batch_new(Master *master, const MasterFramework *framework)
 {
-    const Framework *framework = cluster->frameworks.at[grant->framework];
-    const Agent *agent = &cluster->agents.at[grant->agent];
+    uint32_t slot = slab_add(&master->batch_slab);
+    MasterBatch *batch = slab_at(&master->batch_slab, slot);
 
-    if (MAX(framework->removed_by_call, agent->removed_by_call) > calls_handled)
-        return false; /* that call will release it */
-    if (framework->connected && agent->active)
-        return true;
-    post_decline(cluster, grant, 0);
-    return false;
-}
-
-static Batch *batch_new(Cluster *cluster, Framework *framework)
-{
-    Batch *batch = g_malloc(sizeof *batch + framework->grant_count * sizeof(Offer));
-
-    *batch = (Batch){.framework = framework, .references = 1};
-    list_append(&cluster->batches, &batch->link, batch);
+    batch->offers = (OfferBatch){{master->offers_made, slot}, 0, g_malloc(framework->grant_count * sizeof(Offer))};
+    batch->framework = framework->id;
+    master->offers_made += framework->grant_count;
+    list_append(&master->batches, &batch->link, batch);
     return batch;
 }
 
-static void send_batch(Cluster *cluster, Batch *batch)
+static void count_closed(Master *master, MasterBatch *batch, uint32_t count)
 {
-    SimTime timeout = cluster->trace->master.offer_timeout;
+    g_assert(batch->open_count >= count);
+    if ((batch->open_count -= count) > 0)
+        return;
+    list_remove(&master->batches, &batch->link);
+    slab_remove(&master->batch_slab, batch->offers.first.batch_slot);
+    g_clear_pointer(&batch->offers.at, g_free);
+    batch->offers.count = 0;
+    batch->timeout = 0;
+}
 
-    batch->references += batch->count;
-    if (batch->count == 0) {
-        batch_release(cluster, batch);
+static void send_batch(Master *master, MasterBatch *batch)
+{
+    OfferBatch copy = batch->offers;
+    SimTime timeout = time_add(master_now(master), master->run->trace->master.offer_timeout);
+    OfferRow row;
+
+    if (copy.count == 0) {
+        count_closed(master, batch, 0);
         return;
     }
-    agenda_send_notice(cluster, (Notice){NOTICE_OFFERS, batch->framework, .batch = batch});
-    if (timeout != TIME_FOREVER) {
-        batch->references++;
-        agenda_add(cluster, cluster->now + timeout, DUE_OFFER_TIMEOUT, batch);
-    }
+    master_begin_row(&row, EVENT_OFFER, batch->framework);
+    batch->open_count = add_to_row(master, &row, copy.at, copy.count, 0);
+    master_end_row(master, &row);
+    copy.at = g_memdup2(copy.at, copy.count * sizeof(Offer));
+    network_send_notice(&master->run->network, &(Notice){NOTICE_OFFERS, batch->framework, .offers = copy});
+    batch->timeout = master_set_timer(master, timeout, DUE_OFFER_TIMEOUT, batch);
 }
+
+/* Whether the agent and the framework are still fit for an offer that the allocator made before it heard otherwise. */
+static bool is_deliverable(Master *master, const Grant *grant, uint64_t calls_handled)
+{
+    const MasterFramework *framework = master->frameworks.at[grant->framework];
+    const Agent *agent = &master->agents.at[grant->agent];
+
+    if (MAX(framework->removed_by_call, agent->removed_by_call) > calls_handled)
+        return false; /* that call will release it */
+    if (master_connection(master, framework->id)->is_up && agent->active)
+        return true;
+    master_give_back(master, grant, 0);
+    return false;
+}
+
+/* Loops over the runs of grants to one framework, each from @first up to @next. */
+#define RUNS_EACH(first, next, grants)                                                                                 \
+    for (const Grant *first = (grants).at, *next, *end = first + (grants).count;                                       \
+         first != end && (next = end_of_run(first, end)); first = next)
 
 static inline const Grant *end_of_run(const Grant *first, const Grant *end)
 {
@@ -105,81 +126,102 @@ static inline const Grant *end_of_run(const Grant *first, const Grant *end)
     return grant;
 }
 
-static void make_offers(Cluster *cluster, const PassResult *pass, uint64_t calls_handled)
+void master_make_offers(Master *master, const PassResult *pass, uint64_t calls_handled)
 {
-    Framework *const *const frameworks = cluster->frameworks.at;
-    bool all_deliverable = cluster->last_disruption <= calls_handled;
+    MasterFramework *const *const frameworks = master->frameworks.at;
+    bool all_deliverable = master->last_disruption <= calls_handled && context_takes_short_cuts(master->run);
 
-    const Grant *end = pass->grants.at + pass->grants.count;
-    for (const Grant *grant = pass->grants.at, *next; grant != end; grant = next) {
-        Framework *framework = frameworks[grant->framework];
-        next = end_of_run(grant, end);
+    RUNS_EACH (first, next, pass->grants) {
+        MasterFramework *framework = frameworks[first->framework];
+
         if (framework->grant_count == 0)
-            *vec_add(cluster->granted) = framework;
-        framework->grant_count += (uint32_t)(next - grant);
+            *vec_add(master->granted) = framework;
+        framework->grant_count += (uint32_t)(next - first);
     }
-    VEC_EACH (framework, cluster->granted)
-        (*framework)->filling = batch_new(cluster, *framework);
-    for (const Grant *grant = pass->grants.at; grant != end;) {
-        FrameworkId id = grant->framework;
-        Batch *batch = frameworks[id]->filling;
-        Offer *offer = batch->offers + batch->count;
+    VEC_EACH (framework, master->granted)
+        (*framework)->filling = batch_new(master, *framework);
+    RUNS_EACH (first, next, pass->grants) {
+        OfferBatch *offers = &frameworks[first->framework]->filling->offers;
+        Offer *offer = offers->at + offers->count;
 
-        do {
-            if (all_deliverable || is_deliverable(cluster, grant, calls_handled))
-                *offer++ = (Offer){grant->resources, grant->role, batch, grant->agent, true, OFFER_UNREAD};
-        } while (++grant != end && grant->framework == id);
-        batch->count = (uint32_t)(offer - batch->offers);
+        for (const Grant *grant = first; grant != next; grant++)
+            if (all_deliverable || is_deliverable(master, grant, calls_handled))
+                *offer++ = (Offer){grant->resources, grant->role, grant->agent, true};
+        offers->count = (uint32_t)(offer - offers->at);
     }
-    VEC_EACH (framework, cluster->granted) {
-        Batch *batch = g_steal_pointer(&(*framework)->filling);
-        OfferRow row;
-
+    VEC_EACH (framework, master->granted) {
         (*framework)->grant_count = 0;
-        master_begin_row(&row, EVENT_OFFER);
-        master_add_to_row(cluster, &row, batch->offers, batch->count, 0);
-        master_end_row(cluster, &row);
-        send_batch(cluster, batch);
+        send_batch(master, g_steal_pointer(&(*framework)->filling));
     }
-    cluster->granted.count = 0;
+    master->granted.count = 0;
 }
 
-void master_hear_allocator(Cluster *cluster, const ActorNews *news)
+/* If the offer's batch has gone, this is another, or is not in use. */
+static MasterBatch *batch_of(const Master *master, OfferId id)
 {
-    if (!news->pass) {
-        master_finish_operation(cluster, &news->operation, news->applied, news->calls_handled);
+    return slab_at(&master->batch_slab, id.batch_slot);
+}
+
+Offer *master_find_offer(const Master *master, OfferId id)
+{
+    Offer *offer = batch_find(&batch_of(master, id)->offers, id);
+
+    return offer && offer->is_open ? offer : NULL;
+}
+
+void master_decline(Master *master, OfferRow *row, const Answer *decline)
+{
+    MasterBatch *batch = batch_of(master, decline->first);
+    Offer *first = batch_find(&batch->offers, decline->first);
+
+    if (!first)
         return;
-    }
-    make_offers(cluster, news->pass, news->calls_handled);
-    VEC_EACH (offer, news->pass->inverse_offers)
-        master_make_inverse_offer(cluster, *offer);
+    g_assert(batch->framework == row->framework && first + decline->declined <= batch->offers.at + batch->offers.count);
+    count_closed(master, batch, add_to_row(master, row, first, decline->declined, decline->refuse));
 }
 
-void master_rescind(Cluster *cluster, Offer *offer, Reason reason, SimTime refuse)
+Grant master_take_offer(Master *master, OfferId id)
 {
-    offer->live = false;
-    log_offer(cluster, EVENT_RESCIND, offer, offer->resources)->reason = (uint8_t)reason;
-    master_give_back(cluster, offer, offer->resources, refuse);
-    offer->batch->references++;
-    agenda_send_notice(cluster, (Notice){NOTICE_RESCIND, offer->batch->framework, .offer = offer});
+    MasterBatch *batch = batch_of(master, id);
+    Offer *offer = master_find_offer(master, id);
+
+    g_assert(offer);
+
+    Grant held = {
+        .framework = batch->framework, .agent = offer->agent, .role = offer->role, .resources = offer->resources};
+    offer->is_open = false;
+    count_closed(master, batch, 1);
+    return held;
 }
 
-static void rescind_in_batch(Cluster *cluster, Batch *batch, AgentId agent, Reason reason)
+void master_rescind(Master *master, OfferId id, Reason reason, SimTime refuse)
 {
-    for (Offer *offer = batch->offers; offer < batch->offers + batch->count; offer++)
-        if (offer->live && (agent == NO_ID || offer->agent == agent))
-            master_rescind(cluster, offer, reason, 0);
+    Grant held = master_take_offer(master, id);
+
+    master_log_held(master, EVENT_RESCIND, &held)->reason = (uint8_t)reason;
+    master_give_back(master, &held, refuse);
+    network_send_notice(&master->run->network,
+                        &(Notice){NOTICE_RESCIND, held.framework, .rescinded = {id, held.role, held.agent}});
 }
 
-void master_rescind_all(Cluster *cluster, const Framework *framework, AgentId agent, Reason reason)
+static void rescind_in_batch(Master *master, const MasterBatch *batch, AgentId agent, Reason reason)
 {
-    LIST_EACH (Batch, batch, cluster->batches)
-        if (!framework || batch->framework == framework)
-            rescind_in_batch(cluster, batch, agent, reason);
+    const OfferBatch *offers = &batch->offers;
+
+    for (uint32_t i = 0; i < offers->count; i++)
+        if (offers->at[i].is_open && (agent == NO_ID || offers->at[i].agent == agent))
+            master_rescind(master, offer_id_after(offers->first, i), reason, 0);
 }
 
-void master_time_out_offers(Cluster *cluster, Batch *batch)
+void master_rescind_all(Master *master, FrameworkId framework, AgentId agent, Reason reason)
 {
-    rescind_in_batch(cluster, batch, NO_ID, REASON_OFFER_TIMEOUT);
-    batch_release(cluster, batch);
+    LIST_EACH (MasterBatch, batch, master->batches)
+        if (framework == NO_ID || batch->framework == framework)
+            rescind_in_batch(master, batch, agent, reason);
+}
+
+void master_time_out_offers(Master *master, MasterBatch *batch)
+{
+    if (master->run->agenda.firing == batch->timeout)
+        rescind_in_batch(master, batch, NO_ID, REASON_OFFER_TIMEOUT);
 }

@@ -1,0 +1,190 @@
+#include "cluster/framework/queues.h"
+
+static bool belongs_in(const Job *job, const JobQueue *queue)
+{
+    const JobSpec *a = job->spec;
+    const JobSpec *b = queue->spec;
+
+    return job->demand == queue->demand && a->role == b->role && a->constraints == b->constraints &&
+           a->reserve == b->reserve && a->volume == b->volume;
+}
+
+/* The index of the first queue whose oldest job is no older than @job. */
+static uint32_t find(const JobQueues *queues, JobId job)
+{
+    uint32_t low = 0;
+    uint32_t high = queues->ready.count;
+
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+
+        if (queues->ready.at[middle]->oldest < job)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void unlist(JobQueues *queues, const JobQueue *queue)
+{
+    if (queue->rests_until) {
+        vec_remove_value(queues->resting, queue);
+        return;
+    }
+
+    uint32_t index = find(queues, queue->oldest);
+
+    vec_remove(queues->ready, index);
+}
+
+static void enlist(JobQueues *queues, JobQueue *queue)
+{
+    queue->oldest = ((Job *)queue->jobs.head->data)->id;
+    if (queue->rests_until) {
+        *vec_add(queues->resting) = queue;
+        return;
+    }
+
+    uint32_t index = find(queues, queue->oldest);
+    vec_insert(queues->ready, index, queue);
+}
+
+static JobQueue *find_match(const Job *job, JobQueue *const *among, uint32_t count)
+{
+    const Framework *framework = job->framework;
+
+    /* Jobs that share a queue also share its backoff. But for that, sharing is only a short cut. */
+    if (!context_takes_short_cuts(framework->run) && !framework_backs_off(framework->spec))
+        return NULL;
+    /* Where shapes are drawn from a continuum, no older queue would match either. */
+    for (uint32_t i = count, tries = 256; i-- > 0 && tries-- > 0;)
+        if (belongs_in(job, among[i]))
+            return among[i];
+    return NULL;
+}
+
+/* A new job is tried at once, so it ends the rest of its queue. */
+void queues_add(Job *job)
+{
+    JobQueues *queues = &job->framework->queues;
+    JobQueue *queue = find_match(job, queues->ready.at, queues->ready.count);
+
+    if (!queue) {
+        bounds_lower(&queues->least, job->demand, queues->ready.count == 0);
+        queue = find_match(job, queues->resting.at, queues->resting.count);
+    }
+    if (queue) {
+        unlist(queues, queue);
+        queue->backoff = queue->rests_until = 0;
+    } else {
+        queue = g_new0(JobQueue, 1);
+        *queue = (JobQueue){.demand = job->demand, .spec = job->spec};
+    }
+
+    GList *before = queue->jobs.tail;
+    while (before && ((Job *)before->data)->id > job->id)
+        before = before->prev;
+    job->queue = queue;
+    job->queue_link = (GList){.data = job};
+    g_queue_insert_after_link(&queue->jobs, before, &job->queue_link);
+    enlist(queues, queue);
+    queues->job_count++;
+    if (job->framework->spec->misfit == MISFIT_STOP)
+        list_append(&queues->line, &job->line_link, job);
+}
+
+void queues_remove(Job *job)
+{
+    JobQueues *queues = &job->framework->queues;
+    JobQueue *queue = g_steal_pointer(&job->queue);
+
+    unlist(queues, queue);
+    list_remove(&queue->jobs, &job->queue_link);
+    if (queue->jobs.length > 0)
+        enlist(queues, queue);
+    else
+        g_free(queue);
+    queues->job_count--;
+    if (job->framework->spec->misfit == MISFIT_STOP)
+        list_remove(&queues->line, &job->line_link);
+}
+
+SimTime queues_rest(JobQueues *queues, SimTime now, SimTime longest)
+{
+    SimTime first_end = TIME_FOREVER;
+
+    VEC_EACH (each, queues->ready) {
+        JobQueue *queue = *each;
+
+        queue->backoff = CLAMP(2 * queue->backoff, FIRST_RETRY_BACKOFF, longest);
+        queue->rests_until = time_add(now, queue->backoff);
+        first_end = MIN(first_end, queue->rests_until);
+        enlist(queues, queue);
+    }
+    queues->ready.count = 0;
+    return first_end;
+}
+
+SimTime queues_wake(JobQueues *queues, SimTime now)
+{
+    SimTime first_end = TIME_FOREVER;
+    uint32_t kept = 0;
+
+    VEC_EACH (each, queues->resting) {
+        JobQueue *queue = *each;
+
+        if (queue->rests_until > now) {
+            first_end = MIN(first_end, queue->rests_until);
+            queues->resting.at[kept++] = queue;
+        } else {
+            queue->rests_until = 0;
+            bounds_lower(&queues->least, queue->demand, queues->ready.count == 0);
+            enlist(queues, queue);
+        }
+    }
+    queues->resting.count = kept;
+    return first_end;
+}
+
+uint32_t queues_count_before(const JobQueues *queues, JobId end)
+{
+    uint32_t count = 0;
+
+    for (uint32_t i = find(queues, end); i-- > 0;)
+        for (const GList *link = queues->ready.at[i]->jobs.head; link && ((Job *)link->data)->id < end;
+             link = link->next)
+            count++;
+    return count;
+}
+
+void queues_clear(JobQueues *queues)
+{
+    VEC_EACH (queue, queues->ready)
+        g_free(*queue);
+    VEC_EACH (queue, queues->resting)
+        g_free(*queue);
+    vec_free(queues->ready);
+    vec_free(queues->resting);
+}
+
+void queues_check(const JobQueues *queues)
+{
+    const JobQueue *queue;
+    uint32_t count = 0;
+
+    for (uint32_t i = 0; (queue = queues_at(queues, i)); i++) {
+        bool is_ready = i < queues->ready.count;
+
+        g_assert(is_ready == (queue->rests_until == 0) && queue->oldest == ((Job *)queue->jobs.head->data)->id);
+        g_assert(!is_ready || i == 0 || queues->ready.at[i - 1]->oldest < queue->oldest);
+        g_assert(!is_ready || bounds_are_met(&queues->least, queue->demand));
+        LIST_EACH (Job, job, queue->jobs) {
+            const GList *next = job->queue_link.next;
+
+            g_assert(job->queue == queue && belongs_in(job, queue) && (!next || ((Job *)next->data)->id > job->id));
+            count++;
+        }
+    }
+    g_assert(count == queues->job_count);
+}

@@ -1,0 +1,29 @@
+/* Waiting jobs. Jobs that ask for the same share a queue, so a long wait costs one test for each shape, not one for
+ * each job. */
+#pragma once
+
+#include "cluster/framework/records.h"
+
+void queues_add(Job *job);
+void queues_remove(Job *job);
+void queues_clear(JobQueues *queues);
+
+/* How many jobs of the ready queues are older than @end. */
+uint32_t queues_count_before(const JobQueues *queues, JobId end);
+
+/* The first sets all ready queues aside for their backoff, of up to @longest, and the second takes back those whose
+ * rest is over. Each returns when the first of the rests that it looked at ends, or TIME_FOREVER. */
+SimTime queues_rest(JobQueues *queues, SimTime now, SimTime longest);
+SimTime queues_wake(JobQueues *queues, SimTime now);
+
+/* Counts through them all, resting or not. NULL past the last. */
+static inline const JobQueue *queues_at(const JobQueues *queues, uint32_t index)
+{
+    if (index < queues->ready.count)
+        return queues->ready.at[index];
+    index -= queues->ready.count;
+    return index < queues->resting.count ? queues->resting.at[index] : NULL;
+}
+
+/* Aborts unless they are as their types say. */
+void queues_check(const JobQueues *queues);

@@ -1,0 +1,149 @@
+/* The frameworks' own records. The master sees none of them, and a scheduler only those of its framework. */
+#pragma once
+
+#include "base/list.h"
+#include "cluster/context.h"
+#include "cluster/framework/scheduler.h"
+#include "cluster/slab.h"
+
+typedef struct Framework Framework;
+
+/* Jobs or frameworks that keep coming, or a backlog. It lasts as long as the run. */
+typedef struct {
+    Framework *framework; /* these two for jobs, */
+    const JobSpec *job_spec;
+    const FrameworkSpec *framework_spec; /* and this for frameworks */
+    Random base, gaps;
+    uint64_t count; /* so far */
+    bool open;      /* more may come */
+} Stream;
+
+/* Waiting jobs whose tasks fit or do not fit alike. It is never empty. */
+typedef struct {
+    const Resources *demand;
+    const JobSpec *spec; /* of any of them */
+    JobId oldest;
+    GQueue jobs;         /* oldest first */
+    SimTime backoff;     /* the length of its last rest; 0 after a launch or a new job */
+    SimTime rests_until; /* 0 unless it rests */
+} JobQueue;
+
+/* Each job with a waiting task is in exactly one queue. */
+typedef struct {
+    VEC(JobQueue *) ready;   /* by their oldest job */
+    Bounds least;            /* no task in those asks for less */
+    VEC(JobQueue *) resting; /* the others, which wait out their `retry_backoff` */
+    GQueue line;             /* with `misfit: stop`, all the jobs again, in the order of their turns */
+    uint32_t job_count;
+} JobQueues;
+
+typedef enum {
+    STATEFUL_NONE, /* it has no reservation: it waits in its job, or is over */
+    STATEFUL_RESERVING,
+    STATEFUL_RESERVED, /* it waits for its reservation to be offered */
+    STATEFUL_LAUNCHED,
+    STATEFUL_SPENT, /* it waits likewise, to release it */
+    STATEFUL_RELEASING,
+} StatefulPhase;
+
+typedef struct {
+    Job *job;
+    StatefulPhase phase;
+    TaskRequest request; /* the last that was made for it */
+} StatefulTask;
+
+/* Each of its tasks waits, is out, or is over. One that is out has no record here, unless it is stateful. The job lasts
+ * until all are over and its `give_up` has passed. */
+struct Job {
+    GList link, queue_link, line_link;
+    JobQueue *queue; /* just while a task of it waits */
+    Framework *framework;
+    const JobSpec *spec;
+    JobId id;
+    uint32_t slot;
+    uint32_t task_count;
+    uint32_t next_task;     /* this and the later ones wait, */
+    VEC(uint32_t) restarts; /* and so do these */
+    uint32_t tasks_out;
+    bool awaits_give_up;
+    StatefulTask *stateful; /* one for each task, or NULL */
+    Stream *backlog;        /* or NULL */
+    const Resources *demand;
+    Random random;
+    uint32_t number;  /* from 1 within its framework's report */
+    Reason abandoned; /* REASON_NONE while it may wait */
+};
+
+/* The jobs of all frameworks. */
+typedef struct {
+    Slab slab;
+    JobId next_id;
+    GHashTable *counts; /* by report name */
+} JobTable;
+
+/* It lasts as long as the run, since notices may name it after its teardown. */
+struct Framework {
+    RunContext *run;
+    FrameworkId id;
+    bool started, stopped, thinking;
+    const FrameworkSpec *spec;
+    Scheduler scheduler;
+
+    /* Tasks that need an offer: those that wait in a job, and stateful ones until they launch or release. The first is
+     * the sum of the others. */
+    uint64_t waiting, waiting_for_any_role;
+    uint64_t *waiting_in_role; /* for each subscription */
+    bool *suppressed;          /* for each, as it last asked, whether or not the master heard */
+    Answers outbox;            /* empty between steps, unless it thinks or puts off its answers */
+    JobQueues queues;
+
+    JobTable *job_table;
+    GQueue jobs;                /* oldest first */
+    uint32_t tasks_out;         /* the sum of its jobs' */
+    uint64_t tasks_taken;       /* so far */
+    VEC(StatefulTask *) claims; /* those that are STATEFUL_RESERVED or STATEFUL_SPENT */
+    VEC(TaskInfo) placed;       /* by the trace; empty except as it starts */
+
+    FrameworkInfo info;
+    SimTime origin; /* what its spec's times count from */
+    Random random;
+    uint32_t next_listed;
+    VEC(Stream *) streams;
+};
+
+static inline SimTime framework_now(const Framework *framework)
+{
+    return framework->run->agenda.now;
+}
+
+/* For a kind whose item is a Framework. */
+static inline void framework_set_timer(Framework *framework, SimTime time, Due due)
+{
+    agenda_add(&framework->run->agenda, time, due, framework);
+}
+
+static inline const PublicAgent *framework_public_agent(const Framework *framework, AgentId agent)
+{
+    return &framework->run->network.agents.at[agent];
+}
+
+/* The index of its subscription to @role, which it must have. */
+static inline uint32_t framework_subscription(const Framework *framework, const RolePath *role)
+{
+    uint32_t i = 0;
+
+    while (framework->spec->roles.at[i] != role)
+        i++;
+    return i;
+}
+
+/* @role is NULL for tasks that can run in any. */
+static inline void framework_count_waiting(Framework *framework, const RolePath *role, int64_t change)
+{
+    uint64_t *count =
+        role ? &framework->waiting_in_role[framework_subscription(framework, role)] : &framework->waiting_for_any_role;
+
+    g_assert(change >= 0 || *count >= (uint64_t)-change);
+    *count += (uint64_t)change;
+    framework->waiting += (uint64_t)change;
+}

@@ -1,0 +1,54 @@
+#include "cluster/model/line.h"
+
+#include "cluster/model/slots.h"
+
+/* The first slot with room for a task of @queue, going round from @from. NULL if there is none. */
+static Slot *find_slot(const Model *model, const JobQueue *queue, uint32_t from, const Resources **taken)
+{
+    const Decision *decision = &model->memory->decision;
+
+    for (uint32_t i = 0; i < decision->slots.count; i++) {
+        Slot *slot = &decision->slots.at[(from + i) % decision->slots.count];
+
+        if (slot->task_count < model->spec->tasks_per_offer && !model_avoids(model, slot->agent) &&
+            (*taken = slot_fit(model, slot, queue)))
+            return slot;
+    }
+    return NULL;
+}
+
+static void fill_slots(Model *model, Decision *decision)
+{
+    GQueue *line = &model->framework->queues.line;
+    bool spreads = model->spec->placement == PLACE_SPREAD;
+    JobId last = NO_ID;
+    uint32_t from = 0;
+
+    for (; line->head && decision->launches_left > 0; decision->launches_left--) {
+        Job *job = line->head->data;
+        const Resources *taken;
+        Slot *slot = find_slot(model, job->queue, spreads || job->id == last ? from : 0, &taken);
+
+        if (!slot) {
+            list_remove(line, &job->line_link);
+            list_append(line, &job->line_link, job);
+            return;
+        }
+        last = job->id;
+        from = (uint32_t)(slot - decision->slots.at) + spreads;
+        slot_add_next_of(model, slot, job, taken);
+    }
+}
+
+void line_place(Model *model)
+{
+    Decision *decision = &model->memory->decision;
+    uint32_t used = 0;
+
+    if (decision->slots.count > 0)
+        fill_slots(model, decision);
+    VEC_EACH (slot, decision->slots)
+        if (slot->task_count > 0)
+            decision->slots.at[used++] = *slot;
+    decision->slots.count = used;
+}

@@ -1,0 +1,103 @@
+/* The built-in model's own records. Only the files of this folder see them. */
+#pragma once
+
+#include "cluster/framework/outbox.h"
+
+typedef struct Model Model;
+
+typedef struct {
+    OfferId id;
+    const Resources *resources;
+} HeldOffer;
+
+/* One model's held offers of one agent and role. One that is in use is never empty. */
+typedef struct OfferPool OfferPool;
+struct OfferPool {
+    OfferPool *next; /* of its agent */
+    const Model *model;
+    const RolePath *role;
+    AgentId agent;
+    uint32_t slot;
+    GList link;
+    VEC(HeldOffer) offers; /* oldest first */
+    uint64_t decision;     /* the last that tried it */
+};
+
+/* An offer of the batch, or a pool, that tasks are being placed on. */
+typedef struct {
+    Offer *offer; /* one of these two */
+    OfferPool *pool;
+    const RolePath *role;
+    AgentId agent;
+    const Resources *left;
+    uint32_t task_count;
+    uint32_t first_task, last_task; /* if it has any */
+    bool full;
+} Slot;
+
+typedef struct {
+    TaskRequest request;
+    uint32_t next; /* on its slot, unless it is the last there */
+} PlannedTask;
+
+/* The one that is being made. */
+typedef struct {
+    uint64_t number; /* from 1 */
+    VEC(Slot) slots; /* those that got tasks; with `misfit: stop`, at first all */
+    VEC(PlannedTask) tasks;
+    bool room_left;         /* on a slot that got none */
+    uint32_t launches_left; /* of `tasks_per_decision` */
+} Decision;
+
+/* Memory that the models of a run have in common. It tells none of them anything about another. */
+typedef struct ModelMemory {
+    Slab pool_slab;
+    VEC(OfferPool *) pools; /* by agent: the first of its list */
+    Decision decision;
+} ModelMemory;
+
+/* Each offer that it has heard of and not answered is open in the inbox, or held. */
+struct Model {
+    Framework *framework;
+    const FrameworkSpec *spec;
+    ModelMemory *memory;
+    FIFO(OfferBatch) inbox; /* oldest first */
+    bool has_new_work;      /* since it last tried the offers that it holds */
+
+    /* signals.c */
+    bool wants_revive, revive_timer_is_set;
+    SimTime next_revive; /* the earliest that it may */
+    SimTime bucket_full_at, repeats_revive_at;
+
+    /* pace.c */
+    SimTime next_round, next_retry; /* 0 unless a timer is set */
+    SimTime gathers_until;
+    bool in_round, round_had_work;
+
+    /* held.c */
+    GQueue pools;   /* oldest first */
+    Heap hold_ends; /* it owns their items */
+    uint64_t holds_begun;
+    SimTime hold_timer, release_period_end;
+    uint32_t released; /* in this period */
+    Random hold_random;
+};
+
+static inline SimTime model_now(const Model *model)
+{
+    return framework_now(model->framework);
+}
+
+static inline bool model_holds_offers(const Model *model)
+{
+    return !distribution_is(&model->spec->hold, 0);
+}
+
+/* A revive after each decline would clear the filter, and bring the offer back as fast as messages travel. With no
+ * filter it comes back at each pass, which keeps it from others just as well. */
+static inline void model_decline(Model *model, OfferId first, uint32_t count, SimTime refuse)
+{
+    bool would_revive = model->spec->revive_while_waiting && model->framework->waiting > 0;
+
+    outbox_decline(model->framework, first, count, would_revive ? 0 : refuse);
+}

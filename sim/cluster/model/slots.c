@@ -1,0 +1,77 @@
+#include "cluster/model/slots.h"
+
+#include "cluster/framework/jobs.h"
+#include "cluster/framework/stateful.h"
+
+/* Returns the new task's request, for the caller to fill in. */
+static TaskRequest *add_task(Model *model, Slot *slot, const Resources *taken)
+{
+    Decision *decision = &model->memory->decision;
+    uint32_t index = decision->tasks.count;
+
+    *(slot->task_count++ > 0 ? &decision->tasks.at[slot->last_task].next : &slot->first_task) = index;
+    slot->last_task = index;
+    slot->left = resources_deduct(model->framework->run->pool, slot->left, taken);
+    return &vec_add(decision->tasks)->request;
+}
+
+void slot_add_next_of(Model *model, Slot *slot, Job *job, const Resources *taken)
+{
+    TaskRequest *request = add_task(model, slot, taken);
+
+    *request = (TaskRequest){TASK_LAUNCH, .task = job_take_task(job, slot->agent, slot->role, taken)};
+    if (job->stateful)
+        *request = *stateful_reserve(job, &request->task);
+}
+
+ALWAYS_INLINE const Resources *slot_fit(const Model *model, const Slot *slot, const JobQueue *queue)
+{
+    const Framework *framework = model->framework;
+    const JobSpec *spec = queue->spec;
+
+    if ((spec->role && spec->role != slot->role) ||
+        (spec->constraints &&
+         !constraints_admit(spec->constraints, framework_public_agent(framework, slot->agent)->info->attributes)))
+        return NULL;
+    if (spec->reserve)
+        return rule_take_to_reserve(framework->run->pool, queue->demand, spec->volume, slot->left, slot->role);
+    return demand_take(framework->run->pool, queue->demand, slot->left);
+}
+
+void slot_use_claims(Model *model, Slot *slot, uint32_t most)
+{
+    Framework *framework = model->framework;
+
+    for (uint32_t i = 0; i < framework->claims.count && slot->task_count < most;) {
+        const StatefulTask *claim = framework->claims.at[i];
+        const TaskInfo *task = &claim->request.task;
+
+        if (task->agent != slot->agent || task->role != slot->role || !resources_contain(slot->left, task->resources) ||
+            (claim->phase != STATEFUL_SPENT && model_avoids(model, task->agent))) {
+            i++;
+            continue;
+        }
+
+        const TaskRequest *request = stateful_use_claim(framework, i);
+        *add_task(model, slot, task->resources) = *request;
+    }
+}
+
+void slot_fill(Model *model, Slot *slot, uint32_t most)
+{
+    const JobQueues *queues = &model->framework->queues;
+    bool trusts_least = context_takes_short_cuts(model->framework->run);
+
+    /* A queue that gives a task stays or moves back, so the index moves only past those that do not fit. */
+    for (uint32_t i = 0; slot->task_count < most && i < queues->ready.count;) {
+        const Resources *taken = NULL;
+
+        if (trusts_least && !bounds_are_met(&queues->least, slot->left))
+            return;
+        while (i < queues->ready.count && !(taken = slot_fit(model, slot, queues->ready.at[i])))
+            i++;
+        if (!taken)
+            return;
+        slot_add_next_of(model, slot, queues->ready.at[i]->jobs.head->data, taken);
+    }
+}

@@ -1,0 +1,75 @@
+#include "cluster/network.h"
+
+static void message_clear(Message *message)
+{
+    if (message->type == MESSAGE_ANSWERS)
+        answers_clear(&message->answers);
+}
+
+void network_clear(Network *network)
+{
+    for (uint32_t i = 0; i < network->messages.count; i++)
+        message_clear(fifo_at(network->messages, i));
+    for (uint32_t i = 0; i < network->notices.count; i++)
+        if (fifo_at(network->notices, i)->type == NOTICE_OFFERS)
+            g_free(fifo_at(network->notices, i)->offers.at);
+    fifo_free(network->messages);
+    fifo_free(network->notices);
+    vec_free(network->connections);
+    vec_free(network->agents);
+}
+
+void network_mark(const Network *network)
+{
+    for (uint32_t i = 0; i < network->messages.count; i++)
+        if (fifo_at(network->messages, i)->type == MESSAGE_ANSWERS)
+            answers_mark(&fifo_at(network->messages, i)->answers);
+    for (uint32_t i = 0; i < network->notices.count; i++) {
+        const Notice *notice = fifo_at(network->notices, i);
+
+        if (notice->type == NOTICE_OFFERS)
+            batch_mark(&notice->offers);
+        else if (notice_is_of_task(notice))
+            resources_mark(notice->task.resources);
+    }
+}
+
+void network_send_message(Network *network, const Message *message)
+{
+    Message *sent = fifo_add(network->messages);
+
+    *sent = *message;
+    sent->connection = network->connections.at[message->framework].number;
+    agenda_add_in_transit(network->agenda, network->agenda->now + network->latency, DUE_MESSAGE);
+}
+
+void network_send_notice(Network *network, const Notice *notice)
+{
+    *fifo_add(network->notices) = *notice;
+    agenda_add_in_transit(network->agenda, network->agenda->now + network->latency, DUE_NOTICE);
+}
+
+void network_deliver(Network *network, Due due)
+{
+    if (due == DUE_MESSAGE) {
+        Message message = *fifo_first(network->messages);
+
+        fifo_drop_first(network->messages);
+        network_hand_message(network, &message);
+        message_clear(&message);
+    } else {
+        Notice notice = *fifo_first(network->notices);
+
+        fifo_drop_first(network->notices);
+        network_hand_notice(network, &notice);
+    }
+}
+
+bool network_has_more_for(const Network *network, FrameworkId framework)
+{
+    if (network->notices.count == 0 || fifo_first(network->notices)->framework != framework)
+        return false;
+
+    const HeapEntry *next = agenda_first(network->agenda);
+    return next->time == network->agenda->now && next->tag == DUE_NOTICE;
+}
