@@ -10,16 +10,23 @@ void master_give_back(Master *master, const Grant *held, SimTime refuse)
     master_post(master, call);
 }
 
+/* Declines are posted as one row even with no short cuts, and the allocator takes them apart. It logs a row's calls
+ * before their filters, so the order of events depends on where rows end. */
 void master_end_row(Master *master, OfferRow *row)
 {
     AgentResourcesList per_agent = {row->per_agent, row->count};
+    uint32_t together = context_takes_short_cuts(master->run) ? row->count : 1;
 
     if (row->count == 0)
         return;
 
     Call decline = call_for_subscription(CALL_DECLINE, row->framework, row->role);
     row->count = 0;
-    event_log_row(master->run->log, row->type, row->framework, row->role, per_agent)->refuse = row->refuse;
+    for (uint32_t i = 0; i < per_agent.count; i += together) {
+        AgentResourcesList part = {per_agent.at + i, together};
+
+        event_log_row(master->run->log, row->type, row->framework, row->role, part)->refuse = row->refuse;
+    }
     decline.refuse = row->refuse;
     if (row->type == EVENT_DECLINE) /* an open offer means that the master is up */
         master_note_mail(master, actor_post_declines(master->actor, &decline, per_agent));
@@ -28,7 +35,6 @@ void master_end_row(Master *master, OfferRow *row)
 /* Adds those of the @count offers from @first that are open, and returns how many. A decline closes them. */
 static uint32_t add_to_row(Master *master, OfferRow *row, Offer *first, uint32_t count, SimTime refuse)
 {
-    uint32_t longest = context_takes_short_cuts(master->run) ? LONGEST_ROW : 1;
     bool stay_open = row->type == EVENT_OFFER;
 
     for (Offer *offer = first, *end = first + count; offer < end;) {
@@ -39,14 +45,14 @@ static uint32_t add_to_row(Master *master, OfferRow *row, Offer *first, uint32_t
             count--;
             continue;
         }
-        if (role != row->role || refuse != row->refuse || row->count == longest) {
+        if (role != row->role || refuse != row->refuse || row->count == LONGEST_ROW) {
             master_end_row(master, row);
             row->role = role;
             row->refuse = refuse;
         }
 
         AgentResources *on_agent = row->per_agent + row->count;
-        for (const Offer *last = offer + MIN(end - offer, longest - row->count);
+        for (const Offer *last = offer + MIN(end - offer, LONGEST_ROW - row->count);
              offer < last && offer->is_open && offer->role == role; offer++) {
             offer->is_open = stay_open;
             *on_agent++ = (AgentResources){offer->resources, offer->agent};
