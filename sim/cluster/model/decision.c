@@ -52,8 +52,8 @@ static void try_pool(Model *model, OfferPool *pool)
     if (pool->decision == model->memory->decision.number)
         return;
     pool->decision = model->memory->decision.number;
-    VEC_EACH (offer, pool->offers)
-        slot.left = resources_add(model->framework->run->pool, slot.left, offer->resources);
+    for (uint32_t i = 0; i < pool->count; i++)
+        slot.left = resources_add(model->framework->run->pool, slot.left, offer_pool_at(pool, i)->resources);
     try_slot(model, &slot);
 }
 
@@ -109,12 +109,13 @@ static uint32_t place_tasks(Model *model, const OfferBatch *batch)
 
 static void accept_pool(Model *model, OfferBatch *batch, OfferPool *pool)
 {
-    outbox_accept(model->framework, pool->offers.at->id, model->spec->refuse_launch);
-    VEC_EACH (held, pool->offers) {
-        Offer *in_batch = batch_find(batch, held->id);
+    outbox_accept(model->framework, pool->oldest.id, model->spec->refuse_launch);
+    for (uint32_t i = 0; i < pool->count; i++) {
+        OfferId id = offer_pool_at(pool, i)->id;
+        Offer *in_batch = batch_find(batch, id);
 
-        if (held != pool->offers.at)
-            outbox_add_offer(model->framework, held->id);
+        if (i > 0)
+            outbox_add_offer(model->framework, id);
         if (in_batch)
             in_batch->is_open = false;
     }

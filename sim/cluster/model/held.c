@@ -1,16 +1,11 @@
 #include "cluster/model/held.h"
 
-typedef struct {
-    const RolePath *role;
-    AgentId agent;
-} PoolKey;
-
 /* Offers in a row of one batch whose holds end together. Some may be held no longer. */
 typedef struct {
     OfferId first;
     uint32_t count;
-    uint32_t next; /* those before it have been seen to */
-    PoolKey keys[];
+    uint32_t next;      /* those before it have been seen to */
+    OfferPool *pools[]; /* that each was put in; the record may be another pool by now */
 } Hold;
 
 /* The link that leads to the pool, or ends its agent's list. */
@@ -28,59 +23,71 @@ OfferPool *held_find(const Model *model, AgentId agent, const RolePath *role)
     return *find_link(model, agent, role);
 }
 
-/* NULL if it is not in @pool, or there is no pool. */
-static inline HeldOffer *find_offer(const OfferPool *pool, OfferId id)
+/* Its index, or NO_ID. */
+static inline uint32_t find_offer(const OfferPool *pool, OfferId id)
 {
-    for (uint32_t i = 0; pool && i < pool->offers.count; i++)
-        if (pool->offers.at[i].id.number == id.number)
-            return &pool->offers.at[i];
-    return NULL;
+    for (uint32_t i = 0; i < pool->count; i++)
+        if (offer_pool_at(pool, i)->id.number == id.number)
+            return i;
+    return NO_ID;
 }
 
 /* A record keeps its array from one use to the next. */
-static OfferPool *open_pool(Model *model, const Offer *offer)
+static void open_pool(Model *model, OfferPool **link, const Offer *offer, OfferId id)
 {
     uint32_t slot = slab_add(&model->memory->pool_slab);
-    OfferPool *pool = slab_at(&model->memory->pool_slab, slot);
+    OfferPool *pool = *link = slab_at(&model->memory->pool_slab, slot);
 
-    *pool =
-        (OfferPool){.model = model, .role = offer->role, .agent = offer->agent, .slot = slot, .offers = pool->offers};
+    pool->model = model;
+    pool->role = offer->role;
+    pool->next = NULL;
+    pool->from = link;
+    pool->agent = offer->agent;
+    pool->count = 1;
+    pool->oldest = (HeldOffer){id, offer->resources};
+    pool->later.count = 0;
+    pool->decision = 0;
+    pool->slot = slot;
     list_append(&model->pools, &pool->link, pool);
-    return pool;
 }
 
 void held_forget_pool(Model *model, OfferPool *pool)
 {
-    *find_link(model, pool->agent, pool->role) = pool->next;
-    pool->offers.count = 0;
+    *pool->from = pool->next;
+    if (pool->next)
+        pool->next->from = pool->from;
+    pool->count = 0;
     list_remove(&model->pools, &pool->link);
     slab_remove(&model->memory->pool_slab, pool->slot);
 }
 
-static inline void forget(Model *model, OfferPool *pool, const HeldOffer *offer)
+static inline void forget(Model *model, OfferPool *pool, uint32_t index)
 {
-    size_t index = (size_t)(offer - pool->offers.at);
-
-    if (pool->offers.count > 1)
-        vec_remove(pool->offers, index);
-    else
+    if (--pool->count == 0) {
         held_forget_pool(model, pool);
+        return;
+    }
+
+    uint32_t gap = index > 0 ? index - 1 : 0;
+    if (index == 0)
+        pool->oldest = pool->later.at[0];
+    vec_remove(pool->later, gap);
 }
 
 bool held_forget(Model *model, OfferId id, AgentId agent, const RolePath *role)
 {
     OfferPool *pool = held_find(model, agent, role);
-    const HeldOffer *offer = find_offer(pool, id);
+    uint32_t index = pool ? find_offer(pool, id) : NO_ID;
 
-    if (offer)
-        forget(model, pool, offer);
-    return offer != NULL;
+    if (index != NO_ID)
+        forget(model, pool, index);
+    return index != NO_ID;
 }
 
-static inline void release(Model *model, OfferPool *pool, const HeldOffer *offer)
+static inline void release(Model *model, OfferPool *pool, uint32_t index)
 {
-    model_decline(model, offer->id, 1, outbox_refuse_for(model->framework, pool->agent));
-    forget(model, pool, offer);
+    model_decline(model, offer_pool_at(pool, index)->id, 1, outbox_refuse_for(model->framework, pool->agent));
+    forget(model, pool, index);
 }
 
 void held_add(Model *model, OfferBatch *batch)
@@ -95,16 +102,17 @@ void held_add(Model *model, OfferBatch *batch)
             continue;
 
         OfferPool **link = find_link(model, offer->agent, offer->role);
-        if (*link && keeps_one) {
+        if (!*link) {
+            open_pool(model, link, offer, id);
+        } else if (keeps_one) {
             /* Both go back, so that the allocator joins them. */
             offer->is_open = false;
             model_decline(model, id, 1, outbox_refuse_for(model->framework, offer->agent));
-            release(model, *link, (*link)->offers.at);
-            continue;
+            release(model, *link, 0);
+        } else {
+            *vec_add((*link)->later) = (HeldOffer){id, offer->resources};
+            (*link)->count++;
         }
-        if (!*link)
-            *link = open_pool(model, offer);
-        *vec_add((*link)->offers) = (HeldOffer){id, offer->resources};
     }
 }
 
@@ -119,10 +127,10 @@ void held_set_timers(Model *model, const OfferBatch *batch, const Offer *first, 
         if (length == TIME_FOREVER)
             continue;
 
-        Hold *hold = g_malloc(sizeof *hold + together * sizeof(PoolKey));
+        Hold *hold = g_malloc(sizeof *hold + together * sizeof(OfferPool *));
         *hold = (Hold){.first = batch_id_of(batch, offer), .count = together};
         for (uint32_t i = 0; i < together; i++)
-            hold->keys[i] = (PoolKey){offer[i].role, offer[i].agent};
+            hold->pools[i] = held_find(model, offer[i].agent, offer[i].role);
         context_note_pause(run, length);
         heap_push(&model->hold_ends, (HeapEntry){.time = from + length, .order = model->holds_begun++, .item = hold});
     }
@@ -145,17 +153,17 @@ static SimTime release_hold(Model *model, Hold *hold, SimTime ends)
     SimTime now = model_now(model);
 
     for (; hold->next < hold->count; hold->next++) {
-        OfferPool *pool = held_find(model, hold->keys[hold->next].agent, hold->keys[hold->next].role);
-        const HeldOffer *offer = find_offer(pool, offer_id_after(hold->first, hold->next));
+        OfferPool *pool = hold->pools[hold->next];
+        uint32_t index = find_offer(pool, offer_id_after(hold->first, hold->next));
 
-        if (!offer)
+        if (index == NO_ID)
             continue;
         if (ends > now)
             return ends;
         if (!may_release(model, now))
             return model->release_period_end;
         model->released++;
-        release(model, pool, offer);
+        release(model, pool, index);
     }
     return TIME_FOREVER;
 }
@@ -179,18 +187,15 @@ void held_release_due(Model *model)
 
 void held_release_all(Model *model)
 {
-    while (model->pools.head) {
-        OfferPool *pool = model->pools.head->data;
-
-        release(model, pool, pool->offers.at);
-    }
+    while (model->pools.head)
+        release(model, model->pools.head->data, 0);
 }
 
 void held_mark(const Model *model)
 {
     LIST_EACH (OfferPool, pool, model->pools)
-        VEC_EACH (offer, pool->offers)
-            resources_mark(offer->resources);
+        for (uint32_t i = 0; i < pool->count; i++)
+            resources_mark(offer_pool_at(pool, i)->resources);
 }
 
 void held_clear(Model *model)

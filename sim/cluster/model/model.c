@@ -179,7 +179,7 @@ ModelMemory *model_memory_new(uint32_t agent_count)
 void model_memory_free(ModelMemory *memory)
 {
     for (uint32_t slot = 0; slot < memory->pool_slab.count; slot++)
-        vec_free(((OfferPool *)slab_at(&memory->pool_slab, slot))->offers);
+        vec_free(((OfferPool *)slab_at(&memory->pool_slab, slot))->later);
     slab_clear(&memory->pool_slab);
     vec_free(memory->pools);
     vec_free(memory->decision.slots);

@@ -10,18 +10,25 @@ typedef struct {
     const Resources *resources;
 } HeldOffer;
 
-/* One model's held offers of one agent and role. One that is in use is never empty. */
+/* One model's held offers of one agent and role. In a record that is not in use, @count is 0. */
 typedef struct OfferPool OfferPool;
 struct OfferPool {
-    OfferPool *next; /* of its agent */
     const Model *model;
     const RolePath *role;
+    OfferPool *next, **from; /* in its agent's list, and the link that leads to it */
     AgentId agent;
-    uint32_t slot;
+    uint32_t count;
+    HeldOffer oldest; /* which is mostly the only one */
     GList link;
-    VEC(HeldOffer) offers; /* oldest first */
-    uint64_t decision;     /* the last that tried it */
+    VEC(HeldOffer) later; /* the others, in order */
+    uint64_t decision;    /* the last that tried it */
+    uint32_t slot;
 };
+
+static inline const HeldOffer *offer_pool_at(const OfferPool *pool, uint32_t index)
+{
+    return index == 0 ? &pool->oldest : &pool->later.at[index - 1];
+}
 
 /* An offer of the batch, or a pool, that tasks are being placed on. */
 typedef struct {
