@@ -18,6 +18,7 @@ void runs_options_clear(RunsOptions *options)
         g_free(texts[i]);
     g_strfreev(options->sets);
     g_strfreev(options->schedulers);
+    g_strfreev(options->tried_schedulers);
 }
 
 static bool parse_count(const char *text, uint32_t most, uint32_t *count)
@@ -60,7 +61,7 @@ static bool read_budget(const char *text, RunnerOptions *runner, GError **error)
 /* A scheduler's program may read any file, so nothing shows whether its stored runs are still good. */
 static bool distrusts_store(const RunsOptions *options)
 {
-    return options->force || options->schedulers;
+    return options->force || options->schedulers || options->tried_schedulers;
 }
 
 bool runs_read_options(RunsOptions *options, GError **error)
@@ -78,8 +79,15 @@ bool runs_read_options(RunsOptions *options, GError **error)
 
 Runner *runs_open(const RunsOptions *options, StoreSubject subject, GError **error)
 {
-    Store *store = store_open(subject, options->runner.schedulers, options->output, options->force, error);
+    g_autoptr(GPtrArray) programs = g_ptr_array_new();
+    const GStrv lists[] = {options->schedulers, options->tried_schedulers};
 
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **scheduler = lists[i]; scheduler && *scheduler; scheduler++)
+            g_ptr_array_add(programs, *scheduler);
+    g_ptr_array_add(programs, NULL);
+
+    Store *store = store_open(subject, (const char *const *)programs->pdata, options->output, options->force, error);
     return store ? runner_new(store, &options->runner) : NULL;
 }
 

@@ -15,7 +15,7 @@ const Metric *comparison_get_metric(const Comparison *comparison, const char *na
 
 static bool read_goal(Comparison *comparison, const char *path, GError **error)
 {
-    g_autoptr(Metric) goal = metric_new(comparison->plan, path, error);
+    g_autoptr(Metric) goal = metric_new(comparison->plan->catalog, path, error);
 
     if (!goal) {
         g_prefix_error(error, "--goal %s: ", path);
@@ -29,14 +29,14 @@ static bool read_goal(Comparison *comparison, const char *path, GError **error)
 
 static void add_other_metrics(Comparison *comparison)
 {
-    g_autoptr(GPtrArray) paths = metric_dup_directed_paths(comparison->plan);
+    g_autoptr(GPtrArray) paths = metric_dup_directed_paths(comparison->plan->catalog);
 
     comparison->reported = comparison->metrics.count;
     for (guint i = 0; i < paths->len; i++) {
         /* No path can name a resource that has a dot in its name. */
         Metric *metric = comparison_get_metric(comparison, paths->pdata[i])
                              ? NULL
-                             : metric_new(comparison->plan, paths->pdata[i], NULL);
+                             : metric_new(comparison->plan->catalog, paths->pdata[i], NULL);
 
         if (metric)
             *vec_add(comparison->metrics) = metric;
@@ -50,7 +50,7 @@ Comparison *comparison_new(const Plan *plan, const char *goal, const char *const
     comparison->plan = plan;
     comparison->observed = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)observations_free);
     for (size_t i = 0; i < G_N_ELEMENTS(standard_metrics); i++) {
-        Metric *metric = metric_new(plan, standard_metrics[i], NULL);
+        Metric *metric = metric_new(plan->catalog, standard_metrics[i], NULL);
 
         g_assert(metric);
         *vec_add(comparison->metrics) = metric;
@@ -59,26 +59,19 @@ Comparison *comparison_new(const Plan *plan, const char *goal, const char *const
     if (goal && !read_goal(comparison, goal, error))
         return NULL;
     add_other_metrics(comparison);
-    for (; requirements && *requirements; requirements++)
-        if (!requirement_parse(vec_add(comparison->requirements), plan, *requirements, error)) {
-            g_prefix_error(error, "--require %s: ", *requirements);
-            return NULL;
-        }
-    return g_steal_pointer(&comparison);
+    return requirements_parse(&comparison->requirements, plan->catalog, requirements, error)
+               ? g_steal_pointer(&comparison)
+               : NULL;
 }
 
 void comparison_free(Comparison *comparison)
 {
     VEC_EACH (metric, comparison->metrics)
         metric_free(*metric);
-    VEC_EACH (requirement, comparison->requirements) {
-        g_clear_pointer(&requirement->metric, metric_free);
-        g_clear_pointer(&requirement->observed, observations_free);
-    }
+    requirements_clear(&comparison->requirements);
     g_hash_table_unref(comparison->observed);
     g_free(comparison->worst_waits);
     vec_free(comparison->metrics);
-    vec_free(comparison->requirements);
     g_free(comparison);
 }
 
@@ -102,7 +95,8 @@ void comparison_set_results(Comparison *comparison, json_t *const *results)
         g_hash_table_insert(comparison->observed, *metric,
                             read_runs(comparison, *metric, !(*metric)->higher_is_better));
     VEC_EACH (requirement, comparison->requirements)
-        requirement->observed = read_runs(comparison, requirement->metric, requirement->is_upper);
+        g_hash_table_insert(comparison->observed, requirement,
+                            read_runs(comparison, requirement->metric, requirement->is_upper));
     comparison->worst_waits = worst_waits_new(comparison->plan, results);
 }
 
@@ -135,13 +129,27 @@ uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant)
     return count;
 }
 
+Estimate comparison_estimate_bounded(const Comparison *comparison, const Requirement *requirement, uint32_t variant,
+                                     uint32_t reference)
+{
+    return observations_estimate(g_hash_table_lookup(comparison->observed, requirement), variant, reference);
+}
+
+RelativeFinding comparison_judge_relative(const Comparison *comparison, const Requirement *requirement,
+                                          uint32_t variant)
+{
+    uint32_t seeds = comparison->plan->request.seeds;
+
+    return relative_judge(requirement, comparison->results + (size_t)variant * seeds, comparison->results, seeds);
+}
+
 bool comparison_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant, uint32_t seed)
 {
-    const json_t *result = comparison_get_result(comparison, variant, seed);
+    const json_t *summary = result_get_summary(comparison_get_result(comparison, variant, seed));
+    const json_t *first = result_get_summary(comparison_get_result(comparison, 0, seed));
 
     VEC_EACH (each, comparison->requirements)
-        if ((!requirement || each == requirement) &&
-            (result_is_stuck(result) || !requirement_is_met(each, result_get_summary(result))))
+        if ((!requirement || each == requirement) && !requirement_is_met(each, summary, first))
             return false;
     return true;
 }
@@ -153,4 +161,15 @@ uint32_t comparison_count_passes(const Comparison *comparison, const Requirement
     for (uint32_t seed = 0; seed < comparison->plan->request.seeds; seed++)
         count += comparison_passes(comparison, requirement, variant, seed);
     return count;
+}
+
+bool comparison_meets(const Comparison *comparison, const Requirement *requirement, uint32_t variant)
+{
+    VEC_EACH (each, comparison->requirements)
+        if ((!requirement || each == requirement) &&
+            !(each->is_relative
+                  ? comparison_judge_relative(comparison, each, variant).is_met
+                  : comparison_count_passes(comparison, each, variant) == comparison->plan->request.seeds))
+            return false;
+    return true;
 }

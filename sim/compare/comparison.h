@@ -2,18 +2,19 @@
 #pragma once
 
 #include "compare/framework_waits.h"
-#include "compare/requirement.h"
+#include "compare/relative.h"
 
+/* @goal and @mean_wait are among @metrics. All that is worked out from @results is so once, when they are set. */
 typedef struct {
     const Plan *plan;
     VEC(Metric *) metrics; /* the standard ones, the goal if it is none of them, and the cluster's others */
     uint32_t reported;     /* how many of them go into the files: the standard ones and the goal */
     const Metric *goal, *mean_wait;
-    VEC(Requirement) requirements;
+    Requirements requirements;
 
     /* From comparison_set_results(), which must come before anything below is asked */
     json_t *const *results;  /* by run */
-    GHashTable *observed;    /* from a Metric to its Observations */
+    GHashTable *observed;    /* from a Metric, or a Requirement, to its Observations */
     WorstWaits *worst_waits; /* by variant */
 } Comparison;
 
@@ -45,14 +46,19 @@ GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t varian
 
 uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant);
 
-/* In these, a @requirement of NULL stands for all of them. A stuck run meets none, since its measures stop short. */
+/* In what is held against @requirement. */
+Estimate comparison_estimate_bounded(const Comparison *comparison, const Requirement *requirement, uint32_t variant,
+                                     uint32_t reference);
+
+/* For a relative @requirement, against the first variant. */
+RelativeFinding comparison_judge_relative(const Comparison *comparison, const Requirement *requirement,
+                                          uint32_t variant);
+
+/* In these, a @requirement of NULL stands for all of them. */
 bool comparison_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant, uint32_t seed);
 uint32_t comparison_count_passes(const Comparison *comparison, const Requirement *requirement, uint32_t variant);
 
-static inline bool comparison_always_passes(const Comparison *comparison, const Requirement *requirement,
-                                            uint32_t variant)
-{
-    return comparison_count_passes(comparison, requirement, variant) == comparison->plan->request.seeds;
-}
+/* An absolute bound must be kept on every seed, and a relative one by the means. */
+bool comparison_meets(const Comparison *comparison, const Requirement *requirement, uint32_t variant);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)

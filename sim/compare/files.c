@@ -33,7 +33,7 @@ static void write_metrics(Csv *csv, const Comparison *comparison, uint32_t index
         Estimate estimate = comparison_estimate(comparison, metric, index, 0);
 
         csv_fixed(csv, index, 0);
-        csv_text(csv, variant->policy);
+        csv_text(csv, variant->setup->name);
         for (const char **value = variant->values; *value; value++)
             csv_text(csv, *value);
         csv_text(csv, metric->name);

@@ -4,6 +4,7 @@
 #include "compare/plan.h"
 #include "compare/statistics.h"
 
+/* @wait counts only if there is a @framework. */
 typedef struct {
     const char *framework; /* borrowed from the results; NULL if there is none */
     Estimate wait;         /* against the first variant */

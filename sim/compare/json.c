@@ -70,7 +70,16 @@ static json_t *of_passes(const Comparison *comparison, const Requirement *requir
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append_new(comparison_passes(comparison, requirement, variant, seed) ? passed : failed,
                               json_integer((json_int_t)plan->first_seed + seed));
-    return json_pack("{ss so so}", "require", requirement->text, "passed", passed, "failed", failed);
+
+    json_t *object = json_pack("{ss so so}", "require", requirement->text, "passed", passed, "failed", failed);
+    if (requirement->is_relative) {
+        RelativeFinding finding = comparison_judge_relative(comparison, requirement, variant);
+
+        json_object_update_new(object, json_pack("{sb sb so so}", "met", finding.is_met, "sure", finding.is_sure,
+                                                 "mean", number_or_null(finding.mean), "first_mean",
+                                                 number_or_null(finding.reference_mean)));
+    }
+    return object;
 }
 
 static json_t *of_worsened(const Comparison *comparison, uint32_t variant)
@@ -98,7 +107,7 @@ static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, 
         json_array_append_new(requirements, of_passes(comparison, requirement, index));
     for (uint32_t seed = 0; seed < plan->request.seeds; seed++)
         json_array_append(runs, result_get_summary(comparison_get_result(comparison, index, seed)));
-    return json_pack("{ss ss so so si ss? so so so so so so}", "label", variant->label, "policy", variant->policy,
+    return json_pack("{ss ss so so si ss? so so so so so so}", "label", variant->label, "policy", variant->setup->name,
                      "values", of_values(plan, index, NULL), "takes", of_remedies(variant), "stuck",
                      (int)comparison_count_stuck(comparison, index), "ruled_out",
                      screening_get_reason(verdict->screening, index), "metrics", metrics, "worse",
@@ -110,7 +119,7 @@ static json_t *of_variant(const Comparison *comparison, const Verdict *verdict, 
 /* What tells @row from the other rows. */
 static json_t *of_row(const Plan *plan, const Row *row)
 {
-    return json_pack("{ss so ss}", "policy", plan->variants.at[row->first].policy, "values",
+    return json_pack("{ss so ss}", "policy", plan->variants.at[row->first].setup->name, "values",
                      of_values(plan, row->first, row->parameter), "path", row->parameter->path);
 }
 
@@ -155,8 +164,9 @@ static json_t *of_passing_values(const Comparison *comparison, const Requirement
 
 static json_t *of_requirement(const Comparison *comparison, const Requirement *requirement)
 {
-    return json_pack("{ss ss sf so so}", "require", requirement->text, "metric", requirement->metric->name, "bound",
-                     requirement->bound, "first_failures", of_first_failures(comparison, requirement), "passing_values",
+    return json_pack("{ss ss so so so}", "require", requirement->text, "metric", requirement->metric->name, "bound",
+                     requirement->is_relative ? json_null() : json_real(requirement->bound), "first_failures",
+                     of_first_failures(comparison, requirement), "passing_values",
                      of_passing_values(comparison, requirement));
 }
 
@@ -175,7 +185,24 @@ static json_t *of_verdict(const Comparison *comparison, const Verdict *verdict)
                      "passing_values", of_passing_values(comparison, NULL));
 }
 
-char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
+static json_t *of_setups(const Plan *plan)
+{
+    json_t *names = json_array();
+
+    VEC_EACH (setup, plan->setups)
+        json_array_append_new(names, json_string(setup->name));
+    return names;
+}
+
+static json_t *of_lines(const GString *text)
+{
+    g_autofree char *lines = g_strchomp(g_strdup(text->str));
+    g_auto(GStrv) list = g_strsplit(lines, "\n", -1);
+
+    return of_words((const char *const *)list);
+}
+
+char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict, const Gate *gate)
 {
     const Plan *plan = comparison->plan;
     json_t *seeds = json_array();
@@ -201,7 +228,11 @@ char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict)
     g_autoptr(json_t) whole =
         json_pack("{si ss ss so ss so so so so so so}", "format", COMPARISON_FORMAT, "name", plan->name, "goal",
                   comparison->goal->name, "seeds", seeds, "seeds_vary", variety_name(plan->variety), "policies",
-                  of_words((const char *const *)plan->policies), "varied", parameters, "metrics", metrics, "verdict",
-                  of_verdict(comparison, verdict), "requirements", requirements, "variants", variants);
+                  of_setups(plan), "varied", parameters, "metrics", metrics, "verdict", of_verdict(comparison, verdict),
+                  "requirements", requirements, "variants", variants);
+    if (gate)
+        json_object_set_new(whole, "gate",
+                            json_pack("{sb so so}", "passed", gate_passes(gate), "failures", of_lines(gate->failures),
+                                      "doubts", of_lines(gate->doubts)));
     return json_dup_text(whole, JSON_INDENTED);
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/words.h"
 #include "trace/copies.h"
+#include "trace/paths.h"
 
 #include <math.h>
 
@@ -79,16 +80,22 @@ static void add_names(GPtrArray *names, GHashTable *table)
         g_ptr_array_add(names, name);
 }
 
+static bool is_in_pattern(const char *who, const char *name)
+{
+    return name && !strchr(who, '.') && path_begins_with_pattern(who) && pattern_matches(who, strlen(who), name);
+}
+
 static gboolean answers_to(void *name, void *entry, void *wanted)
 {
-    return g_str_equal(entry, wanted) || texts_are_alike(name, wanted);
+    return g_str_equal(entry, wanted) || texts_are_alike(name, wanted) || is_in_pattern(wanted, name) ||
+           is_in_pattern(wanted, entry);
 }
 
 /* Moves @path past the name. A name may hold dots, so the longest one counts. */
 static bool read_who(Metric *metric, const char **path, GError **error)
 {
     bool is_role = g_str_equal(metric->scope, "roles");
-    GHashTable *table = is_role ? metric->plan->roles : metric->plan->frameworks;
+    GHashTable *table = is_role ? metric->catalog->roles : metric->catalog->frameworks;
 
     for (size_t length = strlen(*path); length > 0; length--) {
         g_autofree char *who = g_strndup(*path, length);
@@ -108,14 +115,14 @@ static bool read_who(Metric *metric, const char **path, GError **error)
 }
 
 /* The keys that real runs have under @shape. */
-static GPtrArray *dup_keys(const Plan *plan, json_t *shape)
+static GPtrArray *dup_keys(const Catalog *catalog, json_t *shape)
 {
     GPtrArray *keys = g_ptr_array_new();
     const char *key;
     json_t *value;
 
     if (json_object_get(shape, SPECIMEN_RESOURCE)) {
-        add_names(keys, plan->resources);
+        add_names(keys, catalog->resources);
         g_ptr_array_sort(keys, compare_words);
         return keys;
     }
@@ -126,7 +133,7 @@ static GPtrArray *dup_keys(const Plan *plan, json_t *shape)
 /* Adds the key for @word to @metric, and returns what is under it in @shape. NULL on failure. */
 static json_t *read_key(Metric *metric, json_t *shape, const char *word, GError **error)
 {
-    g_autoptr(GPtrArray) known = dup_keys(metric->plan, shape);
+    g_autoptr(GPtrArray) known = dup_keys(metric->catalog, shape);
     json_t *by_resource = json_object_get(shape, SPECIMEN_RESOURCE);
 
     for (guint i = 0; i < known->len; i++)
@@ -146,7 +153,7 @@ static bool is_busiest_resource(const Metric *metric)
 static bool read_keys(Metric *metric, const char *path, GError **error)
 {
     g_auto(GStrv) words = g_strsplit(path, ".", -1);
-    json_t *shape = json_object_get(metric->plan->specimen, metric->scope);
+    json_t *shape = json_object_get(metric->catalog->specimen, metric->scope);
 
     if (metric->who)
         shape = json_array_get(shape, 0);
@@ -176,14 +183,14 @@ static void describe(Metric *metric)
     metric->name = g_string_free(name, FALSE);
 }
 
-Metric *metric_new(const Plan *plan, const char *path, GError **error)
+Metric *metric_new(const Catalog *catalog, const char *path, GError **error)
 {
     static const char *const scopes[] = {"cluster", "frameworks", "roles", NULL};
     g_autoptr(Metric) metric = g_new0(Metric, 1);
     g_autofree char *first = g_strndup(path, strcspn(path, "."));
     int scope = words_find(scopes, first);
 
-    metric->plan = plan;
+    metric->catalog = catalog;
     metric->scope = scopes[MAX(scope, 0)];
     metric->keys = g_ptr_array_new_with_free_func(g_free);
     if (scope >= 0)
@@ -202,15 +209,15 @@ void metric_free(Metric *metric)
     g_free(metric);
 }
 
-GPtrArray *metric_dup_directed_paths(const Plan *plan)
+GPtrArray *metric_dup_directed_paths(const Catalog *catalog)
 {
-    json_t *cluster = json_object_get(plan->specimen, "cluster");
-    g_autoptr(GPtrArray) keys = dup_keys(plan, cluster);
+    json_t *cluster = json_object_get(catalog->specimen, "cluster");
+    g_autoptr(GPtrArray) keys = dup_keys(catalog, cluster);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
 
     for (guint i = 0; i < keys->len; i++) {
         const char *key = keys->pdata[i];
-        g_autoptr(GPtrArray) parts = dup_keys(plan, json_object_get(cluster, key));
+        g_autoptr(GPtrArray) parts = dup_keys(catalog, json_object_get(cluster, key));
 
         if (traits_of(key) & NEUTRAL)
             continue;
@@ -258,11 +265,14 @@ static bool picks(const Metric *metric, const char *name)
 {
     if (g_strcmp0(metric->who, name) == 0)
         return true;
-    /* The default role is named like the wildcard, and wins. */
+    /* A name wins over a pattern, as that of the default role does over the wildcard. */
     if (g_str_equal(metric->scope, "roles"))
-        return g_str_equal(metric->who, "*") && !g_hash_table_contains(metric->plan->roles, "*");
-    return g_str_equal(metric->who, "*") ||
-           (name && g_strcmp0(metric->who, g_hash_table_lookup(metric->plan->frameworks, name)) == 0);
+        return !g_hash_table_contains(metric->catalog->roles, metric->who) && is_in_pattern(metric->who, name);
+
+    const char *entry = name ? g_hash_table_lookup(metric->catalog->frameworks, name) : NULL;
+    return g_str_equal(metric->who, "*") || g_strcmp0(metric->who, entry) == 0 ||
+           (!g_hash_table_contains(metric->catalog->frameworks, metric->who) &&
+            (is_in_pattern(metric->who, name) || is_in_pattern(metric->who, entry)));
 }
 
 /* A variant with another count may pad the number of the named copy otherwise. */

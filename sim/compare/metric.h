@@ -1,27 +1,28 @@
 /* A number in a run's summary, named by a path: wait.p95, frameworks.web.starved_seconds, roles.prod.mean_share. */
 #pragma once
 
-#include "compare/plan.h"
+#include "compare/catalog.h"
 #include "compare/statistics.h"
 #include "compare/work.h"
 
+/* @keys has at least one, and leads to a number in an account of @scope, or to the utilizations by resource. */
 typedef struct {
     char *name;        /* the path, in its usual spelling */
     const char *scope; /* "cluster", "frameworks" or "roles" */
-    char *who;         /* a name, an entry's name or "*"; NULL for the cluster */
+    char *who;         /* a name, an entry's name or a pattern; NULL for the cluster */
     GPtrArray *keys;
     bool is_time, higher_is_better;
     bool is_of_tasks; /* it has no value where there was no task to measure */
     Extent extent;
-    const Plan *plan;
+    const Catalog *catalog;
 } Metric;
 
-/* Checks @path against what the runs of @plan will report. NULL on failure. */
-Metric *metric_new(const Plan *plan, const char *path, GError **error);
+/* Checks @path against what the runs will report. Borrows @catalog. NULL on failure. */
+Metric *metric_new(const Catalog *catalog, const char *path, GError **error);
 void metric_free(Metric *metric);
 
 /* The paths of all the cluster's measures that can get better or worse. */
-GPtrArray *metric_dup_directed_paths(const Plan *plan);
+GPtrArray *metric_dup_directed_paths(const Catalog *catalog);
 
 /* Of several frameworks or roles it takes the highest, or else the lowest, of those that have a value. It is NAN if
  * none has, and INFINITY if one has none because work was left undone. */

@@ -1,11 +1,12 @@
 /* A comparison as JSON, as tables and as files (docs/comparing.md). */
 #pragma once
 
+#include "compare/gate.h"
 #include "compare/verdict.h"
 #include "report/folder.h"
 
-/* json.c */
-char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict);
+/* json.c: @gate may be NULL. */
+char *comparison_dup_json(const Comparison *comparison, const Verdict *verdict, const Gate *gate);
 
 /* table.c */
 void comparison_append_tables(GString *out, const Comparison *comparison, const Verdict *verdict);

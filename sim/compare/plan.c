@@ -2,76 +2,24 @@
 
 #include "base/error.h"
 #include "base/words.h"
-#include "run/simulation.h"
 #include "trace/notes.h"
 #include "trace/overrides.h"
+#include "trace/paths.h"
 #include "trace/policies.h"
 
 enum { MOST_RUNS = 1000000 };
 
-static Trace *read_trace(const Plan *plan, const Overrides *overrides, GError **error)
-{
-    return trace_take_document(document_new_borrowing(plan->source), overrides, error);
-}
-
-/* A varied value is applied as a --set, but a message about it must name the option that the user typed. */
-static void blame_vary(GError *problem, const char *set)
-{
-    g_autoptr(GString) message = g_string_new(problem->message);
-    g_autofree char *applied = g_strconcat("--set ", set, ":", NULL);
-    g_autofree char *typed = g_strconcat("--vary ", set, ":", NULL);
-
-    g_string_replace(message, applied, typed, 1);
-    g_free(problem->message);
-    problem->message = g_strdup(message->str);
-}
-
-static Trace *check_variant(const Plan *plan, PlanVariant *variant, GError **error)
-{
-    g_autoptr(GPtrArray) sets = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *seed_text = g_strdup_printf("%" G_GUINT64_FORMAT, plan->first_seed);
-
-    for (const char *const *set = plan->request.sets; set && *set; set++)
-        g_ptr_array_add(sets, g_strdup(*set));
-
-    guint first_varied = sets->len;
-    for (uint32_t i = 0; i < plan->parameters.count; i++)
-        g_ptr_array_add(sets, g_strconcat(plan->parameters.at[i].path, "=", variant->values[i], NULL));
-    g_ptr_array_add(sets, NULL);
-
-    Trace *trace = NULL;
-    variant->variant = variant_new(
-        plan->source, &(Overrides){variant->policy, (const char *const *)sets->pdata, seed_text}, &trace, error);
-    for (guint i = first_varied; !trace && error && *error && sets->pdata[i]; i++)
-        blame_vary(*error, sets->pdata[i]);
-    return trace;
-}
-
 char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Parameter *skipped)
 {
-    bool names_policy =
-        plan->policies[1] || plan->parameters.count == (skipped ? 1 : 0) || !words_equal(variant->policy, "baseline");
-    GString *label = g_string_new(names_policy ? variant->policy : "");
+    bool names_setup = plan->setups.count > 1 || plan->parameters.count == (skipped ? 1 : 0) ||
+                       !words_equal(variant->setup->name, "baseline");
+    GString *label = g_string_new(names_setup ? variant->setup->name : "");
 
     for (uint32_t i = 0; i < plan->parameters.count; i++)
         if (&plan->parameters.at[i] != skipped)
             g_string_append_printf(label, "%s%s=%s", label->len ? " " : "", plan->parameters.at[i].path,
                                    variant->values[i]);
     return g_string_free(label, FALSE);
-}
-
-static bool read_parameters(Plan *plan, GError **error)
-{
-    for (const char *const *vary = plan->request.varies; vary && *vary; vary++) {
-        Parameter *parameter = vec_add(plan->parameters);
-
-        if (!parameter_parse(parameter, *vary, error))
-            return false;
-        for (const Parameter *earlier = plan->parameters.at; earlier < parameter; earlier++)
-            if (words_equal(earlier->path, parameter->path))
-                return fail_input(error, "--vary %s: that path is varied twice; list its values in one --vary", *vary);
-    }
-    return true;
 }
 
 static bool read_named_policies(Plan *plan, GError **error)
@@ -85,68 +33,129 @@ static bool read_named_policies(Plan *plan, GError **error)
     return true;
 }
 
-static bool read_base(Plan *plan, GError **error)
+static bool choose_policies(Plan *plan, const Trace *trace, GError **error)
 {
-    g_autoptr(Trace) trace = read_trace(plan, &(Overrides){NULL, plan->request.sets, plan->request.first_seed}, error);
+    const PlanRequest *request = &plan->request;
+    bool has_other_question = request->varies || request->traces[1] || request->tried_schedulers || request->is_gate;
 
-    if (!trace)
-        return false;
-    plan->name = g_strdup(trace->name);
-    plan->resolved = trace_dup_resolved(trace);
-    plan->first_seed = trace->seed;
-    if (plan->request.policies)
+    if (request->policies)
         return read_named_policies(plan, error);
-    plan->policies = plan->parameters.count ? split_at_top_commas("baseline") : policies_dup_names(trace->document);
+    plan->policies = has_other_question ? split_at_top_commas("baseline") : policies_dup_names(trace->document);
     return true;
 }
 
-static void collect_names(Plan *plan, const Trace *trace)
+/* @present is by parameter: the value that all traces so far have, or NULL. */
+static bool read_source(Plan *plan, const char *path, char **present, GError **error)
 {
-    for (uint32_t i = 0; i < trace->frameworks.count; i++) {
-        const FrameworkSpec *framework = &trace->frameworks.at[i];
+    Document *source = variant_load_source(path, error);
 
-        g_hash_table_insert(plan->frameworks, g_strdup(framework_report_name(framework)),
-                            g_strdup(framework->entry.entry_name));
-        for (uint32_t r = 0; r < framework->roles.count; r++)
-            g_hash_table_add(plan->roles, g_strdup(framework->roles.at[r]->text));
+    if (!source)
+        return false;
+    *vec_add(plan->sources) = source;
+
+    bool is_first = plan->sources.count == 1;
+    g_autoptr(Trace) trace = trace_take_document(
+        document_new_borrowing(source), &(Overrides){NULL, plan->request.sets, plan->request.first_seed}, error);
+    if (!trace)
+        return false;
+    for (uint32_t i = 0; i < plan->parameters.count; i++) {
+        g_autofree char *value = path_dup_value(trace, plan->parameters.at[i].path);
+
+        if (is_first)
+            present[i] = g_steal_pointer(&value);
+        else if (g_strcmp0(present[i], value) != 0)
+            g_clear_pointer(&present[i], g_free);
     }
-    for (uint32_t i = 0; i < trace->roles.count; i++)
-        g_hash_table_add(plan->roles, g_strdup(trace->roles.at[i].path->text));
-    for (uint32_t i = 0; i < trace->pool->vocabulary.name_count; i++)
-        g_hash_table_add(plan->resources, g_strdup(trace->pool->vocabulary.names[i]));
+    if (!is_first)
+        return true;
+    plan->name = g_strdup(trace->name);
+    plan->resolved = trace_dup_resolved(trace);
+    plan->first_seed = trace->seed;
+    return choose_policies(plan, trace, error);
+}
+
+static bool read_sources(Plan *plan, GError **error)
+{
+    g_autofree char **present = g_new0(char *, plan->parameters.count + 1);
+    bool are_read = true;
+
+    for (const char *const *path = plan->request.traces; *path && are_read; path++)
+        are_read = read_source(plan, *path, present, error);
+    for (uint32_t i = 0; i < plan->parameters.count; i++) {
+        parameter_include_present(&plan->parameters.at[i], present[i]);
+        g_free(present[i]);
+    }
+    return are_read;
+}
+
+static bool is_setup_name(const Plan *plan, const char *name)
+{
+    VEC_EACH (setup, plan->setups)
+        if (g_str_equal(setup->name, name))
+            return true;
+    return false;
+}
+
+static void add_setup(Plan *plan, Setup setup)
+{
+    const PlanRequest *request = &plan->request;
+    GString *name = g_string_new(NULL);
+
+    if (request->traces[1]) {
+        g_autofree char *path = g_filename_display_name(request->traces[setup.trace]);
+
+        g_string_append(name, path);
+    }
+    if (plan->policies[1] || !words_equal(setup.policy, "baseline") || (!name->len && !request->tried_schedulers))
+        g_string_append_printf(name, "%s%s", name->len ? " " : "", setup.policy);
+    if (request->tried_schedulers)
+        g_string_append_printf(name, "%s%s", name->len ? " " : "", setup.scheduler ? setup.scheduler : "built-in");
+
+    size_t length = name->len;
+    for (unsigned copy = 2; is_setup_name(plan, name->str); copy++)
+        g_string_append_printf(g_string_truncate(name, length), " (%u)", copy);
+    setup.name = g_string_free(name, FALSE);
+    *vec_add(plan->setups) = setup;
+}
+
+static void add_setups(Plan *plan)
+{
+    for (uint32_t trace = 0; trace < plan->sources.count; trace++)
+        for (char **policy = plan->policies; *policy; policy++) {
+            add_setup(plan, (Setup){trace, *policy, NULL, NULL});
+            for (const char *const *tried = plan->request.tried_schedulers; tried && *tried; tried++)
+                add_setup(plan, (Setup){trace, *policy, *tried, NULL});
+        }
 }
 
 static void find_remedies(const Plan *plan, PlanVariant *variant, Trace *trace)
 {
+    const Setup *setup = variant->setup;
     Yaml overrides;
 
-    if (policy_find(&trace->reader, variant->policy, &overrides))
+    if (policy_find(&trace->reader, setup->policy, &overrides))
         YAML_EACH (entry, &overrides)
             variant->remedies |= remedies_of_path(entry->key, trace);
     variant->policy_changes_workload = remedies_change_workload(variant->remedies);
     for (uint32_t i = 0; i < plan->parameters.count; i++)
         if (variant->values[i] != plan->parameters.at[i].values[0])
             variant->remedies |= remedies_of_path(plan->parameters.at[i].path, trace);
-}
-
-static bool suits_schedulers(const Plan *plan, const Trace *trace, GError **error)
-{
-    if (!plan->request.schedulers)
-        return true;
-
-    g_autoptr(Simulation) trial =
-        simulation_new(trace, &(SimulationOptions){.schedulers = plan->request.schedulers}, error);
-    return trial != NULL;
+    if (setup->trace > 0)
+        variant->remedies |= remedies_of_difference(plan->sources.at[0], plan->sources.at[setup->trace], trace);
+    if (setup->scheduler)
+        variant->remedies |= remedies_of_scheduler();
 }
 
 static void keep_common_notes(Plan *plan, const Trace *trace)
 {
-    bool is_first = plan->variants.count == 1;
-    g_auto(GStrv) notes =
-        trace_dup_notes(trace, (NoteScope){.of_options = true, .has_programs = plan->request.schedulers != NULL});
+    bool has_programs = plan->request.schedulers || plan->request.tried_schedulers;
+    g_auto(GStrv) notes = trace_dup_notes(trace, (NoteScope){.of_options = true, .has_programs = has_programs});
 
-    for (char **note = notes; is_first && *note; note++)
-        g_ptr_array_add(plan->notes, g_strdup(*note));
+    if (!plan->notes) {
+        plan->notes = g_ptr_array_new_with_free_func(g_free);
+        for (char **note = notes; *note; note++)
+            g_ptr_array_add(plan->notes, g_strdup(*note));
+    }
     for (guint i = plan->notes->len; i-- > 0;)
         if (!g_strv_contains((const char *const *)notes, plan->notes->pdata[i]))
             g_ptr_array_remove_index(plan->notes, i);
@@ -156,29 +165,36 @@ static bool add_variant(Plan *plan, GError **error)
 {
     uint32_t number = plan->variants.count;
     PlanVariant *variant = vec_add(plan->variants);
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->first_seed);
+    g_autoptr(Trace) trace = NULL;
 
     *variant = (PlanVariant){.values = g_new0(const char *, plan->parameters.count + 1)};
     for (uint32_t i = plan->parameters.count; i-- > 0; number /= plan->parameters.at[i].count)
         variant->values[i] = plan->parameters.at[i].values[number % plan->parameters.at[i].count];
-    variant->policy = plan->policies[number];
-    variant->label = plan_dup_label(plan, variant, NULL);
 
-    g_autoptr(Trace) trace = check_variant(plan, variant, error);
-    if (!trace)
+    const Setup *setup = variant->setup = &plan->setups.at[number];
+    variant->label = plan_dup_label(plan, variant, NULL);
+    variant->variant = parameters_new_variant(&plan->parameters, variant->values, plan->sources.at[setup->trace],
+                                              &(Overrides){setup->policy, plan->request.sets, seed}, &trace, error);
+    if (!variant->variant)
         return false;
+    if (setup->scheduler)
+        variant_add_scheduler(variant->variant, setup->scheduler);
 
     Variety variety = variety_of(trace);
     plan->variety = MIN(plan->variety, variety);
     find_remedies(plan, variant, trace);
-    collect_names(plan, trace);
-    keep_common_notes(plan, trace);
-    return suits_schedulers(plan, trace, error);
+    catalog_add(plan->catalog, trace);
+    if (!g_strv_contains(variant->values, VALUE_UNCHANGED))
+        keep_common_notes(plan, trace);
+    return variant_check_schedulers(variant->variant, trace, plan->request.schedulers, error);
 }
 
 static bool add_variants(Plan *plan, GError **error)
 {
-    double count = g_strv_length(plan->policies);
+    add_setups(plan);
 
+    double count = plan->setups.count;
     VEC_EACH (parameter, plan->parameters)
         count *= parameter->count;
     if (count * plan->request.seeds > MOST_RUNS)
@@ -192,21 +208,19 @@ static bool add_variants(Plan *plan, GError **error)
     return on_last_seed != NULL;
 }
 
-Plan *plan_new(const char *path, const PlanRequest *request, GError **error)
+Plan *plan_new(const PlanRequest *request, GError **error)
 {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
 
     plan->request = *request;
-    plan->specimen = result_new_specimen();
+    plan->catalog = catalog_new();
     plan->variety = VARIETY_FULL;
-    plan->frameworks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    plan->roles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    plan->resources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    plan->notes = g_ptr_array_new_with_free_func(g_free);
-    plan->source = variant_load_source(path, error);
-    return plan->source && read_parameters(plan, error) && read_base(plan, error) && add_variants(plan, error)
-               ? g_steal_pointer(&plan)
-               : NULL;
+    if (!parameters_parse(&plan->parameters, request->varies, error) || !read_sources(plan, error) ||
+        !add_variants(plan, error))
+        return NULL;
+    if (!plan->notes)
+        plan->notes = g_ptr_array_new();
+    return g_steal_pointer(&plan);
 }
 
 void plan_free(Plan *plan)
@@ -216,18 +230,18 @@ void plan_free(Plan *plan)
         g_free(variant->label);
         g_clear_pointer(&variant->variant, variant_free);
     }
-    VEC_EACH (parameter, plan->parameters)
-        parameter_clear(parameter);
+    VEC_EACH (setup, plan->setups)
+        g_free(setup->name);
+    VEC_EACH (source, plan->sources)
+        document_free(*source);
     vec_free(plan->variants);
-    vec_free(plan->parameters);
-    g_clear_pointer(&plan->source, document_free);
+    vec_free(plan->setups);
+    vec_free(plan->sources);
+    parameters_clear(&plan->parameters);
     g_strfreev(plan->policies);
-    json_decref(plan->specimen);
+    catalog_free(plan->catalog);
     g_free(plan->name);
     g_free(plan->resolved);
-    g_hash_table_unref(plan->frameworks);
-    g_hash_table_unref(plan->roles);
-    g_hash_table_unref(plan->resources);
-    g_ptr_array_unref(plan->notes);
+    g_clear_pointer(&plan->notes, g_ptr_array_unref);
     g_free(plan);
 }

@@ -1,60 +1,77 @@
-/* What a comparison is to run: policies x values x seeds. A plan does not change, so threads may share it. */
+/* What a comparison is to run: setups x values x seeds. */
 #pragma once
 
+#include "compare/catalog.h"
 #include "compare/parameter.h"
 #include "compare/remedy.h"
-#include "compare/result.h"
 #include "compare/variant.h"
 #include "compare/variety.h"
 
-/* From the command line. The lists are NULL-terminated, and all but @seeds may be NULL. */
+/* From the command line. The lists are NULL-terminated, and all but @traces and @seeds may be zero. */
 typedef struct {
+    const char *const *traces;   /* files or result folders; at least one */
     const char *const *policies; /* each "A,B,..." */
-    const char *const *sets, *const *varies, *const *schedulers;
+    const char *const *sets, *const *varies;
+    const char *const *schedulers;       /* "FRAMEWORK=COMMAND", for every variant */
+    const char *const *tried_schedulers; /* the same, each for setups of its own */
     const char *first_seed;
     uint32_t seeds;
+    bool is_gate;
 } PlanRequest;
 
+/* A trace, a policy and a scheduler: all of a variant but the values of its parameters. */
 typedef struct {
+    uint32_t trace; /* an index into the request's traces and the plan's sources */
     const char *policy;
-    const char **values; /* by parameter */
+    const char *scheduler; /* one of the tried ones, or NULL */
+    char *name;            /* what tells it from the plan's other setups, or else its policy */
+} Setup;
+
+/* A Variant, and its place in the plan. */
+typedef struct {
+    const Setup *setup;
+    const char **values; /* by parameter, and borrowed from it; NULL-terminated */
     char *label;
     Variant *variant;
-    Remedies remedies; /* for its policy, and the values in which it differs from the first variant */
+    Remedies remedies; /* for its policy, and for all else in which it differs from the first variant */
     bool policy_changes_workload;
 } PlanVariant;
 
+/* Every variant has been checked, and all have the same seeds. Nothing changes but by plan_set_seeds(). */
 typedef struct {
     PlanRequest request;
-    Document *source; /* as the file has it */
+    VEC(Document *) sources; /* as the files have them */
     GStrv policies;
-    VEC(Parameter) parameters;
-    VEC(PlanVariant) variants; /* by policy, then by each parameter in turn: the last changes fastest */
+    VEC(Setup) setups; /* by trace, then by policy, then by scheduler with the built-in one first */
+    Parameters parameters;
+    VEC(PlanVariant) variants; /* by setup, then by each parameter in turn: the last changes fastest */
 
-    /* Of the trace with --set and --seed applied */
+    /* Of the first trace with --set and --seed applied */
     char *name, *resolved;
     uint64_t first_seed;
 
-    GPtrArray *notes; /* on what --set and --vary give, if they hold in every variant */
-
-    /* The names in any variant. A framework's leads to that of its entry; the others are sets. */
-    GHashTable *frameworks, *roles, *resources;
-
-    json_t *specimen; /* a summary that shows which keys there are, before any real run has been made */
+    GPtrArray *notes; /* on what --set and --vary give, if they hold in every variant that they change */
+    Catalog *catalog; /* of all variants */
     Variety variety;  /* the least of any variant */
 } Plan;
 
-/* Reads the trace and checks every variant. Borrows @path and what @request points to. NULL on failure. */
-Plan *plan_new(const char *path, const PlanRequest *request, GError **error);
+/* Reads the traces and checks every variant. Borrows what @request points to. NULL on failure. */
+Plan *plan_new(const PlanRequest *request, GError **error);
 void plan_free(Plan *plan);
 
-/* The policy and the values of all parameters but @skipped, which may be NULL, for people. */
+/* Renumbers the runs, so a Comparison that has results must not be used afterwards. */
+static inline void plan_set_seeds(Plan *plan, uint32_t seeds)
+{
+    plan->request.seeds = seeds;
+}
+
+/* The setup and the values of all parameters but @skipped, which may be NULL, for people. */
 char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Parameter *skipped);
 
-/* The number of combinations of values, which is that of each policy's variants. */
+/* The number of combinations of values, which is that of each setup's variants. */
 static inline uint32_t plan_setting_count(const Plan *plan)
 {
-    return plan->variants.count / g_strv_length(plan->policies);
+    return plan->variants.count / plan->setups.count;
 }
 
 /* Runs are numbered by variant, then by seed. */

@@ -77,9 +77,9 @@ json_t *result_new_specimen(void)
     return json_incref(result_get_summary(result));
 }
 
-bool result_is_stuck(const json_t *result)
+bool summary_is_stuck(const json_t *summary)
 {
-    const json_t *outcome = json_object_get(result_get_summary(result), "outcome");
+    const json_t *outcome = json_object_get(summary, "outcome");
 
     return g_strcmp0(json_string_value(outcome), run_outcome_name(RUN_STUCK)) == 0;
 }

@@ -21,7 +21,12 @@ static inline json_t *result_get_summary(const json_t *result)
     return json_object_get(result, "summary");
 }
 
-bool result_is_stuck(const json_t *result);
+bool summary_is_stuck(const json_t *summary);
+
+static inline bool result_is_stuck(const json_t *result)
+{
+    return summary_is_stuck(result_get_summary(result));
+}
 
 /* With a final newline. */
 char *json_dup_text(const json_t *json, JsonLayout layout);

@@ -5,7 +5,7 @@ enum { MOST_ROWS_TOLD = 12 };
 const Parameter *rows_choose_parameter(const Plan *plan)
 {
     VEC_EACH (parameter, plan->parameters)
-        if (parameter->is_numeric && parameter->count > 1)
+        if (parameter->is_numeric && parameter->count > parameter->unranked + 1)
             return parameter;
     return plan->parameters.at;
 }
@@ -16,7 +16,7 @@ static void find_edge(Row *row)
     uint32_t turns = 0;
     uint32_t turn = 0;
 
-    for (uint32_t i = 1; i < row->parameter->count; i++)
+    for (uint32_t i = row->parameter->unranked + 1; i < row->parameter->count; i++)
         if (row->passes[order[i]] != row->passes[order[i - 1]]) {
             turns++;
             turn = i;
@@ -50,7 +50,7 @@ GArray *rows_new(const Comparison *comparison, const Requirement *requirement, c
 
         Row row = {parameter, first, stride, g_new0(bool, parameter->count), NO_ID, NO_ID, false};
         for (uint32_t value = 0; value < parameter->count; value++)
-            row.passes[value] = comparison_always_passes(comparison, requirement, first + value * stride);
+            row.passes[value] = comparison_meets(comparison, requirement, first + value * stride);
         find_edge(&row);
         g_array_append_val(rows, row);
     }

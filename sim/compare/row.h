@@ -7,7 +7,7 @@
 typedef struct {
     const Parameter *parameter;
     uint32_t first, stride; /* the variant of a value is first + value * stride */
-    bool *passes;           /* on every seed; by value */
+    bool *passes;           /* by value */
 
     /* If the numbers up to some point fail and the rest pass, or the other way round: the value that just passes, and
      * its neighbour that fails. Otherwise NO_ID. */

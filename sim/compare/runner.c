@@ -114,7 +114,8 @@ static bool load(const Runner *runner, RunRecord *run)
 static void simulate(Runner *runner, RunRecord *run)
 {
     g_autoptr(Trace) trace = variant_new_trace(run->variant, run->seed, &run->error);
-    SimulationOptions options = {.schedulers = runner->options.schedulers};
+    g_autofree const char **schedulers = variant_dup_schedulers(run->variant, runner->options.schedulers);
+    SimulationOptions options = {.schedulers = schedulers};
 
     if (trace)
         run->result = result_simulate(trace, &options, runner->options.keeps_series && run->seed == 0, &run->error);

@@ -2,13 +2,6 @@
 
 #include <math.h>
 
-/* Tasks that wait at the end may only be late, so more of them are let pass than of those that are dropped. One
- * framework has fewer tasks than the cluster, and so its part is coarser. */
-#define DROPPED_MARGIN 0.001
-#define UNDONE_MARGIN 0.05
-#define ONE_FRAMEWORK_MARGIN 0.25
-#define GROSS_MARGIN 0.5
-
 #define DROPPED "of the tasks are dropped"
 #define UNDONE "of the tasks never start"
 #define REMOVED "of the tasks are taken out of the workload"
@@ -47,8 +40,8 @@ static double read_worst_undone(const Comparison *comparison, const Metric *scop
 
     for (size_t i = 0; i < json_array_size(frameworks); i++) {
         const json_t *framework = json_array_get(frameworks, i);
-        char *entry =
-            g_hash_table_lookup(comparison->plan->frameworks, json_string_value(json_object_get(framework, "name")));
+        char *entry = g_hash_table_lookup(comparison->plan->catalog->frameworks,
+                                          json_string_value(json_object_get(framework, "name")));
 
         g_assert(entry);
         if (!g_hash_table_contains(entries, entry))
@@ -64,14 +57,16 @@ static double read_worst_undone(const Comparison *comparison, const Metric *scop
 static double read_removed(const Comparison *comparison, const Metric *scope, uint32_t run)
 {
     const Plan *plan = comparison->plan;
+    const PlanVariant *variant = &plan->variants.at[run / plan->request.seeds];
     double most = 0;
 
-    if (!plan->variants.at[run / plan->request.seeds].policy_changes_workload)
+    if (!variant->policy_changes_workload)
         return 0;
 
     uint32_t step = plan_setting_count(plan) * plan->request.seeds;
     for (uint32_t other = run % step; other < plan_run_count(plan); other += step)
-        most = fmax(most, work_in(comparison, scope, other).submitted);
+        if (plan->variants.at[other / plan->request.seeds].setup->trace == variant->setup->trace)
+            most = fmax(most, work_in(comparison, scope, other).submitted);
     return most > 0 ? 1 - work_in(comparison, scope, run).submitted / most : 0;
 }
 
@@ -156,7 +151,7 @@ Screening *screening_new(const Comparison *comparison)
     screening->rulings = g_new0(Ruling, count);
     for (uint32_t variant = 0; variant < count; variant++)
         screening->rulings[variant] =
-            (Ruling){.fails = !comparison_always_passes(comparison, NULL, variant),
+            (Ruling){.fails = !comparison_meets(comparison, NULL, variant),
                      .lacks_goal = !isfinite(comparison_mean(comparison, comparison->goal, variant))};
     add_lapses(screening);
     VEC_EACH (lapse, screening->lapses)
@@ -190,8 +185,8 @@ const char *screening_get_reason(const Screening *screening, uint32_t variant)
 static bool clearly_fails(const Comparison *comparison, uint32_t other, uint32_t variant)
 {
     VEC_EACH (requirement, comparison->requirements)
-        if (!comparison_always_passes(comparison, requirement, other) &&
-            observations_estimate(requirement->observed, other, variant).clear_change ==
+        if (!comparison_meets(comparison, requirement, other) &&
+            comparison_estimate_bounded(comparison, requirement, other, variant).clear_change ==
                 (requirement->is_upper ? 1 : -1))
             return true;
     return false;
@@ -203,6 +198,15 @@ static bool plainly_lapses_more(const Lapse *lapse, uint32_t variant, uint32_t o
     Estimate estimate = observations_estimate(lapse->observed, variant, other);
 
     return estimate.clear_change > 0 && estimate.least_rise > lapse->margin;
+}
+
+const Lapse *screening_find_clear_lapse(const Screening *screening, uint32_t variant, uint32_t other)
+{
+    VEC_EACH (lapse, screening->lapses)
+        if (lapse->is_absolute && lapses_more(lapse, variant, other) &&
+            (observations_estimate(lapse->observed, variant, other).clear_change > 0 || lapse->observed->seeds == 1))
+            return lapse;
+    return NULL;
 }
 
 bool screening_clearly_favours(const Screening *screening, uint32_t variant, uint32_t other)

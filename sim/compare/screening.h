@@ -14,6 +14,7 @@ typedef struct {
     Observations *observed; /* from 0 to 1, and less is better */
 } Lapse;
 
+/* A variant is admitted if none of the first three holds. @against counts only with a @lapse. */
 typedef struct {
     bool fails;         /* a requirement */
     bool lacks_goal;    /* the goal has no mean */
@@ -21,6 +22,7 @@ typedef struct {
     uint32_t against;   /* the variant that shows the lapse to be avoidable */
 } Ruling;
 
+/* A ruling points into @lapses, which is complete before the first is made. */
 typedef struct {
     const Comparison *comparison;
     VEC(Lapse) lapses; /* the gravest first */
@@ -38,6 +40,9 @@ static inline bool screening_admits(const Screening *screening, uint32_t variant
 {
     return !screening_get_reason(screening, variant);
 }
+
+/* The gravest lapse that no requirement can excuse, and in which @variant is clearly worse than @other; or NULL. */
+const Lapse *screening_find_clear_lapse(const Screening *screening, uint32_t variant, uint32_t other);
 
 /* Whether @variant goes before @other, and by more than chance: a requirement that it meets by luck is not enough. */
 bool screening_clearly_favours(const Screening *screening, uint32_t variant, uint32_t other);

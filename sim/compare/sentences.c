@@ -111,12 +111,13 @@ static bool may_be_unlucky(const Writer *writer, uint32_t variant)
 static void say_requirements(const Writer *writer)
 {
     const Comparison *comparison = writer->comparison;
+    const char *lead =
+        requirements_find_relative(&comparison->requirements) ? "Required: " : "Required on every seed: ";
 
     if (comparison->requirements.count == 0)
         return;
     VEC_EACH (requirement, comparison->requirements)
-        say(writer, "%s%s", requirement == comparison->requirements.at ? "Required on every seed: " : " and ",
-            requirement->text);
+        say(writer, "%s%s", requirement == comparison->requirements.at ? lead : " and ", requirement->text);
     say(writer, ".\n");
     if (writer->plan->parameters.count > 0) {
         rows_append_sentences(writer->text, comparison, NULL);
@@ -316,7 +317,7 @@ static void say_policy_scores(const Writer *writer)
             losses += screening_clearly_favours(writer->verdict->screening, setting, first + setting);
         }
         say(writer, "At equal values, %s clearly beats %s in %u of %u settings, and loses in %u.\n",
-            plan->variants.at[first].policy, plan->policies[0], wins, settings, losses);
+            plan->variants.at[first].setup->name, plan->setups.at[0].name, wins, settings, losses);
     }
 }
 

@@ -132,7 +132,7 @@ static const double *values_of(const Observations *observed, uint32_t variant)
     return observed->values + (size_t)variant * observed->seeds;
 }
 
-static double log_of(double value)
+double log_of_measure(double value)
 {
     return portable_log(fmax(value, 0) + GRAIN);
 }
@@ -159,7 +159,7 @@ Observations *observations_take(double *values, uint32_t variants, uint32_t seed
         Extent span = span_of(observed, variant);
 
         if (span.least < span.most)
-            observed->swing = fmax(observed->swing, log_of(span.most) - log_of(span.least));
+            observed->swing = fmax(observed->swing, log_of_measure(span.most) - log_of_measure(span.least));
     }
     return observed;
 }
@@ -181,13 +181,25 @@ static double risk_of_a_pair(const Observations *observed)
     return RISK / (2.0 * MAX(observed->variants, 2) - 3);
 }
 
+static int t_test(Moments moments, double risk)
+{
+    bool is_significant =
+        moments.count >= 2 &&
+        1 - central_probability(atan2(fabs(moments.mean), moments.error * sqrt(moments.count - 1)), moments.count - 1) <
+            risk;
+
+    return is_significant ? COMPARE(moments.mean, 0) : 0;
+}
+
+int sign_of_mean(const double *values, uint32_t count, double risk)
+{
+    return t_test(moments_of(values, count), risk);
+}
+
 /* Whether Student's t test finds a mean on the side of @sign. */
 static bool passes_t_test(const Observations *observed, Moments moments, int sign)
 {
-    return moments.count >= 2 && moments.mean * sign > 0 &&
-           1 - central_probability(atan2(fabs(moments.mean), moments.error * sqrt(moments.count - 1)),
-                                   moments.count - 1) <
-               risk_of_a_pair(observed);
+    return sign != 0 && t_test(moments, risk_of_a_pair(observed)) == sign;
 }
 
 /* Whether every run of @high is many times every run of @low, which a t test can miss if they are very skewed. */
@@ -221,7 +233,8 @@ static Moments contrast(const Observations *observed, uint32_t variant, uint32_t
         else if (!isfinite(own[seed]) || !isfinite(other[seed]))
             pairs[seed] = NAN;
         else
-            pairs[seed] = kind == DIFFERENCE ? own[seed] - other[seed] : log_of(own[seed]) - log_of(other[seed]);
+            pairs[seed] =
+                kind == DIFFERENCE ? own[seed] - other[seed] : log_of_measure(own[seed]) - log_of_measure(other[seed]);
     return moments_of(pairs, observed->seeds);
 }
 

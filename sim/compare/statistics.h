@@ -17,7 +17,7 @@ typedef struct {
     double mean, low, high;
 } Interval;
 
-/* One measure in every run of a comparison. */
+/* One measure in every run of a comparison. @swing is worked out from @values, so they must not change. */
 typedef struct {
     Extent extent;
     uint32_t variants, seeds;
@@ -39,6 +39,13 @@ double student_t95(uint32_t freedom);
 
 /* Leaves out the values that are NAN. The interval lies within @extent. */
 Interval interval_of(const double *values, uint32_t count, Extent extent);
+
+/* 1 or -1 if Student's two-sided t test, at the level @risk, finds the mean above or below 0; or else 0. Leaves out the
+ * values that are NAN. */
+int sign_of_mean(const double *values, uint32_t count, double risk);
+
+/* The logarithm of a value that may be 0. */
+double log_of_measure(double value);
 
 /* Takes @values. */
 Observations *observations_take(double *values, uint32_t variants, uint32_t seeds, Extent extent);

@@ -12,7 +12,7 @@ StoreSubject sweep_subject_of(const Plan *plan)
 
     VEC_EACH (each, plan->variants)
         hash = hash_combine(hash_combine(hash, hash_text(each->label)), hash_text(each->variant->digest));
-    return (StoreSubject){plan->name, {plan->source->name, plan->resolved}, hash, plan->request.seeds};
+    return (StoreSubject){plan->name, {plan->sources.at[0]->name, plan->resolved}, hash, plan->request.seeds};
 }
 
 json_t **sweep_run(const Plan *plan, Runner *runner, GError **error)
@@ -41,4 +41,23 @@ json_t **sweep_run(const Plan *plan, Runner *runner, GError **error)
     (void)fail_work(error, "%s%u variant%s failed, so there is no comparison. Finished runs are kept.", troubles->str,
                     failed, words_plural(failed));
     return NULL;
+}
+
+bool sweep_contradicts_folder(const Plan *plan, json_t *const *results, uint32_t variant)
+{
+    const PlanVariant *each = &plan->variants.at[variant];
+
+    if (*each->variant->sets || each->setup->scheduler || plan->request.schedulers ||
+        !words_equal(each->setup->policy, "baseline"))
+        return false;
+
+    g_autofree char *path = g_build_filename(plan->request.traces[each->setup->trace], "summary.json", NULL);
+    g_autoptr(json_t) stored = json_load_file(path, 0, NULL);
+    for (uint32_t seed = 0; stored && seed < plan->request.seeds; seed++) {
+        const json_t *summary = result_get_summary(results[variant * plan->request.seeds + seed]);
+
+        if (json_equal(json_object_get(summary, "seed"), json_object_get(stored, "seed")))
+            return !json_equal(json_object_get(summary, "fingerprint"), json_object_get(stored, "fingerprint"));
+    }
+    return false;
 }

@@ -89,14 +89,33 @@ static void append_differences(GString *out, const Comparison *comparison, const
     grid_append(out, grid);
 }
 
+static void add_relative_finding(Grid *grid, const Requirement *requirement, RelativeFinding finding)
+{
+    double percent = 100 * (finding.mean / finding.reference_mean - 1);
+    const char *outcome = finding.is_met ? "kept" : "broken";
+    const char *doubt = finding.is_sure ? "" : ", but not surely";
+
+    if (requirement->bound == 0 && isfinite(percent))
+        grid_cell(grid, "%+.1f%%: %s%s", percent, outcome, doubt);
+    else
+        grid_cell(grid, "%s: %s%s",
+                  metric_format(requirement->metric, finding.mean - finding.reference_mean, true).text, outcome, doubt);
+}
+
 static void append_requirement(GString *out, const Comparison *comparison, const Requirement *requirement)
 {
     const Plan *plan = comparison->plan;
-    g_autoptr(Grid) grid = grid_new((const char *const[]){requirement->text, "seeds that pass", NULL});
+    g_autoptr(Grid) grid = grid_new((const char *const[]){
+        requirement->text, requirement->is_relative ? "change of the mean" : "seeds that pass", NULL});
 
     for (uint32_t variant = 0; variant < plan->variants.count; variant++) {
         grid_cell(grid, "%s", comparison_get_label(comparison, variant));
-        grid_cell(grid, "%u of %u", comparison_count_passes(comparison, requirement, variant), plan->request.seeds);
+        if (requirement->is_relative && variant == 0)
+            grid_cell(grid, "the reference");
+        else if (requirement->is_relative)
+            add_relative_finding(grid, requirement, comparison_judge_relative(comparison, requirement, variant));
+        else
+            grid_cell(grid, "%u of %u", comparison_count_passes(comparison, requirement, variant), plan->request.seeds);
     }
     grid_append(g_string_append_c(out, '\n'), grid);
     /* The verdict says it for all the requirements together. */

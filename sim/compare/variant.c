@@ -1,6 +1,7 @@
 #include "compare/variant.h"
 
 #include "report/folder.h"
+#include "run/simulation.h"
 
 Document *variant_load_source(const char *path, GError **error)
 {
@@ -27,9 +28,12 @@ Variant *variant_new(const Document *source, const Overrides *overrides, Trace *
 
     g_autofree char *resolved = trace_dup_resolved(trace);
     Variant *variant = g_new(Variant, 1);
-    *variant = (Variant){source, g_strdup(overrides->policy),
-                         overrides->sets ? g_strdupv((char **)overrides->sets) : g_new0(char *, 1), trace->seed,
-                         g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1)};
+    *variant = (Variant){source,
+                         g_strdup(overrides->policy),
+                         overrides->sets ? g_strdupv((char **)overrides->sets) : g_new0(char *, 1),
+                         trace->seed,
+                         g_compute_checksum_for_string(G_CHECKSUM_SHA256, resolved, -1),
+                         NULL};
     if (checked)
         *checked = g_steal_pointer(&trace);
     return variant;
@@ -63,6 +67,35 @@ void variant_free(Variant *variant)
     g_strfreev(variant->sets);
     g_free(variant->digest);
     g_free(variant);
+}
+
+void variant_add_scheduler(Variant *variant, const char *scheduler)
+{
+    g_autofree char *facts = g_strconcat(variant->digest, " ", scheduler, NULL);
+
+    g_assert(!variant->scheduler);
+    variant->scheduler = scheduler;
+    g_free(variant->digest);
+    variant->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, facts, -1);
+}
+
+const char **variant_dup_schedulers(const Variant *variant, const char *const *common)
+{
+    guint count = common ? g_strv_length((char **)common) : 0;
+    const char **all = g_new0(const char *, count + 2);
+
+    for (guint i = 0; i < count; i++)
+        all[i] = common[i];
+    all[count] = variant->scheduler;
+    return all;
+}
+
+bool variant_check_schedulers(const Variant *variant, const Trace *trace, const char *const *common, GError **error)
+{
+    g_autofree const char **all = variant_dup_schedulers(variant, common);
+    g_autoptr(Simulation) trial = *all ? simulation_new(trace, &(SimulationOptions){.schedulers = all}, error) : NULL;
+
+    return !*all || trial;
 }
 
 Trace *variant_new_trace(const Variant *variant, uint32_t seed, GError **error)

@@ -3,6 +3,7 @@
 
 #include "compare/screening.h"
 
+/* @best and @leader are both admitted variants, or both NO_ID; @ties rises, and never holds @best. */
 typedef struct {
     Screening *screening;
     uint32_t best;      /* NO_ID if every variant is ruled out */

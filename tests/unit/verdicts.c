@@ -12,7 +12,7 @@ typedef struct {
     GPtrArray *results;
     Comparison *comparison;
     Verdict *verdict;
-    const char *varies[2], *requirements[2];
+    const char *traces[2], *varies[2], *requirements[2];
 } Study;
 
 /* The runs of @vary on @seeds, of a trace with the frameworks `a` and `idle`. */
@@ -25,8 +25,9 @@ static Study *study_new(const char *vary, uint32_t seeds)
 
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
     g_assert_true(g_file_set_contents(path, trace, -1, NULL));
+    study->traces[0] = path;
     study->varies[0] = vary;
-    study->plan = plan_new(path, &(PlanRequest){.varies = study->varies, .seeds = seeds}, NULL);
+    study->plan = plan_new(&(PlanRequest){.traces = study->traces, .varies = study->varies, .seeds = seeds}, NULL);
     g_assert_nonnull(study->plan);
     g_unlink(path);
     study->results = g_ptr_array_new_with_free_func((GDestroyNotify)json_delete);

@@ -2,9 +2,11 @@
 #include "cli/progress.h"
 
 #include "cli/overrides.h"
+#include "compare/requirement.h"
 #include "figures/figures.h"
 #include "record/recorder.h"
 #include "report/folder.h"
+#include "report/harm.h"
 #include "report/overview.h"
 #include "report/tables.h"
 #include "run/simulation.h"
@@ -18,7 +20,9 @@ typedef struct {
     ResultFolder *folder;
     const Measures *measures;
     char **schedulers;
-    Recorder *recorder; /* or NULL */
+    const Requirements *requirements; /* all absolute */
+    GString *breaches;                /* a line for each requirement that the run breaks */
+    Recorder *recorder;               /* or NULL */
     gboolean no_record, no_plot, json;
     bool shows_progress;
     gint64 next_progress;
@@ -104,6 +108,47 @@ static bool simulate(Run *run, Simulation *simulation, GError **error)
     return !recorder || recorder_close(recorder, run_outcome_name(simulation->outcome), error);
 }
 
+static void check_requirements(const Run *run, const char *summary_text, GString *out)
+{
+    g_autoptr(json_t) summary = run->requirements->count ? json_loads(summary_text, 0, NULL) : NULL;
+
+    VEC_EACH (requirement, *run->requirements) {
+        bool is_met = requirement_is_met(requirement, summary, NULL);
+
+        g_string_append_printf(is_met ? out : run->breaches, "%s is %s: %s is %s.\n", requirement->text,
+                               is_met ? "kept" : "broken", requirement->metric->name,
+                               metric_format(requirement->metric, requirement_read(requirement, summary), false).text);
+    }
+}
+
+static bool is_anyone_harmed(const Measures *measures)
+{
+    for (HarmKind kind = 0; kind < HARM_NONE; kind++) {
+        g_autoptr(GPtrArray) harmed = entries_dup_harmed(measures, kind);
+
+        if (harmed->len > 0)
+            return true;
+    }
+    return false;
+}
+
+static void append_shell_word(GString *out, const char *word)
+{
+    g_autofree char *quoted = g_shell_quote(word);
+    bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-=")];
+
+    g_string_append(out, is_plain ? word : quoted);
+}
+
+static void point_to_advice(GString *out, const Run *run)
+{
+    g_string_append(out, "For the causes, and remedies that are tested: offersim advise ");
+    append_shell_word(g_string_append(out, *run->folder->path == '-' ? "./" : ""), run->folder->path);
+    for (char **scheduler = run->schedulers; scheduler && *scheduler; scheduler++)
+        append_shell_word(g_string_append(out, " --scheduler "), *scheduler);
+    g_string_append_c(out, '\n');
+}
+
 static bool report(const Run *run, RunOutcome outcome, GError **error)
 {
     RunLabel label = {run->trace->name, run->trace->seed, run_outcome_name(outcome)};
@@ -121,7 +166,11 @@ static bool report(const Run *run, RunOutcome outcome, GError **error)
         !folder_commit(run->folder, summary, error))
         return false;
     overview_append(overview, &label, run->measures);
-    g_string_append_printf(overview, "\n%s\nResults are in %s\n", findings->str, run->folder->path);
+    g_string_append_printf(overview, "\n%s\n", findings->str);
+    check_requirements(run, summary, overview);
+    g_string_append_printf(overview, "Results are in %s\n", run->folder->path);
+    if (is_anyone_harmed(run->measures))
+        point_to_advice(overview, run);
     fputs(run->json ? summary : overview->str, stdout);
     if (run->json)
         fputs(notes->str, stderr);
@@ -148,7 +197,8 @@ static bool conclude(const Run *run, const Simulation *simulation, GError **erro
     g_autoptr(GError) undrawn = NULL;
 
     if (simulation->outcome == RUN_FINISHED)
-        return run->no_plot || figures_draw_or_advise(run->folder->path, error);
+        return (run->no_plot || figures_draw_or_advise(run->folder->path, error)) &&
+               (!run->breaches->len || fail_work(error, "%s", g_strchomp(run->breaches->str)));
     if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
         fprintf(stderr, "%s\n", undrawn->message);
     return fail_unfinished(run, simulation, error);
@@ -185,18 +235,41 @@ static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool fo
     return folder && folder_write(folder->staging, TRACE_FILE, resolved->str, error) ? g_steal_pointer(&folder) : NULL;
 }
 
+static bool read_requirements(Requirements *requirements, Catalog **catalog, const Trace *trace, char **texts,
+                              GError **error)
+{
+    if (!texts)
+        return true;
+    *catalog = catalog_new();
+    catalog_add(*catalog, trace);
+    if (!requirements_parse(requirements, *catalog, (const char *const *)texts, error))
+        return false;
+
+    const Requirement *relative = requirements_find_relative(requirements);
+    return !relative || fail_input(error,
+                                   "--require %s: a bound with a sign is relative, and one run has nothing to be set "
+                                   "against; use 'offersim compare BEFORE AFTER --gate'",
+                                   relative->text);
+}
+
 static bool run_command(const CommandHelp *help, char **arguments, GError **error)
 {
     g_auto(OverrideOptions) changes = {0};
     g_autofree char *output = NULL;
     g_auto(GStrv) schedulers = NULL;
+    g_auto(GStrv) bounds = NULL;
+    g_autoptr(Catalog) catalog = NULL;
+    g_auto(Requirements) requirements = {0};
+    g_autoptr(GString) breaches = g_string_new(NULL);
     gboolean force = FALSE;
-    Run run = {0};
+    Run run = {.requirements = &requirements, .breaches = breaches};
     const GOptionEntry options[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The result folder (default: results/NAME-HASH)", "DIR"},
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace the results in a folder that is not empty", NULL},
         OVERRIDE_OPTIONS(changes),
         SCHEDULER_OPTION(schedulers),
+        {"require", 0, 0, G_OPTION_ARG_STRING_ARRAY, &bounds,
+         "Exit with 1 if the run breaks this bound; may be repeated", "'MEASURE<VALUE'"},
         {"no-record", 0, 0, G_OPTION_ARG_NONE, &run.no_record, "Write no recording", NULL},
         {"no-plot", 0, 0, G_OPTION_ARG_NONE, &run.no_plot, "Draw no figures and no report.html", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &run.json, "Print summary.json in place of the tables", NULL},
@@ -205,7 +278,9 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
     g_auto(GStrv) operands = command_parse(help, arguments, options, 1, 1, error);
     Overrides overrides = overrides_of(&changes);
     g_autoptr(Trace) trace = operands ? trace_load(operands[0], &overrides, error) : NULL;
-    g_autoptr(ResultFolder) folder = trace ? open_folder(trace, output, force, error) : NULL;
+    g_autoptr(ResultFolder) folder = trace && read_requirements(&requirements, &catalog, trace, bounds, error)
+                                         ? open_folder(trace, output, force, error)
+                                         : NULL;
 
     run.schedulers = schedulers;
     run.trace = trace;
