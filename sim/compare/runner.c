@@ -115,7 +115,7 @@ static void simulate(Runner *runner, RunRecord *run)
 {
     g_autoptr(Trace) trace = variant_new_trace(run->variant, run->seed, &run->error);
     g_autofree const char **schedulers = variant_dup_schedulers(run->variant, runner->options.schedulers);
-    SimulationOptions options = {.schedulers = schedulers};
+    SimulationOptions options = {.schedulers = schedulers, .is_cancelled = runner_must_stop, .canceller = runner};
 
     if (trace)
         run->result = result_simulate(trace, &options, runner->options.keeps_series && run->seed == 0, &run->error);

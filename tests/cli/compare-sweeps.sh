@@ -66,7 +66,7 @@ same "--force leaves nothing of a run" "$(ls one)" "$(ls was-run)"
 
 fails "a scheduler that fails shows its trouble" 1 "mesos, seed 1: stopped at" \
     compare "${job[@]}" -o failed --scheduler job-1=false
-same "and its runs are not stored" 0 "$(stored failed)"
+nothing "and its runs are not stored" "$(find failed -path '*/runs-*/*.json')" stderr
 fails "a scheduler needs a framework" 2 "nobody" compare "${job[@]}" --scheduler nobody=false
 
 cat >runaway.yaml <<'YAML'
@@ -114,7 +114,7 @@ same "runs that cannot be stored fail the comparison" "1 0 " "$? $(stored full) 
 mkdir input && cp "${job[0]}" input/trace.yaml
 fails "the input trace is never replaced" 2 "is the trace being read" \
     compare input/trace.yaml --set duration=1m -o input --force
-same "not even with --force" "$(cat "${job[0]}")" "$(cat input/trace.yaml)"
+nothing "not even with --force" "$(diff "${job[0]}" input/trace.yaml 2>&1)" stderr
 fails "nor in a comparison's own folder" 2 "is the trace being read" compare one/trace.yaml --set load=2 -o one --force
 same "which stays whole" "$(digest three)" "$(digest one)"
 mkdir -p blocked/measures.svg

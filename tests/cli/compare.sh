@@ -90,7 +90,7 @@ refused "no bound" "one of < <= > >=" --require wait.p95
 refused "a bad bound" "not a number" --require 'fairness>1s'
 refused "no seeds" "from 1 to" --seeds 0
 refused "a shard past the last" "I from 1 to N" --shard 4/3
-same "bad input makes no folder" "" "$(find . -name none)"
+nothing "bad input makes no folder" "$(find . -name none)" stderr
 
 offersim compare "$root/workloads/drf.yaml" --seeds 1 --no-plot -o kept >stdout
 fails "a run does not take a comparison's folder" 2 "holds a comparison" run "$root/workloads/drf.yaml" -o kept --force

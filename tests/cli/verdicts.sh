@@ -15,7 +15,6 @@ compare() {
     cp out/comparison.json out/summary.json
 }
 
-lacks() { same "$1" 0 "$(grep -cF -- "$2" "$3")"; }
 
 team='frameworks.teamx.wait.p95<30s'
 compare quota-needed --vary roles.x.guarantees.cpus=0,16,32,64,96,128 --require "$team"
@@ -57,8 +56,8 @@ has "the verdict says why" "drop-all is ruled out" stdout
 holds "measures beyond the table are seen to get worse" '.variants[1].worse' \
     'contains(["tasks_abandoned", "jobs_abandoned", "tasks_finished", "used_seconds.cpus"])'
 # shellcheck disable=SC2016
-same "and each is named" "" \
-    "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')"
+nothing "and each is named" \
+    "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')" out/summary.json
 compare give-up --policy drop-all,baseline --seeds 1 --goal tasks_waiting
 is "nor does it win as the first, or on one seed" .verdict.label '"baseline"'
 compare give-up --vary frameworks.a.jobs.j.give_up=forever,1m
@@ -119,4 +118,4 @@ same "a framework that never joins has no wait, and does not win" "0 [0,null]" \
     "$? $(jq -c '[.verdict.best, .variants[1].metrics["frameworks.f.wait.mean"].mean]' absent/comparison.json)"
 has "its cells in CSV are empty" "1h,frameworks.f.wait.mean,,,,,,," absent/comparison.csv
 has "the page marks it, and shows no zero" "1h †" absent/report.html
-same "nor do the figures" "" "$(awk '/^#/ { inside = inside && !/index/ || /frameworks.f.wait.*1h/; next } inside && NF' absent/measures.dat)"
+nothing "nor do the figures" "$(awk '/^#/ { inside = inside && !/index/ || /frameworks.f.wait.*1h/; next } inside && NF' absent/measures.dat)" absent/measures.dat

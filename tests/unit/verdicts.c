@@ -79,7 +79,7 @@ static uint32_t judge(Study *study, const char *goal, const char *requirement)
 static bool passes(Study *study, const char *requirement, uint32_t variant)
 {
     judge(study, NULL, requirement);
-    return comparison_always_passes(study->comparison, NULL, variant);
+    return comparison_meets(study->comparison, NULL, variant);
 }
 
 static void assert_says(const Study *study, const char *words)
@@ -172,7 +172,7 @@ static void test_unfinished_work_never_looks_good(void)
     g_assert_cmpuint(judge(study, "makespan", NULL), ==, 0);
     g_assert_cmpstr(screening_get_reason(study->verdict->screening, 2), ==, "no_goal_value");
 
-    g_autofree char *json = comparison_dup_json(study->comparison, study->verdict);
+    g_autofree char *json = comparison_dup_json(study->comparison, study->verdict, NULL);
     g_assert_nonnull(strstr(json, "\"mean\": null"));
     g_assert_true(passes(study, "makespan<1h", 0));
     g_assert_false(passes(study, "makespan<1h", 2));
