@@ -332,13 +332,7 @@ static void say_caveats(const Writer *writer)
             "%u of the runs got stuck. Their measures stop short, so variants with more stuck runs rank lower; a "
             "'duration' avoids that.\n",
             stuck);
-    if (writer->plan->variety == VARIETY_NONE)
-        say(writer, "Seeds cannot vary this workload: every seed has the same jobs, and only chance in the allocator "
-                    "and the schedulers differs. "
-                    "The result holds for these jobs, and is no evidence about other workloads.\n");
-    else if (writer->plan->variety == VARIETY_MINOR)
-        say(writer, "Seeds cannot vary most of this workload, since most jobs are listed. The result holds for those "
-                    "jobs, and is no evidence about others.\n");
+    say(writer, "%s", variety_get_caveat(writer->plan->variety));
 }
 
 char *verdict_dup_text(const Verdict *verdict, const Comparison *comparison)

@@ -86,7 +86,7 @@ static void remove_other_comparisons(const char *folder, const char *own_runs)
 
         if (g_regex_match_simple("^runs-[0-9a-f]{16}$", name, 0, 0) && !g_str_equal(name, own_runs))
             remove_runs(path);
-        else if (g_str_equal(name, "comparison.json"))
+        else if (g_str_equal(name, "comparison.json") || g_str_equal(name, "tuning.json"))
             g_unlink(path);
     }
 }
@@ -170,6 +170,14 @@ bool store_write_file(const Store *store, const char *name, const char *text, GE
         return fail_input(error, "%s is the trace being read, and would be replaced; name another folder with -o",
                           path);
     return folder_write(store->path, name, text, error);
+}
+
+void store_remove_file(const Store *store, const char *name)
+{
+    g_autofree char *path = g_build_filename(store->path, name, NULL);
+
+    if (!input_is_at(store->subject.source.input, path))
+        g_unlink(path);
 }
 
 static char *dup_run_path(const Store *store, const Variant *variant, uint32_t seed)

@@ -31,6 +31,9 @@ bool store_forget(const Store *store, const Variant *variant, uint32_t seed, GEr
 /* Writes a file of the caller's into the folder. Fails if that would change the input. */
 bool store_write_file(const Store *store, const char *name, const char *text, GError **error);
 
+/* Removes one that no longer holds, if it is there and is not the input. */
+void store_remove_file(const Store *store, const char *name);
+
 /* The store's folder, locked, for files that are committed together. NULL on failure. */
 ResultFolder *store_open_folder(const Store *store, GError **error);
 

@@ -69,3 +69,15 @@ const char *variety_name(Variety variety)
 
     return names[variety];
 }
+
+const char *variety_get_caveat(Variety variety)
+{
+    if (variety == VARIETY_NONE)
+        return "Seeds cannot vary this workload: every seed has the same jobs, and only chance in the allocator and "
+               "the "
+               "schedulers differs. The result holds for these jobs, and is no evidence about other workloads.\n";
+    if (variety == VARIETY_MINOR)
+        return "Seeds cannot vary most of this workload, since most jobs are listed. The result holds for those jobs, "
+               "and is no evidence about others.\n";
+    return "";
+}

@@ -13,3 +13,6 @@ Variety variety_of(const Trace *trace);
 
 /* For comparison.json. */
 const char *variety_name(Variety variety);
+
+/* A line on how far a result holds, or "". */
+const char *variety_get_caveat(Variety variety);

@@ -2,6 +2,7 @@
 #include "cli/progress.h"
 
 #include "cli/overrides.h"
+#include "cli/shell.h"
 #include "compare/requirement.h"
 #include "figures/figures.h"
 #include "record/recorder.h"
@@ -132,20 +133,11 @@ static bool is_anyone_harmed(const Measures *measures)
     return false;
 }
 
-static void append_shell_word(GString *out, const char *word)
-{
-    g_autofree char *quoted = g_shell_quote(word);
-    bool is_plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._-=")];
-
-    g_string_append(out, is_plain ? word : quoted);
-}
-
 static void point_to_advice(GString *out, const Run *run)
 {
-    g_string_append(out, "For the causes, and remedies that are tested: offersim advise ");
-    append_shell_word(g_string_append(out, *run->folder->path == '-' ? "./" : ""), run->folder->path);
-    for (char **scheduler = run->schedulers; scheduler && *scheduler; scheduler++)
-        append_shell_word(g_string_append(out, " --scheduler "), *scheduler);
+    g_string_append(out, "For the causes, and remedies that are tested: offersim advise");
+    shell_append_path(out, run->folder->path);
+    shell_append_schedulers(out, (const char *const *)run->schedulers);
     g_string_append_c(out, '\n');
 }
 
