@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/words.h"
+#include "trace/lookup.h"
 #include "trace/notes.h"
 #include "trace/overrides.h"
-#include "trace/paths.h"
 #include "trace/policies.h"
 
 enum { MOST_RUNS = 1000000 };

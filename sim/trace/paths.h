@@ -1,7 +1,7 @@
-/* The paths of --set and --vary: which entries of a list they pick, and what a trace has there. */
+/* The paths of --set and --vary: which entries of a list they pick. */
 #pragma once
 
-#include "trace/trace.h"
+#include "yaml/document.h"
 
 /* Whether the first @length bytes of @pattern match @name. They are alternatives, "web,api" or "{web,api}", in which *
  * stands for any text and ? for any character. */
@@ -13,7 +13,3 @@ size_t path_picks(const char *path, const Yaml *entry, uint32_t index);
 
 /* Whether @path begins with a pattern that may pick several entries. */
 bool path_begins_with_pattern(const char *path);
-
-/* The value at @path, on one line: as written, or else that of the preset, or else the default. NULL if there is none,
- * or if the path picks entries that differ in it. */
-char *path_dup_value(Trace *trace, const char *path);

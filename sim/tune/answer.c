@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_ROWS = 12, MOST_ROWS_OF_A_LINE = 30 };
+enum { MOST_ROWS = 12, MOST_ROWS_OF_A_LINE = 40 };
 
 #define say(out, ...) g_string_append_printf(out, __VA_ARGS__)
 
@@ -96,7 +96,7 @@ static const char **dup_reasons(const Tuning *tuning, const Point *point)
 
 static const char *status_of(const Point *point)
 {
-    return point_fails(point) ? "fails" : point_is_confirmed(point) ? "passes" : "open";
+    return point_fails(point) ? "fails" : point_is_confirmed(point) ? "passes" : "undecided";
 }
 
 /* The table */
@@ -244,6 +244,18 @@ static void say_gain(GString *out, const Tuning *tuning, const Point *best)
         gain.clear_change == 0                        ? "no clear difference"
         : gain.clear_change == metric_good_sign(goal) ? "clearly better"
                                                       : "clearly worse");
+
+    uint32_t failures = 0;
+    for (uint32_t seed = best->main_seeds; seed < point_seed_count(best); seed++) {
+        const json_t *present = tuning_get_summary(tuning, tuning->present, seed);
+        bool fails = false;
+
+        VEC_EACH (requirement, tuning->requirements)
+            fails |= present && !requirement_is_met(requirement, present, present);
+        failures += fails;
+    }
+    if (failures > 0)
+        say(out, "The trace as it is breaks a requirement on %u of them.\n", failures);
 }
 
 static bool differs_in_first_alone(const Point *point, const Point *other)

@@ -108,7 +108,8 @@ static bool try_point(Search *search, const uint32_t *rungs)
     /* Goals are set against each other on the first seed. */
     if (search->has_goal)
         run_seed(search, point, 0);
-    return run_hardest(search, point);
+    /* If it passes the least hard of them, the others cannot rule it out. */
+    return run_seed(search, point, vec_last(search->hardest));
 }
 
 static bool may_explore(const Search *search)
@@ -244,19 +245,29 @@ static bool split_gap(const Line *line, uint32_t index, uint32_t parts, double r
     return has_probes(line->search);
 }
 
+/* Whether, on @seed, the excess rises from the point at @index in @direction to twice its own, and never falls below.
+ */
+static bool rises_from(const Line *line, uint32_t index, int direction, uint32_t seed)
+{
+    double own = line->points.at[index]->outcomes[seed].excess;
+
+    for (int64_t i = (int64_t)index + direction; i >= 0 && i < line->points.count; i += direction) {
+        const Outcome *outcome = &line->points.at[i]->outcomes[seed];
+
+        if (outcome->is_known && (outcome->excess < own || outcome->excess > 2 * own))
+            return outcome->excess > own;
+    }
+    return false;
+}
+
+/* Seeds differ in how hard they are, so only runs on the same one are set against each other. */
 static bool is_dip(const Line *line, uint32_t index)
 {
-    if (index == 0 || index + 1 >= line->points.count)
-        return false;
+    const Point *point = line->points.at[index];
 
-    /* Seeds differ in how hard they are, so only runs on the same one are set against each other. */
-    Point *const *middle = &line->points.at[index];
-    for (uint32_t seed = 0; seed < point_seed_count(*middle); seed++) {
-        double excess = middle[0]->outcomes[seed].excess;
-
-        if (excess > 0 && 2 * excess < fmin(middle[-1]->outcomes[seed].excess, middle[1]->outcomes[seed].excess))
+    for (uint32_t seed = 0; seed < point_seed_count(point); seed++)
+        if (point->outcomes[seed].broken && rises_from(line, index, -1, seed) && rises_from(line, index, 1, seed))
             return true;
-    }
     return false;
 }
 
@@ -309,19 +320,21 @@ static bool narrow_around(const Line *line)
     return has_probes(line->search);
 }
 
-/* Looks for a better point than @centre along each line through it, from the dimension @first on. */
+/* Looks for a better point than @centre along each line through it, from the dimension @first on. A line is finished
+ * before another is begun, since each move along it makes all the others new. */
 static bool explore_around(Search *search, const Point *centre, uint32_t first)
 {
     for (uint32_t dimension = first; dimension < search->dimensions; dimension++) {
         g_auto(Line) line = line_through(search, centre, dimension);
 
-        if (scan(&line, NO_ID) || seek_windows(&line, line.points.count))
+        if (line.points.count >= MIN(SCAN_RUNGS, line.ladder->rungs.count) &&
+            (seek_windows(&line, line.points.count) || narrow_around(&line)))
             return true;
     }
     for (uint32_t dimension = first; dimension < search->dimensions; dimension++) {
         g_auto(Line) line = line_through(search, centre, dimension);
 
-        if (narrow_around(&line))
+        if (scan(&line, NO_ID) || seek_windows(&line, line.points.count) || narrow_around(&line))
             return true;
     }
     return false;
@@ -462,9 +475,10 @@ static void learn_hardest(Search *search, const Point *failed)
                 (worst == NO_ID || failed->outcomes[seed].excess > failed->outcomes[worst].excess))
                 worst = seed;
         *vec_add(search->hardest) = worst;
-        if (!is_among(search->witnesses.at, search->witnesses.count, worst))
-            *vec_add(search->witnesses) = worst;
     }
+    for (uint32_t seed = first; seed < end; seed++)
+        if (failed->outcomes[seed].broken && !is_among(search->witnesses.at, search->witnesses.count, seed))
+            *vec_add(search->witnesses) = seed;
 }
 
 bool search_plan_round(Search *search)

@@ -22,8 +22,8 @@ typedef struct {
     VEC(Probe) round; /* each once, and none that is known */
 
     /* A point that looked best mostly fails on the same seeds as the one before it, so those are run first. */
-    VEC(uint32_t) hardest;   /* those that were enough to rule out the last such point; at first, seed 0 */
-    VEC(uint32_t) witnesses; /* all that have been in @hardest */
+    VEC(uint32_t) hardest;   /* those that were enough to rule out the last such point, worst first; at first, seed 0 */
+    VEC(uint32_t) witnesses; /* seed 0, and all that have helped to rule one out */
     const Point *tested;     /* the point that the last round tested as the best, or NULL */
 } Search;
 

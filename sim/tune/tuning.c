@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
-#include "trace/paths.h"
+#include "trace/lookup.h"
 
 #include <math.h>
 
@@ -212,6 +212,10 @@ static void find_fullest(Tuning *tuning)
 {
     double least = INFINITY;
 
+    if (requirements_find_relative(&tuning->requirements)) {
+        tuning->fullest = tuning->present;
+        return;
+    }
     VEC_EACH (trace, tuning->traces) {
         Work work = work_in(tuning_get_summary(tuning, trace->variant, 0));
 

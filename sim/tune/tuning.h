@@ -41,7 +41,10 @@ typedef struct {
     Search *search;
     VEC(PointTrace) traces; /* by the number of a point; there is one for each of the search's */
     Runner *runner;         /* borrowed, from tuning_run() on */
-    const Variant *fullest; /* of the first round, the one that leaves the least work undone; or NULL */
+
+    /* What shows how much work can be done: @present if a bound is relative to it, and otherwise the point of the first
+     * round that leaves the least undone. NULL while none has had work. */
+    const Variant *fullest;
 } Tuning;
 
 /* Reads the trace and checks the request. Borrows what @request points to. NULL on failure. */

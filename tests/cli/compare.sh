@@ -61,7 +61,8 @@ compare random.yaml --policy baseline --vary allocator.allocation_interval=1s,4s
 has "or what is" "It costs: wait.mean from" stdout
 
 compare "$idle" --vary frameworks.idle.count=2,4,6,8 --vary 'agents.node.resources={cpus: 4, mem: 4GB},"cpus:8;mem:8192"' \
-    --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2
+    --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2 \
+    --set 'agents.node.resources={cpus: 4, mem: 4GB}'
 is "values cross, on baseline alone" '[.policies, (.variants | length), .variants[2].values[]]' \
     '[["baseline"],8,"4","{cpus: 4, mem: 4GB}"]'
 is "the seeds that pass" '[.variants[2, 4].requirements[0].passed]' '[[1,2],[]]'

@@ -42,7 +42,8 @@ compare capacity --vary frameworks.batch.placement=pack,spread --vary agents.n.c
 has "with several, the numeric one is told for each of the others" \
     "With frameworks.batch.placement=spread, agents.n.count passes at 60: of the values tried, 60 is the least" stdout
 compare capacity --vary 'agents.n.resources={cpus: 64, mem: 1TB},{cpus: 8, mem: 1TB}' --require 'wait.p95<30s' --seeds 3
-has "other values are listed" "passes at {cpus: 64, mem: 1TB}, and fails at {cpus: 8, mem: 1TB}." stdout
+has "other values are listed, with the trace's own" \
+    "passes at {cpus: 64, mem: 1TB}, and fails at {cpus: 16, mem: 64GB}, {cpus: 8, mem: 1TB}." stdout
 compare capacity --vary agents.n.count=20,50,200 --require 'wait.p95<30s' --require 'utilization>20%' --seeds 3
 is "all requirements count together" '[.verdict.label, (.verdict, .requirements[] | .passing_values[].passed)]' \
     '["agents.n.count=50",["50"],["50","200"],["20","50"]]'

@@ -250,11 +250,102 @@ static void test_values_may_pass_in_any_pattern(void)
     assert_says(study, "load passes at 2, 3, and fails at 1, 4.");
 }
 
+typedef struct {
+    double factor, sigma; /* the second variant's waits over the first's, and the noise in the logarithm of that */
+} Regression;
+
+/* Plays a gate on waits that are skewed from seed to seed, and have noise of their own. */
+static bool gate_lets_through(Study *study, Regression regression, Random *random)
+{
+    double waits[2][160];
+
+    for (size_t seed = 0; seed < G_N_ELEMENTS(waits[0]); seed++) {
+        double size = 100 * exp(draw_normal(random));
+
+        for (int variant = 0; variant < 2; variant++)
+            waits[variant][seed] =
+                size * (variant ? regression.factor : 1) * exp(regression.sigma / G_SQRT2 * draw_normal(random));
+    }
+    for (uint32_t seeds = 10, last = 0; seeds > last; seeds = gate_choose_seeds(study->comparison)) {
+        plan_set_seeds(study->plan, last = seeds);
+        g_ptr_array_set_size(study->results, 0);
+        for (uint32_t run = 0; run < 2 * seeds; run++)
+            g_ptr_array_add(study->results, json_pack("{s{s{s{sf}}}}", "summary", "cluster", "wait", "mean",
+                                                      waits[run / seeds][run % seeds]));
+        judge(study, NULL, "wait.mean<+10%");
+    }
+
+    g_autoptr(Gate) gate = gate_new(study->verdict->screening);
+    return gate_passes(gate);
+}
+
+static void test_a_gate_tells_noise_from_a_regression(void)
+{
+    enum { GATES = 200 };
+    static const struct {
+        Regression regression;
+        uint32_t least, most; /* failures */
+    } cases[] = {
+        {{1, 0.1}, 0, 0},        {{1, 0.5}, 0, 4},       {{1, 1.5}, 0, 8},     {{1.05, 0.1}, 0, 2},
+        {{1.15, 0.1}, 197, 200}, {{1.3, 0.5}, 190, 200}, {{2, 1.5}, 190, 200},
+    };
+    g_autoptr(Study) study = study_new("load=1,2", 10);
+    Random random = {1};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        uint32_t failures = 0;
+
+        for (int trial = 0; trial < GATES; trial++)
+            failures += !gate_lets_through(study, cases[i].regression, &random);
+        g_test_message("%.2f times the wait, noise %.1f: the gate fails %.1f%%", cases[i].regression.factor,
+                       cases[i].regression.sigma, 100.0 * failures / GATES);
+        g_assert_cmpuint(failures, >=, cases[i].least);
+        g_assert_cmpuint(failures, <=, cases[i].most);
+    }
+}
+
+static void test_relative_bounds_at_their_edges(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2", 8);
+
+    add_runs(study, 8,
+             "{'cluster': {'offers': 100, 'tasks_lost': 0, 'declines': 0, 'fairness': 0.5, 'wait': {'mean': 4}}}");
+    add_runs(study, 8,
+             "{'cluster': {'offers': 125, 'tasks_lost': 0, 'declines': 1, 'fairness': 0.25, 'wait': {'mean': 2}}}");
+    g_assert_false(passes(study, "offers<+25%", 1));
+    g_assert_true(passes(study, "offers<=+25%", 1));
+    g_assert_true(passes(study, "offers<+26", 1));
+    g_assert_false(passes(study, "offers<+24", 1));
+    g_assert_true(passes(study, "tasks_lost<+10%", 1));
+    g_assert_false(passes(study, "tasks_lost<-10%", 1));
+    g_assert_false(passes(study, "declines<+1000%", 1));
+    g_assert_true(passes(study, "fairness>-51%", 1));
+    g_assert_false(passes(study, "fairness>-0.2", 1));
+    g_assert_true(passes(study, "wait<-1s", 1));
+    g_assert_false(passes(study, "wait<-3s", 1));
+}
+
+static void test_unfinished_seeds_break_a_relative_bound(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3", 10);
+
+    add_runs(study, 10, "{'cluster': {'makespan': 100}}");
+    add_runs(study, 3, "{'cluster': {'makespan': 50}}");
+    add_runs(study, 7, "{'cluster': {'makespan': null, 'tasks_waiting': 1}}");
+    add_runs(study, 10, "{'outcome': 'stuck', 'cluster': {'makespan': 50}}");
+    g_assert_true(passes(study, "makespan<+10%", 0));
+    g_assert_false(passes(study, "makespan<+10%", 1));
+    g_assert_false(passes(study, "makespan<+10%", 2));
+}
+
 void add_verdicts_tests(void)
 {
     g_test_add_func("/verdicts/equal-variants-seldom-have-a-winner", test_equal_variants_seldom_have_a_winner);
     g_test_add_func("/verdicts/a-true-winner-is-found", test_a_true_winner_is_found);
     g_test_add_func("/verdicts/unfinished-work-never-looks-good", test_unfinished_work_never_looks_good);
+    g_test_add_func("/verdicts/a-gate-tells-noise-from-a-regression", test_a_gate_tells_noise_from_a_regression);
+    g_test_add_func("/verdicts/relative-bounds-at-their-edges", test_relative_bounds_at_their_edges);
+    g_test_add_func("/verdicts/unfinished-seeds-break-a-relative-bound", test_unfinished_seeds_break_a_relative_bound);
     g_test_add_func("/verdicts/a-null-is-no-zero", test_a_null_is_no_zero);
     g_test_add_func("/verdicts/starving-a-small-framework-is-no-win", test_starving_a_small_framework_is_no_win);
     g_test_add_func("/verdicts/a-few-late-tasks-rule-nothing-out", test_a_few_late_tasks_rule_nothing_out);
