@@ -298,6 +298,17 @@ static bool is_level_with_centre(const Line *line, const Point *point)
     return point_fails(point) != by_goal && fabs(own - other) <= FLAT_PART * fabs(own);
 }
 
+/* Two points that are level may lie on either side of a valley, so it takes three. */
+static bool is_flat_around(const Line *line)
+{
+    if (line->points.count < 3)
+        return false;
+
+    Point *const *middle = &line->points.at[CLAMP(line->own, 1, line->points.count - 2)];
+    return is_level_with_centre(line, middle[-1]) && is_level_with_centre(line, middle[0]) &&
+           is_level_with_centre(line, middle[1]);
+}
+
 /* Whether @point would be better than the centre, but for the requirements. Then the best lies at their edge. */
 static bool is_past_an_edge(const Line *line, const Point *point)
 {
@@ -309,8 +320,7 @@ static bool narrow_around(const Line *line)
 {
     uint32_t first = line->own - (line->own > 0);
     uint32_t last = MIN(line->own + 1, line->points.count - 1);
-    bool is_flat =
-        is_level_with_centre(line, line->points.at[first]) && is_level_with_centre(line, line->points.at[last]);
+    bool is_flat = is_flat_around(line);
 
     for (uint32_t i = first; i < last; i++)
         if (is_past_an_edge(line, line->points.at[i + (i == line->own)]))
