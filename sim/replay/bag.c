@@ -1,107 +1,139 @@
 #include "replay/bag.h"
 
-static bool are_alike(const Piece *a, const Piece *b)
+static int64_t size_of(const Item *item)
 {
-    return a->kind == b->kind && a->size == b->size;
+    return item->kind->mount || item->kind->volume ? item->amount : 0;
 }
 
-static int64_t overlap(const Piece *a, const Piece *b)
+/* That of a scalar @item, or NULL. */
+static Piece *find_scalar(const Bag *bag, const Item *item)
 {
-    return are_alike(a, b) ? MAX(MIN(a->high, b->high) - MAX(a->low, b->low), 0) : 0;
+    VEC_EACH (piece, *bag)
+        if (piece->kind == item->kind && piece->size == size_of(item))
+            return piece;
+    return NULL;
 }
 
-static int64_t common_with(const Bag *bag, const Piece *piece)
+static int64_t amount_in(const Bag *bag, const Item *item)
 {
-    int64_t common = 0;
+    const Piece *piece = find_scalar(bag, item);
 
-    VEC_EACH (have, *bag)
-        common += overlap(have, piece);
-    return common;
+    return piece ? piece->high : 0;
 }
 
-static uint32_t piece_count(const Item *item)
+static void put_scalar(Bag *bag, const Item *item)
 {
-    return item->kind->type == VALUE_SCALAR ? 1 : item->range_count;
+    Piece *piece = find_scalar(bag, item);
+
+    if (piece)
+        piece->high += item->amount;
+    else
+        *vec_add(*bag) = (Piece){item->kind, size_of(item), 0, item->amount};
 }
 
-static Piece piece_of(const Item *item, uint32_t index)
+static bool take_scalar(Bag *bag, const Item *item)
 {
-    if (item->kind->type == VALUE_SCALAR)
-        return (Piece){item->kind, item->kind->mount || item->kind->volume ? item->amount : 0, 0, item->amount};
+    Piece *piece = find_scalar(bag, item);
+    int64_t had = piece ? piece->high : 0;
+
+    if (had > item->amount)
+        piece->high -= item->amount;
+    else if (piece)
+        *piece = bag->at[--bag->count];
+    return had >= item->amount;
+}
+
+static Piece run_of(const Item *item, uint32_t index)
+{
     return (Piece){item->kind, 0, item->ranges[index].first, (int64_t)item->ranges[index].last + 1};
 }
 
-static void put_piece(Bag *bag, Piece piece)
+static int64_t overlap(const Piece *a, Piece b)
 {
-    VEC_EACH (have, *bag) {
-        if (!are_alike(have, &piece))
-            continue;
-        if (piece.kind->type == VALUE_SCALAR || have->high == piece.low) {
-            have->high += piece.high - piece.low;
-            return;
-        }
-        if (have->low == piece.high) {
-            have->low = piece.low;
-            return;
+    return a->kind == b.kind ? MAX(MIN(a->high, b.high) - MAX(a->low, b.low), 0) : 0;
+}
+
+static int64_t members_in(const Bag *bag, Piece run)
+{
+    int64_t count = 0;
+
+    VEC_EACH (piece, *bag)
+        count += overlap(piece, run);
+    return count;
+}
+
+static bool put_run(Bag *bag, Piece run)
+{
+    bool is_new = members_in(bag, run) == 0;
+
+    for (uint32_t i = bag->count; i-- > 0;) {
+        Piece piece = bag->at[i];
+
+        if (piece.kind == run.kind && piece.low <= run.high && run.low <= piece.high) {
+            run = (Piece){run.kind, 0, MIN(piece.low, run.low), MAX(piece.high, run.high)};
+            bag->at[i] = bag->at[--bag->count];
         }
     }
-    *vec_add(*bag) = piece;
+    *vec_add(*bag) = run;
+    return is_new;
+}
+
+static bool take_run(Bag *bag, Piece run)
+{
+    int64_t taken = 0;
+
+    for (uint32_t i = bag->count; i-- > 0;) {
+        Piece piece = bag->at[i];
+
+        if (!overlap(&piece, run))
+            continue;
+        taken += overlap(&piece, run);
+        bag->at[i] = bag->at[--bag->count];
+        if (piece.low < run.low)
+            *vec_add(*bag) = (Piece){piece.kind, 0, piece.low, run.low};
+        if (piece.high > run.high)
+            *vec_add(*bag) = (Piece){piece.kind, 0, run.high, piece.high};
+    }
+    return taken == run.high - run.low;
 }
 
 bool bag_put(Bag *bag, const Resources *set)
 {
     bool is_new = true;
 
-    ITEMS_EACH (item, set)
-        for (uint32_t i = 0; i < piece_count(item); i++) {
-            Piece piece = piece_of(item, i);
-
-            is_new &= piece.kind->type == VALUE_SCALAR || common_with(bag, &piece) == 0;
-            put_piece(bag, piece);
-        }
-    return is_new;
-}
-
-static void take_piece(Bag *bag, const Piece *piece)
-{
-    for (uint32_t i = bag->count; i-- > 0;) {
-        Piece have = bag->at[i];
-
-        if (!overlap(&have, piece))
-            continue;
-        bag->at[i] = bag->at[--bag->count];
-        if (have.low < piece->low)
-            *vec_add(*bag) = (Piece){have.kind, have.size, have.low, piece->low};
-        if (have.high > piece->high)
-            *vec_add(*bag) = have.kind->type == VALUE_SCALAR ? (Piece){have.kind, have.size, 0, have.high - piece->high}
-                                                             : (Piece){have.kind, have.size, piece->high, have.high};
+    ITEMS_EACH (item, set) {
+        if (item->kind->type == VALUE_SCALAR)
+            put_scalar(bag, item);
+        for (uint32_t i = 0; i < item->range_count; i++)
+            is_new &= put_run(bag, run_of(item, i));
     }
+    return is_new;
 }
 
 bool bag_take(Bag *bag, const Resources *set)
 {
     bool had_all = true;
 
-    ITEMS_EACH (item, set)
-        for (uint32_t i = 0; i < piece_count(item); i++) {
-            Piece piece = piece_of(item, i);
-
-            had_all &= common_with(bag, &piece) >= piece.high - piece.low;
-            take_piece(bag, &piece);
-        }
+    ITEMS_EACH (item, set) {
+        if (item->kind->type == VALUE_SCALAR)
+            had_all &= take_scalar(bag, item);
+        for (uint32_t i = 0; i < item->range_count; i++)
+            had_all &= take_run(bag, run_of(item, i));
+    }
     return had_all;
 }
 
 bool bag_has_room(const Bag *total, const Bag *held, const Resources *set)
 {
-    ITEMS_EACH (item, set)
-        for (uint32_t i = 0; i < piece_count(item); i++) {
-            Piece piece = piece_of(item, i);
+    ITEMS_EACH (item, set) {
+        if (item->kind->type == VALUE_SCALAR && amount_in(held, item) > amount_in(total, item))
+            return false;
+        for (uint32_t i = 0; i < item->range_count; i++) {
+            Piece run = run_of(item, i);
 
-            if (piece.kind->type == VALUE_SCALAR)
-                piece.high = common_with(held, &(Piece){piece.kind, piece.size, 0, INT64_MAX});
-            if (common_with(total, &piece) < piece.high - piece.low)
+            if (members_in(total, run) < run.high - run.low)
                 return false;
         }
+    }
     return true;
 }

@@ -8,9 +8,10 @@
 typedef struct {
     const Kind *kind;
     int64_t size;      /* of a volume or mount disk, which matches only its like; else 0 */
-    int64_t low, high; /* the amount is high - low; members are low to high - 1 */
+    int64_t low, high; /* members are low to high - 1; a scalar has 0 and its amount */
 } Piece;
 
+/* In no order. No piece is empty, a scalar has one for each kind and size, and runs of a kind do not touch. */
 typedef VEC(Piece) Bag;
 
 /* False if the bag already has one of the members. */
