@@ -1,11 +1,9 @@
-#include "import/job_table.h"
+#include "import/node_table.h"
 
 #include "import/cells.h"
 #include "import/layouts.h"
 #include "import/slurm.h"
 #include "import/table_read.h"
-
-#include <math.h>
 
 enum { CPUS, MEM, GPUS, DISK, GRES, MODEL, COUNT, NAME, PARTITION };
 
@@ -29,32 +27,6 @@ typedef struct {
     GHashTable *seen;    /* from a node's name to its first entry in @tables, plus 1 */
     VEC(uint32_t) empty; /* the rows with no cpus */
 } NodeReader;
-
-/* Mesos takes an attribute such as 3090 for a number, and a test of text is always true of a number. */
-const char *model_name(Workload *workload, const char *text)
-{
-    const char *name = workload_name(workload, text);
-    char *end;
-
-    (void)g_ascii_strtod(name, &end);
-    if (!end[strspn(end, " 0123456789")] || strchr("[{", *name)) {
-        g_autofree char *marked = g_strconcat("model-", name, NULL);
-
-        name = workload_intern(workload, marked);
-    }
-    lookalikes_add(workload->names, "GPU models", name);
-    return name;
-}
-
-Size size_of_amounts(const double *amounts)
-{
-    Size size;
-
-    /* Something too small to be kept to thousandths is still something. */
-    for (size_t i = 0; i < SIZE_COUNT; i++)
-        size.of[i] = amounts[i] > 0 ? MAX(llround(MIN(amounts[i], MAX_AMOUNT) * AMOUNT_UNIT), 1) : 0;
-    return size;
-}
 
 /* sinfo lists a node once for each of its partitions. @size is that of the entry that will be added next. */
 static bool is_repeated(NodeReader *reader, const char *name, const Size *size)
@@ -111,6 +83,20 @@ static bool read_size(const Table *table, uint32_t row, Size *size)
     return true;
 }
 
+static void add_node(NodeReader *reader, uint32_t row, TableNode node)
+{
+    Tables *tables = reader->tables;
+    Cell memory = table_cell(reader->table, row, MEM);
+    guint first = GPOINTER_TO_UINT(g_hash_table_lookup(reader->seen, node.name));
+
+    if (table_has(reader->table, MEM) && cell_is_blank(memory))
+        workload_tally(reader->workload, "Assumed no memory for # row(s) with no size given", memory.line);
+    if (first > 0 && first <= tables->nodes.count)
+        workload_tally(reader->workload, "Assumed further nodes for # with the name of an earlier one but another size",
+                       memory.line);
+    *vec_add(tables->nodes) = node;
+}
+
 static bool read_node(NodeReader *reader, uint32_t row)
 {
     const Table *table = reader->table;
@@ -127,7 +113,7 @@ static bool read_node(NodeReader *reader, uint32_t row)
         *vec_add(reader->empty) = row;
         return true;
     }
-    node.model = *model ? model_name(reader->workload, model) : NULL;
+    node.model = cell_is_blank((Cell){.text = model}) ? NULL : model_name(reader->workload, model);
     node.count = count < 0 ? 1 : (uint32_t)count;
     if (node.count > 0 && slurm_is_host_list(table_cell(table, 0, NAME).text, name.text)) {
         if (!count_new_hosts(reader, name, count, &node))
@@ -139,7 +125,7 @@ static bool read_node(NodeReader *reader, uint32_t row)
         workload_tally(reader->workload, "Skipped # with a count of 0, or the name and size of an earlier one",
                        name.line);
     else
-        *vec_add(reader->tables->nodes) = node;
+        add_node(reader, row, node);
     return true;
 }
 

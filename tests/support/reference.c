@@ -251,7 +251,7 @@ bool reference_handle(Reference *reference, const Call *call)
 
     if (type == CALL_CONVERT)
         return convert(reference, call);
-    if (type <= CALL_FINISH || type == CALL_ADD_USED) {
+    if (call_in(type, CLASS_OFFER | CLASS_TASK)) {
         handle_at_place(reference, call);
     } else if (type == CALL_ANSWER_INVERSE_OFFER) {
         reference->agents[call->agent].inverse_outstanding[call->framework] = false;
@@ -289,4 +289,15 @@ void reference_run(Reference *reference, SimTime until)
         reference->tick_order = reference->order++;
     }
     expire_before(reference, reference->now = until, UINT64_MAX);
+}
+
+void reference_adopt_pass(Reference *reference, const PassResult *pass)
+{
+    VEC_EACH (grant, pass->grants) {
+        RefHolding *holding = reference_holding(reference, grant->framework, grant->role, grant->agent);
+
+        holding->offered = resources_add(reference->pool, holding->offered, grant->resources);
+    }
+    VEC_EACH (offer, pass->inverse_offers)
+        reference->agents[offer->agent].inverse_outstanding[offer->framework] = true;
 }
