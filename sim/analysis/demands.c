@@ -71,13 +71,13 @@ static void change_waiting(Demands *demands, JobAccount *account, uint32_t befor
         list_append(&demands->waiting, &demand->waiting_link, demand);
     demand->waiting += (uint64_t)change;
     if (demand->waiting == 0)
-        list_remove(&demands->waiting, &demand->waiting_link);
+        g_queue_unlink(&demands->waiting, &demand->waiting_link);
     demand->waiting_in_backlog += account->job->info.is_backlog ? (uint64_t)change : 0;
     if (before == 0) {
         account->waiting_since = demands->measures->now;
         list_append(&demand->waiting_jobs, &account->link, account);
     } else if (before + change == 0) {
-        list_remove(&demand->waiting_jobs, &account->link);
+        g_queue_unlink(&demand->waiting_jobs, &account->link);
     }
 }
 
@@ -144,6 +144,6 @@ void demands_forget_if_over(Demands *demands, Demand *demand)
             return;
     if (demand->jobs > 0)
         return;
-    list_remove(&demands->all, &demand->link);
+    g_queue_unlink(&demands->all, &demand->link);
     g_hash_table_remove(demands->by_hash, demand);
 }

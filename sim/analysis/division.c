@@ -111,7 +111,7 @@ static void take_up(Division *division, Demand *demand)
     if (wants)
         return;
     if (membership->claim)
-        list_remove(&membership->claim->demands, &membership->link);
+        g_queue_unlink(&membership->claim->demands, &membership->link);
     *membership = (Membership){0};
     demands_forget_if_over(division->demands, demand);
 }

@@ -99,9 +99,7 @@ typedef struct {
 
 /* A subscription as it was last added to the accounts. */
 typedef struct {
-    union {
-        SubscriptionAccount *account, *tenancy; /* TRANSITION */
-    };
+    SubscriptionAccount *account;
     Quantities used, offered;
     Presence waiting;
     Presence framework_waiting; /* of a framework's first subscription */
@@ -175,6 +173,3 @@ static inline SubscriptionAccount *subscription_account(const SubscriptionState 
 {
     return settled_of(subscription)->account;
 }
-
-#define tenancies subscriptions          /* TRANSITION */
-typedef SettledSubscription SeatAccount; /* TRANSITION */

@@ -31,40 +31,11 @@ bool number_parse(const char *text, double *value)
     return number_scan(&text, value) && *text == '\0';
 }
 
-static const uint64_t powers_of_ten[] = {1,
-                                         10,
-                                         100,
-                                         1000,
-                                         10000,
-                                         100000,
-                                         1000000,
-                                         10000000,
-                                         100000000,
-                                         1000000000,
-                                         10000000000,
-                                         100000000000,
-                                         1000000000000,
-                                         10000000000000,
-                                         100000000000000,
-                                         1000000000000000,
-                                         10000000000000000,
-                                         100000000000000000,
-                                         1000000000000000000,
-                                         10000000000000000000U};
-
 /* With zeros in front, if need be. */
 static inline char *write_digits(char *out, uint64_t value, unsigned width)
 {
-    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-                                "25262728293031323334353637383940414243444546474849"
-                                "50515253545556575859606162636465666768697071727374"
-                                "75767778798081828384858687888990919293949596979899";
-    char *digit = out + width;
-
-    for (; digit - out >= 2; value /= 100)
-        memcpy(digit -= 2, pairs + value % 100 * 2, 2);
-    if (digit > out)
-        *out = (char)('0' + value);
+    for (char *digit = out + width; digit > out; value /= 10)
+        *--digit = (char)('0' + value % 10);
     return out + width;
 }
 
@@ -77,8 +48,12 @@ char *number_write_fixed(char *out, int64_t value, unsigned decimals)
     if (value == 0)
         return out;
 
-    uint64_t whole = size / powers_of_ten[decimals];
-    uint64_t fraction = size % powers_of_ten[decimals];
+    uint64_t unit = 1;
+    for (unsigned i = 0; i < decimals; i++)
+        unit *= 10;
+
+    uint64_t whole = size / unit;
+    uint64_t fraction = size % unit;
     out = write_digits(out, whole, (unsigned)number_width(whole));
     if (fraction == 0)
         return out;
@@ -114,8 +89,9 @@ ShortText number_grouped(uint64_t value)
 
 int number_width(uint64_t value)
 {
-    /* 1233 / 4096 is just below the logarithm of 2. */
-    int least = (64 - __builtin_clzll(value | 1)) * 1233 >> 12;
+    int width = 1;
 
-    return least + ((value | 1) >= powers_of_ten[least]);
+    for (; value >= 10; value /= 10)
+        width++;
+    return width;
 }

@@ -7,7 +7,7 @@
 #include "events/members.h"
 #include "resources/conversion.h"
 
-/* kinds.c has the fields of each. Numbers are stored in recordings: add at the end. */
+/* event.c has the fields of each. Numbers are stored in recordings: add at the end. */
 typedef enum {
     CALL_DECLINE,  /* from offered to free */
     CALL_LAUNCH,   /* from offered to used */
@@ -78,7 +78,6 @@ static inline Call call_for_agent(CallType type, AgentId agent)
     return call_at_place(type, NO_ID, NULL, agent, NULL);
 }
 
-#define call_for_seat call_for_subscription /* TRANSITION */
 static inline Call call_for_subscription(CallType type, FrameworkId framework, const RolePath *role)
 {
     return call_at_place(type, framework, role, NO_ID, NULL);

@@ -4,7 +4,7 @@
 #include "base/time.h"
 #include "events/call.h"
 
-/* kinds.c has the fields of each. Numbers are stored in recordings: add at the end. */
+/* event.c has the fields of each. Numbers are stored in recordings: add at the end. */
 typedef enum {
     /* The offer cycle, at the master */
     EVENT_OFFER,
@@ -119,11 +119,8 @@ static inline AgentResourcesList per_agent_after_first(AgentResourcesList per_ag
 typedef struct {
     SimTime time;
     uint8_t type;
-    union {
-        uint8_t reason; /* Reason */
-        uint8_t call;   /* CallType */
-        uint8_t detail; /* TRANSITION */
-    };
+    uint8_t reason;     /* Reason */
+    uint8_t call;       /* CallType */
     uint8_t conversion; /* ConversionType */
     FrameworkId framework;
     AgentId agent;
@@ -153,15 +150,6 @@ typedef struct {
      * by one each time. The first is this event's own. Only kinds with COMES_IN_ROWS come so. */
     const AgentResourcesList *per_agent;
 } Event;
-
-/* TRANSITION */
-static inline void event_mirror(Event *event)
-{
-    if (event->type == EVENT_CALL)
-        event->job = event->conversion |= (uint8_t)event->job;
-    else if (event->type == EVENT_CONVERT || event->type == EVENT_REJECTED)
-        event->detail = event->conversion |= event->detail;
-}
 
 /* Whether @event is in one of @classes. Every call is in CLASS_ALLOCATOR; call_in() tells them apart. */
 static inline bool event_in(const Event *event, unsigned classes)
@@ -212,4 +200,3 @@ static inline AgentResourcesList event_per_agent(const Event *event, AgentResour
 
 /* TRANSITION */
 extern const char *const event_names[EVENT_TYPES + 1];
-extern const char *const call_names[CALL_TYPES + 1];

@@ -1,4 +1,4 @@
-/* How kinds.c describes each type of event and of allocator call. Whatever needs to know what a type has, or what it is
+/* How event.c describes each type of event and of allocator call. Whatever needs to know what a type has, or what it is
  * about, asks that table. The order of the types means nothing. */
 #pragma once
 

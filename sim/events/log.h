@@ -39,8 +39,6 @@ static inline const EventLog *event_log_of(const Event *batch)
 /* Must be called before resource sets are collected, since events do not keep theirs alive. */
 static inline void event_log_flush(EventLog *log)
 {
-    for (size_t i = 0; i < log->count; i++) /* TRANSITION */
-        event_mirror(&log->events[i]);
     log->read(log->reader, log->events, log->count);
     log->count = log->per_agent_count = 0;
 }

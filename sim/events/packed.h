@@ -1,5 +1,5 @@
-/* Recordings and fingerprints have no place of its own for an event's call and conversion, and take the members of each
- * union alike. Both are released formats, so this is how an event is packed for them. */
+/* How an event is packed for recordings and fingerprints, which are released formats. They have one byte for its call,
+ * conversion and reason, and take each union by its bits. */
 #pragma once
 
 #include "events/event.h"
@@ -22,13 +22,12 @@ static inline bool unpack_detail(Event *event, uint8_t detail)
     if (event->type == EVENT_CALL)
         return (event->call = detail) < CALL_TYPES;
     if (event_has(event, HAS_CONVERSION))
-        return (event->detail = event->conversion = detail) <= CONVERT_DESTROY_VOLUME; /* TRANSITION */
+        return (event->conversion = detail) <= CONVERT_DESTROY_VOLUME;
     return (event->reason = detail) < REASONS;
 }
 
 static inline bool unpack_job(Event *event, uint32_t job)
 {
-    event->job = job; /* TRANSITION */
     if (event->type == EVENT_CALL)
         event->conversion = (uint8_t)job;
     else

@@ -233,9 +233,6 @@ static ALWAYS_INLINE SubscriptionState *change_offers(ClusterState *state, const
             }
             sum = narrow_plus(sum, resources->amounts);
         } else {
-            /* Where offers are held, few come or go whole. */
-            for (ptrdiff_t i = 1; per_agent.count > 1 && i <= 4 && i < on_agent_end - on_agent; i++)
-                __builtin_prefetch(&state->agents.at[on_agent[i].agent]);
             change_offer_at(state, event, subscription, *on_agent, sign);
         }
     }
@@ -278,7 +275,7 @@ static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
         list_append(waiting_jobs, &job->link, job);
     job->waiting += (uint32_t)tasks;
     if (job->waiting == 0)
-        list_remove(waiting_jobs, &job->link);
+        g_queue_unlink(waiting_jobs, &job->link);
     job->subscription->waiting += (uint64_t)tasks;
 }
 

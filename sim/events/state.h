@@ -67,10 +67,8 @@ typedef struct {
     JobId id;
     FrameworkId framework;
     int64_t number;
-    union {
-        SubscriptionState *subscription, *seat; /* TRANSITION */
-    };
-    const RolePath *role; /* NULL: any */
+    SubscriptionState *subscription; /* in which its tasks wait */
+    const RolePath *role;            /* NULL: any */
     const Resources *demand;
     JobInfo info;
     void *account;                   /* the reader's own; freed with g_free() */

@@ -99,7 +99,7 @@ static void add_particulars(const Listing *listing, const Event *event)
         add_number(listing, "job", state_job(&listing->recording->state, event->job)->number, 0);
         add_number(listing, "task", (int64_t)event->task + 1, 0);
     }
-    if (!(fields & (HAS_CALL | HAS_CONVERSION)) && event->reason != REASON_NONE) /* TRANSITION */
+    if (event->reason != REASON_NONE)
         add_text(listing, "reason", reason_names[event->reason]);
     if (fields & HAS_QUOTA) {
         add_bounds(listing, "guarantees", &event->quota->guarantees);

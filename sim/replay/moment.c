@@ -219,10 +219,24 @@ static void append_resources(const Moment *moment)
     grid_append(g_string_append_c(moment->out, '\n'), grid);
 }
 
-static void see(void *moment, const Event *event)
+static bool must_start_over(const Moment *moment)
 {
-    filter_book_apply(&((Moment *)moment)->filters, event);
-    ranking_see(&((Moment *)moment)->ranking, event);
+    return moment->ranking.saw_snapshot && ranking_needs_history(&moment->ranking);
+}
+
+static void see(void *object, const Event *event)
+{
+    Moment *moment = object;
+
+    filter_book_apply(&moment->filters, event);
+    ranking_see(&moment->ranking, event);
+    moment->recording->stop |= must_start_over(moment);
+}
+
+/* Those that neither the filters nor the ranking need one by one. */
+static bool takes_row(void *object G_GNUC_UNUSED, const Event *row)
+{
+    return event_in(row, CLASS_OFFER);
 }
 
 static void append_lost_contact(const Moment *moment)
@@ -248,14 +262,34 @@ static void mark(void *moment)
     filter_book_mark(&((Moment *)moment)->filters);
 }
 
+static void moment_clear(Moment *moment)
+{
+    filter_book_clear(&moment->filters);
+    ranking_clear(&moment->ranking);
+}
+
+static bool play(Moment *moment, GError **error)
+{
+    Recording *recording = moment->recording;
+    Listener listener = {see, mark, moment, takes_row};
+
+    if (!recording_play(recording, ranking_needs_history(&moment->ranking) ? 0 : moment->time, moment->time, &listener,
+                        error))
+        return false;
+    if (!must_start_over(moment))
+        return true;
+    moment_clear(moment);
+    moment->ranking = (Ranking){.recording = recording};
+    recording_rewind(recording);
+    return recording_play(recording, 0, moment->time, &listener, error);
+}
+
 bool replay_moment(Recording *recording, SimTime time, const Selection *selection, FILE *out, GError **error)
 {
     const ClusterState *state = &recording->state;
     g_autoptr(GString) text = g_string_new(NULL);
     Moment moment = {recording, selection, time, .out = text, .ranking.recording = recording};
-    bool done = recording_check_time(recording, time, error) &&
-                recording_play(recording, ranking_needs_history(&moment.ranking) ? 0 : time, time,
-                               &(Listener){see, mark, &moment, NULL}, error) &&
+    bool done = recording_check_time(recording, time, error) && play(&moment, error) &&
                 recording_check_selection(recording, selection->framework, selection->agent, error);
 
     if (done) {
@@ -273,7 +307,6 @@ bool replay_moment(Recording *recording, SimTime time, const Selection *selectio
         append_waiting(&moment, jobs);
         fputs(text->str, out);
     }
-    filter_book_clear(&moment.filters);
-    ranking_clear(&moment.ranking);
+    moment_clear(&moment);
     return done;
 }

@@ -25,9 +25,41 @@ typedef struct {
     ShareBase base;
 } Tree;
 
-bool ranking_needs_history(const Ranking *ranking)
+static bool keeps_charges(const Ranking *ranking)
 {
     return ranking->recording->facts.allocator.share_accounting == ACCOUNT_INCONSISTENT;
+}
+
+bool ranking_needs_history(const Ranking *ranking)
+{
+    return keeps_charges(ranking) || ranking->saw_departure;
+}
+
+static void count_in_group(GroupHistory *group, bool joins, uint64_t offers)
+{
+    group->subscriptions += joins ? 1 : UINT32_MAX;
+    group->offers_to_removed = group->subscriptions > 0 ? group->offers_to_removed + offers : 0;
+}
+
+static void note_membership(Ranking *ranking, const Event *call)
+{
+    bool joins = call->call == CALL_ADD_FRAMEWORK;
+
+    SUBSCRIPTIONS_EACH (subscription, ranking->recording->state.frameworks.at[call->framework]) {
+        uint64_t offers = joins ? 0 : subscription->offers;
+
+        for (const RolePath *role = subscription->role; role; role = role->parent) {
+            vec_cover(ranking->roles, role->id);
+
+            RoleHistory *history = &ranking->roles.at[role->id];
+            if (role == subscription->role)
+                count_in_group(&history->own, joins, offers);
+            else if (joins && history->own.subscriptions > 0 &&
+                     history->own.subscriptions == history->tree.subscriptions)
+                history->own.offers_to_removed = history->tree.offers_to_removed; /* as the first sub-role comes */
+            count_in_group(&history->tree, joins, offers);
+        }
+    }
 }
 
 static void note_charge(Ranking *ranking, const Event *event, const Resources *set, Amount sign)
@@ -51,7 +83,13 @@ void ranking_see(Ranking *ranking, const Event *event)
 {
     if (event->type == EVENT_MASTER_FAILED)
         ranking_clear(ranking);
-    if (event->type != EVENT_CALL || !event->role || event->framework == NO_ID || !ranking_needs_history(ranking))
+    ranking->saw_snapshot |= ranking->recording->in_snapshot;
+    ranking->saw_departure |= event->type == EVENT_FRAMEWORK_LEFT;
+    if (event->type != EVENT_CALL)
+        return;
+    if (event->call == CALL_ADD_FRAMEWORK || event->call == CALL_REMOVE_FRAMEWORK)
+        note_membership(ranking, event);
+    if (!event->role || event->framework == NO_ID || !keeps_charges(ranking))
         return;
     if (event->call == CALL_ADD_USED || event->call == CALL_DECLINE || event->call == CALL_FINISH)
         note_charge(ranking, event, event->resources, event->call == CALL_ADD_USED ? 1 : -1);
@@ -63,6 +101,7 @@ void ranking_see(Ranking *ranking, const Event *event)
 void ranking_clear(Ranking *ranking)
 {
     g_clear_pointer(&ranking->charged, g_hash_table_unref);
+    vec_free(ranking->roles);
 }
 
 static Node *add_node(const Tree *tree, Node *parent, const char *name)
@@ -87,7 +126,12 @@ static Node *node_of_role(const Tree *tree, const RolePath *role)
     const char *slash = role ? strrchr(role->text, '/') : NULL;
     node = add_node(tree, role ? node_of_role(tree, role->parent) : NULL, slash ? slash + 1 : role ? role->text : "");
     node->weight = weight > 0 ? weight : 1;
-    add_node(tree, node, ".");
+
+    Node *own = add_node(tree, node, ".");
+    if (role && role->id < tree->ranking->roles.count) {
+        node->rank.count = tree->ranking->roles.at[role->id].tree.offers_to_removed;
+        own->rank.count = tree->ranking->roles.at[role->id].own.offers_to_removed;
+    }
     g_hash_table_insert(tree->nodes, (RolePath *)role, node);
     return node;
 }

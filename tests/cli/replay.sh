@@ -8,10 +8,9 @@ for trace in "$root"/workloads/*.yaml "$root"/tests/support/eventful.yaml; do
     shorter=()
     case $name in day-and-night | slow-service) shorter=(--set duration=40m) ;; esac
     simulate "$trace" "${shorter[@]}"
-    offersim replay out --verify >stdout 2>stderr
-    report "$name verifies" $? "$(cat stderr)"
+    verifies "$name verifies"
     simulate "$trace" "${shorter[@]}" --set allocator.cost=none --set allocator.agent_order=name
-    same "$name's script makes its offers" "" "$(script_differs)"
+    script_agrees "$name's script makes its offers"
 done
 simulate idle-frameworks
 fails "a run with chance in it has no script" 2 "--set allocator.agent_order=name" replay out --format script
@@ -42,8 +41,7 @@ same "a long recording has snapshots" true "$(jq '. > 0' snapshots)"
 for framework in holder db idle-1; do
     same "a seek gives $framework's state" "$(at plain $framework | grep -v incomplete)" "$(at out $framework)"
 done
-offersim replay out --verify >stdout 2>stderr
-report "and verifies" $? "$(cat stderr)"
+verifies "and verifies"
 
 offersim run - -o homes --no-plot >stdout <<'EOF'
 duration: 9m
@@ -84,25 +82,21 @@ for signal in INT KILL; do
     report "a run that gets SIG$signal leaves a recording, and no summary" $? "$(cat stderr && ls stopped)"
 done
 (ulimit -f 20 && fails "a run that is out of disk says so" 1 "The run is incomplete" "${endless[@]}" -o full) && count=$((count + 1))
-offersim replay full --until 20s --event offer 2>stderr | cmp -s - part
+[ -s part ] && offersim replay full --until 20s --event offer 2>stderr | cmp -s - part
 report "and its recording replays" $? "$(cat stderr)"
 simulate drf
 timeout -s INT 0.3 "$OFFERSIM" "${endless[@]}" -o out --force >stdout 2>stderr
-offersim replay out --verify >stdout 2>stderr
-report "an interrupted run harms no earlier result" $? "$(cat stderr)"
+verifies "an interrupted run harms no earlier result"
 
 stored=$root/tests/recordings/format-1
-offersim replay "$stored" --verify >stdout 2>stderr
-report "a recording of format 1 verifies" $? "$(cat stderr)"
+verifies "a recording of format 1 verifies" "$stored"
 offersim replay "$stored" --format jsonl | cmp - <(gzip -dc "$stored/events.jsonl.gz") >difference 2>&1
 report "and has the events that it had" $? "$(cat difference)"
 
 as_format_1() { jq ".format = 1 | $1" out/summary.json >changed && mv changed out/summary.json; }
 simulate drf && as_format_1 '.cluster.fairness = 0.1'
-offersim replay out --verify >stdout 2>stderr
-report "of format 1, a measure that has changed is not compared" $? "$(cat stderr)"
+verifies "of format 1, a measure that has changed is not compared"
 as_format_1 '.frameworks[0].mean_share = 0.1'
 fails "but one that has not is" 1 "another frameworks[0].mean_share" replay out --verify
 simulate drf --set 'allocator.fair_sharing_excluded_resource_names=[mem]' && as_format_1 '.frameworks[0].mean_share = 0.1'
-offersim replay out --verify >stdout 2>stderr
-report "unless shares left a resource out then" $? "$(cat stderr)"
+verifies "unless shares left a resource out then"

@@ -30,10 +30,11 @@ static char *dup_summary_of_run(const char *const *schedulers, bool collects_alw
     const char *trouble;
 
     if (collects_always)
-        trace->pool->collect_at = trace->pool->least_garbage = 0;
+        pool_set_test_mode(trace->pool, (TestMode){.collect_always = true});
     log->read = measures_read;
     log->reader = measures;
-    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){measures_mark, programs, NULL, NULL}, &trouble), ==, RUN_FINISHED);
+    g_assert_cmpint(cluster_run(trace, log, &(RunHooks){.mark = measures_mark, .programs = programs}, &trouble), ==,
+                    RUN_FINISHED);
     g_assert_cmpuint(measures->cluster.tally.counts[TALLY_TASKS_FINISHED], >, 30);
     *sets = trace->pool->set_count;
     return summary_dup_text(&(RunLabel){"test", 1, "finished"}, measures);
