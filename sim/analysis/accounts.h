@@ -90,7 +90,8 @@ static inline SimTime presence_change(Presence *presence, int64_t change, SimTim
  * always had their fair share. */
 typedef enum { BASIS_PRESENT, BASIS_IDEAL, BASES } Basis;
 
-/* A role (its own frameworks, not its sub-roles'), or a framework as reports name it. */
+/* A role (its own frameworks, not its sub-roles'), or a framework as reports name it. Unless it is stale, @share is
+ * the dominant share of @used, and @share_seconds its integral up to @share_since. */
 typedef struct {
     const char *name;
     uint32_t index;
@@ -170,7 +171,8 @@ struct FrameworkAccount {
 void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *copy);
 void framework_account_free(FrameworkAccount *framework);
 
-/* A framework in one of its roles. */
+/* A framework, as reports name it, in one of its roles. There is one for each such pair, so the subscriptions of
+ * frameworks that come and go share it. */
 struct SubscriptionAccount {
     Tally tally;
     uint32_t index;

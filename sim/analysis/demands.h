@@ -22,6 +22,8 @@ typedef struct {
     SimTime from, until;
 } IdealJob;
 
+/* It lasts while it has an open job, a claim, or a change that a division has yet to take up. @site holds only while
+ * the supply's layout is @site_layout. */
 typedef struct {
     uint64_t hash; /* first, as its table's key */
     FrameworkId framework;
@@ -54,6 +56,8 @@ typedef struct {
     uint8_t ending; /* of the task that fared worst so far */
 } JobAccount;
 
+/* @by_hash owns the demands, and @all has the same in order of age. One is in @changed just when its membership says
+ * so. */
 struct Demands {
     Measures *measures;
     Supply *supply;

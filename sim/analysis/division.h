@@ -23,6 +23,8 @@ typedef struct {
     double amounts[MAX_RESOURCE_NAMES];
 } FairShare;
 
+/* @by_hash owns the @claims, each of which has a demand. Unless it @is_stale, their parts and the @shares are those of
+ * the supply at @edition. */
 struct Division {
     Demands *demands;
     Basis basis;

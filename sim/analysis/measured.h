@@ -97,7 +97,8 @@ typedef struct {
     Amount *amounts; /* the memory of all those arrays */
 } Sample;
 
-/* A subscription as it was last added to the accounts. */
+/* The `account` of a SubscriptionState: its amounts as they were last added to the accounts. They differ from the
+ * state's only while that is marked as changed. */
 typedef struct {
     SubscriptionAccount *account;
     Quantities used, offered;
@@ -116,6 +117,9 @@ typedef struct Division Division;
 typedef struct Observer Observer;
 typedef struct Drops Drops;
 
+/* Whenever the clock moves on from @now, the accounts agree with @state (holdings_check()). Each account's index is its
+ * place in @frameworks, @roles or @subscriptions, and none is removed. @stale_shares are just the accounts that say so.
+ */
 typedef struct {
     MeasureSettings settings;
     ClusterState state;

@@ -178,12 +178,18 @@ static void pool_entries(Measures *measures)
     }
 }
 
+/* A check that fails aborts, which no file may cause. */
+static inline bool is_checked(const Measures *measures)
+{
+    return G_UNLIKELY(measures->state.pool->test.check_caches) && !measures->state.is_from_file;
+}
+
 /* Takes up the changes of an instant. */
 static void settle(Measures *measures)
 {
     holdings_settle(measures);
     supply_settle(measures->demands->supply);
-    if (G_UNLIKELY(measures->state.pool->test.check_caches) && !measures->state.is_from_file) {
+    if (is_checked(measures)) {
         state_check(&measures->state);
         holdings_check(measures);
         supply_check(measures->demands->supply);
@@ -339,6 +345,8 @@ void measures_read(void *object, const Event *events, size_t count)
 {
     Measures *measures = object;
 
+    for (size_t i = 0; is_checked(measures) && i < count; i++)
+        event_check(&events[i]);
     fingerprint_read(&measures->fingerprint, events, count);
     for (const Event *event = events; event < events + count; event++)
         if (event->type == EVENT_FINISH)

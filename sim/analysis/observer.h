@@ -8,6 +8,7 @@
 #include "analysis/starvation.h"
 #include "base/random.h"
 
+/* Every moment from the warmup to @since has been weighed just once, and @since <= @due. */
 struct Observer {
     Measures *measures;
     SimTime due;              /* the next observation */

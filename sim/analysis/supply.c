@@ -24,6 +24,7 @@ typedef struct {
     uint32_t tests;
 } Signature;
 
+/* Once it is settled, each active agent is counted in the class that find_class() gives it. */
 struct Supply {
     const ClusterState *state;
     const AllocatorConfig *config;

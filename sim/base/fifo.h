@@ -4,6 +4,7 @@
 
 #include "base/vec.h"
 
+/* The items are those from @head, and @head + @count <= @capacity. */
 #define FIFO(Type)                                                                                                     \
     struct {                                                                                                           \
         Type *at;                                                                                                      \

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t tag; /* tells the owner what @item is */
 } HeapEntry;
 
+/* No entry is before its parent. A zeroed one is empty. */
 typedef VEC(HeapEntry) Heap;
 
 static inline bool heap_is_before(const HeapEntry *a, const HeapEntry *b)

@@ -78,9 +78,6 @@ static bool admits_rest(ClusterState *state, const Event *event)
 
 bool state_admits(ClusterState *state, const Event *event)
 {
-    unsigned lacks = (event->framework == NO_ID ? HAS_FRAMEWORK : 0) | (event->role ? 0 : HAS_ROLE) |
-                     (event->agent == NO_ID ? HAS_AGENT : 0) | (event->resources ? 0 : HAS_RESOURCES);
-
-    return !event_has(event, lacks) && admits_subscription(state, event) && admits_agent(state, event) &&
+    return !event_has(event, event_lacks(event)) && admits_subscription(state, event) && admits_agent(state, event) &&
            admits_rest(state, event) && (!event->per_agent || admits_row(state, event));
 }

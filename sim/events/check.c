@@ -1,5 +1,28 @@
-/* For tests: works out every sum of a state afresh, from its agents and its tasks. */
+/* For tests: holds events against their table, and works out every sum of a state afresh. */
 #include "events/state.h"
+
+static void check_field(const EventKind *kind, unsigned fields, bool is_set)
+{
+    g_assert(!is_set || (kind->fields | kind->optional) & fields);
+}
+
+void event_check(const Event *event)
+{
+    EventKind kind = {.fields = event_fields(event),
+                      .optional =
+                          (event->type == EVENT_CALL ? call_kinds[event->call] : event_kinds[event->type]).optional};
+
+    g_assert(!event_has(event, event_lacks(event)));
+    g_assert(!event->per_agent || event_has_trait(event, COMES_IN_ROWS));
+    g_assert(!(HAS_PLACE & ~event_lacks(event) & ~kind.fields & ~kind.optional));
+    check_field(&kind, HAS_JOB, event->job);
+    check_field(&kind, HAS_REASON, event->reason);
+    check_field(&kind, HAS_CALL, event->call);
+    check_field(&kind, HAS_CONVERSION, event->conversion);
+    check_field(&kind, HAS_COUNT | HAS_TASK | HAS_BACKLOG, event->count);
+    check_field(&kind, HAS_LENGTH | HAS_REFUSE | HAS_WEIGHT | HAS_ATTACHMENT, event->length);
+    check_field(&kind, HAS_SENT | HAS_PERIOD | HAS_NUMBER, event->sent);
+}
 
 static SubscriptionState *recount_of(GHashTable *recounts, const SubscriptionState *subscription)
 {

@@ -169,6 +169,13 @@ static inline bool event_has(const Event *event, unsigned fields)
     return event_fields(event) & fields;
 }
 
+/* Those of HAS_PLACE that are not set. */
+static inline unsigned event_lacks(const Event *event)
+{
+    return (event->framework == NO_ID ? HAS_FRAMEWORK : 0U) | (event->role ? 0U : HAS_ROLE) |
+           (event->agent == NO_ID ? HAS_AGENT : 0U) | (event->resources ? 0U : HAS_RESOURCES);
+}
+
 static inline bool event_has_trait(const Event *event, EventTrait trait)
 {
     return (event_kinds[event->type].traits | (event->type == EVENT_CALL ? call_kinds[event->call].traits : 0)) & trait;

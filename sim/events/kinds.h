@@ -1,5 +1,5 @@
-/* How event.c describes each type of event and of allocator call. Whatever needs to know what a type has, or what it is
- * about, asks that table. The order of the types means nothing. */
+/* How the table in event.c describes each type of event and of allocator call. Whatever needs to know what a type has,
+ * or what it is about, asks that table. The order of the types means nothing. */
 #pragma once
 
 #include <stdbool.h>

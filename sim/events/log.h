@@ -16,6 +16,8 @@ typedef struct {
     const void *source;
 } FilterSource;
 
+/* The first @count events are yet to be read, in order of time but for a snapshot's. Their rows and jobs point into the
+ * log, and last until it is flushed. */
 struct EventLog {
     SimTime now; /* stamped on each event; whoever moves the clock sets it */
     size_t count;

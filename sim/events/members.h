@@ -27,6 +27,7 @@ typedef enum {
     PUTS_OFF_REVIVES = 1 << 2,  /* until its next round */
 } Habit;
 
+/* A framework in one of its roles. */
 typedef struct {
     const RolePath *role;
     bool suppressed;
@@ -34,6 +35,7 @@ typedef struct {
     Constraints *constraints;
 } Subscription;
 
+/* It has at least one subscription, and at most one for a role. */
 typedef struct {
     const char *name;
     const char *report_name; /* frameworks that come and go share one */

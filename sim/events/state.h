@@ -4,14 +4,17 @@
 #include "base/list.h"
 #include "events/log.h"
 
-/* All that one framework has on offer on an agent, in one role. */
+/* All that one subscription has on offer on an agent. An agent has at most one for each, and none but its first is ever
+ * empty. */
 typedef struct {
     const Resources *resources;
     const RolePath *role;
     FrameworkId framework;
-    bool needs_agent; /* of an agent's first: the agent has more, or is irregular */
+    bool needs_agent; /* of an agent's first: set whenever the agent has more, or is irregular */
 } OfferState;
 
+/* @used is the sum of the tasks that run on it. It and the offers are within @total, unless the agent has shrunk.
+ * @more_offers is empty if its first offer is. It is in the state's changed_agents just when it is @changed. */
 typedef struct {
     bool active; /* false too when it is not there */
     bool present, under_maintenance;
@@ -23,7 +26,8 @@ typedef struct {
     const AgentInfo *info; /* NULL if it has never been there */
 } AgentState;
 
-/* One framework in one role. A task that can use any role waits in the first. */
+/* One framework in one role. Its counts and amounts are the sums of its tasks and offers; a task that can use any role
+ * waits in the first. It is in the state's changed_subscriptions just when it is @changed. */
 typedef struct {
     const RolePath *role;
     void *account; /* the reader's own; freed with g_free() */
@@ -34,6 +38,8 @@ typedef struct {
     Quantities offered, used;
 } SubscriptionState;
 
+/* @waiting_jobs are just those of its @open_jobs that have a task waiting. It is retired only once it has left and has
+ * no open job. */
 typedef struct {
     const FrameworkInfo *info;
     SubscriptionState *subscriptions; /* one for each subscription; NULL once it has been retired */
@@ -50,6 +56,7 @@ typedef struct {
 
 enum { TASK_IS_WAITING, TASK_IS_RUNNING, TASK_IS_OVER };
 
+/* It goes from waiting to running, back if it is lost, and from either to over. */
 typedef struct {
     uint8_t is;
     bool is_placed; /* it has run since the trace put it there, and never waited */
@@ -62,6 +69,7 @@ typedef struct {
     const Resources *resources;
 } TaskState;
 
+/* @waiting_for_home <= @waiting <= @open <= @task_count. It is freed as @open reaches 0. */
 typedef struct {
     GList link;
     JobId id;
@@ -85,6 +93,9 @@ typedef struct {
     double weight;      /* 0 if it was never set */
 } RoleState;
 
+/* @agents and @first_offers are equally long, and by id, as are @frameworks. @total and the counts of agents are sums
+ * over
+ * @agents. state_check() holds it to all such sums. */
 typedef struct {
     ResourcePool *pool;
     VEC(AgentState) agents;
@@ -94,7 +105,7 @@ typedef struct {
     VEC(FrameworkState *) present; /* those not retired */
     VEC(RoleState) roles;          /* by path id */
     GHashTable *jobs;              /* open ones, by id */
-    JobState *last_job;
+    JobState *last_job;            /* the last one asked for, if it is still open */
     Quantities total;
     bool master_is_down, allocation_is_paused;
     uint32_t silent_agents, unregistered_agents;
@@ -123,6 +134,9 @@ void state_change_contact(ClusterState *state, const Event *event);
 
 /* snapshot.c: adds to @log events that would bring an empty state to this one. */
 void state_describe(const ClusterState *state, EventLog *log);
+
+/* check.c: aborts unless @event has just the fields of its kind. */
+void event_check(const Event *event);
 
 /* check.c: aborts unless every sum and count is what the agents and the tasks add up to. */
 void state_check(const ClusterState *state);

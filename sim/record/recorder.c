@@ -13,6 +13,7 @@ enum {
     SNAPSHOT_SPACING = 80,
 };
 
+/* The encoder has the events since the last block. A block ends only where the filters are as the events say. */
 struct Recorder {
     const Measures *measures;
     BlockWriter *writer;

@@ -25,6 +25,7 @@ typedef struct {
     bool *suppressed;
 } AuditedFramework;
 
+/* Agents and frameworks are by id. Only the filters point to resource sets. */
 struct Audit {
     ResourcePool *pool;
     bool filters_lapse, is_paused;

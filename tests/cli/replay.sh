@@ -27,6 +27,18 @@ same "--at gives the DRF order" "idle-6 idle-1 idle-2 idle-3 idle-4 busy idle-5"
 has "who holds what" "node   idle-5     *     offer  cpus:3;mem:3072" state
 has "live filters and their ends" "idle-4     *     at 204.002 s" state
 has "and waiting tasks" "busy       2    3      100 s" state
+simulate - <<'EOF'
+duration: 1m
+allocator: {cost: none}
+agents: [{name: n, resources: {cpus: 1}}]
+frameworks:
+  - {name: gone, role: a, refuse: 0s, stop: 10.5s}
+  - {name: stays, role: a, refuse: 0s, start: 9.5s}
+  - {name: late, role: b, refuse: 0s, start: 12.5s}
+EOF
+ranked_first() { offersim replay "$1" --at "$2" | awk '$1 == "1." { print $2 }'; }
+same "offers to a framework that has left still count for its role" "late framework=late" \
+    "$(ranked_first out 20.5s) $(offersim replay out --event offer --from 20.5s --until 21.5s | cut -d' ' -f3)"
 simulate operator-filter
 same "a stale filter's offers are at 0, 1, 2 and 7 s" "0 1 2 7" "$(offersim replay out --event offer | cut -d' ' -f1 | paste -sd' ')"
 simulate drf --policy suppress --set 'frameworks.*.jobs=[]'
@@ -53,6 +65,18 @@ events: [{at: 2m, remove_agent: {name: home}}]
 EOF
 same "a snapshot knows where a waiting task has its reservation" '["volume_away"]' \
     "$(offersim explain homes --framework db --at 9m --json | jq -c '[.groups[].cause]')"
+
+offersim run - -o departed --no-plot >stdout <<'EOF'
+duration: 9m
+allocator: {cost: none}
+agents: [{name: n, count: 4000, resources: {cpus: 1}}]
+frameworks:
+  - {name: gone, role: a, refuse: 0s, stop: 300s}
+  - {name: stays, role: a, refuse: 0s, start: 299s}
+  - {name: late, role: b, refuse: 0s, start: 301s}
+EOF
+python3 "$root/tests/support/without_snapshots.py" departed/recording plain/recording >snapshots
+same "a seek forgets no offers to a framework that has left" "true late" "$(jq '. > 0' snapshots) $(ranked_first departed 535.5s)"
 
 size=$(stat -c %s out/recording)
 cp -r out cut && truncate -s $((size / 2)) cut/recording && rm cut/summary.json
