@@ -217,6 +217,11 @@ static bool try_rung(const Line *line, uint32_t rung)
     return try_point(line->search, rungs);
 }
 
+static uint32_t scanned_rung(const Ladder *ladder, uint32_t index)
+{
+    return ladder_find_rung(ladder, index / (SCAN_RUNGS - 1.0), 0, last_rung(ladder));
+}
+
 /* Tries rungs below @end: all if they are few or have no order, and otherwise an even spread. */
 static bool scan(const Line *line, uint32_t end)
 {
@@ -224,7 +229,7 @@ static bool scan(const Line *line, uint32_t end)
     bool takes_all = !ladder->is_ordered || ladder->rungs.count <= SCAN_RUNGS;
 
     for (uint32_t i = 0; i < (takes_all ? ladder->rungs.count : SCAN_RUNGS); i++) {
-        uint32_t rung = takes_all ? i : ladder_find_rung(ladder, i / (SCAN_RUNGS - 1.0), 0, last_rung(ladder));
+        uint32_t rung = takes_all ? i : scanned_rung(ladder, i);
 
         if (rung < end && may_explore(line->search))
             try_rung(line, rung);
@@ -399,6 +404,23 @@ static bool look_past_the_edge(Search *search, const Point *best)
     return has_probes(search);
 }
 
+/* Looks for other values with which the first can be less. A pass tells nothing of how much room is left, so they are
+ * first brought to their best well below the edge, where all fail. */
+static bool vary_the_others(Search *search, const Point *best)
+{
+    uint32_t below = best->rungs[0] - 1;
+    uint32_t far_below = 0;
+
+    for (uint32_t i = 0; i < SCAN_RUNGS && scanned_rung(search->ladders, i) < below; i++)
+        far_below = scanned_rung(search->ladders, i);
+    if (seek_a_pass(search, far_below))
+        return true;
+
+    const Point *closest = find_closest(search, far_below);
+    g_auto(Line) line = line_through(search, closest ? closest : best, 0);
+    return try_rung(&line, below) || seek_a_pass(search, below);
+}
+
 static bool seek_least(Search *search)
 {
     const Point *best = NULL;
@@ -410,7 +432,7 @@ static bool seek_least(Search *search)
         return seek_a_pass(search, NO_ID);
     return run_hardest(search, best) || descend(search, best, 0) || test_as_best(search, best, search->main_seeds) ||
            look_past_the_edge(search, best) ||
-           (search->dimensions > 1 && best->rungs[0] > 0 && seek_a_pass(search, best->rungs[0] - 1)) ||
+           (search->dimensions > 1 && best->rungs[0] > 0 && vary_the_others(search, best)) ||
            descend_later_dimensions(search, best) || test_as_best(search, best, point_seed_count(best));
 }
 

@@ -46,7 +46,7 @@ least=$(measure '.best.values[]')
 for ((turn = 0; turn < 30; turn++)); do offersim tune "${job[@]}" -o shared --shard $((turn % 2 + 1))/2 >stdout; done
 succeeds "shards that take turns make every run" "0 runs made" tune "${job[@]}" -o shared
 tune capacity "${small[@]}" --vary agents.n.count=5..400 --require "$fast" --goal utilization
-is "a goal goes up to the edge of the requirements" '.best.values[]' "$least"
+is "a goal goes up to the edge of the requirements" '[.best.values[]]' "[$least]"
 tune capacity "${small[@]}" --vary agents.n.count=200,10,100 --require "$fast"
 is "a list is put in order, and the present value is not added" '[.best.values[], .tried[].values[]]' '["100","10","100","200"]'
 tune capacity "${small[@]}" --vary agents.n.count=100..200 --require "$fast"

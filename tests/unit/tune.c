@@ -217,7 +217,6 @@ static void test_several_parameters(void)
         /* Each value is within about a fortieth of its range. */
         for (int i = 0; i < MOST_DIMENSIONS; i++)
             g_assert_cmpfloat(distance(best.x, truth, i), <, log(100) / 40);
-        g_test_message("%u runs for the least, and %u for the goal", least.runs, best.runs);
         g_assert_cmpuint(MAX(least.runs, best.runs), <, 600);
     }
 }
