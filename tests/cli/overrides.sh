@@ -62,7 +62,7 @@ for pair in 9: 20:0 100:00; do
     fails "and --scheduler its framework" 1 "the scheduler of team-${zeros}7" \
         run copies.yaml -o out --force --no-plot --set "frameworks.team.count=$copies" --scheduler team-07=false
 done
-offersim compare copies.yaml --vary frameworks.team.count=9,100 --set frameworks.picky.count=0 --seeds 1 --no-plot --json \
+offersim compare copies.yaml --vary frameworks.team.count=9,100 --set frameworks.team.count=9 --set frameworks.picky.count=0 --seeds 1 --no-plot --json \
     --require 'frameworks.team-08.tasks_started>1' --require 'roles.team-8.tasks_started>1' >stdout 2>stderr
 same "a measure finds its copy in every variant" '[[1],[1],[1],[1]]' "$(jq -c '[.variants[].requirements[].passed]' stdout)"
 fails "a copy that is gone" 2 "there is no agent 'node-07', as 'node' has a count of 6" check copies.yaml --set agents.node.count=6
