@@ -4,7 +4,7 @@
 #include "advise/race.h"
 #include "explain/victims.h"
 
-enum { MOST_PROBLEMS = 3, MOST_ADVISED = 3, SMALL_RUN = 300000, OFFERS_A_TASK = 10 };
+enum { MOST_ADVISED = 3, SMALL_RUN = 300000, OFFERS_A_TASK = 10 };
 
 static RaceLimits limits_for(const Measures *measures, bool is_worst)
 {
@@ -31,26 +31,26 @@ static GPtrArray *remedies_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
 }
 
-static bool sets_same_path(const Ladder *a, const Ladder *b)
+static bool sets_same_path(const Proposal *a, const Proposal *b)
 {
     const char *set = vec_last(a->steps)->sets->pdata[0];
 
     return strncmp(set, vec_last(b->steps)->sets->pdata[0], strcspn(set, "=") + 1) == 0 && !strstr(set, ".+=");
 }
 
-/* Each of the ladders for @inquiry that the trace accepts, on top of @earlier, which may be NULL. */
+/* Each of the proposals for @inquiry that the trace accepts, on top of @earlier, which may be NULL. */
 static GPtrArray *dup_remedies(Advice *advice, const Race *race, const Diagnosis *diagnosis, const Inquiry *inquiry,
                                const Remedy *earlier)
 {
-    GPtrArray *ladders = candidates_dup(diagnosis, diagnosis_find_entry(diagnosis, race->victim, NULL), inquiry);
+    GPtrArray *proposals = candidates_dup(diagnosis, diagnosis_find_entry(diagnosis, race->victim, NULL), inquiry);
     GPtrArray *remedies = remedies_new();
 
-    g_ptr_array_add(advice->ladders, ladders);
-    for (guint i = 0; i < ladders->len && remedies->len < race->limits.candidates; i++) {
-        g_autoptr(Remedy) remedy = remedy_new(advice->base, earlier, ladders->pdata[i]);
+    g_ptr_array_add(advice->proposals, proposals);
+    for (guint i = 0; i < proposals->len && remedies->len < race->limits.candidates; i++) {
+        g_autoptr(Remedy) remedy = remedy_new(advice->base, earlier, proposals->pdata[i]);
 
         for (uint32_t part = 0; earlier && part < earlier->part_count; part++)
-            if (sets_same_path(earlier->parts[part].ladder, ladders->pdata[i]))
+            if (sets_same_path(earlier->parts[part].proposal, proposals->pdata[i]))
                 remedy_resize(remedy, part, 0);
         if (remedy->variant)
             g_ptr_array_add(remedies, g_steal_pointer(&remedy));
@@ -102,7 +102,7 @@ static void keep_advisable(GPtrArray *remedies)
 
 static Cause cause_of(const Remedy *remedy)
 {
-    return remedy->parts[remedy->part_count - 1].ladder->cause;
+    return remedy->parts[remedy->part_count - 1].proposal->cause;
 }
 
 /* Of those for the same cause as the first. */
@@ -223,7 +223,7 @@ Advice *advice_new(const Variant *base, Runner *runner, const char *const *sched
                        .runner = runner,
                        .schedulers = schedulers,
                        .diagnoses = g_ptr_array_new_with_free_func((GDestroyNotify)diagnosis_free),
-                       .ladders = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+                       .proposals = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                        .backlogs = g_ptr_array_new(),
                        .others = g_ptr_array_new()};
     g_ptr_array_add(advice->diagnoses, diagnosis);
@@ -246,7 +246,7 @@ void advice_free(Advice *advice)
     vec_free(advice->problems);
     g_ptr_array_unref(advice->others);
     g_ptr_array_unref(advice->backlogs);
-    g_ptr_array_unref(advice->ladders);
+    g_ptr_array_unref(advice->proposals);
     g_ptr_array_unref(advice->diagnoses);
     g_free(advice);
 }

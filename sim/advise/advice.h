@@ -4,6 +4,8 @@
 #include "advise/diagnosis.h"
 #include "advise/remedy.h"
 
+enum { MOST_PROBLEMS = 3 };
+
 typedef struct {
     const FrameworkAccount *entry;
     const Inquiry *inquiry;
@@ -12,12 +14,12 @@ typedef struct {
     bool is_searched;    /* to the end, before the runner stopped */
 } Problem;
 
-/* The remedies point into @ladders, and those and the problems into @diagnoses, of which the first is the trace's. */
+/* The remedies point into @proposals, and those and the problems into @diagnoses, of which the first is the trace's. */
 typedef struct {
     const Variant *base;
     Runner *runner;
     const char *const *schedulers;
-    GPtrArray *diagnoses, *ladders;
+    GPtrArray *diagnoses, *proposals;
     GPtrArray *backlogs;   /* the names of the entries that have one */
     VEC(Problem) problems; /* worst first */
     GPtrArray *others;     /* of FrameworkAccount: those with a problem that is not among these */

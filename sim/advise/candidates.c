@@ -1,6 +1,6 @@
 #include "advise/candidates.h"
 
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "explain/wording.h"
 #include "resources/text.h"
 
@@ -54,9 +54,9 @@ static void propose(Case known, Cause cause, WaitingTask task, const Inquiry *in
         (*proposer)(&known);
 }
 
-static int compare_ladders(const void *a, const void *b)
+static int compare_proposals(const void *a, const void *b)
 {
-    return COMPARE((*(const Ladder *const *)b)->promise, (*(const Ladder *const *)a)->promise);
+    return COMPARE((*(const Proposal *const *)b)->promise, (*(const Proposal *const *)a)->promise);
 }
 
 static bool have_same_sets(const Change *a, const Change *b)
@@ -67,12 +67,12 @@ static bool have_same_sets(const Change *a, const Change *b)
     return a->sets->len == b->sets->len;
 }
 
-static bool is_repeated(const GPtrArray *ladders, guint index)
+static bool is_repeated(const GPtrArray *proposals, guint index)
 {
-    const Ladder *ladder = ladders->pdata[index];
+    const Proposal *proposal = proposals->pdata[index];
 
     for (guint i = 0; i < index; i++)
-        if (have_same_sets(vec_last(((const Ladder *)ladders->pdata[i])->steps), vec_last(ladder->steps)))
+        if (have_same_sets(vec_last(((const Proposal *)proposals->pdata[i])->steps), vec_last(proposal->steps)))
             return true;
     return false;
 }
@@ -81,13 +81,13 @@ GPtrArray *candidates_dup(const Diagnosis *diagnosis, const FrameworkAccount *en
 {
     const Blame *blame = &inquiry->blame;
     CauseList causes = blame_list_causes(blame);
-    GPtrArray *ladders = g_ptr_array_new_with_free_func((GDestroyNotify)ladder_free);
+    GPtrArray *proposals = g_ptr_array_new_with_free_func((GDestroyNotify)proposal_free);
     Case known = {.trace = diagnosis->trace,
                   .measures = diagnosis->simulation->measures,
                   .account = entry,
                   .victim = trace_find_entry(diagnosis->trace, entry->entry_name),
                   .blame = blame,
-                  .ladders = ladders};
+                  .proposals = proposals};
 
     for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
         known.promise = blame->charges[*cause].task_seconds / blame->task_seconds;
@@ -99,11 +99,11 @@ GPtrArray *candidates_dup(const Diagnosis *diagnosis, const FrameworkAccount *en
         if (is_beside(blame, cause))
             propose(known, cause, blame->charges[causes.at[0]].task, inquiry);
     }
-    g_ptr_array_sort(ladders, compare_ladders);
-    for (guint i = 0; i < ladders->len;)
-        if (ladder_finish(ladders->pdata[i]) && !is_repeated(ladders, i))
+    g_ptr_array_sort(proposals, compare_proposals);
+    for (guint i = 0; i < proposals->len;)
+        if (proposal_finish(proposals->pdata[i]) && !is_repeated(proposals, i))
             i++;
         else
-            g_ptr_array_remove_index(ladders, i);
-    return ladders;
+            g_ptr_array_remove_index(proposals, i);
+    return proposals;
 }

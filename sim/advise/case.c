@@ -4,14 +4,14 @@
 
 #include <math.h>
 
-Ladder *case_add_ladder(const Case *known)
+Proposal *case_add_proposal(const Case *known)
 {
-    Ladder *ladder = g_new0(Ladder, 1);
+    Proposal *proposal = g_new0(Proposal, 1);
 
-    ladder->cause = known->cause;
-    ladder->promise = known->promise;
-    g_ptr_array_add(known->ladders, ladder);
-    return ladder;
+    proposal->cause = known->cause;
+    proposal->promise = known->promise;
+    g_ptr_array_add(known->proposals, proposal);
+    return proposal;
 }
 
 const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name)

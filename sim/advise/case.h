@@ -1,5 +1,5 @@
 /* What is known of one cause of one entry's waiting, in the terms and the resource pool of its trace. The files that
- * propose remedies read it, and add their ladders to it. */
+ * propose remedies read it, and add their proposals to it. */
 #pragma once
 
 #include "advise/change.h"
@@ -12,13 +12,13 @@ typedef struct {
     const FrameworkSpec *victim; /* the first copy */
     const Blame *blame;
     Cause cause;
-    double promise;          /* for its next ladder */
+    double promise;          /* for its next proposal */
     const RolePath *role;    /* in which it waited */
     const Resources *demand; /* of a task that waited, or what would hold all that were too large */
-    GPtrArray *ladders;
+    GPtrArray *proposals;
 } Case;
 
-Ladder *case_add_ladder(const Case *known);
+Proposal *case_add_proposal(const Case *known);
 
 /* The first copy of an entry, which must be there. */
 const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name);

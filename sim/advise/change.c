@@ -29,15 +29,15 @@ static void change_free(Change *change)
     g_free(change);
 }
 
-void ladder_free(Ladder *ladder)
+void proposal_free(Proposal *proposal)
 {
-    VEC_EACH (step, ladder->steps)
+    VEC_EACH (step, proposal->steps)
         change_free(*step);
-    vec_free(ladder->steps);
-    g_free(ladder);
+    vec_free(proposal->steps);
+    g_free(proposal);
 }
 
-Change *ladder_add_step(Ladder *ladder, const char *what, ...)
+Change *proposal_add_step(Proposal *proposal, const char *what, ...)
 {
     Change *change = g_new(Change, 1);
     va_list arguments;
@@ -51,19 +51,19 @@ Change *ladder_add_step(Ladder *ladder, const char *what, ...)
     va_start(arguments, what);
     g_string_vprintf(change->what, what, arguments);
     va_end(arguments);
-    ladder->first = ladder->steps.count;
-    return *vec_add(ladder->steps) = change;
+    proposal->first = proposal->steps.count;
+    return *vec_add(proposal->steps) = change;
 }
 
-bool ladder_finish(Ladder *ladder)
+bool proposal_finish(Proposal *proposal)
 {
-    for (uint32_t i = ladder->steps.count; i-- > 0;)
-        if (ladder->steps.at[i]->sets->len == 0) {
-            change_free(ladder->steps.at[i]);
-            vec_remove(ladder->steps, i);
-            ladder->first -= ladder->first >= i && ladder->first > 0;
+    for (uint32_t i = proposal->steps.count; i-- > 0;)
+        if (proposal->steps.at[i]->sets->len == 0) {
+            change_free(proposal->steps.at[i]);
+            vec_remove(proposal->steps, i);
+            proposal->first -= proposal->first >= i && proposal->first > 0;
         }
-    return ladder->steps.count > 0;
+    return proposal->steps.count > 0;
 }
 
 static void add_once(GPtrArray *texts, const char *text)

@@ -1,4 +1,5 @@
-/* One change to a trace, with what it takes to make it on a real cluster; and ladders of them, from mild to strong. */
+/* One change to a trace, with what it takes to make it on a real cluster; and proposals, which have one in several
+ * sizes. */
 #pragma once
 
 #include "explain/causes.h"
@@ -28,13 +29,13 @@ typedef struct {
     double promise; /* the part of the waiting that the cause has, less for a remedy that is less direct */
     VEC(Change *) steps;
     uint32_t first; /* the step to try first: the strongest, unless that is costly to simulate */
-} Ladder;
+} Proposal;
 
-void ladder_free(Ladder *ladder);
-Change *ladder_add_step(Ladder *ladder, const char *what, ...) G_GNUC_PRINTF(2, 3);
+void proposal_free(Proposal *proposal);
+Change *proposal_add_step(Proposal *proposal, const char *what, ...) G_GNUC_PRINTF(2, 3);
 
 /* Drops the steps that change nothing. False if none is left. */
-bool ladder_finish(Ladder *ladder);
+bool proposal_finish(Proposal *proposal);
 
 /* @value is YAML. */
 void change_set(Change *change, const char *value, const char *path, ...) G_GNUC_PRINTF(3, 4);
@@ -54,7 +55,7 @@ static inline YamlWriter yaml_start_value(GString *out)
 ShortText duration_for_trace(SimTime time);
 ShortText duration_for_flag(SimTime time);
 
-/* Round durations, longest first, for ladders. It ends with 0. */
+/* Round durations, longest first, for proposals. It ends with 0. */
 extern const SimTime round_durations[];
 
 /* Loops with @time set to each of those from @longest down to @shortest. */
@@ -62,7 +63,7 @@ extern const SimTime round_durations[];
     for (SimTime time##_index = 0, time; (time = round_durations[time##_index]) >= MAX(shortest, 1); time##_index++)   \
         if (time <= (longest))
 
-/* The next size on a ladder of counts: one more, or about a seventh more. */
+/* The next size of a count: one more, or about a seventh more. */
 static inline uint64_t next_count(uint64_t count)
 {
     return count + MAX(count / 7, 1);

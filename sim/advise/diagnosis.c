@@ -88,11 +88,12 @@ void diagnosis_free(Diagnosis *diagnosis)
 const FrameworkAccount *diagnosis_find_entry(const Diagnosis *diagnosis, const char *name, GError **error)
 {
     const Measures *measures = diagnosis->simulation->measures;
+    g_autofree char *without_number = g_strndup(name, strcspn(name, "#"));
     const char *entry_name = name;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
 
     VEC_EACH (framework, measures->frameworks)
-        if (g_str_equal((*framework)->account.name, name))
+        if (g_str_equal((*framework)->account.name, name) || g_str_equal((*framework)->account.name, without_number))
             entry_name = (*framework)->entry_name;
     VEC_EACH (entry, measures->entries) {
         if (g_str_equal((*entry)->entry_name, entry_name))

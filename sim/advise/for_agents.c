@@ -1,5 +1,5 @@
 /* Remedies that change the machines. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 
 #include "resources/demand.h"
 #include "resources/text.h"
@@ -43,10 +43,10 @@ static void add_entry(const Case *known, Change *change, const AgentSpec *pool, 
     change_set(change, text->str, "agents.+");
 }
 
-/* A ladder of so many new agents with @resources. It is first tried with twice the room for the longest queue. */
+/* New agents with @resources. It is first tried with twice the room for the longest queue. */
 static void propose_agents(const Case *known, const AgentSpec *pool, const Resources *resources)
 {
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     uint64_t agents = known->trace->agents.count;
     uint64_t for_queue = 1 + 2 * known->blame->most_waiting / MAX(count_tasks(known->demand, resources), 1);
     uint64_t first = CLAMP(for_queue, agents / 4, MAX(agents, FEW_AGENTS / 4));
@@ -55,9 +55,9 @@ static void propose_agents(const Case *known, const AgentSpec *pool, const Resou
 
     for (uint64_t more = 1; more <= MIN(8 * first, MAX(2 * agents, FEW_AGENTS)); more = next_count(more)) {
         bool is_alike = resources == pool->resources;
-        Change *change = ladder_add_step(ladder, "add %s %sagent%s%s%s", number_grouped(more).text,
-                                         is_alike ? "" : "larger ", words_plural((double)more),
-                                         is_alike ? " like " : "", is_alike ? pool->entry.entry_name : "");
+        Change *change = proposal_add_step(proposal, "add %s %sagent%s%s%s", number_grouped(more).text,
+                                           is_alike ? "" : "larger ", words_plural((double)more),
+                                           is_alike ? " like " : "", is_alike ? pool->entry.entry_name : "");
 
         if (is_alike && pool->entry.count > 1 && pool->start == 0)
             change_set(change, number_fixed((int64_t)(size_of(pool) + more), 0).text, "agents.%s.count",
@@ -67,9 +67,9 @@ static void propose_agents(const Case *known, const AgentSpec *pool, const Resou
         change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "start %s with --resources='%s'", more > 1 ? "each" : "it",
                      text);
         change->agents = more;
-        first_step = more <= first ? ladder->first : first_step;
+        first_step = more <= first ? proposal->first : first_step;
     }
-    ladder->first = first_step;
+    proposal->first = first_step;
 }
 
 static void propose_more_of(const Case *known, Cause cause, GPtrArray *done)
@@ -197,7 +197,7 @@ void propose_unreserving(const Case *known)
     g_autoptr(GPtrArray) pools = case_dup_pools(known, CAUSE_RESERVED);
     const RolePath *owner = case_get_blamed_role(known);
     uint32_t all = owner ? undo_reserve_events(known, NULL, owner, UINT32_MAX) : 0;
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (guint i = pools->len; i-- > 0;) {
         const AgentSpec *pool = pools->pdata[i];
@@ -210,8 +210,8 @@ void propose_unreserving(const Case *known)
     for (uint32_t count = 0; count < all;) {
         count = (uint32_t)MIN(next_count(count), all);
 
-        Change *change = ladder_add_step(ladder, "give up the reservation for %s on %u agent%s", owner->text, count,
-                                         words_plural(count));
+        Change *change = proposal_add_step(proposal, "give up the reservation for %s on %u agent%s", owner->text, count,
+                                           words_plural(count));
         uint32_t left = count - undo_reserve_events(known, change, owner, count);
         for (guint i = 0; left > 0; i++) {
             const AgentSpec *pool = pools->pdata[i];
@@ -225,11 +225,11 @@ void propose_unreserving(const Case *known)
 
 void propose_faster_network(const Case *known)
 {
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     DURATIONS_EACH (time, known->trace->master.latency / 2, TIME_MILLISECOND) {
-        Change *change = ladder_add_step(ladder, "cut the delay between the master and the frameworks to %s",
-                                         time_rounded(time).text);
+        Change *change = proposal_add_step(proposal, "cut the delay between the master and the frameworks to %s",
+                                           time_rounded(time).text);
 
         change_set(change, duration_for_trace(time).text, "master.latency");
         change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "run the schedulers nearer to the master");
@@ -239,10 +239,10 @@ void propose_faster_network(const Case *known)
 void propose_faster_master(const Case *known)
 {
     static const int factors[] = {2, 4, 10, 30, 100};
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t i = 0; i < G_N_ELEMENTS(factors); i++) {
-        Change *change = ladder_add_step(ladder, "make the allocator %d times as fast", factors[i]);
+        Change *change = proposal_add_step(proposal, "make the allocator %d times as fast", factors[i]);
         char scale[G_ASCII_DTOSTR_BUF_SIZE];
 
         g_ascii_formatd(scale, sizeof scale, "%.3g", known->trace->allocator.cost.scale / factors[i]);

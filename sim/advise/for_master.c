@@ -1,9 +1,9 @@
 /* Remedies that are flags of the master. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "advise/settings.h"
 
 #include "resources/text.h"
-#include "trace/paths.h"
+#include "trace/lookup.h"
 
 void propose_offer_timeout(const Case *known)
 {
@@ -12,35 +12,35 @@ void propose_offer_timeout(const Case *known)
     SimTime longest = MIN(known->trace->master.offer_timeout / 2, 5 * TIME_MINUTE);
 
     for (size_t i = 0; i < G_N_ELEMENTS(shortest); i++) {
-        Ladder *ladder = case_add_ladder(known);
+        Proposal *proposal = case_add_proposal(known);
 
         DURATIONS_EACH (time, longest, shortest[i])
             change_master_duration(
-                ladder_add_step(ladder, "take back offers that are unanswered for %s", time_rounded(time).text),
+                proposal_add_step(proposal, "take back offers that are unanswered for %s", time_rounded(time).text),
                 "master", "offer_timeout", time);
     }
 }
 
 void propose_shorter_interval(const Case *known)
 {
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     SimTime interval = known->trace->allocator.interval;
 
     DURATIONS_EACH (time, interval / 2, CLAMP(interval / 5, 100 * TIME_MILLISECOND, TIME_SECOND))
-        change_master_duration(ladder_add_step(ladder, "allocate every %s", time_rounded(time).text), "allocator",
+        change_master_duration(proposal_add_step(proposal, "allocate every %s", time_rounded(time).text), "allocator",
                                "allocation_interval", time);
     /* Each pass costs time to simulate. */
-    ladder->first = interval <= TIME_SECOND ? 0 : ladder->first;
+    proposal->first = interval <= TIME_SECOND ? 0 : proposal->first;
 }
 
 void propose_random_sorters(const Case *known)
 {
     static const char *const keys[] = {"framework_sorter", "role_sorter"};
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t count = 1; count <= G_N_ELEMENTS(keys); count++) {
-        Change *change = ladder_add_step(ladder, count == 1 ? "offer to the frameworks of a role in random order"
-                                                            : "offer to roles and frameworks in random order");
+        Change *change = proposal_add_step(proposal, count == 1 ? "offer to the frameworks of a role in random order"
+                                                                : "offer to roles and frameworks in random order");
 
         for (size_t i = 0; i < count; i++) {
             g_autofree char *path = g_strconcat("allocator.", keys[i], NULL);
@@ -92,12 +92,12 @@ void propose_higher_minimum(const Case *known)
 {
     Bounds task = case_get_size(known, 1);
     const Bounds sizes[] = {dominant_part(known, case_get_size(known, 0.5)), dominant_part(known, task), task};
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t i = 0; task.names && i < G_N_ELEMENTS(sizes); i++) {
         g_autofree char *minimum = dup_text_of(known, sizes[i]);
 
-        set_minimum(ladder_add_step(ladder, "make no offer of less than %s", minimum), minimum);
+        set_minimum(proposal_add_step(proposal, "make no offer of less than %s", minimum), minimum);
     }
 }
 
@@ -106,11 +106,11 @@ void propose_lower_minimum(const Case *known)
     Bounds task = case_get_size(known, 1);
     g_autofree char *size = dup_text_of(known, task);
     const char *const minimums[] = {size, "cpus:0.01|mem:32", ""};
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t i = task.names ? 0 : 1; i < G_N_ELEMENTS(minimums); i++) {
-        Change *change = *minimums[i] ? ladder_add_step(ladder, "make offers as small as %s", minimums[i])
-                                      : ladder_add_step(ladder, "make offers of any size");
+        Change *change = *minimums[i] ? proposal_add_step(proposal, "make offers as small as %s", minimums[i])
+                                      : proposal_add_step(proposal, "make offers of any size");
         g_autoptr(GString) text = g_string_new(NULL);
         YamlWriter value = yaml_start_value(text);
 
@@ -127,7 +127,7 @@ void propose_offering_gpus(const Case *known)
     if (blame_seconds_of(known->blame, CAUSE_CAPABILITY, "gpu_resources") == 0)
         return;
 
-    Change *change = ladder_add_step(case_add_ladder(known), "offer the agents that have GPUs to every framework");
+    Change *change = proposal_add_step(case_add_proposal(known), "offer the agents that have GPUs to every framework");
     change_set(change, "false", "allocator.filter_gpu_resources");
     change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "--filter_gpu_resources=false");
 }

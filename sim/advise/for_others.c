@@ -1,8 +1,8 @@
 /* Remedies that change the frameworks which are in the victim's way. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "advise/settings.h"
 
-#include "trace/paths.h"
+#include "trace/lookup.h"
 
 enum { MOST_CHANGED = 300 };
 
@@ -39,13 +39,13 @@ static GPtrArray *dup_decliners(const Case *known)
 void propose_suppressing(const Case *known)
 {
     g_autoptr(GPtrArray) others = dup_decliners(known);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (guint count = 0; count < others->len;) {
         count = (guint)MIN(next_count(count), others->len);
 
         g_autofree char *names = frameworks_dup_names(others, count);
-        Change *change = ladder_add_step(ladder, "have %s suppress offers while idle", names);
+        Change *change = proposal_add_step(proposal, "have %s suppress offers while idle", names);
         for (guint i = 0; i < count; i++)
             change_framework(change, others->pdata[i], "suppress", "true");
     }
@@ -75,10 +75,10 @@ void propose_longer_filters(const Case *known)
 
     for (size_t group = 0; group < G_N_ELEMENTS(groups); group++) {
         g_autofree char *names = frameworks_dup_names(groups[group], groups[group]->len);
-        Ladder *ladder = case_add_ladder(known);
+        Proposal *proposal = case_add_proposal(known);
 
         for (const SimTime *time = times; time < times + G_N_ELEMENTS(times); time++) {
-            Change *change = ladder_add_step(ladder, "have %s decline for %s", names, time_rounded(*time).text);
+            Change *change = proposal_add_step(proposal, "have %s decline for %s", names, time_rounded(*time).text);
 
             for (guint i = 0; i < groups[group]->len; i++)
                 lengthen_filter(known, change, groups[group]->pdata[i], *time);
@@ -90,11 +90,12 @@ void propose_longer_filters(const Case *known)
 static void propose_holds(const Case *known, const GPtrArray *holders, bool declines_for_long)
 {
     g_autofree char *names = frameworks_dup_names(holders, holders->len);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     DURATIONS_EACH (time, 5 * TIME_MINUTE, 100 * TIME_MILLISECOND) {
-        Change *change = ladder_add_step(ladder, "have %s hold offers for at most %s%s", names, time_rounded(time).text,
-                                         declines_for_long ? ", and then decline for 2 min" : "");
+        Change *change =
+            proposal_add_step(proposal, "have %s hold offers for at most %s%s", names, time_rounded(time).text,
+                              declines_for_long ? ", and then decline for 2 min" : "");
 
         for (guint i = 0; i < holders->len; i++) {
             const FrameworkSpec *holder = holders->pdata[i];
@@ -132,7 +133,7 @@ void propose_packing(const Case *known)
     }
 
     g_autofree char *names = frameworks_dup_names(spreaders, spreaders->len);
-    Change *change = ladder_add_step(case_add_ladder(known), "have %s pack tasks, not spread them", names);
+    Change *change = proposal_add_step(case_add_proposal(known), "have %s pack tasks, not spread them", names);
     for (guint i = 0; i < spreaders->len; i++)
         change_framework(change, spreaders->pdata[i], "placement", "pack");
 }

@@ -1,6 +1,6 @@
 /* Remedies that shorten the time for which an agent, the master or the framework is away. They never wish an outage
  * away: they say how soon it must be over. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "advise/settings.h"
 
 #include "explain/victims.h"
@@ -61,12 +61,12 @@ static void bring_back_after(const Case *known, Change *change, const EventSpec 
 void propose_bringing_agents_back(const Case *known)
 {
     g_autoptr(GPtrArray) pools = case_dup_pools(known, known->cause);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
         Change *change =
-            ladder_add_step(ladder, "have its agents %s within %s",
-                            known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up", time_rounded(time).text);
+            proposal_add_step(proposal, "have its agents %s within %s",
+                              known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up", time_rounded(time).text);
 
         EVENTS_EACH (event, known->trace)
             if (event->step.agent && case_blames_agent(known, event->member))
@@ -85,11 +85,11 @@ void propose_bringing_agents_back(const Case *known)
 void propose_reconnecting(const Case *known)
 {
     const FrameworkSpec *victim = known->victim;
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
-        Change *change = ladder_add_step(ladder, "have %s connected to a master within %s", victim->entry.entry_name,
-                                         time_rounded(time).text);
+        Change *change = proposal_add_step(proposal, "have %s connected to a master within %s",
+                                           victim->entry.entry_name, time_rounded(time).text);
 
         EVENTS_EACH (event, known->trace) {
             bool is_own =
@@ -105,8 +105,8 @@ void propose_reconnecting(const Case *known)
     if (victim->start > 0 && !victim->arrivals.repeats && victim->listed.count > 0 &&
         victim->listed.at[0]->at < victim->start) {
         SimTime first_job = victim->listed.at[0]->at;
-        Change *change = ladder_add_step(case_add_ladder(known), "start %s by %s, when its first job comes",
-                                         victim->entry.entry_name, time_rounded(first_job).text);
+        Change *change = proposal_add_step(case_add_proposal(known), "start %s by %s, when its first job comes",
+                                           victim->entry.entry_name, time_rounded(first_job).text);
 
         change_set(change, duration_for_trace(first_job).text, "frameworks.%s.start", victim->entry.entry_name);
         change_needs_user(change, victim, "start its scheduler sooner");
@@ -115,11 +115,11 @@ void propose_reconnecting(const Case *known)
 
 static void propose_shorter_pause(const Case *known)
 {
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     DURATIONS_EACH (time, known->trace->master.allocator_recovery_timeout / 2, TIME_SECOND)
         change_master_duration(
-            ladder_add_step(ladder, "pause for at most %s after a failover", time_rounded(time).text), "master",
+            proposal_add_step(proposal, "pause for at most %s after a failover", time_rounded(time).text), "master",
             "allocator_recovery_timeout", time);
 }
 
@@ -128,10 +128,10 @@ void propose_faster_recovery(const Case *known)
     if (known->cause == CAUSE_PAUSED)
         propose_shorter_pause(known);
 
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     DURATIONS_EACH (time, TIME_MINUTE, 10 * TIME_MILLISECOND) {
         Change *change =
-            ladder_add_step(ladder, "have agents register with a new master %s apart", time_rounded(time).text);
+            proposal_add_step(proposal, "have agents register with a new master %s apart", time_rounded(time).text);
 
         EVENTS_EACH (event, known->trace)
             if (event_is(event, "fail_master") && distribution_mean(&event->step.agents_every) > (double)time) {

@@ -1,5 +1,5 @@
 /* Remedies that change quota or weights. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "advise/settings.h"
 
 #include "base/json_writer.h"
@@ -133,11 +133,12 @@ void propose_higher_limit(const Case *known)
     static const double factors[] = {1.1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4, 5, 6, 8, 12, 16, 32, 64, INFINITY};
     g_autoptr(GArray) places = dup_places(known->trace, known->role);
     Bounds task = case_get_size(known, 1);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (const double *factor = factors; factor < factors + G_N_ELEMENTS(factors); factor++) {
-        Change *change = isinf(*factor) ? ladder_add_step(ladder, "remove the limit of role %s", known->role->text)
-                                        : ladder_add_step(ladder, "raise the limit of role %s to ", known->role->text);
+        Change *change = isinf(*factor)
+                             ? proposal_add_step(proposal, "remove the limit of role %s", known->role->text)
+                             : proposal_add_step(proposal, "raise the limit of role %s to ", known->role->text);
 
         for (const QuotaPlace *place = (QuotaPlace *)places->data; place < (QuotaPlace *)places->data + places->len;
              place++)
@@ -161,13 +162,13 @@ static void lower_guarantee(const Case *known, Change *change, const RolePath *r
 void propose_lower_guarantee(const Case *known)
 {
     const RolePath *role = case_get_blamed_role(known);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (int tenths = 9; role && tenths > 0; tenths--)
-        lower_guarantee(known, ladder_add_step(ladder, "lower the guarantee of role %s to ", role->text), role,
+        lower_guarantee(known, proposal_add_step(proposal, "lower the guarantee of role %s to ", role->text), role,
                         tenths / 10.0);
     if (role)
-        lower_guarantee(known, ladder_add_step(ladder, "remove the guarantee of role %s", role->text), role, 0);
+        lower_guarantee(known, proposal_add_step(proposal, "remove the guarantee of role %s", role->text), role, 0);
 }
 
 /* Whether an entry other than @owner's has @role or a sub-role of it. */
@@ -192,14 +193,14 @@ static const RolePath *find_own_role(Trace *trace, const FrameworkSpec *framewor
     return own && !own->parent && framework->roles.count == 1 && !is_shared(trace, own, framework) ? own : NULL;
 }
 
-static Change *add_quota_step(Ladder *ladder, const char *verb, const FrameworkSpec *framework, const RolePath *role,
-                              const RolePath *own)
+static Change *add_quota_step(Proposal *proposal, const char *verb, const FrameworkSpec *framework,
+                              const RolePath *role, const RolePath *own)
 {
     if (own == role)
-        return ladder_add_step(ladder, "give role %s %s of ", role->text, verb);
+        return proposal_add_step(proposal, "give role %s %s of ", role->text, verb);
 
     Change *change =
-        ladder_add_step(ladder, "give %s a role of its own, with %s of ", framework->entry.entry_name, verb);
+        proposal_add_step(proposal, "give %s a role of its own, with %s of ", framework->entry.entry_name, verb);
     g_autoptr(GString) text = g_string_new(NULL);
     YamlWriter value = yaml_start_value(text);
     yaml_put_text(&value, NULL, own->text);
@@ -230,7 +231,7 @@ void propose_guarantee(const Case *known)
 
     g_autoptr(GArray) places = dup_places(known->trace, own);
     const QuotaPlace *place = &g_array_index(places, QuotaPlace, 0);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     for (uint64_t tasks = 1; (double)tasks <= most; tasks = next_count(tasks)) {
         Bounds size = case_get_size(known, (double)tasks);
         Bounds with_old = at_least(size, &place->quota.guarantees);
@@ -238,8 +239,8 @@ void propose_guarantee(const Case *known)
 
         if (memcmp(&with_old.amounts, &size.amounts, sizeof size.amounts) == 0 &&
             memcmp(&limits.amounts, &place->quota.limits.amounts, sizeof size.amounts) == 0)
-            set_bounds(known, add_quota_step(ladder, "a guarantee", known->victim, known->role, own), own, place, false,
-                       size);
+            set_bounds(known, add_quota_step(proposal, "a guarantee", known->victim, known->role, own), own, place,
+                       false, size);
     }
 }
 
@@ -254,9 +255,9 @@ void propose_limit_on_others(const Case *known)
         return;
 
     g_autoptr(GArray) places = dup_places(known->trace, own);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     for (int twentieths = 19; twentieths >= 4; twentieths--)
-        set_bounds(known, add_quota_step(ladder, "a limit", other, other->roles.at[0], own), own,
+        set_bounds(known, add_quota_step(proposal, "a limit", other, other->roles.at[0], own), own,
                    &g_array_index(places, QuotaPlace, 0), true, scaled(cluster, twentieths / 20.0));
 }
 
@@ -266,12 +267,12 @@ void propose_weight(const Case *known)
     const RolePath *role = known->role->top;
     const RoleSpec *spec = find_role(known->trace, role);
     g_autofree char *path = dup_role_path(known->trace, role);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t i = 0; !role_is_default(role) && i < G_N_ELEMENTS(factors); i++) {
         int64_t thousandths = llround((spec ? spec->weight : 1) * factors[i] * 1000);
         ShortText weight = number_fixed(thousandths, 3);
-        Change *change = ladder_add_step(ladder, "raise the weight of role %s to %s", role->text, weight.text);
+        Change *change = proposal_add_step(proposal, "raise the weight of role %s to %s", role->text, weight.text);
         g_autoptr(GString) body = g_string_new(NULL);
         JsonWriter object = json_start_object(body, JSON_TIGHT);
 

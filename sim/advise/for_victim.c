@@ -1,8 +1,8 @@
 /* Remedies that change the framework which waits. */
-#include "advise/proposals.h"
+#include "advise/proposers.h"
 #include "advise/settings.h"
 
-#include "trace/paths.h"
+#include "trace/lookup.h"
 
 enum { MOST_JOBS_NAMED = 20 };
 
@@ -14,7 +14,7 @@ static const char *name_of(const Case *known)
 void propose_capability(const Case *known)
 {
     g_autoptr(GArray) lacking = blame_dup_culprits(known->blame, CAUSE_CAPABILITY);
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     unsigned capabilities = known->victim->capabilities;
     g_autoptr(GString) added = g_string_new(NULL);
 
@@ -31,7 +31,7 @@ void propose_capability(const Case *known)
         yaml_end(&list);
         g_string_append_printf(added, "%s%s", count > 1 ? " and " : "", next);
 
-        Change *change = ladder_add_step(ladder, "give %s the capability %s", name_of(known), added->str);
+        Change *change = proposal_add_step(proposal, "give %s the capability %s", name_of(known), added->str);
         change_set(change, text->str, "frameworks.%s.capabilities", name_of(known));
         for (guint i = 0; i < count; i++)
             change_needs_setting(change, known->victim, g_array_index(lacking, Culprit, i).name, "");
@@ -80,8 +80,8 @@ static void propose_dropping(const Case *known, const char *attribute)
 {
     const FrameworkSpec *victim = known->victim;
     Change *change =
-        ladder_add_step(case_add_ladder(known), "drop the constraints of %s%s%s, if its tasks can do without",
-                        name_of(known), attribute ? " on " : "", attribute ? attribute : "");
+        proposal_add_step(case_add_proposal(known), "drop the constraints of %s%s%s, if its tasks can do without",
+                          name_of(known), attribute ? " on " : "", attribute ? attribute : "");
 
     if (tests(victim->constraints, attribute)) {
         g_autofree char *path = g_strdup_printf("frameworks.%s.offer_constraints", name_of(known));
@@ -126,20 +126,20 @@ void propose_fewer_constraints(const Case *known)
 
 void propose_using_maintenance(const Case *known)
 {
-    change_framework(
-        ladder_add_step(case_add_ladder(known), "let %s launch on agents that are under maintenance", name_of(known)),
-        known->victim, "avoid_maintenance", "false");
+    change_framework(proposal_add_step(case_add_proposal(known), "let %s launch on agents that are under maintenance",
+                                       name_of(known)),
+                     known->victim, "avoid_maintenance", "false");
 }
 
 void propose_reviving(const Case *known)
 {
     const FrameworkSpec *victim = known->victim;
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
     bool revives = victim->revive || (victim->suppress && known->cause != CAUSE_FILTER);
     bool is_rationed = victim->revive_refill > 0 && known->cause == CAUSE_SUPPRESSED;
 
     DURATIONS_EACH (time, MAX(victim->revive_interval / 2, TIME_SECOND), TIME_SECOND) {
-        Change *change = ladder_add_step(ladder, "have %s revive offers when new work comes", name_of(known));
+        Change *change = proposal_add_step(proposal, "have %s revive offers when new work comes", name_of(known));
 
         if (!revives)
             change_framework(change, victim, "revive", "true");
@@ -180,12 +180,12 @@ void propose_shorter_filters(const Case *known)
     static const SimTime shortest[] = {5 * TIME_SECOND, TIME_SECOND};
 
     for (size_t i = 0; i < G_N_ELEMENTS(shortest); i++) {
-        Ladder *ladder = case_add_ladder(known);
+        Proposal *proposal = case_add_proposal(known);
 
         DURATIONS_EACH (time, i == 0 ? 10 * TIME_MINUTE : 2 * TIME_SECOND, shortest[i])
             shorten_filters(
                 known,
-                ladder_add_step(ladder, "have %s decline for at most %s", name_of(known), time_rounded(time).text),
+                proposal_add_step(proposal, "have %s decline for at most %s", name_of(known), time_rounded(time).text),
                 time);
     }
 }
@@ -196,11 +196,11 @@ void propose_giving_offers_back(const Case *known)
 
     /* Unless it also declines for longer, the offers that it cannot use come back and are in its way again. */
     for (SimTime refuse = 0; refuse <= TIME_MINUTE; refuse += TIME_MINUTE) {
-        Ladder *ladder = case_add_ladder(known);
+        Proposal *proposal = case_add_proposal(known);
 
         DURATIONS_EACH (time, time_round(distribution_mean(&victim->hold) / 2), TIME_SECOND) {
-            Change *change =
-                ladder_add_step(ladder, "have %s hold offers for at most %s", name_of(known), time_rounded(time).text);
+            Change *change = proposal_add_step(proposal, "have %s hold offers for at most %s", name_of(known),
+                                               time_rounded(time).text);
 
             change_framework_duration(change, victim, "hold", time);
             if (victim->release.per)
@@ -216,11 +216,11 @@ void propose_giving_offers_back(const Case *known)
 void propose_larger_batches(const Case *known)
 {
     const FrameworkSpec *victim = known->victim;
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (uint32_t factor = 2; factor <= 128; factor *= 4) {
         Change *change =
-            ladder_add_step(ladder, "have %s launch %u times as many tasks at a time", name_of(known), factor);
+            proposal_add_step(proposal, "have %s launch %u times as many tasks at a time", name_of(known), factor);
 
         if (victim->tasks_per_offer < known->blame->most_waiting)
             change_framework(change, victim, "tasks_per_offer",
@@ -254,15 +254,15 @@ void propose_speeding_up(const Case *known, const FrameworkSpec *framework)
 {
     static const int factors[] = {2, 4, 10, 20, 50, 100, 1000};
     const char *name = framework->entry.entry_name;
-    Ladder *ladder = case_add_ladder(known);
+    Proposal *proposal = case_add_proposal(known);
 
     for (size_t i = 0; i < G_N_ELEMENTS(factors); i++)
-        set_think_times(ladder_add_step(ladder, "make %s decide %d times as fast", name, factors[i]), framework,
+        set_think_times(proposal_add_step(proposal, "make %s decide %d times as fast", name, factors[i]), framework,
                         factors[i]);
-    ladder = case_add_ladder(known);
+    proposal = case_add_proposal(known);
     DURATIONS_EACH (time, 10 * TIME_MINUTE, TIME_SECOND) {
         Change *change =
-            ladder_add_step(ladder, "have %s put off no decision for more than %s", name, time_rounded(time).text);
+            proposal_add_step(proposal, "have %s put off no decision for more than %s", name, time_rounded(time).text);
 
         if (framework->decide_every > time)
             change_framework_duration(change, framework, "decide_every", time);
@@ -280,10 +280,10 @@ void propose_deciding_sooner(const Case *known)
     propose_speeding_up(known, victim);
     if (victim->gather > 0)
         change_framework_duration(
-            ladder_add_step(case_add_ladder(known), "have %s decide on each offer as it comes", name_of(known)), victim,
-            "gather", 0);
+            proposal_add_step(case_add_proposal(known), "have %s decide on each offer as it comes", name_of(known)),
+            victim, "gather", 0);
     if (victim->misfit == MISFIT_STOP)
         change_framework(
-            ladder_add_step(case_add_ladder(known), "have %s pass over a job that does not fit", name_of(known)),
+            proposal_add_step(case_add_proposal(known), "have %s pass over a job that does not fit", name_of(known)),
             victim, "misfit", "skip");
 }

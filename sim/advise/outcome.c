@@ -121,8 +121,8 @@ Outcome outcome_of(Pairing pairing)
 
 static int compare_costs(const void *a, const void *b)
 {
-    const Cost *left = a;
-    const Cost *right = b;
+    const SideEffect *left = a;
+    const SideEffect *right = b;
 
     return left->is_severe != right->is_severe
                ? COMPARE(right->is_severe, left->is_severe)
@@ -133,12 +133,12 @@ static int compare_costs(const void *a, const void *b)
 static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog)
 {
     double seeds = sums.seeds;
-    Cost cost = {name,
-                 sums.before.wait / seeds,
-                 sums.after.wait / seeds,
-                 sums.before.started / seeds,
-                 sums.after.started / seeds,
-                 false};
+    SideEffect cost = {name,
+                       sums.before.wait / seeds,
+                       sums.after.wait / seeds,
+                       sums.before.started / seeds,
+                       sums.after.started / seeds,
+                       false};
     double rise = 4 * sums.longer >= 3 * sums.seeds && !is_backlog ? cost.wait - cost.wait_before : 0;
     double loss = 4 * sums.fewer_started >= 3 * sums.seeds ? 1 - cost.started / cost.started_before : 0;
 
@@ -149,7 +149,7 @@ static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog
 
 GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs)
 {
-    GArray *costs = g_array_new(FALSE, FALSE, sizeof(Cost));
+    GArray *costs = g_array_new(FALSE, FALSE, sizeof(SideEffect));
     g_auto(Pairs) pairs = read_pairs(pairing);
     g_autoptr(GList) names =
         pairs.before->len > 0 ? g_list_sort(g_hash_table_get_keys(pairs.before->pdata[0]), (GCompareFunc)strcmp) : NULL;

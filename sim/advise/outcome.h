@@ -14,7 +14,7 @@ typedef struct {
     double wait_before, wait;
     double started_before, started; /* tasks */
     bool is_severe;
-} Cost;
+} SideEffect;
 
 typedef enum { EFFECT_NONE, EFFECT_HELPS, EFFECT_WORKS, EFFECT_CURES } Effect;
 
@@ -35,5 +35,5 @@ typedef struct {
 
 Outcome outcome_of(Pairing pairing);
 
-/* Of Cost, the worst first. @backlogs has the names of the entries that always wait. */
+/* Of SideEffect, the worst first. @backlogs has the names of the entries that always wait. */
 GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs);

@@ -103,7 +103,7 @@ static GStrv dup_cost_texts(const Remedy *remedy)
     GPtrArray *texts = g_ptr_array_new();
 
     for (guint i = 0; i < remedy->costs->len; i++) {
-        const Cost *cost = &g_array_index(remedy->costs, Cost, i);
+        const SideEffect *cost = &g_array_index(remedy->costs, SideEffect, i);
         GString *text = g_string_new(NULL);
 
         g_string_printf(text, "%s, whose mean wait goes from %s to %s", cost->framework,
@@ -248,7 +248,7 @@ static void put_remedy(JsonWriter *list, const Remedy *remedy)
 
     JsonWriter costs = json_begin_array(&object, "costs");
     for (guint i = 0; i < remedy->costs->len; i++) {
-        const Cost *cost = &g_array_index(remedy->costs, Cost, i);
+        const SideEffect *cost = &g_array_index(remedy->costs, SideEffect, i);
         JsonWriter each = json_begin_object(&costs, NULL);
 
         json_put_text(&each, "framework", cost->framework);
@@ -323,13 +323,19 @@ bool advice_write_files(const Advice *advice, GError **error)
     const Store *store = runner_get_store(advice->runner);
     g_autoptr(GString) json = g_string_new(NULL);
 
+    for (uint32_t i = 0; i < MOST_PROBLEMS; i++) {
+        g_autofree char *name = dup_mended_name(i);
+
+        store_remove_file(store, name);
+    }
     VEC_EACH (problem, advice->problems) {
+        g_autofree char *name = dup_mended_name((uint32_t)(problem - advice->problems.at));
+
         if (problem->remedies->len == 0)
             continue;
 
         g_autoptr(Trace) trace = variant_new_trace(remedy_at(problem, 0)->variant, 0, error);
         g_autofree char *text = trace ? trace_dup_resolved(trace) : NULL;
-        g_autofree char *name = dup_mended_name((uint32_t)(problem - advice->problems.at));
         if (!text || !store_write_file(store, name, text, error))
             return false;
     }

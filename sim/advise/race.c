@@ -82,7 +82,7 @@ static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uin
             continue;
         for (uint32_t part = 0; part < remedy->part_count; part++) {
             uint32_t size = remedy->parts[part].size;
-            uint32_t more = MIN(steps, remedy->parts[part].ladder->steps.count - size);
+            uint32_t more = MIN(steps, remedy->parts[part].proposal->steps.count - size);
 
             if (more > 0 && size > 0)
                 remedy_resize(trial = trial ? trial : remedy_copy(remedy), part, size + more);

@@ -8,16 +8,16 @@ static void make_variant(Remedy *remedy)
     remedy->variant = variant_new_changed(remedy->base, (const char *const *)sets, NULL, NULL);
 }
 
-Remedy *remedy_new(const Variant *base, const Remedy *earlier, const Ladder *ladder)
+Remedy *remedy_new(const Variant *base, const Remedy *earlier, const Proposal *proposal)
 {
     Remedy *remedy = g_new0(Remedy, 1);
 
     remedy->base = base;
     for (; earlier && remedy->part_count < earlier->part_count; remedy->part_count++)
         remedy->parts[remedy->part_count] = earlier->parts[remedy->part_count];
-    g_assert(!ladder || remedy->part_count < MOST_PARTS);
-    if (ladder)
-        remedy->parts[remedy->part_count++] = (RemedyPart){ladder, ladder->first + 1};
+    g_assert(!proposal || remedy->part_count < MOST_PARTS);
+    if (proposal)
+        remedy->parts[remedy->part_count++] = (RemedyPart){proposal, proposal->first + 1};
     make_variant(remedy);
     return remedy;
 }
@@ -46,7 +46,7 @@ GPtrArray *remedy_dup_changes(const Remedy *remedy)
 
     for (const RemedyPart *part = remedy->parts; part < remedy->parts + remedy->part_count; part++)
         if (part->size > 0)
-            g_ptr_array_add(changes, part->ladder->steps.at[part->size - 1]);
+            g_ptr_array_add(changes, part->proposal->steps.at[part->size - 1]);
     return changes;
 }
 
@@ -83,7 +83,7 @@ static uint64_t count_agents(const Remedy *remedy)
 
 bool remedy_is_harmful(const Remedy *remedy)
 {
-    return remedy->costs && remedy->costs->len > 0 && g_array_index(remedy->costs, Cost, 0).is_severe;
+    return remedy->costs && remedy->costs->len > 0 && g_array_index(remedy->costs, SideEffect, 0).is_severe;
 }
 
 int remedy_compare(const void *a, const void *b)

@@ -1,4 +1,4 @@
-/* A remedy under test: one step of a ladder, or one of each of a few. */
+/* A remedy under test: one step of a proposal, or one of each of a few. */
 #pragma once
 
 #include "advise/change.h"
@@ -7,7 +7,7 @@
 enum { MOST_PARTS = 3 };
 
 typedef struct {
-    const Ladder *ladder;
+    const Proposal *proposal;
     uint32_t size; /* its step, from 1; 0 leaves the part out */
 } RemedyPart;
 
@@ -24,8 +24,8 @@ typedef struct {
     bool is_confirmed; /* on seeds that had no part in choosing it */
 } Remedy;
 
-/* The parts of @earlier, which may be NULL, and @ladder at its first step. Borrows @base and the ladders. */
-Remedy *remedy_new(const Variant *base, const Remedy *earlier, const Ladder *ladder);
+/* The parts of @earlier, which may be NULL, and @proposal at its first step. Borrows @base and the proposals. */
+Remedy *remedy_new(const Variant *base, const Remedy *earlier, const Proposal *proposal);
 Remedy *remedy_copy(const Remedy *remedy);
 void remedy_free(Remedy *remedy);
 

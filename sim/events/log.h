@@ -16,6 +16,8 @@ typedef struct {
     const void *source;
 } FilterSource;
 
+/* The first @count events are yet to be read, in order of time but for a snapshot's. Their rows and jobs point into the
+ * log, and last until it is flushed. */
 struct EventLog {
     SimTime now; /* stamped on each event; whoever moves the clock sets it */
     size_t count;
@@ -39,8 +41,6 @@ static inline const EventLog *event_log_of(const Event *batch)
 /* Must be called before resource sets are collected, since events do not keep theirs alive. */
 static inline void event_log_flush(EventLog *log)
 {
-    for (size_t i = 0; i < log->count; i++) /* TRANSITION */
-        event_mirror(&log->events[i]);
     log->read(log->reader, log->events, log->count);
     log->count = log->per_agent_count = 0;
 }

@@ -158,26 +158,11 @@ static void append_json(GString *out, const Inquiry *inquiry, const GArray *othe
     json_end_line(&answer);
 }
 
-static void append_for_shell(GString *out, const char *word)
-{
-    bool is_plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-/")];
-    g_autofree char *quoted = is_plain ? g_strdup(word) : g_shell_quote(word);
-
-    g_string_append(out, quoted);
-}
-
-void answer_append(GString *out, const Inquiry *inquiry, const char *folder, bool as_json)
+void answer_append(GString *out, const Inquiry *inquiry, const char *command, bool as_json)
 {
     Blame sums = {0};
     g_autoptr(GArray) others = dup_others(&inquiry->blame, &sums);
-    g_autoptr(GString) command = g_string_new("offersim advise ");
-    const FrameworkInfo *waiter = inquiry->blame.waited > 0
-                                      ? inquiry->blame.charges[blame_list_causes(&inquiry->blame).at[0]].task.framework
-                                      : NULL;
 
-    append_for_shell(command, folder);
-    if (waiter && inquiry->subject.framework)
-        append_for_shell(g_string_append(command, " --framework "), waiter->entry_name);
-    (as_json ? append_json : append_words)(out, inquiry, others, command->str);
+    (as_json ? append_json : append_words)(out, inquiry, others, command);
     blame_clear(&sums);
 }

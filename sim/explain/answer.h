@@ -4,8 +4,8 @@
 #include "base/json_writer.h"
 #include "explain/inquiry.h"
 
-/* For the whole run, whose results are in @folder. */
-void answer_append(GString *out, const Inquiry *inquiry, const char *folder, bool as_json);
+/* For the whole run, and with the @command that finds a remedy. */
+void answer_append(GString *out, const Inquiry *inquiry, const char *command, bool as_json);
 
 /* Puts "causes": each with its times, culprits and agents. */
 void answer_put_causes(JsonWriter *object, const Inquiry *inquiry);

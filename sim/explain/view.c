@@ -5,10 +5,10 @@ static double clock_of(const View *view, const Obstacle *obstacle)
     return view->clocks[obstacle->cause][obstacle->is_alone];
 }
 
-static void enter(View *view, Finding *finding, Obstacle obstacle)
+static void enter(View *view, AgentView *seen, Obstacle obstacle)
 {
-    finding->obstacle = obstacle;
-    finding->entered = clock_of(view, &obstacle);
+    seen->obstacle = obstacle;
+    seen->entered = clock_of(view, &obstacle);
     census_count(&view->census, &obstacle, 1);
 }
 
@@ -27,10 +27,10 @@ static void withdraw(View *view, Blame *blame, AgentId id)
         blame_add_culprit(blame, obstacle->cause, culprit, seconds);
 }
 
-Finding *view_get_finding(View *view, AgentId id)
+AgentView *view_get_agent(View *view, AgentId id)
 {
     while (view->agents.count <= id) {
-        *vec_add(view->agents) = (Finding){0};
+        *vec_add(view->agents) = (AgentView){0};
         enter(view, &vec_last(view->agents), (Obstacle){.cause = CAUSE_NO_AGENT});
     }
     return &view->agents.at[id];
@@ -59,9 +59,9 @@ void view_blame_agents(View *view, Cause cause, double seconds)
 
 void view_mark(const View *view)
 {
-    VEC_EACH (finding, view->agents) {
-        resources_mark(finding->obstacle.capacity);
-        resources_mark(finding->obstacle.unused);
-        resources_mark(finding->history.overtaken);
+    VEC_EACH (seen, view->agents) {
+        resources_mark(seen->obstacle.capacity);
+        resources_mark(seen->obstacle.unused);
+        resources_mark(seen->history.overtaken);
     }
 }

@@ -8,11 +8,11 @@ typedef struct {
     Obstacle obstacle;
     AgentHistory history;
     double entered; /* its view's clock for this obstacle, when it was set */
-} Finding;
+} AgentView;
 
 /* @census is the sum of @agents. A zeroed one is empty. */
 typedef struct {
-    VEC(Finding) agents;
+    VEC(AgentView) agents;
     Census census;
     /* The seconds that have been laid to each agent with such an obstacle. An agent's are settled when it changes. */
     double clocks[AGENT_CAUSES][2];
@@ -20,7 +20,7 @@ typedef struct {
 } View;
 
 /* An agent that it has not had is not active. */
-Finding *view_get_finding(View *view, AgentId id);
+AgentView *view_get_agent(View *view, AgentId id);
 
 /* These settle in @blame the time that has been laid to the old obstacles. */
 void view_set_obstacle(View *view, Blame *blame, AgentId id, Obstacle obstacle);

@@ -1,6 +1,6 @@
 #include "explain/watch.h"
 
-#include "explain/moment.h"
+#include "explain/stretch.h"
 
 struct Watch {
     const Judge *judge;
@@ -52,14 +52,13 @@ static void judge_again(Watch *watch, AgentId id)
     for (uint32_t i = 0; i < view_count(watch); i++) {
         View *view = &watch->views[i];
         Applicant applicant = applicant_of(watch, i);
-        Finding *finding = view_get_finding(view, id);
-        Obstacle obstacle = may_run_in(watch, watch->job, i)
-                                ? judge_agent(watch->judge, &applicant, id, &finding->history)
-                                : (Obstacle){.cause = CAUSE_NO_AGENT};
+        AgentView *seen = view_get_agent(view, id);
+        Obstacle obstacle = may_run_in(watch, watch->job, i) ? judge_agent(watch->judge, &applicant, id, &seen->history)
+                                                             : (Obstacle){.cause = CAUSE_NO_AGENT};
 
         view_set_obstacle(view, watch->blame, id, obstacle);
         if (obstacle.cause < CAUSE_HELD || obstacle.cause == CAUSE_MESSAGES)
-            finding->history.passed_to = NULL;
+            seen->history.passed_to = NULL;
         if (id < watch->is_new.count && watch->is_new.at[id] && !cause_closes_agent(obstacle.cause))
             shut_out_blame_agent(&watch->shut_out, watch->blame, id);
     }
@@ -114,8 +113,8 @@ static void follow_oldest_job(Watch *watch)
         watch->shape_since = watch->judge->recording->now;
         watch->shut_out = (ShutOut){0};
         for (View *view = watch->views; view < watch->views + view_count(watch); view++)
-            VEC_EACH (finding, view->agents)
-                finding->history.overtaken = NULL;
+            VEC_EACH (seen, view->agents)
+                seen->history.overtaken = NULL;
     }
     watch->shape = *watch->job;
 }
@@ -148,31 +147,31 @@ static uint64_t count_waiting(const Watch *watch)
     return MAX(waiting, watch->job->waiting);
 }
 
-static Cause nearness_of(const Moment *moment)
+static Cause nearness_of(const Stretch *stretch)
 {
-    return moment->portions.at[0].cause == CAUSE_FRAGMENTED ? CAUSE_FULL : moment->portions.at[0].cause;
+    return stretch->portions.at[0].cause == CAUSE_FRAGMENTED ? CAUSE_FULL : stretch->portions.at[0].cause;
 }
 
 /* From the role in which the task comes nearest to launching. */
-static void look(Watch *watch, SimTime now, Moment *nearest)
+static void look(Watch *watch, SimTime now, Stretch *nearest)
 {
-    Moment other;
+    Stretch other;
 
     nearest->view = NULL;
     for (uint32_t i = 0; i < view_count(watch); i++) {
-        Moment *moment = nearest->view ? &other : nearest;
+        Stretch *stretch = nearest->view ? &other : nearest;
 
         if (!may_run_in(watch, watch->job, i))
             continue;
-        moment->judge = watch->judge;
-        moment->blame = watch->blame;
-        moment->shut_out = &watch->shut_out;
-        moment->view = &watch->views[i];
-        moment->applicant = applicant_of(watch, i);
-        moment->waiting = count_waiting(watch);
-        moment->quota = judge_quota(watch->judge, &moment->applicant, now, &moment->view->holder);
-        moment->portions = census_divide(&moment->view->census, moment->quota, watch->job, moment->waiting);
-        if (nearness_of(moment) > nearness_of(nearest))
+        stretch->judge = watch->judge;
+        stretch->blame = watch->blame;
+        stretch->shut_out = &watch->shut_out;
+        stretch->view = &watch->views[i];
+        stretch->applicant = applicant_of(watch, i);
+        stretch->waiting = count_waiting(watch);
+        stretch->quota = judge_quota(watch->judge, &stretch->applicant, now, &stretch->view->holder);
+        stretch->portions = census_divide(&stretch->view->census, stretch->quota, watch->job, stretch->waiting);
+        if (nearness_of(stretch) > nearness_of(nearest))
             *nearest = other;
     }
     g_assert(nearest->view);
@@ -180,25 +179,25 @@ static void look(Watch *watch, SimTime now, Moment *nearest)
 
 bool watch_charge(Watch *watch, SimTime start, SimTime end)
 {
-    Moment moment;
+    Stretch stretch;
 
     if (!watch_get_job(watch)) {
         watch_stop(watch);
         return false;
     }
-    look(watch, start, &moment);
-    if (moment.view->census.open_agents > 0)
+    look(watch, start, &stretch);
+    if (stretch.view->census.open_agents > 0)
         watch->shut_out = (ShutOut){0};
-    if (moment.waiting > watch->most_waiting) {
-        watch->blame->most_waiting += moment.waiting - watch->most_waiting;
-        watch->most_waiting = moment.waiting;
+    if (stretch.waiting > watch->most_waiting) {
+        watch->blame->most_waiting += stretch.waiting - watch->most_waiting;
+        watch->most_waiting = stretch.waiting;
     }
     for (SimTime time = MAX(start, watch->judge->recording->facts.settings.warmup); time < end;)
-        time = moment_charge(&moment, time, end);
+        time = stretch_charge(&stretch, time, end);
     return true;
 }
 
-/* Brings the findings on one agent up to date. False if no task waits. */
+/* Brings the view of one agent up to date. False if no task waits. */
 static bool refresh_agent(Watch *watch, AgentId id)
 {
     if (watch->job_is_stale || watch->all_stale)
@@ -212,12 +211,12 @@ static bool refresh_agent(Watch *watch, AgentId id)
 static void note_offer(Watch *watch, const Event *offer)
 {
     for (uint32_t i = 0; i < view_count(watch); i++) {
-        Finding *finding = &watch->views[i].agents.at[offer->agent];
-        bool could_have = finding->obstacle.cause == CAUSE_NEXT_PASS || finding->obstacle.cause == CAUSE_PASSED_ROUND;
+        AgentView *seen = &watch->views[i].agents.at[offer->agent];
+        bool could_have = seen->obstacle.cause == CAUSE_NEXT_PASS || seen->obstacle.cause == CAUSE_PASSED_ROUND;
 
-        finding->history.passed_to = could_have && !watch->framework->subscriptions[i].suppressed
-                                         ? recording_framework(watch->judge->recording, offer->framework)->report_name
-                                         : NULL;
+        seen->history.passed_to = could_have && !watch->framework->subscriptions[i].suppressed
+                                      ? recording_framework(watch->judge->recording, offer->framework)->report_name
+                                      : NULL;
     }
 }
 

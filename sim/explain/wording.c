@@ -26,7 +26,7 @@ typedef struct {
     char *stem;
     uint32_t count;
     double seconds;
-} Pool;
+} AgentGroup;
 
 static int compare_pools(const void *a, const void *b)
 {
@@ -43,7 +43,7 @@ GArray *inquiry_dup_pools(const Inquiry *inquiry, Cause cause)
     uint32_t count;
     const double *seconds = blame_get_agents(&inquiry->blame, cause, &count);
     GArray *named = g_array_new(FALSE, FALSE, sizeof(Culprit));
-    VEC(Pool) pools = {0};
+    VEC(AgentGroup) pools = {0};
 
     for (AgentId id = 0; id < count; id++) {
         const AgentInfo *agent = inquiry->judge.recording->state.agents.at[id].info;
@@ -53,7 +53,7 @@ GArray *inquiry_dup_pools(const Inquiry *inquiry, Cause cause)
 
         g_autofree char *stem = dup_stem(agent->name);
         if (pools.count == 0 || !g_str_equal(vec_last(pools).stem, stem))
-            *vec_add(pools) = (Pool){agent->name, g_steal_pointer(&stem), 0, 0};
+            *vec_add(pools) = (AgentGroup){agent->name, g_steal_pointer(&stem), 0, 0};
         vec_last(pools).count++;
         vec_last(pools).seconds += seconds[id];
     }

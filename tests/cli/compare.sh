@@ -61,7 +61,8 @@ compare random.yaml --policy baseline --vary allocator.allocation_interval=1s,4s
 has "or what is" "It costs: wait.mean from" stdout
 
 compare "$idle" --vary frameworks.idle.count=2,4,6,8 --vary 'agents.node.resources={cpus: 4, mem: 4GB},"cpus:8;mem:8192"' \
-    --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2
+    --require 'frameworks.busy.wait.p95<30s' --require 'fairness >= 10%' --seeds 2 \
+    --set 'agents.node.resources={cpus: 4, mem: 4GB}'
 is "values cross, on baseline alone" '[.policies, (.variants | length), .variants[2].values[]]' \
     '[["baseline"],8,"4","{cpus: 4, mem: 4GB}"]'
 is "the seeds that pass" '[.variants[2, 4].requirements[0].passed]' '[[1,2],[]]'
@@ -90,7 +91,7 @@ refused "no bound" "one of < <= > >=" --require wait.p95
 refused "a bad bound" "not a number" --require 'fairness>1s'
 refused "no seeds" "from 1 to" --seeds 0
 refused "a shard past the last" "I from 1 to N" --shard 4/3
-same "bad input makes no folder" "" "$(find . -name none)"
+nothing "bad input makes no folder" "$(find . -name none)" stderr
 
 offersim compare "$root/workloads/drf.yaml" --seeds 1 --no-plot -o kept >stdout
 fails "a run does not take a comparison's folder" 2 "holds a comparison" run "$root/workloads/drf.yaml" -o kept --force

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "cli/recorded.h"
+#include "cli/shell.h"
 #include "explain/answer.h"
 #include "explain/victims.h"
 
@@ -16,8 +17,12 @@ static bool explain(const char *folder, Subject subject, SimTime at, bool as_jso
         return false;
 
     g_autofree char *results = g_path_get_dirname(recording->blocks.path);
+    g_autoptr(GString) command = g_string_new("offersim advise");
+    shell_append_path(command, results);
+    if (subject.framework)
+        shell_append_word(g_string_append(command, " --framework"), subject.framework);
     if (at == TIME_FOREVER)
-        answer_append(out, inquiry, results, as_json);
+        answer_append(out, inquiry, command->str, as_json);
     else
         answer_append_at(out, inquiry, at, as_json);
     fputs(out->str, stdout);
@@ -38,7 +43,7 @@ static bool explain_worst(const char *folder, SimTime at, bool as_json, GError *
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(Inquiry) of_nobody = inquiry_new(recording, (Subject){NULL, NULL});
     if (as_json)
-        answer_append(out, of_nobody, folder, true);
+        answer_append(out, of_nobody, NULL, true);
     fputs(as_json ? out->str : "No framework had to wait.\n", stdout);
     return true;
 }
