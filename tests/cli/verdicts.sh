@@ -15,7 +15,6 @@ compare() {
     cp out/comparison.json out/summary.json
 }
 
-lacks() { same "$1" 0 "$(grep -cF -- "$2" "$3")"; }
 
 team='frameworks.teamx.wait.p95<30s'
 compare quota-needed --vary roles.x.guarantees.cpus=0,16,32,64,96,128 --require "$team"
@@ -43,7 +42,8 @@ compare capacity --vary frameworks.batch.placement=pack,spread --vary agents.n.c
 has "with several, the numeric one is told for each of the others" \
     "With frameworks.batch.placement=spread, agents.n.count passes at 60: of the values tried, 60 is the least" stdout
 compare capacity --vary 'agents.n.resources={cpus: 64, mem: 1TB},{cpus: 8, mem: 1TB}' --require 'wait.p95<30s' --seeds 3
-has "other values are listed" "passes at {cpus: 64, mem: 1TB}, and fails at {cpus: 8, mem: 1TB}." stdout
+has "other values are listed, with the trace's own" \
+    "passes at {cpus: 64, mem: 1TB}, and fails at {cpus: 16, mem: 64GB}, {cpus: 8, mem: 1TB}." stdout
 compare capacity --vary agents.n.count=20,50,200 --require 'wait.p95<30s' --require 'utilization>20%' --seeds 3
 is "all requirements count together" '[.verdict.label, (.verdict, .requirements[] | .passing_values[].passed)]' \
     '["agents.n.count=50",["50"],["50","200"],["20","50"]]'
@@ -57,8 +57,8 @@ has "the verdict says why" "drop-all is ruled out" stdout
 holds "measures beyond the table are seen to get worse" '.variants[1].worse' \
     'contains(["tasks_abandoned", "jobs_abandoned", "tasks_finished", "used_seconds.cpus"])'
 # shellcheck disable=SC2016
-same "and each is named" "" \
-    "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')"
+nothing "and each is named" \
+    "$(measure '.verdict.text as $text | .variants[1].worse[] | split(".")[0] | select(inside($text) | not)')" out/summary.json
 compare give-up --policy drop-all,baseline --seeds 1 --goal tasks_waiting
 is "nor does it win as the first, or on one seed" .verdict.label '"baseline"'
 compare give-up --vary frameworks.a.jobs.j.give_up=forever,1m
@@ -119,4 +119,4 @@ same "a framework that never joins has no wait, and does not win" "0 [0,null]" \
     "$? $(jq -c '[.verdict.best, .variants[1].metrics["frameworks.f.wait.mean"].mean]' absent/comparison.json)"
 has "its cells in CSV are empty" "1h,frameworks.f.wait.mean,,,,,,," absent/comparison.csv
 has "the page marks it, and shows no zero" "1h †" absent/report.html
-same "nor do the figures" "" "$(awk '/^#/ { inside = inside && !/index/ || /frameworks.f.wait.*1h/; next } inside && NF' absent/measures.dat)"
+nothing "nor do the figures" "$(awk '/^#/ { inside = inside && !/index/ || /frameworks.f.wait.*1h/; next } inside && NF' absent/measures.dat)" absent/measures.dat
