@@ -34,13 +34,14 @@ static void put_scalar(Bag *bag, const Item *item)
 static bool take_scalar(Bag *bag, const Item *item)
 {
     Piece *piece = find_scalar(bag, item);
-    int64_t had = piece ? piece->high : 0;
 
-    if (had > item->amount)
-        piece->high -= item->amount;
-    else if (piece)
+    if (!piece)
+        return false;
+
+    int64_t left = piece->high -= item->amount;
+    if (left <= 0)
         *piece = bag->at[--bag->count];
-    return had >= item->amount;
+    return left >= 0;
 }
 
 static Piece run_of(const Item *item, uint32_t index)

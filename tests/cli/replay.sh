@@ -51,7 +51,8 @@ at() { offersim replay "$1" --at 530s --framework "$2" 2>&1 && offersim explain 
 mkdir plain && python3 "$root/tests/support/without_snapshots.py" out/recording plain/recording >snapshots
 same "a long recording has snapshots" true "$(jq '. > 0' snapshots)"
 for framework in holder db idle-1; do
-    same "a seek gives $framework's state" "$(at plain $framework | grep -v incomplete)" "$(at out $framework)"
+    at out $framework >sought
+    nothing "a seek gives $framework's state" "$(at plain $framework | grep -v incomplete | diff - sought)" sought
 done
 verifies "and verifies"
 
