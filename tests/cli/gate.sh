@@ -113,6 +113,8 @@ frameworks.web-*.refuse=1s unchanged,1s where entries differ
 frameworks.web-*.hold=1s 0s,1s where they agree
 roles.*.weight=2 unchanged,2 where there is none
 TABLE
+compare a.yaml fewer.yaml --seeds 1 --vary agents.n.count=30 --vary load=2
+is "or where traces differ" '[.varied[].values]' '[["unchanged","30"],["1","2"]]'
 compare mixed.yaml --seeds 1 --vary 'frameworks.web-*.jobs.0.tasks=4' --vary 'frameworks.{web-b,app}.jobs.0.duration=2s'
 is "a path may match several entries" '[.variants[0, 3].runs[0].frameworks | sort_by(.name) | map(.tasks_started)]' '[[3,1,2],[3,4,4]]'
 compare mixed.yaml --seeds 1 --policy baseline --require 'frameworks.web-*.tasks_started<3' --require 'frameworks.web-a,app.tasks_started<3'

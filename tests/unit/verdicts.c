@@ -325,6 +325,21 @@ static void test_relative_bounds_at_their_edges(void)
     g_assert_false(passes(study, "wait<-3s", 1));
 }
 
+static void test_a_steady_fall_breaks_a_lower_bound(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3", 20);
+
+    add_runs(study, 20, "{'cluster': {'tasks_started': 100}}");
+    add_runs(study, 18, "{'cluster': {'tasks_started': 80}}");
+    add_runs(study, 20, "{'cluster': {'tasks_started': 95}}");
+    add_runs(study, 2, "{'cluster': {'tasks_started': 89}}");
+    g_assert_false(passes(study, "tasks_started>-10%", 1));
+    g_assert_true(passes(study, "tasks_started>-10%", 2));
+    for (uint32_t variant = 1; variant <= 2; variant++)
+        g_assert_true(
+            comparison_judge_relative(study->comparison, study->comparison->requirements.at, variant).is_sure);
+}
+
 static void test_unfinished_seeds_break_a_relative_bound(void)
 {
     g_autoptr(Study) study = study_new("load=1,2,3", 10);
@@ -345,6 +360,7 @@ void add_verdicts_tests(void)
     g_test_add_func("/verdicts/unfinished-work-never-looks-good", test_unfinished_work_never_looks_good);
     g_test_add_func("/verdicts/a-gate-tells-noise-from-a-regression", test_a_gate_tells_noise_from_a_regression);
     g_test_add_func("/verdicts/relative-bounds-at-their-edges", test_relative_bounds_at_their_edges);
+    g_test_add_func("/verdicts/a-steady-fall-breaks-a-lower-bound", test_a_steady_fall_breaks_a_lower_bound);
     g_test_add_func("/verdicts/unfinished-seeds-break-a-relative-bound", test_unfinished_seeds_break_a_relative_bound);
     g_test_add_func("/verdicts/a-null-is-no-zero", test_a_null_is_no_zero);
     g_test_add_func("/verdicts/starving-a-small-framework-is-no-win", test_starving_a_small_framework_is_no_win);
