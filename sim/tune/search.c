@@ -193,6 +193,7 @@ static Line line_through(Search *search, const Point *centre, uint32_t dimension
             *vec_add(line.points) = *point;
         line.own += is_on_it && (*point)->rungs[dimension] < centre->rungs[dimension];
     }
+    g_assert(line.own < line.points.count);
     vec_sort(line.points, compare_by_rungs);
     return line;
 }
