@@ -1,0 +1,92 @@
+#include "explain/stretch.h"
+
+void shut_out_blame_agent(ShutOut *shut_out, Blame *blame, AgentId id)
+{
+    Charge *late = &blame->charges[CAUSE_NO_AGENT];
+
+    for (Cause cause = 0; cause_closes_agent(cause); cause++) {
+        Charge *charge = &blame->charges[cause];
+
+        if (shut_out->time[cause] == 0)
+            continue;
+        late->task = late->task.framework ? late->task : charge->task;
+        charge->time -= shut_out->time[cause];
+        charge->task_seconds -= shut_out->task_seconds[cause];
+        late->time += shut_out->time[cause];
+        late->task_seconds += shut_out->task_seconds[cause];
+        blame_add_agent(blame, CAUSE_NO_AGENT, id, time_seconds(shut_out->time[cause]));
+    }
+    *shut_out = (ShutOut){0};
+}
+
+/* Whatever is @blamed, the agents that are full and those that are closed are what a remedy would look to. */
+static void note_lack_of_room(const Stretch *stretch, Cause blamed, SimTime time)
+{
+    const Census *census = &stretch->view->census;
+    double task_seconds = time_seconds(time) * (double)stretch->waiting;
+    ResourcePool *pool = stretch->judge->recording->pool;
+    const Resources *demand = stretch->applicant.demand;
+    Blame *blame = stretch->blame;
+
+    for (Cause cause = 0; cause <= CAUSE_CROWDED_OUT; cause++) {
+        bool is_beside = cause != blamed && cause != CAUSE_TOO_LARGE && census->agents[cause][true] > 0;
+
+        blame->charges[cause].beside += is_beside ? task_seconds : 0;
+        if (cause == blamed || cause == CAUSE_FULL || is_beside)
+            view_blame_agents(stretch->view, cause, time_seconds(time));
+    }
+    if (census->open_agents > 0)
+        return;
+    stretch->shut_out->time[blamed] += time;
+    stretch->shut_out->task_seconds[blamed] += task_seconds;
+    if (blamed == CAUSE_TOO_LARGE) {
+        const Resources *so_far = blame->too_large ? blame->too_large : NO_RESOURCES;
+
+        blame->too_large = resources_add(pool, so_far, resources_subtract(pool, demand, so_far));
+    }
+}
+
+/* @cause is what the portion amounts to in its context. */
+static void charge_portion(const Stretch *stretch, const Portion *portion, Cause cause, SimTime time)
+{
+    Charge *charge = &stretch->blame->charges[cause];
+
+    if (!charge->task.framework)
+        charge->task = (WaitingTask){stretch->applicant.framework, stretch->applicant.subscription->role,
+                                     stretch->applicant.demand};
+    charge->time += time;
+    charge->task_seconds += time_seconds(time) * (double)stretch->waiting;
+    if (cause != portion->cause)
+        return;
+    if (portion->is_by_quota && stretch->quota.culprit)
+        blame_add_culprit(stretch->blame, cause, stretch->quota.culprit, time_seconds(time));
+    else if (!portion->is_by_quota && cause_leaves_room(cause))
+        view_blame_agents(stretch->view, cause, time_seconds(time));
+    else if (!portion->is_by_quota)
+        note_lack_of_room(stretch, cause, time);
+}
+
+SimTime stretch_charge(const Stretch *stretch, SimTime start, SimTime end)
+{
+    const Portions *portions = &stretch->portions;
+    Cause causes[G_N_ELEMENTS(portions->at)];
+
+    for (uint32_t i = 0; i < portions->count; i++) {
+        causes[i] = judge_in_context(stretch->judge, &stretch->applicant, portions->at[i].cause, start, &end);
+        /* While a pause keeps it from the agents that have registered, more of them would not help. */
+        if (causes[i] == CAUSE_UNREGISTERED && causes[0] == CAUSE_PAUSED)
+            causes[i] = CAUSE_PAUSED;
+    }
+
+    SimTime left = end - start;
+    for (uint32_t i = 0; i < portions->count; i++) {
+        SimTime part = time_round((double)(end - start) * portions->at[i].part);
+        SimTime time = i + 1 < portions->count ? MIN(part, left) : left;
+
+        charge_portion(stretch, &portions->at[i], causes[i], time);
+        left -= time;
+    }
+    stretch->blame->waited += end - start;
+    stretch->blame->task_seconds += time_seconds(end - start) * (double)stretch->waiting;
+    return end;
+}
