@@ -85,24 +85,36 @@ static void fill(Portions *portions, Portion portion, uint64_t room, uint64_t wa
     *left -= taken;
 }
 
-Portions census_divide(const Census *census, QuotaObstacle quota, const JobState *job, uint64_t waiting)
+Portions census_divide(const Census *census, const QuotaObstacles *quota, const JobState *job, uint64_t waiting)
 {
     /* However long its queue, room that would add a worthwhile part to what runs there is half of what it lacks. */
     uint64_t in_use = census->capacity_tasks - census->unused_tasks;
     uint64_t wanted = MAX(MIN(waiting, census->unused_tasks + in_use / WORTHWHILE), 1);
     uint64_t left = wanted;
+    uint64_t allowed = quota->allowed;
+    uint64_t behind_offers = 0;
     uint64_t behind_quota = 0;
     Portions portions;
 
     portions.count = 0;
     for (Cause cause = CAUSE_MESSAGES; cause_leaves_room(cause); cause--) {
-        bool is_overridden = quota_overrides(quota, cause);
+        uint64_t plain = census->room[cause][true];
 
-        if (cause == quota.before)
-            fill(&portions, (Portion){.cause = quota.cause, .is_by_quota = true}, behind_quota, wanted, &left);
-        behind_quota += is_overridden ? census->room[cause][true] : 0;
-        fill(&portions, (Portion){.cause = cause},
-             census->room[cause][false] + (is_overridden ? 0 : census->room[cause][true]), wanted, &left);
+        if (quota_comes_before(cause)) {
+            behind_quota += plain - MIN(plain, allowed);
+            plain = MIN(plain, allowed);
+            allowed -= plain;
+        }
+        if (offers_come_before(quota, cause)) {
+            behind_offers += plain;
+            plain = 0;
+        }
+        if (cause == CAUSE_HELD)
+            fill(&portions, (Portion){quota->by_offers.cause, quota->by_offers.culprit, 0}, behind_offers, wanted,
+                 &left);
+        if (cause == CAUSE_HEADROOM)
+            fill(&portions, (Portion){quota->beyond.cause, quota->beyond.culprit, 0}, behind_quota, wanted, &left);
+        fill(&portions, (Portion){.cause = cause}, census->room[cause][false] + plain, wanted, &left);
     }
     if (left > 0)
         fill(&portions, (Portion){.cause = why_room_is_lacking(census, job, waiting)}, left, wanted, &left);

@@ -18,18 +18,18 @@ void census_count(Census *census, const Obstacle *obstacle, int sign);
 
 typedef struct {
     Cause cause;
-    bool is_by_quota; /* so it is no agent's doing */
+    const char *culprit; /* if it is quota's doing, and no agent's; else NULL */
     double part;
 } Portion;
 
 /* The parts are above 0, and add up to 1. The nearest to launching comes first. */
 typedef struct {
-    Portion at[AGENT_CAUSES + 1];
+    Portion at[AGENT_CAUSES + 2];
     uint32_t count;
 } Portions;
 
 /* For a framework that has @waiting tasks, the oldest of which is of @job. */
-Portions census_divide(const Census *census, QuotaObstacle quota, const JobState *job, uint64_t waiting);
+Portions census_divide(const Census *census, const QuotaObstacles *quota, const JobState *job, uint64_t waiting);
 
 static inline uint32_t census_agents(const Census *census, Cause cause)
 {

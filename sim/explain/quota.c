@@ -29,13 +29,9 @@ static const char *find_main_guarantee(const Judge *judge, const RolePath *own, 
     double most = 0;
 
     VEC_EACH (role, judge->recording->state.roles) {
-        if (!role->quota || role->path == own)
-            continue;
-
-        const TreeHoldings *tree = role->path->id < book->trees.count ? &book->trees.at[role->path->id] : NULL;
-        NAMES_EACH (name, demand->names) {
-            Amount consumed = tree ? rule_consumed(tree->reserved.of[name], tree->plain_used.of[name]) : 0;
-            double part = (double)rule_unmet(role->quota, name, consumed) / (double)MAX(book->plain_total.of[name], 1);
+        NAMES_EACH (name, role->path == own ? 0 : demand->names) {
+            double part =
+                (double)quota_book_unmet(book, role, (NameId)name) / (double)MAX(book->plain_total.of[name], 1);
 
             found = part > most ? role->path->text : found;
             most = MAX(most, part);
@@ -44,8 +40,7 @@ static const char *find_main_guarantee(const Judge *judge, const RolePath *own, 
     return found;
 }
 
-/* Where offers fill the limit, whoever sits on an agent's room is still to blame for that room. */
-static QuotaObstacle filled_by_offers(const Judge *judge, const Applicant *applicant, SimTime now, MainHolder *holder)
+static Obstacle filled_by_offers(const Judge *judge, const Applicant *applicant, SimTime now, MainHolder *holder)
 {
     const Recording *recording = judge->recording;
     const RolePath *role = applicant->subscription->role;
@@ -54,22 +49,24 @@ static QuotaObstacle filled_by_offers(const Judge *judge, const Applicant *appli
         *holder = (MainHolder){find_main_holder(&recording->state, role, applicant->demand),
                                now + recording->facts.allocator.interval};
     if (holder->framework == NO_ID || holder->framework == applicant->job->framework)
-        return (QuotaObstacle){CAUSE_OWN_OFFERS, CAUSE_HELD, role->text};
-    return (QuotaObstacle){CAUSE_HELD, CAUSE_HELD, recording_framework(recording, holder->framework)->report_name};
+        return (Obstacle){.cause = CAUSE_OWN_OFFERS, .culprit = role->text};
+    return (Obstacle){.cause = CAUSE_HELD, .culprit = recording_framework(recording, holder->framework)->report_name};
 }
 
-QuotaObstacle judge_quota(const Judge *judge, const Applicant *applicant, SimTime now, MainHolder *holder)
+QuotaObstacles judge_quota(const Judge *judge, const Applicant *applicant, SimTime now, MainHolder *holder)
 {
     const ClusterState *state = &judge->recording->state;
     const RolePath *role = applicant->subscription->role;
+    const Resources *demand = applicant->demand;
+    int64_t below_limit = quota_book_times_below_limit(&judge->quota, state, role, demand, false);
+    int64_t not_held_back = quota_book_times_not_held_back(&judge->quota, state, role, demand);
+    QuotaObstacles quota = {.allowed = (uint64_t)MIN(below_limit, not_held_back),
+                            .beyond = {.cause = CAUSE_LIMIT, .culprit = role->text}};
 
-    if (state->roles.count == 0)
-        return (QuotaObstacle){CAUSES, CAUSES, NULL};
-    if (quota_book_limits(&judge->quota, state, role, applicant->demand, false))
-        return (QuotaObstacle){CAUSE_LIMIT, CAUSE_HEADROOM, role->text};
-    if (quota_book_limits(&judge->quota, state, role, applicant->demand, true))
-        return filled_by_offers(judge, applicant, now, holder);
-    if (quota_book_holds_back(&judge->quota, state, role, applicant->demand))
-        return (QuotaObstacle){CAUSE_HEADROOM, CAUSE_HEADROOM, find_main_guarantee(judge, role, applicant->demand)};
-    return (QuotaObstacle){CAUSES, CAUSES, NULL};
+    if (not_held_back < below_limit)
+        quota.beyond = (Obstacle){.cause = CAUSE_HEADROOM, .culprit = find_main_guarantee(judge, role, demand)};
+    quota.offers_fill_limit = quota.allowed > 0 && quota_book_limits(&judge->quota, state, role, demand, true);
+    if (quota.offers_fill_limit)
+        quota.by_offers = filled_by_offers(judge, applicant, now, holder);
+    return quota;
 }

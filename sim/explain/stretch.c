@@ -58,11 +58,11 @@ static void charge_portion(const Stretch *stretch, const Portion *portion, Cause
     charge->task_seconds += time_seconds(time) * (double)stretch->waiting;
     if (cause != portion->cause)
         return;
-    if (portion->is_by_quota && stretch->quota.culprit)
-        blame_add_culprit(stretch->blame, cause, stretch->quota.culprit, time_seconds(time));
-    else if (!portion->is_by_quota && cause_leaves_room(cause))
+    if (portion->culprit)
+        blame_add_culprit(stretch->blame, cause, portion->culprit, time_seconds(time));
+    else if (cause_leaves_room(cause))
         view_blame_agents(stretch->view, cause, time_seconds(time));
-    else if (!portion->is_by_quota)
+    else
         note_lack_of_room(stretch, cause, time);
 }
 

@@ -20,7 +20,7 @@ typedef struct {
     View *view;
     Applicant applicant;
     uint64_t waiting; /* tasks */
-    QuotaObstacle quota;
+    QuotaObstacles quota;
     Portions portions;
 } Stretch;
 

@@ -170,7 +170,7 @@ static void look(Watch *watch, SimTime now, Stretch *nearest)
         stretch->applicant = applicant_of(watch, i);
         stretch->waiting = count_waiting(watch);
         stretch->quota = judge_quota(watch->judge, &stretch->applicant, now, &stretch->view->holder);
-        stretch->portions = census_divide(&stretch->view->census, stretch->quota, watch->job, stretch->waiting);
+        stretch->portions = census_divide(&stretch->view->census, &stretch->quota, watch->job, stretch->waiting);
         if (nearness_of(stretch) > nearness_of(nearest))
             *nearest = other;
     }
@@ -309,10 +309,12 @@ Obstacle watch_get_obstacle(Watch *watch, AgentId agent, SimTime at)
     for (uint32_t i = 0; i < view_count(watch); i++) {
         Applicant applicant = applicant_of(watch, i);
         Obstacle obstacle = watch->views[i].agents.at[agent].obstacle;
-        QuotaObstacle quota = judge_quota(watch->judge, &applicant, at, &watch->views[i].holder);
+        QuotaObstacles quota = judge_quota(watch->judge, &applicant, at, &watch->views[i].holder);
 
-        if (obstacle.needs_plain && quota_overrides(quota, obstacle.cause))
-            obstacle = (Obstacle){.cause = (uint8_t)quota.cause, .culprit = quota.culprit};
+        if (obstacle.needs_plain && quota.allowed == 0 && quota_comes_before(obstacle.cause))
+            obstacle = quota.beyond;
+        else if (obstacle.needs_plain && offers_come_before(&quota, obstacle.cause))
+            obstacle = quota.by_offers;
         if (obstacle.cause > nearest.cause) {
             nearest = obstacle;
             nearest_applicant = applicant;

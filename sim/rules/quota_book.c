@@ -85,36 +85,47 @@ static bool is_rationed(const ClusterState *state, const Item *item)
     return rule_is_plain(item) && state->scalar_names & NAME_BIT(item->name);
 }
 
-bool quota_book_limits(const QuotaBook *book, const ClusterState *state, const RolePath *role, const Resources *wanted,
-                       bool with_offers)
+int64_t quota_book_times_below_limit(const QuotaBook *book, const ClusterState *state, const RolePath *role,
+                                     const Resources *wanted, bool with_offers)
 {
     const Quota *quota = state_role(state, role).quota;
+    int64_t times = INT64_MAX;
 
     if (quota)
-        ITEMS_EACH (item, wanted)
-            if (is_rationed(state, item) &&
-                item->amount > rule_room_below_limit(quota, item->name, consumed(book, role, item->name, with_offers)))
-                return true;
-    return false;
+        ITEMS_EACH (item, wanted) {
+            Amount room = rule_room_below_limit(quota, item->name, consumed(book, role, item->name, with_offers));
+
+            if (is_rationed(state, item) && room != INT64_MAX)
+                times = MIN(times, room / item->amount);
+        }
+    return times;
 }
 
-bool quota_book_holds_back(const QuotaBook *book, const ClusterState *state, const RolePath *role,
-                           const Resources *wanted)
+Amount quota_book_unmet(const QuotaBook *book, const RoleState *role, NameId name)
 {
+    return role->quota ? rule_unmet(role->quota, name, consumed(book, role->path, name, false)) : 0;
+}
+
+int64_t quota_book_times_not_held_back(const QuotaBook *book, const ClusterState *state, const RolePath *role,
+                                       const Resources *wanted)
+{
+    int64_t times = INT64_MAX;
+
     ITEMS_EACH (item, wanted) {
         Amount headroom = book->plain_total.of[item->name] - book->plain_used.of[item->name];
         Amount unmet = 0;
         Amount own = 0;
 
-        VEC_EACH (other, state->roles)
-            if (other->quota) {
-                Amount amount = rule_unmet(other->quota, item->name, consumed(book, other->path, item->name, false));
+        VEC_EACH (other, state->roles) {
+            Amount amount = quota_book_unmet(book, other, item->name);
 
-                unmet += amount;
-                own += other->path == role ? amount : 0;
-            }
-        if (is_rationed(state, item) && item->amount <= headroom && item->amount > rule_surplus(headroom, unmet) + own)
-            return true;
+            unmet += amount;
+            own += other->path == role ? amount : 0;
+        }
+
+        int64_t allowed = (rule_surplus(headroom, unmet) + own) / item->amount;
+        if (is_rationed(state, item) && allowed < headroom / item->amount)
+            times = MIN(times, allowed);
     }
-    return false;
+    return times;
 }

@@ -114,6 +114,9 @@ mixed "$(service web 8)" --set 'roles=[{name: small, guarantees: {cpus: 2}}, {na
 same "and headroom by the largest guarantee" '["headroom",["large"]]' "$(main | jq -c '.[1:3]')"
 mixed "$(service web 8 1 'at: 10s'), {name: mate, role: web, hold: forever}" --set roles.web.limits.cpus=8
 same "a limit that another's offers fill is that one's doing" '["held_by_others",["mate"]]' "$(main | jq -c '.[1:3]')"
+mixed '{name: web, role: web, refuse: 30s, jobs: [{tasks: 900, resources: {cpus: 1}, duration: 1s}]}, {name: idle, count: 4}' \
+    --set roles.web.limits.cpus=1
+same "where a limit has room for one task of many, the wait for that one's offer is not the cause" '"limit"' "$(main | jq '.[1]')"
 
 mixed '{name: busy, jobs: [{every: 1s, tasks: 2, resources: {cpus: 1}, duration: {exponential: 32s}}]}'
 same "the churn of an overloaded cluster is not the cause" '"full" true' \

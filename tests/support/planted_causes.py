@@ -190,7 +190,7 @@ def no_agent(cluster: Cluster) -> None:
 
 def maintenance(cluster: Cluster) -> None:
     cluster.etl["avoid_maintenance"] = True
-    cluster.web["avoid_maintenance"] = False
+    cluster.web["avoid_maintenance"] = cluster.adhoc["avoid_maintenance"] = False
     for number in range(2, cluster.count + 1):
         cluster.event(120, start_maintenance={"name": f"gen-{number}"})
 
