@@ -165,8 +165,10 @@ static bool try_earlier_remedies(const Advice *advice, const Race *race, Problem
     for (const Problem *worse = advice->problems.at; worse < problem; worse++) {
         g_autoptr(GPtrArray) remedies = remedies_new();
 
+        /* More machines cure most things, but another cause may have an easier remedy. */
         if (worse->remedies->len == 0 ||
-            blame_list_causes(&worse->inquiry->blame).at[0] != blame_list_causes(&problem->inquiry->blame).at[0])
+            (remedy_get_effort(worse->remedies->pdata[0]) == EFFORT_MACHINES &&
+             blame_list_causes(&worse->inquiry->blame).at[0] != blame_list_causes(&problem->inquiry->blame).at[0]))
             continue;
         for (guint i = 0; i < worse->remedies->len; i++)
             g_ptr_array_add(remedies, remedy_copy(worse->remedies->pdata[i]));
