@@ -27,7 +27,7 @@ report() {
 
 # same NAME EXPECTED ACTUAL: EXPECTED is not empty.
 same() {
-    [ "$2" = "$3" ]
+    [ -n "$2" ] && [ "$2" = "$3" ]
     # shellcheck disable=SC2319
     report "$1" $? "expected: $2"$'\n'"got: $3"
 }
