@@ -204,6 +204,3 @@ static inline AgentResourcesList event_per_agent(const Event *event, AgentResour
     *room = (AgentResources){event->resources, event->agent};
     return event->per_agent ? *event->per_agent : (AgentResourcesList){room, 1};
 }
-
-/* TRANSITION */
-extern const char *const event_names[EVENT_TYPES + 1];
