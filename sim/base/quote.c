@@ -34,7 +34,7 @@ void append_quoted(GString *out, const char *text)
     char *copy = string_reserve(out, length + 2 + sizeof(uint64_t)) + 1;
     uint64_t bytes;
 
-    memcpy(copy, text, length);
+    memcpy(copy, text, length + 1);
     memset(copy + length, ' ', sizeof bytes);
     for (size_t i = 0; i < length; i += sizeof bytes) {
         memcpy(&bytes, copy + i, sizeof bytes);
