@@ -39,18 +39,8 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
     }
 }
 
-/* Loops over scattered agents ask ahead for a later agent, then for its filters or details, and then for its holdings.
- */
-enum { AGENT_LEAD = 16, FILTERS_LEAD = 8, HOLDINGS_LEAD = 4 };
-
-static ALWAYS_INLINE void agent_prefetch_free(const Agent *agent)
-{
-    __builtin_prefetch(agent->free.open);
-    if (G_UNLIKELY(agent->free.reserved != NO_RESOURCES)) {
-        __builtin_prefetch(agent->free.reserved);
-        __builtin_prefetch(&agent->free.reserved->sole_owner);
-    }
-}
+/* How many agents ahead a loop over scattered agents prefetches. */
+enum { PREFETCH_LEAD = 8 };
 
 static ALWAYS_INLINE void agent_prefetch_filters(const Agent *agent)
 {

@@ -270,7 +270,7 @@ static void check_lottery(const Allocator *allocator)
     shuffles_fill_lottery(&fresh, &allocator->root);
     g_assert(kept->roles.count == fresh.roles.count && kept->lottery.left == fresh.lottery.left);
     for (uint32_t i = 0; i < fresh.roles.count; i++)
-        g_assert(kept->roles.at[i] == fresh.roles.at[i] && kept->lottery.sums.at[i] == fresh.lottery.sums.at[i]);
+        g_assert(kept->roles.at[i] == fresh.roles.at[i] && kept->lottery.weights.at[i] == fresh.lottery.weights.at[i]);
     shuffles_clear_lottery(&fresh);
 }
 

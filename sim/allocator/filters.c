@@ -192,8 +192,6 @@ void filters_clear_subscription(Allocator *allocator, SubscriptionNode *subscrip
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
-        if (id + FILTERS_LEAD < allocator->agents.count)
-            agent_prefetch_filters(agent + FILTERS_LEAD);
         for (size_t i = agent->filters.count; i-- > 0;)
             if (filters[i].subscription == index)
                 end_filter(allocator, &endings, agent, id, &filters[i], reason);
@@ -243,10 +241,8 @@ void filters_expire(Allocator *allocator, uint32_t count)
     for (const FilterTimer *timer = first; timer != first + count; timer++) {
         Agent *agent = &agents[timer->agent];
 
-        if (end - timer > AGENT_LEAD) {
-            __builtin_prefetch(&agents[timer[AGENT_LEAD].agent]);
-            agent_prefetch_filters(&agents[timer[FILTERS_LEAD].agent]);
-        }
+        if (end - timer > PREFETCH_LEAD)
+            agent_prefetch_filters(&agents[timer[PREFETCH_LEAD].agent]);
         VEC_EACH (filter, agent->filters)
             if (filter->group == timer->group) {
                 bool seen = !filter->lapsed_unseen &&

@@ -57,26 +57,6 @@ static inline const Resources *subject_of(const Call *call, const Holding *holdi
     return call->type == CALL_FINISH ? holding->used : holding->offered;
 }
 
-static inline void prefetch(const Allocator *allocator, AgentId id)
-{
-    holdings_prefetch(allocator, id);
-    agent_prefetch_filters(agent_of(allocator, id));
-    if (agent_of(allocator, id)->last_subscription) {
-        __builtin_prefetch(agent_of(allocator, id)->last_grant);
-        __builtin_prefetch(&agent_of(allocator, id)->last_grant->parts);
-    }
-}
-
-/* What a launch leaves of an offer with reservations is mostly a set of that agent alone. */
-static inline void prefetch_leftover(const Allocator *allocator, const Agent *agent, const Resources *task)
-{
-    Parts parts = agent->last_subscription ? agent->last_grant->parts : (Parts){0};
-
-    if (parts.open)
-        pool_prefetch_by_parts(allocator->pool,
-                               (Parts){resources_subtract(allocator->pool, parts.open, task), parts.reserved});
-}
-
 static inline bool holds_offer(const AgentDetails *details)
 {
     VEC_EACH (holding, details->holdings)
@@ -117,11 +97,6 @@ static inline void handle_on_agent(Allocator *allocator, const Call *model, Agen
 
 void holding_calls_handle_for_all(Allocator *allocator, const Call *call, SimTime now)
 {
-    for (AgentId id = 0; id < allocator->agents.count; id++) {
-        if (id + FILTERS_LEAD < allocator->agents.count)
-            prefetch(allocator, id + FILTERS_LEAD);
-        if (call->type == CALL_LAUNCH && id + HOLDINGS_LEAD < allocator->agents.count)
-            prefetch_leftover(allocator, agent_of(allocator, id + HOLDINGS_LEAD), call->resources);
+    for (AgentId id = 0; id < allocator->agents.count; id++)
         handle_on_agent(allocator, call, id, now);
-    }
 }

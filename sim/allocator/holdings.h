@@ -13,20 +13,6 @@ const Holding *holdings_find(Allocator *allocator, AgentId id, const Subscriptio
 void holdings_refresh_free(Allocator *allocator, AgentId id);
 void holdings_set_total(Allocator *allocator, AgentId id, const Resources *total);
 
-static inline void holdings_prefetch(const Allocator *allocator, AgentId id)
-{
-    const AgentDetails *details = details_of(allocator, id);
-
-    for (uint32_t i = 0; i < details->holdings.count; i += 2)
-        __builtin_prefetch(&details->holdings.at[i]);
-}
-
-static inline void holdings_prefetch_ahead(const Allocator *allocator, AgentId later, AgentId sooner)
-{
-    __builtin_prefetch(details_of(allocator, later));
-    holdings_prefetch(allocator, sooner);
-}
-
 /* Adds @grant to the one that this pass has made at the same place, if there is
  * one, and returns whether there is. */
 bool holdings_merge_grant(Allocator *allocator, Grant grant);

@@ -4,11 +4,16 @@
 #include "base/random.h"
 #include "base/vec.h"
 
-/* Every weight is above 0, and @left is the sum of those not yet drawn. */
+typedef struct {
+    uint32_t entry;
+    uint64_t weight;
+} LotteryDraw;
+
+/* The weight of an entry is above 0, but for those in @drawn, which has them meanwhile. @left is the sum of @weights.
+ */
 typedef struct {
     VEC(uint64_t) weights;
-    VEC(uint64_t) sums; /* a Fenwick tree over the weights of those not yet drawn */
-    VEC(uint32_t) drawn;
+    VEC(LotteryDraw) drawn;
     uint64_t left;
 } Lottery;
 

@@ -67,7 +67,6 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
     Node *const fork = allocator->root.fork;
     bool reads_filters = fork->type != NODE_SUBSCRIPTION || ((SubscriptionNode *)fork)->filter_count > 0;
-    bool has_offers_out = false; /* some agent so far had, so later ones may */
     Narrow granted = {0};
     uint64_t grants = 0;
 
@@ -76,17 +75,11 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         Agent *agent = &agents[id];
         const Resources *free = agent->free.open;
 
-        if (visit_end - visit > AGENT_LEAD) {
-            __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
-            agent_prefetch_free(&agents[visit[FILTERS_LEAD]]);
-            if (G_UNLIKELY(has_offers_out))
-                holdings_prefetch_ahead(allocator, visit[FILTERS_LEAD], visit[HOLDINGS_LEAD]);
-            if (reads_filters)
-                agent_prefetch_filters(&agents[visit[FILTERS_LEAD]]);
-        }
+        if (reads_filters && visit_end - visit > PREFETCH_LEAD)
+            agent_prefetch_filters(&agents[visit[PREFETCH_LEAD]]);
         if (G_UNLIKELY(!free->is_simple || !rule_is_open_to_all(agent->free) || agent->overcommitted)) {
-            if (visit_end - visit > HOLDINGS_LEAD)
-                pool_prefetch_by_parts(allocator->pool, agents[visit[HOLDINGS_LEAD]].free);
+            if (visit_end - visit > PREFETCH_LEAD / 2)
+                pool_prefetch_by_parts(allocator->pool, agents[visit[PREFETCH_LEAD / 2]].free);
             turn_take(allocator, id, false, 0);
             continue;
         }
@@ -95,7 +88,6 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         SubscriptionNode *subscription = choose(allocator, agent, id, fork);
         if (!subscription)
             continue;
-        has_offers_out |= agent->last_subscription != NULL;
         holdings_grant(allocator, agent, id, subscription, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
         granted = narrow_plus(granted, free->scalars);

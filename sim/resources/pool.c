@@ -47,7 +47,7 @@ ResourcePool *pool_new(void)
     pool->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     pool->slots = g_new0(PoolSlot, FIRST_SLOTS);
     pool->slot_mask = FIRST_SLOTS - 1;
-    pool->collect_at = pool->least_garbage = LEAST_GARBAGE;
+    pool->collect_at = LEAST_GARBAGE;
     pool_set_test_mode(pool, test_mode_of_environment());
     return pool;
 }
@@ -238,6 +238,5 @@ void pool_sweep(ResourcePool *pool)
     pool->collections++;
     g_hash_table_remove_all(pool->parsed);
     g_hash_table_remove_all(pool->texts);
-    pool->collect_at =
-        pool->set_count + (pool->least_garbage ? MAX(GARBAGE_PER_LIVE_SET * pool->set_count, pool->least_garbage) : 1);
+    pool->collect_at = pool->set_count + MAX(GARBAGE_PER_LIVE_SET * pool->set_count, LEAST_GARBAGE);
 }

@@ -78,6 +78,10 @@ typedef struct {
     bool collect_always; /* collect resource sets at every chance */
 } TestMode;
 
+/* Invariants:
+ * - Each live set is in one of @slots, and no two are equal. At most half of the slots, a power of 2, are taken.
+ * - Every other set of @slabs is spare.
+ * - Memos, @parsed, @texts and the notes of parts name only live sets: a collection empties them. */
 typedef struct {
     TestMode test; /* see pool_set_test_mode() */
     Arena *arena;  /* for whatever should live as long as the pool */
@@ -90,7 +94,6 @@ typedef struct {
     VEC(Resources *) spare_sets; /* their items are NULL */
     PoolSlot *slots;
     size_t slot_mask, set_count, collect_at;
-    size_t least_garbage; /* how many new sets are worth a collection */
     uint64_t collections; /* so far */
     Memo *memos;
     unsigned memo_shift; /* there are 2^(64 - this) of them */
