@@ -39,8 +39,17 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
     }
 }
 
-/* How many agents ahead a loop over scattered agents prefetches. */
-enum { PREFETCH_LEAD = 8 };
+/* A loop over scattered agents prefetches a later agent, and then what that one points to. */
+enum { AGENT_LEAD = 16, PARTS_LEAD = 8, SET_LEAD = 4 };
+
+static ALWAYS_INLINE void agent_prefetch_free(const Agent *agent)
+{
+    __builtin_prefetch(agent->free.open);
+    if (G_UNLIKELY(agent->free.reserved != NO_RESOURCES)) {
+        __builtin_prefetch(agent->free.reserved);
+        __builtin_prefetch(&agent->free.reserved->sole_owner);
+    }
+}
 
 static ALWAYS_INLINE void agent_prefetch_filters(const Agent *agent)
 {

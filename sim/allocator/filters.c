@@ -241,8 +241,10 @@ void filters_expire(Allocator *allocator, uint32_t count)
     for (const FilterTimer *timer = first; timer != first + count; timer++) {
         Agent *agent = &agents[timer->agent];
 
-        if (end - timer > PREFETCH_LEAD)
-            agent_prefetch_filters(&agents[timer[PREFETCH_LEAD].agent]);
+        if (end - timer > AGENT_LEAD) {
+            __builtin_prefetch(&agents[timer[AGENT_LEAD].agent]);
+            agent_prefetch_filters(&agents[timer[PARTS_LEAD].agent]);
+        }
         VEC_EACH (filter, agent->filters)
             if (filter->group == timer->group) {
                 bool seen = !filter->lapsed_unseen &&

@@ -156,6 +156,8 @@ bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, Agen
         AgentId id = on_agent->agent;
         Agent *agent = &agents[id];
 
+        if (on_agent_end - on_agent > AGENT_LEAD)
+            __builtin_prefetch(&agents[on_agent[AGENT_LEAD].agent]);
         sum =
             narrow_plus(sum, ledger_charge_all_but_simple(allocator, subscription, resources, CHARGE_RELEASE)->scalars);
         if (G_LIKELY(agent->last_subscription == subscription && agent->last_grant == resources)) {

@@ -114,8 +114,11 @@ static void take_turns(Allocator *allocator, bool for_guarantees)
     double pace = (double)allocator->last_full_length / MAX(count, 1);
 
     for (uint32_t i = 0; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
-        if (i + PREFETCH_LEAD < count)
-            agent_prefetch_filters(agent_of(allocator, ids[i + PREFETCH_LEAD]));
+        if (i + AGENT_LEAD < count) {
+            __builtin_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]));
+            agent_prefetch_free(agent_of(allocator, ids[i + PARTS_LEAD]));
+            agent_prefetch_filters(agent_of(allocator, ids[i + PARTS_LEAD]));
+        }
 
         SimTime reached = on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0;
         if (G_UNLIKELY(!allocator->takes_short_cuts) && turn_is_needless(allocator, ids[i]))

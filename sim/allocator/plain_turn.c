@@ -75,11 +75,15 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         Agent *agent = &agents[id];
         const Resources *free = agent->free.open;
 
-        if (reads_filters && visit_end - visit > PREFETCH_LEAD)
-            agent_prefetch_filters(&agents[visit[PREFETCH_LEAD]]);
+        if (visit_end - visit > AGENT_LEAD) {
+            __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
+            agent_prefetch_free(&agents[visit[PARTS_LEAD]]);
+            if (reads_filters)
+                agent_prefetch_filters(&agents[visit[PARTS_LEAD]]);
+        }
         if (G_UNLIKELY(!free->is_simple || !rule_is_open_to_all(agent->free) || agent->overcommitted)) {
-            if (visit_end - visit > PREFETCH_LEAD / 2)
-                pool_prefetch_by_parts(allocator->pool, agents[visit[PREFETCH_LEAD / 2]].free);
+            if (visit_end - visit > SET_LEAD)
+                pool_prefetch_by_parts(allocator->pool, agents[visit[SET_LEAD]].free);
             turn_take(allocator, id, false, 0);
             continue;
         }

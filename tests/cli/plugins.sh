@@ -6,7 +6,7 @@
 # The unit tests build and play these two files.
 offersim check --keys >keys
 nothing "the examples in docs/policies.md are those that are tested" \
-    "$(awk '/^```/ { inside = /^```c/; next } inside' "$root/docs/policies.md" | diff - <(cat "$root"/tests/support/{coarse,patient}.c))" keys
+    "$(awk '/^```/ { inside = /^```c$/; next } inside' "$root/docs/policies.md" | diff - <(cat "$root"/tests/support/{coarse,patient}.c))" keys
 
 cat >idle.yaml <<'EOF'
 duration: 1m
