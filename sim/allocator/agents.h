@@ -39,9 +39,8 @@ static ALWAYS_INLINE void agent_wake(Allocator *allocator, Agent *agent, AgentId
     }
 }
 
-/* Loops over scattered agents ask ahead for a later agent, then for its filters or details, and then for its holdings.
- */
-enum { AGENT_LEAD = 16, FILTERS_LEAD = 8, HOLDINGS_LEAD = 4 };
+/* A loop over scattered agents prefetches a later agent, and then what that one points to. */
+enum { AGENT_LEAD = 16, PARTS_LEAD = 8, SET_LEAD = 4 };
 
 static ALWAYS_INLINE void agent_prefetch_free(const Agent *agent)
 {

@@ -116,8 +116,8 @@ static void take_turns(Allocator *allocator, bool for_guarantees)
     for (uint32_t i = 0; i < count && (!for_guarantees || allocator->unmet_roles > 0); i++) {
         if (i + AGENT_LEAD < count) {
             __builtin_prefetch(agent_of(allocator, ids[i + AGENT_LEAD]));
-            agent_prefetch_free(agent_of(allocator, ids[i + FILTERS_LEAD]));
-            agent_prefetch_filters(agent_of(allocator, ids[i + FILTERS_LEAD]));
+            agent_prefetch_free(agent_of(allocator, ids[i + PARTS_LEAD]));
+            agent_prefetch_filters(agent_of(allocator, ids[i + PARTS_LEAD]));
         }
 
         SimTime reached = on_wall ? allocator->pass_start + (SimTime)(pace * i) : 0;
