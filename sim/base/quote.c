@@ -20,7 +20,9 @@ static void append_escaped(GString *out, const char *text)
 
     g_string_append_c(out, '"');
     for (const char *c = valid; *c; c++)
-        if (*c == '"' || *c == '\\' || g_ascii_iscntrl(*c))
+        if (*c == '\n')
+            g_string_append(out, "\\n");
+        else if (*c == '"' || *c == '\\' || g_ascii_iscntrl(*c))
             g_string_append_printf(out, g_ascii_iscntrl(*c) ? "\\u%04x" : "\\%c", *c);
         else
             g_string_append_c(out, *c);

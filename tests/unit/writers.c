@@ -60,9 +60,10 @@ static void test_json_text_reads_back_with_any_byte_anywhere(void)
 
 static void test_json_tree_is_written_as_jansson_writes_it(void)
 {
-    json_auto_t *tree = json_loads("{\"r\": [1.0, 0.1, -1e-7, 1e15, 1e100, 123456789.123456789, 1e-300], \"i\": "
-                                   "[0, -9223372036854775808], \"o\": {\"e\": {}, \"n\": null, \"f\": false}}",
-                                   0, NULL);
+    json_auto_t *tree =
+        json_loads("{\"r\": [1.0, 0.1, -1e-7, 1e15, 1e100, 123456789.123456789, 1e-300], \"i\": "
+                   "[0, -9223372036854775808], \"o\": {\"e\": {}, \"n\": null, \"t\": \"a\\nb\", \"f\": false}}",
+                   0, NULL);
     char *expected = json_dumps(tree, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     g_autoptr(GString) out = g_string_new(NULL);
 
