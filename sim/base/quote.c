@@ -20,7 +20,9 @@ static void append_escaped(GString *out, const char *text)
 
     g_string_append_c(out, '"');
     for (const char *c = valid; *c; c++)
-        if (*c == '"' || *c == '\\' || g_ascii_iscntrl(*c))
+        if (*c == '\n')
+            g_string_append(out, "\\n");
+        else if (*c == '"' || *c == '\\' || g_ascii_iscntrl(*c))
             g_string_append_printf(out, g_ascii_iscntrl(*c) ? "\\u%04x" : "\\%c", *c);
         else
             g_string_append_c(out, *c);
@@ -34,7 +36,7 @@ void append_quoted(GString *out, const char *text)
     char *copy = string_reserve(out, length + 2 + sizeof(uint64_t)) + 1;
     uint64_t bytes;
 
-    memcpy(copy, text, length);
+    memcpy(copy, text, length + 1);
     memset(copy + length, ' ', sizeof bytes);
     for (size_t i = 0; i < length; i += sizeof bytes) {
         memcpy(&bytes, copy + i, sizeof bytes);
