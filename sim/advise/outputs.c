@@ -170,9 +170,8 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
     g_string_append_printf(out, "\n%u. %s waits %s on average", (unsigned)(problem - advice->problems.at) + 1,
                            problem->entry->entry_name, seconds_text(mean_wait_of(problem->entry)).text);
     if (harm_size(advice_get_diagnosis(advice)->simulation->measures, problem->entry, HARM_NEVER_STARTED) > 0)
-        g_string_append_printf(out, ", and %s of its %s tasks never start",
-                               number_grouped(counts[TALLY_TASKS_NEVER_STARTED]).text,
-                               number_grouped(counts[TALLY_TASKS_SUBMITTED]).text);
+        g_string_append_printf(out, ", and %s of its tasks never start%s", number_grouped(counts[TALLY_TASKS_NEVER_STARTED]).text,
+                               counts[TALLY_TASKS_NEVER_STARTED] == 1 ? "s" : "");
     g_string_append(out, ".\n");
     for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
         double part = blame->charges[*cause].task_seconds / blame->task_seconds;

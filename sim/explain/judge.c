@@ -114,6 +114,33 @@ static bool is_closed(const Judge *judge, const Applicant *applicant, AgentId id
     return agent_is_closed(&recording->facts.allocator, recording->pool, applicant, &agent, obstacle);
 }
 
+static Parts unused_parts(const Judge *judge, AgentId id)
+{
+    const AgentState *agent = &judge->recording->state.agents.at[id];
+    ResourcePool *pool = judge->recording->pool;
+
+    return resources_parts(pool, resources_subtract(pool, agent->total, agent->used));
+}
+
+static const Resources *open_part(const Judge *judge, const Applicant *applicant, Parts unused)
+{
+    return rule_open_to(judge->recording->pool, unused, applicant->subscription->role,
+                        applicant->framework->capabilities);
+}
+
+Obstacle judge_offers_again(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history,
+                            Obstacle obstacle)
+{
+    if (!cause_leaves_room(obstacle.cause) || obstacle.cause == CAUSE_UNREGISTERED)
+        return obstacle;
+
+    Obstacle anew =
+        judge_offers(judge, applicant, id, open_part(judge, applicant, unused_parts(judge, id)), history->passed_to);
+    obstacle.cause = anew.cause;
+    obstacle.culprit = anew.culprit;
+    return obstacle;
+}
+
 Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history)
 {
     const Recording *recording = judge->recording;
@@ -127,9 +154,8 @@ Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id,
 
     const Resources *unused = resources_subtract(pool, agent->total, agent->used);
     if (bar == BAR_NONE) {
-        Parts parts = resources_parts(pool, unused);
-        const Resources *open =
-            rule_open_to(pool, parts, applicant->subscription->role, applicant->framework->capabilities);
+        Parts parts = unused_parts(judge, id);
+        const Resources *open = open_part(judge, applicant, parts);
 
         obstacle = agent->unregistered ? (Obstacle){.cause = CAUSE_UNREGISTERED}
                                        : judge_offers(judge, applicant, id, open, history->passed_to);

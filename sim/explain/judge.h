@@ -31,6 +31,10 @@ void judge_clear(Judge *judge);
 /* Leaves quota aside. */
 Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history);
 
+/* The same, if only offers and filters have changed there since it gave @obstacle. */
+Obstacle judge_offers_again(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history,
+                            Obstacle obstacle);
+
 /* Whether the task of @event, which launches or ends, is smaller than @demand, as a part of its agent. */
 bool judge_is_smaller(const Judge *judge, const Event *event, const Resources *demand);
 

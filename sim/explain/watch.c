@@ -2,6 +2,10 @@
 
 #include "explain/stretch.h"
 
+/* How much of what is known of an agent is out of date. */
+typedef enum { STALE_NOTHING, STALE_OFFERS, STALE_ALL } Staleness;
+
+/* @stale has the agents whose @staleness is not STALE_NOTHING. With @all_stale, all are STALE_ALL. */
 struct Watch {
     const Judge *judge;
     Blame *blame;
@@ -14,7 +18,7 @@ struct Watch {
     JobState shape;      /* that the obstacles are for */
     SimTime shape_since; /* tasks that have started after this have overtaken it */
     VEC(AgentId) stale;
-    VEC(bool) is_stale;
+    VEC(uint8_t) staleness;
     VEC(bool) is_new; /* by agent: it has joined for the first time since all were last judged */
     uint64_t most_waiting;
     ShutOut shut_out;
@@ -47,15 +51,18 @@ static Applicant applicant_of(const Watch *watch, uint32_t view)
     return applicant;
 }
 
-static void judge_again(Watch *watch, AgentId id)
+static void judge_again(Watch *watch, AgentId id, Staleness staleness)
 {
     for (uint32_t i = 0; i < view_count(watch); i++) {
         View *view = &watch->views[i];
         Applicant applicant = applicant_of(watch, i);
         AgentView *seen = view_get_agent(view, id);
-        Obstacle obstacle = may_run_in(watch, watch->job, i) ? judge_agent(watch->judge, &applicant, id, &seen->history)
-                                                             : (Obstacle){.cause = CAUSE_NO_AGENT};
+        Obstacle obstacle = {.cause = CAUSE_NO_AGENT};
 
+        if (staleness == STALE_OFFERS)
+            obstacle = judge_offers_again(watch->judge, &applicant, id, &seen->history, seen->obstacle);
+        else if (may_run_in(watch, watch->job, i))
+            obstacle = judge_agent(watch->judge, &applicant, id, &seen->history);
         view_set_obstacle(view, watch->blame, id, obstacle);
         if (obstacle.cause < CAUSE_HELD || obstacle.cause == CAUSE_MESSAGES)
             seen->history.passed_to = NULL;
@@ -68,7 +75,7 @@ void watch_stop(Watch *watch)
 {
     for (View *view = watch->views; view < watch->views + view_count(watch); view++)
         view_empty(view, watch->blame);
-    watch->stale.count = watch->is_stale.count = 0;
+    watch->stale.count = watch->staleness.count = 0;
     watch->shape = (JobState){0};
     watch->may_wait = false;
 }
@@ -126,11 +133,11 @@ const JobState *watch_get_job(Watch *watch)
     if (!watch->job)
         return NULL;
     for (AgentId id = 0; watch->all_stale && id < watch->judge->recording->state.agents.count; id++)
-        judge_again(watch, id);
+        judge_again(watch, id, STALE_ALL);
     VEC_EACH (id, watch->stale) {
-        watch->is_stale.at[*id] = false;
         if (!watch->all_stale)
-            judge_again(watch, *id);
+            judge_again(watch, *id, watch->staleness.at[*id]);
+        watch->staleness.at[*id] = STALE_NOTHING;
     }
     watch->stale.count = watch->is_new.count = 0;
     watch->all_stale = false;
@@ -202,8 +209,8 @@ static bool refresh_agent(Watch *watch, AgentId id)
 {
     if (watch->job_is_stale || watch->all_stale)
         watch_get_job(watch);
-    if (watch->job && id < watch->is_stale.count && watch->is_stale.at[id])
-        judge_again(watch, id);
+    if (watch->job && id < watch->staleness.count && watch->staleness.at[id] != STALE_NOTHING)
+        judge_again(watch, id, watch->staleness.at[id]);
     return watch->job != NULL;
 }
 
@@ -239,16 +246,22 @@ static void note_task(Watch *watch, const Event *event)
     }
 }
 
+static Staleness staleness_after(const Watch *watch, const Event *event)
+{
+    return event_in(event, CLASS_OFFER | CLASS_FILTER) && !watch->judge->recording->pool->test.no_short_cuts
+               ? STALE_OFFERS
+               : STALE_ALL;
+}
+
 /* Offers and filters change nothing on an agent that has no room for the task. */
 static bool is_unmoved_by(const Watch *watch, const Event *event)
 {
-    if (!event_in(event, CLASS_OFFER | CLASS_FILTER) || watch->job_is_stale || watch->all_stale || !watch->job ||
-        watch->judge->recording->pool->test.no_short_cuts)
+    if (staleness_after(watch, event) == STALE_ALL || watch->job_is_stale || watch->all_stale || !watch->job)
         return false;
     for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
         if (cause_leaves_room(view->agents.at[event->agent].obstacle.cause))
             return false;
-    return event->agent >= watch->is_stale.count || !watch->is_stale.at[event->agent];
+    return event->agent >= watch->staleness.count || watch->staleness.at[event->agent] == STALE_NOTHING;
 }
 
 void watch_see_agent(Watch *watch, const Event *event)
@@ -266,11 +279,10 @@ void watch_see_agent(Watch *watch, const Event *event)
         vec_cover(watch->is_new, event->agent);
         watch->is_new.at[event->agent] = event->agent >= state->agents.count || !state->agents.at[event->agent].info;
     }
-    vec_cover(watch->is_stale, event->agent);
-    if (!watch->is_stale.at[event->agent]) {
-        watch->is_stale.at[event->agent] = true;
+    vec_cover(watch->staleness, event->agent);
+    if (watch->staleness.at[event->agent] == STALE_NOTHING)
         *vec_add(watch->stale) = event->agent;
-    }
+    watch->staleness.at[event->agent] = MAX(watch->staleness.at[event->agent], (uint8_t)staleness_after(watch, event));
 }
 
 void watch_see_all_agents(Watch *watch)
@@ -348,7 +360,7 @@ void watch_free(Watch *watch)
         vec_free(view->agents);
     g_free(watch->views);
     vec_free(watch->stale);
-    vec_free(watch->is_stale);
+    vec_free(watch->staleness);
     vec_free(watch->is_new);
     g_free(watch);
 }
