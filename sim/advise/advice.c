@@ -158,22 +158,22 @@ static bool search(Advice *advice, const Race *race, Problem *problem)
     return race_confirm(race, problem->remedies);
 }
 
-/* Those that were advised for worse problems have been run already. True if the first of them works for this one too.
- */
-static bool try_earlier_remedies(const Advice *advice, const Race *race, Problem *problem)
+/* What is advised for a worse problem has been run already, and may end this one too. More machines cure most things,
+ * though, so another cause gets a search for something easier. */
+static bool try_earlier_advice(const Advice *advice, const Race *race, Problem *problem)
 {
     for (const Problem *worse = advice->problems.at; worse < problem; worse++) {
+        const Remedy *advised = worse->remedies->len > 0 ? worse->remedies->pdata[0] : NULL;
         g_autoptr(GPtrArray) remedies = remedies_new();
 
-        /* More machines cure most things, but another cause may have an easier remedy. */
-        if (worse->remedies->len == 0 ||
-            (remedy_get_effort(worse->remedies->pdata[0]) == EFFORT_MACHINES &&
-             blame_list_causes(&worse->inquiry->blame).at[0] != blame_list_causes(&problem->inquiry->blame).at[0]))
+        if (!advised ||
+            (remedy_get_effort(advised) == EFFORT_MACHINES && problem_get_cause(worse) != problem_get_cause(problem)))
             continue;
-        for (guint i = 0; i < worse->remedies->len; i++)
-            g_ptr_array_add(remedies, remedy_copy(worse->remedies->pdata[i]));
-        if (race_confirm(race, remedies) && has_one_that_works(remedies) && !remedy_is_harmful(remedies->pdata[0])) {
-            problem->tried = worse->remedies->len;
+        g_ptr_array_add(remedies, remedy_copy(advised));
+        if (race_confirm(race, remedies) && remedies->len > 0 && !remedy_is_harmful(remedies->pdata[0]) &&
+            (has_one_that_works(remedies) || ((const Remedy *)remedies->pdata[0])->outcome.after < PROBLEM_WAIT / 4)) {
+            problem->tried = 1;
+            problem->cured_with = worse;
             g_ptr_array_extend_and_steal(problem->remedies, g_steal_pointer(&remedies));
             return true;
         }
@@ -235,7 +235,7 @@ Advice *advice_new(const Variant *base, Runner *runner, const char *const *sched
         Race race = {runner, base, problem->entry->entry_name, advice->backlogs,
                      limits_for(diagnosis->simulation->measures, problem == advice->problems.at)};
 
-        problem->is_searched = try_earlier_remedies(advice, &race, problem) || search(advice, &race, problem);
+        problem->is_searched = try_earlier_advice(advice, &race, problem) || search(advice, &race, problem);
         keep_advisable(problem->remedies);
     }
     return g_steal_pointer(&advice);

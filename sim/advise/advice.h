@@ -6,13 +6,20 @@
 
 enum { MOST_PROBLEMS = 3 };
 
-typedef struct {
+typedef struct Problem Problem;
+struct Problem {
     const FrameworkAccount *entry;
     const Inquiry *inquiry;
-    GPtrArray *remedies; /* of Remedy, the one to advise first; each helps */
-    uint32_t tried;      /* how many were, alone or together */
-    bool is_searched;    /* to the end, before the runner stopped */
-} Problem;
+    GPtrArray *remedies;       /* of Remedy, the one to advise first; each helps */
+    uint32_t tried;            /* how many were, alone or together */
+    bool is_searched;          /* to the end, before the runner stopped */
+    const Problem *cured_with; /* a worse one whose first remedy is also this one's; or NULL */
+};
+
+static inline Cause problem_get_cause(const Problem *problem)
+{
+    return blame_list_causes(&problem->inquiry->blame).at[0];
+}
 
 /* The remedies point into @proposals, and those and the problems into @diagnoses, of which the first is the trace's. */
 typedef struct {

@@ -42,14 +42,14 @@ static const Proposer proposers[CAUSES][MOST_PROPOSERS] = {
 };
 
 /* @task is of the recording's pool. */
-static void propose(Case known, Cause cause, WaitingTask task, const Inquiry *inquiry)
+static void propose(Case known, Cause cause, WaitingTask task)
 {
     const Resources *demand = cause == CAUSE_TOO_LARGE ? known.blame->too_large : task.demand;
     ResourcePool *pool = known.trace->pool;
 
     known.cause = cause;
     known.role = vocabulary_role(&pool->vocabulary, task.role->text, NULL);
-    known.demand = resources_parse(pool, resources_get_text(inquiry->judge.recording->pool, demand), NULL);
+    known.demand = resources_parse(pool, resources_get_text(known.inquiry->judge.recording->pool, demand), NULL);
     for (const Proposer *proposer = proposers[cause]; known.demand && *proposer; proposer++, known.promise /= 2)
         (*proposer)(&known);
 }
@@ -86,18 +86,19 @@ GPtrArray *candidates_dup(const Diagnosis *diagnosis, const FrameworkAccount *en
                   .measures = diagnosis->simulation->measures,
                   .account = entry,
                   .victim = trace_find_entry(diagnosis->trace, entry->entry_name),
+                  .inquiry = inquiry,
                   .blame = blame,
                   .proposals = proposals};
 
     for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
         known.promise = blame->charges[*cause].task_seconds / blame->task_seconds;
         if (known.promise >= 0.05)
-            propose(known, *cause, blame->charges[*cause].task, inquiry);
+            propose(known, *cause, blame->charges[*cause].task);
     }
     for (Cause cause = 0; cause_closes_agent(cause); cause++) {
         known.promise = blame->charges[cause].beside / blame->task_seconds / 4;
         if (is_beside(blame, cause))
-            propose(known, cause, blame->charges[causes.at[0]].task, inquiry);
+            propose(known, cause, blame->charges[causes.at[0]].task);
     }
     g_ptr_array_sort(proposals, compare_proposals);
     for (guint i = 0; i < proposals->len;)

@@ -10,7 +10,8 @@ typedef struct {
     const Measures *measures;
     const FrameworkAccount *account;
     const FrameworkSpec *victim; /* the first copy */
-    const Blame *blame;
+    const Inquiry *inquiry;
+    const Blame *blame; /* its */
     Cause cause;
     double promise;          /* for its next proposal */
     const RolePath *role;    /* in which it waited */

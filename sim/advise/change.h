@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *how;  /* the real settings, each once */
     GPtrArray *who;  /* those who must act, each once */
     Effort effort;   /* the greatest of its parts' */
-    uint64_t agents; /* that it adds */
+    double growth;   /* what it adds to the cluster, as the sum of its parts of each resource */
 } Change;
 
 /* The same remedy in growing sizes. It has at least one step, and each step has at least one set. */

@@ -43,6 +43,15 @@ static void add_entry(const Case *known, Change *change, const AgentSpec *pool, 
     change_set(change, text->str, "agents.+");
 }
 
+static double part_of_cluster(const Case *known, const Resources *resources)
+{
+    double sum = 0;
+
+    NAMES_EACH (name, resources->names & known->measures->state.scalar_names)
+        sum += (double)resources_amount(resources, (NameId)name) / (double)MAX(known->trace->total.of[name], 1);
+    return sum;
+}
+
 /* New agents with @resources. It is first tried with twice the room for the longest queue. */
 static void propose_agents(const Case *known, const AgentSpec *pool, const Resources *resources)
 {
@@ -66,7 +75,7 @@ static void propose_agents(const Case *known, const AgentSpec *pool, const Resou
             add_entry(known, change, pool, is_alike ? "-more" : "-large", more, resources);
         change_needs(change, EFFORT_MACHINES, THE_OPERATOR, "start %s with --resources='%s'", more > 1 ? "each" : "it",
                      text);
-        change->agents = more;
+        change->growth = (double)more * part_of_cluster(known, resources);
         first_step = more <= first ? proposal->first : first_step;
     }
     proposal->first = first_step;
@@ -75,7 +84,12 @@ static void propose_agents(const Case *known, const AgentSpec *pool, const Resou
 static void propose_more_of(const Case *known, Cause cause, GPtrArray *done)
 {
     g_autoptr(GPtrArray) pools = case_dup_pools(known, cause);
+    NameSet unwanted = vocabulary_find_name(&known->trace->pool->vocabulary, "gpus") & ~known->demand->names;
 
+    /* Nobody buys GPUs for tasks that use none, unless that is all there is. */
+    for (guint i = pools->len; i-- > 0;)
+        if (((const AgentSpec *)pools->pdata[i])->resources->names & unwanted && pools->len + done->len > 1)
+            g_ptr_array_remove_index(pools, i);
     for (guint i = 0; i < pools->len && done->len < MOST_POOLS; i++) {
         const AgentSpec *pool = pools->pdata[i];
 
@@ -117,14 +131,34 @@ static const Resources *unreserved(ResourcePool *pool, const Resources *set, con
     return result;
 }
 
-/* @total, with as much added as it takes to hold @demand. */
-static const Resources *enlarged(ResourcePool *pool, const Resources *total, const Resources *demand)
+/* The most that any agent has of the ranges or the set @name. */
+static const Resources *most_members(const Trace *trace, NameId name)
 {
-    ITEMS_EACH (item, demand) {
-        const Resources *wanted = resources_of_item(pool, item->kind, item);
+    const Resources *most = NO_RESOURCES;
 
-        if (!demand_fits(wanted, total))
-            total = resources_add(pool, total, resources_subtract(pool, wanted, total));
+    for (uint32_t i = 0; i < trace->agents.count; i++)
+        if (resources_amount(trace->agents.at[i].resources, name) > resources_amount(most, name))
+            most = trace->agents.at[i].resources;
+    return unreserved(trace->pool, resources_keep_names(trace->pool, most, NAME_BIT(name)), NULL);
+}
+
+/* @total, with as much added as it takes to hold so many @tasks, or at least one. */
+static const Resources *enlarged(const Case *known, const Resources *total, Amount tasks)
+{
+    ResourcePool *pool = known->trace->pool;
+    const ClusterState *state = &known->measures->state;
+
+    ITEMS_EACH (item, known->demand) {
+        const Resources *wanted = resources_of_item(pool, item->kind, item);
+        bool counts_members = rule_is_plain(item) && (state->names & ~state->scalar_names) & NAME_BIT(item->name);
+
+        if (demand_fits(wanted, total))
+            continue;
+        if (counts_members)
+            wanted = most_members(known->trace, item->name);
+        else if (!(item->traits & TRAIT_MEMBERS))
+            wanted = resources_of_scalar(pool, item->kind, item->amount * tasks);
+        total = resources_add(pool, total, resources_subtract(pool, wanted, total));
     }
     return total;
 }
@@ -132,13 +166,18 @@ static const Resources *enlarged(ResourcePool *pool, const Resources *total, con
 void propose_larger_agents(const Case *known)
 {
     g_autoptr(GPtrArray) pools = case_dup_pools(known, CAUSE_TOO_LARGE);
-    ResourcePool *pool = known->trace->pool;
+    const AgentSpec *model = pools->len > 0 ? pools->pdata[0] : NULL;
 
-    if (pools->len == 0)
-        return;
+    for (Amount tasks = 1; model && tasks <= MIN(4, (Amount)known->blame->most_waiting); tasks *= 4)
+        propose_agents(known, model, enlarged(known, unreserved(known->trace->pool, model->resources, NULL), tasks));
+}
 
-    const AgentSpec *model = pools->pdata[0];
-    propose_agents(known, model, enlarged(pool, unreserved(pool, model->resources, NULL), known->demand));
+static bool has_static_reservation(const Resources *set)
+{
+    ITEMS_EACH (item, set)
+        if (item->kind->reservation && !item->kind->reservation->principal)
+            return true;
+    return false;
 }
 
 static void unreserve_agents(const Case *known, Change *change, const AgentSpec *pool, uint32_t count,
@@ -157,9 +196,11 @@ static void unreserve_agents(const Case *known, Change *change, const AgentSpec 
         yaml_put_quoted(&value, NULL, text);
         change_set(change, quoted->str, "agents.%s.resources", name);
     }
-    change_needs(change, EFFORT_OPERATOR, THE_OPERATOR,
-                 "restart %u of %s with --resources='%s', or call UNRESERVE_RESOURCES if the reservation is dynamic",
-                 count, name, text);
+    if (has_static_reservation(pool->resources))
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR,
+                     "drain %u of %s, which ends any task there, and restart with --resources='%s'", count, name, text);
+    else
+        change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "call UNRESERVE_RESOURCES on %u of %s", count, name);
 }
 
 /* One for each `reserve` event for @owner on a blamed agent. Returns how many there are. */

@@ -4,6 +4,7 @@
 #include "advise/settings.h"
 
 #include "explain/victims.h"
+#include "explain/wording.h"
 
 #define EVENTS_EACH(event, trace)                                                                                      \
     for (const EventSpec *event = (trace)->events.at; event && event < (trace)->events.at + (trace)->events.count;     \
@@ -61,8 +62,10 @@ static void bring_back_after(const Case *known, Change *change, const EventSpec 
 void propose_bringing_agents_back(const Case *known)
 {
     g_autoptr(GPtrArray) pools = case_dup_pools(known, known->cause);
+    g_autoptr(GString) names = g_string_new(NULL);
     Proposal *proposal = case_add_proposal(known);
 
+    append_agents(names, known->inquiry, known->cause);
     DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
         Change *change =
             proposal_add_step(proposal, "have its agents %s within %s",

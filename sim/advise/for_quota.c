@@ -205,6 +205,9 @@ static Change *add_quota_step(Proposal *proposal, const char *verb, const Framew
     YamlWriter value = yaml_start_value(text);
     yaml_put_text(&value, NULL, own->text);
     change_framework(change, framework, "role", text->str);
+    for (uint32_t i = 0; i < framework->jobs.count && change->sets->len == 1; i++)
+        if (framework->jobs.at[i].role)
+            change_set(change, "null", "frameworks.%s.jobs.*.role", framework->entry.entry_name);
     return change;
 }
 

@@ -4,15 +4,10 @@
 #include "explain/answer.h"
 #include "explain/victims.h"
 #include "explain/wording.h"
-#include "report/harm.h"
 #include "report/overview.h"
+#include "trace/notes.h"
 
 enum { MOST_LISTED = 4 };
-
-static Cause main_cause(const Problem *problem)
-{
-    return blame_list_causes(&problem->inquiry->blame).at[0];
-}
 
 static const Remedy *remedy_at(const Problem *problem, guint index)
 {
@@ -71,19 +66,13 @@ static Description describe(const Remedy *remedy)
     return description;
 }
 
-/* The remedy that says by how much the cluster is too small; NULL if room is not what it lacks, or if there is a
- * better way. */
-static const Remedy *find_shortfall(const Problem *problem)
+/* Whether room is what it lacks, and nothing that works and is harmless does without more agents. */
+static bool is_too_small(const Problem *problem)
 {
-    Cause cause = main_cause(problem);
+    Cause cause = problem_get_cause(problem);
 
-    if (cause != CAUSE_FULL && cause != CAUSE_FRAGMENTED && cause != CAUSE_TOO_LARGE)
-        return NULL;
-    for (guint i = 0; i < problem->remedies->len; i++)
-        if (remedy_get_effort(remedy_at(problem, i)) == EFFORT_MACHINES && remedy_at(problem, i)->part_count == 1 &&
-            remedy_at(problem, i)->outcome.effect >= EFFECT_WORKS)
-            return remedy_at(problem, i);
-    return NULL;
+    return (cause == CAUSE_FULL || cause == CAUSE_FRAGMENTED) && problem->remedies->len > 0 &&
+           remedy_get_effort(remedy_at(problem, 0)) == EFFORT_MACHINES;
 }
 
 static void append_list(GString *out, const char *label, const char *const *items, const char *between)
@@ -139,25 +128,23 @@ static void append_remedy(GString *out, const Remedy *remedy, char letter)
 
 static void append_conclusion(GString *out, const Problem *problem)
 {
-    bool works = problem->remedies->len > 0 && remedy_at(problem, 0)->outcome.effect >= EFFECT_WORKS;
-    const Remedy *shortfall = find_shortfall(problem);
+    const Remedy *advised = problem->remedies->len > 0 ? remedy_at(problem, 0) : NULL;
 
     if (!problem->is_searched) {
         g_string_append_printf(out, "   The search was stopped%s.\n",
-                               problem->remedies->len ? ", so these are the best so far" : " before it found a remedy");
-    } else if (problem->tried == 0) {
-        g_string_append(out, "   No setting bears on that, so nothing helps.\n");
-    } else if (!works) {
-        g_string_append_printf(out, "   None of the %u remedies that were tried, alone and together, %s.\n",
-                               problem->tried, problem->remedies->len ? "cures that" : "helps");
-    } else if (shortfall) {
-        g_auto(Description) description = describe(shortfall);
+                               advised ? ", so these are the best so far" : " before it found a remedy");
+    } else if (!advised) {
+        g_string_append_printf(out, "   Of what it can try, nothing helps (%u remed%s, alone and together).\n",
+                               problem->tried, problem->tried == 1 ? "y" : "ies");
+    } else if (advised->outcome.effect < EFFECT_WORKS) {
+        g_string_append(out, "   Nothing that was tried cures that, alone or together.\n");
+    } else if (problem_get_cause(problem) == CAUSE_TOO_LARGE) {
+        g_string_append(out, "   If its tasks really need that much, the cluster needs larger agents.\n");
+    } else if (is_too_small(problem)) {
+        g_auto(Description) description = describe(advised);
 
         description.what->str[0] = g_ascii_tolower(description.what->str[0]);
-        g_string_append_printf(out, "   %s too small for its work: %s.\n",
-                               shortfall == remedy_at(problem, 0) ? "The cluster is"
-                                                                  : "As it is divided, the cluster is",
-                               description.what->str);
+        g_string_append_printf(out, "   The cluster is too small for its work: %s.\n", description.what->str);
     }
 }
 
@@ -165,13 +152,14 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
 {
     const Blame *blame = &problem->inquiry->blame;
     CauseList causes = blame_list_causes(blame);
-    const uint64_t *counts = problem->entry->account.tally.counts;
+    const Harm *harm = &problem->entry->harm;
+    uint64_t never_started = harm->overdue.count + harm->given_up.count + harm->torn_down.count;
 
     g_string_append_printf(out, "\n%u. %s waits %s on average", (unsigned)(problem - advice->problems.at) + 1,
                            problem->entry->entry_name, seconds_text(mean_wait_of(problem->entry)).text);
-    if (harm_size(advice_get_diagnosis(advice)->simulation->measures, problem->entry, HARM_NEVER_STARTED) > 0)
-        g_string_append_printf(out, ", and %s of its tasks never start%s", number_grouped(counts[TALLY_TASKS_NEVER_STARTED]).text,
-                               counts[TALLY_TASKS_NEVER_STARTED] == 1 ? "s" : "");
+    if (never_started > 0)
+        g_string_append_printf(out, ", and %s of its tasks never start%s", number_grouped(never_started).text,
+                               never_started == 1 ? "s" : "");
     g_string_append(out, ".\n");
     for (const Cause *cause = causes.at; *cause != CAUSES; cause++) {
         double part = blame->charges[*cause].task_seconds / blame->task_seconds;
@@ -183,6 +171,14 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
         g_string_append(out, ".\n");
     }
     append_besides(out, problem->inquiry, "   ");
+    if (problem->cured_with) {
+        const Outcome *outcome = &remedy_at(problem, 0)->outcome;
+
+        g_string_append_printf(out, "   Remedy a of problem %u cures this too: from %s to %s.\n",
+                               (unsigned)(problem->cured_with - advice->problems.at) + 1,
+                               seconds_text(outcome->before).text, seconds_text(outcome->after).text);
+        return;
+    }
     append_conclusion(out, problem);
     for (guint i = 0; i < problem->remedies->len; i++)
         append_remedy(out, remedy_at(problem, i), (char)('a' + i));
@@ -197,6 +193,7 @@ void advice_append_words(GString *out, const Advice *advice)
 {
     const Diagnosis *diagnosis = advice_get_diagnosis(advice);
     guint count = advice->problems.count + advice->others->len;
+    g_autoptr(GString) notes = g_string_new(NULL);
 
     g_string_append_printf(out, "%s, seed %" G_GUINT64_FORMAT ": ", diagnosis->trace->name, diagnosis->trace->seed);
     if (count == 0)
@@ -214,6 +211,11 @@ void advice_append_words(GString *out, const Advice *advice)
     }
     if (advice->others->len > 0)
         g_string_append(out, advice->others->len > MOST_LISTED ? " and more.\n" : ".\n");
+    trace_append_notes(
+        notes, diagnosis->trace,
+        (NoteScope){.has_programs = advice->schedulers != NULL, .end = diagnosis->simulation->measures->now});
+    if (notes->len > 0 && count > 0)
+        g_string_append_printf(out, "\n%s", notes->str);
 }
 
 static void put_texts(JsonWriter *object, const char *key, const char *const *texts)
@@ -265,8 +267,9 @@ static void put_remedy(JsonWriter *list, const Remedy *remedy)
 /* The entries that its main cause is laid to. */
 static void put_others(JsonWriter *object, const Advice *advice, const Problem *problem)
 {
-    Case known = {
-        .trace = advice_get_diagnosis(advice)->trace, .blame = &problem->inquiry->blame, .cause = main_cause(problem)};
+    Case known = {.trace = advice_get_diagnosis(advice)->trace,
+                  .blame = &problem->inquiry->blame,
+                  .cause = problem_get_cause(problem)};
     g_autoptr(GPtrArray) others = case_dup_blamed_frameworks(&known);
     JsonWriter list = json_begin_array(object, "others");
 
@@ -281,13 +284,13 @@ static void put_problem(JsonWriter *list, const Advice *advice, const Problem *p
     g_autoptr(GString) because = g_string_new(NULL);
     g_autofree char *mended = problem->remedies->len > 0 ? dup_mended_path(advice, problem) : NULL;
 
-    append_because(because, problem->inquiry, main_cause(problem));
+    append_because(because, problem->inquiry, problem_get_cause(problem));
     json_put_text(&object, "framework", problem->entry->entry_name);
-    json_put_text(&object, "cause", cause_texts[main_cause(problem)].key);
+    json_put_text(&object, "cause", cause_texts[problem_get_cause(problem)].key);
     json_put_text(&object, "because", because->str);
     put_others(&object, advice, problem);
     json_put_real(&object, "wait", mean_wait_of(problem->entry));
-    json_put_flag(&object, "too_small", find_shortfall(problem) != NULL);
+    json_put_flag(&object, "too_small", is_too_small(problem));
     json_put_integer(&object, "tried", problem->tried);
     json_put_text(&object, "mended", mended);
 

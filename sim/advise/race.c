@@ -209,7 +209,8 @@ static Seeds choose_seeds(const Race *race, const Remedy *remedy)
 bool race_confirm(const Race *race, GPtrArray *remedies)
 {
     Seeds seeds = {race->limits.seeds, race->limits.fresh_seeds};
-    Effect hoped = remedies->len > 0 ? MIN(remedy_at(remedies, 0)->outcome.effect, EFFECT_WORKS) : EFFECT_NONE;
+    Effect hoped = MIN(remedies->len > 0 ? remedy_at(remedies, 0)->outcome.effect : EFFECT_NONE,
+                       race->limits.is_thorough ? EFFECT_CURES : EFFECT_WORKS);
     bool goes_on = try_on(race, remedies, seeds, "confirming on fresh seeds");
 
     if (goes_on && remedies->len > 0) {

@@ -71,14 +71,15 @@ Effort remedy_get_effort(const Remedy *remedy)
     return effort;
 }
 
-static uint64_t count_agents(const Remedy *remedy)
+/* A further part must save a third of the machines to be worth its trouble. */
+static double growth_of(const Remedy *remedy)
 {
     g_autoptr(GPtrArray) changes = remedy_dup_changes(remedy);
-    uint64_t agents = 0;
+    double growth = 0;
 
     for (guint i = 0; i < changes->len; i++)
-        agents += ((Change *)changes->pdata[i])->agents;
-    return agents;
+        growth += ((Change *)changes->pdata[i])->growth;
+    return growth * (1 + changes->len) / 2;
 }
 
 bool remedy_is_harmful(const Remedy *remedy)
@@ -88,7 +89,7 @@ bool remedy_is_harmful(const Remedy *remedy)
 
 int remedy_compare(const void *a, const void *b)
 {
-    enum { KEYS = 7 };
+    enum { KEYS = 8 };
     const Remedy *both[] = {*(const Remedy *const *)a, *(const Remedy *const *)b};
     double keys[2][KEYS];
 
@@ -100,8 +101,9 @@ int remedy_compare(const void *a, const void *b)
 
         /* Cures count as equal, and so keep the order of the most direct remedy first. */
         memcpy(keys[i],
-               (double[KEYS]){!works, remedy_is_harmful(both[i]), effort == EFFORT_MACHINES, -(double)outcome->effect,
-                              works ? effort : 0, works ? (double)count_agents(both[i]) : 0,
+               (double[KEYS]){!works, remedy_is_harmful(both[i]), effort == EFFORT_MACHINES,
+                              works && both[i]->costs && both[i]->costs->len > 0, -(double)outcome->effect,
+                              works ? effort : 0, works ? growth_of(both[i]) : 0,
                               outcome->effect == EFFECT_CURES ? 0 : ratio},
                sizeof keys[i]);
     }

@@ -21,90 +21,105 @@ static char *dup_stem(const char *name)
                                                                          : g_strdup(name);
 }
 
+/* Some copies of one entry. */
 typedef struct {
     const char *first;
     char *stem;
     uint32_t count;
     double seconds;
-} AgentGroup;
+} Copies;
 
-static int compare_pools(const void *a, const void *b)
+static int compare_copies(const void *a, const void *b)
 {
-    return COMPARE(((const Culprit *)b)->seconds, ((const Culprit *)a)->seconds);
+    return COMPARE(((const Copies *)b)->seconds, ((const Copies *)a)->seconds);
 }
 
-static void clear_pool(void *pool)
+static void clear_copies(void *copies)
 {
-    g_free((char *)((Culprit *)pool)->name);
+    g_free(((Copies *)copies)->stem);
 }
 
-GArray *inquiry_dup_pools(const Inquiry *inquiry, Cause cause)
+/* Of Copies, worst first. Unless @joins, each culprit stands alone. */
+static GArray *dup_copies(const GArray *culprits, bool joins)
 {
-    uint32_t count;
-    const double *seconds = blame_get_agents(&inquiry->blame, cause, &count);
-    GArray *named = g_array_new(FALSE, FALSE, sizeof(Culprit));
-    VEC(AgentGroup) pools = {0};
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Copies));
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (AgentId id = 0; id < count; id++) {
-        const AgentInfo *agent = inquiry->judge.recording->state.agents.at[id].info;
+    g_array_set_clear_func(all, clear_copies);
+    for (guint i = 0; i < culprits->len; i++) {
+        const Culprit *culprit = &g_array_index(culprits, Culprit, i);
+        g_autofree char *stem = joins ? dup_stem(culprit->name) : g_strdup(culprit->name);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, stem));
 
-        if (seconds[id] <= 0 || !agent)
-            continue;
-
-        g_autofree char *stem = dup_stem(agent->name);
-        if (pools.count == 0 || !g_str_equal(vec_last(pools).stem, stem))
-            *vec_add(pools) = (AgentGroup){agent->name, g_steal_pointer(&stem), 0, 0};
-        vec_last(pools).count++;
-        vec_last(pools).seconds += seconds[id];
+        if (place == 0) {
+            place = g_array_append_vals(all, &(Copies){culprit->name, stem, 0, 0}, 1)->len;
+            g_hash_table_insert(places, g_steal_pointer(&stem), GUINT_TO_POINTER(place));
+        }
+        g_array_index(all, Copies, place - 1).count++;
+        g_array_index(all, Copies, place - 1).seconds += culprit->seconds;
     }
-    VEC_EACH (pool, pools) {
-        char *name = pool->count > 1 ? g_strdup_printf("%s of %s", number_grouped(pool->count).text, pool->stem)
-                                     : g_strdup(pool->first);
-
-        g_array_append_vals(named, &(Culprit){name, pool->seconds}, 1);
-        g_free(pool->stem);
-    }
-    vec_free(pools);
-    g_array_set_clear_func(named, clear_pool);
-    g_array_sort(named, compare_pools);
-    return named;
+    g_array_sort(all, compare_copies);
+    return all;
 }
 
-/* Leaves out those that have less than a twentieth of the first one's time. */
-static void append_names(GString *out, const GArray *culprits)
+/* Leaves out those that have less than a fifth of the first one's time. */
+static void append_names(GString *out, const GArray *culprits, bool joins)
 {
+    g_autoptr(GArray) all = dup_copies(culprits, joins);
     guint count = 0;
 
-    while (count < culprits->len &&
-           g_array_index(culprits, Culprit, count).seconds >= g_array_index(culprits, Culprit, 0).seconds / 20)
+    while (count < all->len && g_array_index(all, Copies, count).seconds >= g_array_index(all, Copies, 0).seconds / 5)
         count++;
-    for (guint i = 0; i < MIN(count, MOST_NAMED); i++)
-        g_string_append_printf(out, "%s%s", i ? ", " : "", g_array_index(culprits, Culprit, i).name);
+    for (guint i = 0; i < MIN(count, MOST_NAMED); i++) {
+        const Copies *copies = &g_array_index(all, Copies, i);
+
+        g_string_append(out, i ? ", " : "");
+        if (copies->count > 1)
+            g_string_append_printf(out, "%s of %s", number_grouped(copies->count).text, copies->stem);
+        else
+            g_string_append(out, copies->first);
+    }
     if (count > MOST_NAMED)
         g_string_append_printf(out, " and %u more", count - MOST_NAMED);
 }
 
+void append_agents(GString *out, const Inquiry *inquiry, Cause cause)
+{
+    const Recording *recording = inquiry->judge.recording;
+    g_autoptr(GArray) agents = g_array_new(FALSE, FALSE, sizeof(Culprit));
+    uint32_t count;
+    const double *seconds = blame_get_agents(&inquiry->blame, cause, &count);
+
+    for (AgentId id = 0; id < count; id++)
+        if (seconds[id] > 0 && recording->state.agents.at[id].info)
+            g_array_append_vals(agents, &(Culprit){recording_agent_name(recording, id), seconds[id]}, 1);
+    append_names(out, agents, true);
+}
+
+static void append_culprits(GString *out, const Inquiry *inquiry, Cause cause)
+{
+    g_autoptr(GArray) culprits = blame_dup_culprits(&inquiry->blame, cause);
+
+    if (cause == CAUSE_TOO_LARGE)
+        g_string_append(out,
+                        resources_get_text(inquiry->judge.recording->pool, inquiry->blame.charges[cause].task.demand));
+    else
+        append_names(out, culprits, cause_blames_others(cause) && culprits->len > MOST_NAMED);
+}
+
 static void append_filled(GString *out, const char *form, const Inquiry *inquiry, Cause cause)
 {
-    g_autoptr(GArray) pools = inquiry_dup_pools(inquiry, cause);
-    g_autoptr(GArray) culprits = blame_dup_culprits(&inquiry->blame, cause);
     size_t optional_from = 0;
     bool is_empty = false;
 
-    if (cause == CAUSE_TOO_LARGE)
-        g_array_append_vals(
-            culprits,
-            &(Culprit){resources_get_text(inquiry->judge.recording->pool, inquiry->blame.charges[cause].task.demand),
-                       1},
-            1);
     for (; *form; form++) {
         if (*form == '[') {
             optional_from = out->len;
         } else if (*form == '$') {
-            const GArray *names = *++form == 'A' ? pools : culprits;
+            size_t before = out->len;
 
-            is_empty = names->len == 0;
-            append_names(out, names);
+            (*++form == 'A' ? append_agents : append_culprits)(out, inquiry, cause);
+            is_empty = out->len == before;
         } else if (*form != ']') {
             g_string_append_c(out, *form);
         } else if (is_empty) {

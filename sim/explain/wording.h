@@ -6,8 +6,8 @@
 /* The seconds that are laid to each agent for @cause, by id. Its count is in @count. */
 const double *blame_get_agents(const Blame *blame, Cause cause, uint32_t *count);
 
-/* Of Culprit: the agents to which @cause is laid, worst first, with numbered copies as one. Clears its own names. */
-GArray *inquiry_dup_pools(const Inquiry *inquiry, Cause cause);
+/* The agents to which @cause is laid, worst first, with numbered copies as one. */
+void append_agents(GString *out, const Inquiry *inquiry, Cause cause);
 
 /* Ends "It waited because ...". */
 void append_because(GString *out, const Inquiry *inquiry, Cause cause);

@@ -19,10 +19,9 @@ same "a volume on a dead agent" '["kafka","volume_away",["a"]]' "$(first '[.fram
 same "needs that agent back, in a time that a person could keep" '["events.0.fail_agent.for=1m"]' "$(sets)"
 
 advise "$cases/advice/full-beside-gpu.yaml"
-same "a full pool beside an idle GPU agent" '["full",true,"capability"]' "$(first '[.cause, .too_small, .idle_behind[0].cause]')"
+same "a full pool beside an idle GPU agent" '["full",false,"capability"]' "$(first '[.cause, .too_small, .idle_behind[0].cause]')"
 same "a flag comes before a framework's option, and that before machines" \
     '["allocator.filter_gpu_resources=false","frameworks.web.capabilities=[gpu_resources]","agents.gen.count=3"]' "$(sets)"
-has "the shortfall is said in agents" "too small for its work: add 1 agent like gen." words
 has "and Marathon's own flag is given" "web: --enable_features=gpu_resources" words
 
 advise "$cases/advice/gpu-capability.yaml"
@@ -47,6 +46,7 @@ same "so does a guarantee, but more agents do not" "true false" "$(sets | jq 'an
 
 advise "$cases/advice/wrong-pool.yaml"
 same "the pool that can serve it grows, by no more than it takes" '["agents.+={name: big-more, count: 3, resources: \"cpus:8\"}"]' "$(sets)"
+has "and the shortfall is said in agents" "too small for its work: add 3 agents like big." words
 for name in one-agent too-large-ports too-large; do
     advise "$cases/advice/$name.yaml"
     simulate "$cases/advice/$name.yaml" --set "$(first '.remedies[0].set[0]' | jq -r .)"
@@ -96,6 +96,13 @@ flood='jobs: [{every: {exponential: 5s}, resources: {cpus: 1}, duration: 1m}]'
 small "{name: f, role: f, suppress: true, $flood}, {name: g, role: g, suppress: true, $flood}"
 same "more agents come before a remedy that only moves the wait" '["machines",[]]' "$(first '.remedies[0] | [.effort, .costs]')"
 same "and both victims are listed" '["f","g"]' "$(jq -c '[.problems[].framework] | sort' adv/advice.json)"
+has "of which the second needs no remedy of its own" "Remedy a of problem 1 cures this too" words
+small "{name: f, suppress: true, capabilities: [gpu_resources], $flood}" --set load=2 --set 'agents.+={name: gpu, resources: {cpus: 8, gpus: 1}}'
+same "no GPUs are bought for tasks that use none" '["agents.node.count"]' "$(sets | jq -c 'map(split("=")[0])')"
+small "{name: f, suppress: true, $steady}" --set agents.node.attributes.disk=ssd --set 'frameworks.f.jobs.0.constraints=[{attribute: disk, equals: sdd}]'
+has "a constraint that no agent meets is pointed out" "Note: " words
+small '{name: f, jobs: [{resources: {cpus: 5, ports: 2}, duration: 1m}]}' --set 'agents.+={name: edge, resources: {ports: [80-90]}}'
+same "a larger agent gets ports too" '["agents.+={name: node-large, count: 1, resources: \"cpus:5;ports:[80-90]\"}"]' "$(sets)"
 small '{name: f, jobs: [{resources: {cpus: 1}, volume: 1GB, role: f, duration: forever}], role: f}' --set agents.node.resources.disk=2GB \
     --set agents.node.count=1 --set 'events=[{at: 1m, remove_agent: {name: node-1}}]'
 has "where nothing helps, it says so" "nothing helps" words
