@@ -43,7 +43,6 @@ void agenda_init(Agenda *agenda)
 void agenda_clear(Agenda *agenda)
 {
     calendar_clear(&agenda->calendar);
-    fifo_free(agenda->in_transit);
 }
 
 static HeapEntry make_entry(Agenda *agenda, SimTime time, Due due, const void *item)
@@ -61,11 +60,6 @@ TimerId agenda_add(Agenda *agenda, SimTime time, Due due, const void *item)
     return agenda->last_made;
 }
 
-void agenda_add_in_transit(Agenda *agenda, SimTime time, Due due)
-{
-    *fifo_add(agenda->in_transit) = make_entry(agenda, time, due, NULL);
-}
-
 void agenda_put_mail_last(Agenda *agenda)
 {
     agenda->mail = make_entry(agenda, agenda->now, DUE_ALLOCATOR_MAIL, NULL);
@@ -78,10 +72,8 @@ HeapEntry agenda_take_first(Agenda *agenda)
 
     if (first == &agenda->mail)
         agenda->mail.time = TIME_FOREVER;
-    else if (first == calendar_first(&agenda->calendar))
-        calendar_drop_first(&agenda->calendar);
     else
-        fifo_drop_first(agenda->in_transit);
+        calendar_drop_first(&agenda->calendar);
     agenda->now = entry.time;
     agenda->firing = entry.order;
     if (due_kinds[entry.tag].is_work) {

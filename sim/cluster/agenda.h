@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/calendar.h"
-#include "base/fifo.h"
 
 /* Beside each, its item. Each has a row in due_kinds, and a case where its actor acts. */
 typedef enum {
@@ -54,12 +53,11 @@ extern const DueKind due_kinds[DUE_KINDS];
 /* Names one entry. A later one has a greater id, and 0 is none. */
 typedef uint64_t TimerId;
 
-/* Each entry is in one of three places, and none is before @now. */
+/* No entry is before @now. */
 typedef struct {
     SimTime now;
     Calendar calendar;
-    FIFO(HeapEntry) in_transit; /* by time */
-    HeapEntry mail;             /* its time is TIME_FOREVER unless the allocator has mail to read */
+    HeapEntry mail; /* the one DUE_ALLOCATOR_MAIL; its time is TIME_FOREVER unless there is mail to read */
     TimerId last_made;
     TimerId firing;    /* the last that was taken */
     uint64_t work_due; /* how many entries are work */
@@ -73,9 +71,6 @@ void agenda_clear(Agenda *agenda);
  */
 TimerId agenda_add(Agenda *agenda, SimTime time, Due due, const void *item);
 
-/* For an entry that is no earlier than any other that was made so. */
-void agenda_add_in_transit(Agenda *agenda, SimTime time, Due due);
-
 /* Lets the allocator read its mail after all that is due by now, even if it was to do so sooner. */
 void agenda_put_mail_last(Agenda *agenda);
 
@@ -87,12 +82,9 @@ static inline bool agenda_has_mail(const Agenda *agenda)
 /* Its time is TIME_FOREVER if nothing is due. Its tag is its Due. */
 static inline const HeapEntry *agenda_first(const Agenda *agenda)
 {
-    const HeapEntry *first = &agenda->mail;
     const HeapEntry *planned = calendar_first(&agenda->calendar);
 
-    if (agenda->in_transit.count > 0 && heap_is_before(fifo_first(agenda->in_transit), first))
-        first = fifo_first(agenda->in_transit);
-    return planned && heap_is_before(planned, first) ? planned : first;
+    return planned && heap_is_before(planned, &agenda->mail) ? planned : &agenda->mail;
 }
 
 /* Takes out the first entry, and moves the clock to it. */

@@ -40,13 +40,13 @@ void network_send_message(Network *network, const Message *message)
 
     *sent = *message;
     sent->connection = network->connections.at[message->framework].number;
-    agenda_add_in_transit(network->agenda, network->agenda->now + network->latency, DUE_MESSAGE);
+    agenda_add(network->agenda, network->agenda->now + network->latency, DUE_MESSAGE, NULL);
 }
 
 void network_send_notice(Network *network, const Notice *notice)
 {
     *fifo_add(network->notices) = *notice;
-    agenda_add_in_transit(network->agenda, network->agenda->now + network->latency, DUE_NOTICE);
+    agenda_add(network->agenda, network->agenda->now + network->latency, DUE_NOTICE, NULL);
 }
 
 void network_deliver(Network *network, Due due)

@@ -2,6 +2,7 @@
  * publishes about agents. Neither side has any other way to reach the other. */
 #pragma once
 
+#include "base/fifo.h"
 #include "cluster/agenda.h"
 #include "cluster/messages.h"
 

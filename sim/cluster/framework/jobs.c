@@ -14,7 +14,7 @@ static void close_if_over(Job *job)
 {
     if (job->tasks_out > 0 || job->queue || job->awaits_give_up)
         return;
-    list_remove(&job->framework->jobs, &job->link);
+    g_queue_unlink(&job->framework->jobs, &job->link);
     job_clear(job);
     slab_remove(&job->framework->job_table->slab, job->slot);
 }

@@ -100,14 +100,14 @@ void queues_remove(Job *job)
     JobQueue *queue = g_steal_pointer(&job->queue);
 
     unlist(queues, queue);
-    list_remove(&queue->jobs, &job->queue_link);
+    g_queue_unlink(&queue->jobs, &job->queue_link);
     if (queue->jobs.length > 0)
         enlist(queues, queue);
     else
         g_free(queue);
     queues->job_count--;
     if (job->framework->spec->misfit == MISFIT_STOP)
-        list_remove(&queues->line, &job->line_link);
+        g_queue_unlink(&queues->line, &job->line_link);
 }
 
 SimTime queues_rest(JobQueues *queues, SimTime now, SimTime longest)

@@ -79,7 +79,7 @@ static void count_closed(Master *master, MasterBatch *batch, uint32_t count)
     g_assert(batch->open_count >= count);
     if ((batch->open_count -= count) > 0)
         return;
-    list_remove(&master->batches, &batch->link);
+    g_queue_unlink(&master->batches, &batch->link);
     slab_remove(&master->batch_slab, batch->offers.first.batch_slot);
     g_clear_pointer(&batch->offers.at, g_free);
     batch->offers.count = 0;

@@ -50,8 +50,8 @@ void master_end_task(Master *master, MasterTask *task, EventType how, Reason rea
                                                                   : NOTICE_CLOSED;
     Notice notice = notice_of_task(type, task->framework, info);
 
-    list_remove(&master->agents.at[info->agent].tasks, &task->agent_link);
-    list_remove(&master->frameworks.at[task->framework]->tasks, &task->framework_link);
+    g_queue_unlink(&master->agents.at[info->agent].tasks, &task->agent_link);
+    g_queue_unlink(&master->frameworks.at[task->framework]->tasks, &task->framework_link);
     log_task(master, how, task, reason);
     master_post(master, task_call(CALL_FINISH, task->framework, info));
     context_count_work(master->run, is_finite_but_for_its_draw(task) - (how != EVENT_LOST && info->is_finite));

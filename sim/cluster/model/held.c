@@ -1,5 +1,7 @@
 #include "cluster/model/held.h"
 
+enum { PREFETCH_DISTANCE = 8 };
+
 /* Offers in a row of one batch whose holds end together. Some may be held no longer. */
 typedef struct {
     OfferId first;
@@ -7,6 +9,12 @@ typedef struct {
     uint32_t next;      /* those before it have been seen to */
     OfferPool *pools[]; /* that each was put in; the record may be another pool by now */
 } Hold;
+
+static inline void prefetch_pool(const OfferPool *pool)
+{
+    __builtin_prefetch(pool);
+    __builtin_prefetch(&pool->slot);
+}
 
 /* The link that leads to the pool, or ends its agent's list. */
 static inline OfferPool **find_link(const Model *model, AgentId agent, const RolePath *role)
@@ -35,9 +43,12 @@ static inline uint32_t find_offer(const OfferPool *pool, OfferId id)
 /* A record keeps its array from one use to the next. */
 static void open_pool(Model *model, OfferPool **link, const Offer *offer, OfferId id)
 {
-    uint32_t slot = slab_add(&model->memory->pool_slab);
-    OfferPool *pool = *link = slab_at(&model->memory->pool_slab, slot);
+    Slab *slab = &model->memory->pool_slab;
+    uint32_t slot = slab_add(slab);
+    OfferPool *pool = *link = slab_at(slab, slot);
 
+    if (slab->spare.count > PREFETCH_DISTANCE)
+        prefetch_pool(slab_at(slab, slab->spare.at[slab->spare.count - PREFETCH_DISTANCE]));
     pool->model = model;
     pool->role = offer->role;
     pool->next = NULL;
@@ -57,7 +68,7 @@ void held_forget_pool(Model *model, OfferPool *pool)
     if (pool->next)
         pool->next->from = pool->from;
     pool->count = 0;
-    list_remove(&model->pools, &pool->link);
+    g_queue_unlink(&model->pools, &pool->link);
     slab_remove(&model->memory->pool_slab, pool->slot);
 }
 
@@ -156,6 +167,8 @@ static SimTime release_hold(Model *model, Hold *hold, SimTime ends)
         OfferPool *pool = hold->pools[hold->next];
         uint32_t index = find_offer(pool, offer_id_after(hold->first, hold->next));
 
+        if (hold->count - hold->next > PREFETCH_DISTANCE)
+            prefetch_pool(hold->pools[hold->next + PREFETCH_DISTANCE]);
         if (index == NO_ID)
             continue;
         if (ends > now)

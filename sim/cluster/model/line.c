@@ -30,7 +30,7 @@ static void fill_slots(Model *model, Decision *decision)
         Slot *slot = find_slot(model, job->queue, spreads || job->id == last ? from : 0, &taken);
 
         if (!slot) {
-            list_remove(line, &job->line_link);
+            g_queue_unlink(line, &job->line_link);
             list_append(line, &job->line_link, job);
             return;
         }
