@@ -57,6 +57,25 @@ static inline const Resources *subject_of(const Call *call, const Holding *holdi
     return call->type == CALL_FINISH ? holding->used : holding->offered;
 }
 
+static inline void prefetch_filters_and_grant(const Agent *agent)
+{
+    agent_prefetch_filters(agent);
+    if (agent->last_subscription) {
+        __builtin_prefetch(agent->last_grant);
+        __builtin_prefetch(&agent->last_grant->parts);
+    }
+}
+
+/* What a launch leaves of an offer with reservations is mostly a set of that agent alone. */
+static inline void prefetch_leftover(const Allocator *allocator, const Agent *agent, const Resources *task)
+{
+    Parts parts = agent->last_subscription ? agent->last_grant->parts : (Parts){0};
+
+    if (parts.open)
+        pool_prefetch_by_parts(allocator->pool,
+                               (Parts){resources_subtract(allocator->pool, parts.open, task), parts.reserved});
+}
+
 static inline bool holds_offer(const AgentDetails *details)
 {
     VEC_EACH (holding, details->holdings)
@@ -97,6 +116,11 @@ static inline void handle_on_agent(Allocator *allocator, const Call *model, Agen
 
 void holding_calls_handle_for_all(Allocator *allocator, const Call *call, SimTime now)
 {
-    for (AgentId id = 0; id < allocator->agents.count; id++)
+    for (AgentId id = 0; id < allocator->agents.count; id++) {
+        if (id + PARTS_LEAD < allocator->agents.count)
+            prefetch_filters_and_grant(agent_of(allocator, id + PARTS_LEAD));
+        if (call->type == CALL_LAUNCH && id + SET_LEAD < allocator->agents.count)
+            prefetch_leftover(allocator, agent_of(allocator, id + SET_LEAD), call->resources);
         handle_on_agent(allocator, call, id, now);
+    }
 }

@@ -27,3 +27,15 @@ same "a policy keeps its filters beside any sorter" "[2,4,5,5]" "$(filters)"
 fails "a setting is checked even if its policy is not chosen" 2 "above 0" \
     check idle.yaml --policy mesos --set allocator.backoff_max=0s
 fails "a filter policy is no sorter" 2 "drf" check idle.yaml --set allocator.role_sorter=backoff
+
+for case in 0.5s=1 1.5s=0; do
+    simulate idle.yaml --policy mesos --set "events=[{at: ${case%=*}, deactivate_agent: {name: a}}]"
+    is "a filter is unseen only if its agent is deactivated before the next pass (at ${case%=*})" .cluster.filters_unseen "${case#*=}"
+done
+
+simulate idle.yaml --set 'allocator={cost: none, agent_order: name, allocation_interval: 3s, region: r, overcommit: whole-agent,
+    share_accounting: unreserved, filter_gpu_resources: false, min_allocatable_resources: "cpus:0.5",
+    fair_sharing_excluded_resource_names: [cpus]}'
+same "an exported script has every setting that is not the default" \
+    'allocator: {agent_order: name, allocation_interval: 3s, min_allocatable_resources: "cpus:0.5", region: "r", share_accounting: "unreserved", overcommit: "whole-agent", filter_gpu_resources: false, fair_sharing_excluded_resource_names: ["cpus"]}' \
+    "$(offersim replay out --format script | head -n 1)"

@@ -9,7 +9,7 @@ sorters=(drf random)
 
 # run_into MODE FOLDER OPTION...: leaves the results, and a listing of the events.
 run_into() {
-    OFFERSIM_TEST=$1 offersim run trace.yaml -o "$2" --force --no-plot "${@:3}" 2>&1 >/dev/null
+    { OFFERSIM_TEST=$1 offersim run trace.yaml -o "$2" --force --no-plot "${@:3}" >/dev/null; } 2>&1
     offersim replay "$2" >"$2/events" 2>&1
 }
 

@@ -287,7 +287,9 @@ static void vary_settings(Game *game, AllocatorConfig *config)
     config->agent_order = ONE_OF(game, AgentOrder, AGENT_ORDER_NAME, AGENT_ORDER_RANDOM);
     config->share_accounting = ONE_OF(game, ShareAccounting, ACCOUNT_ALL, ACCOUNT_UNRESERVED, ACCOUNT_INCONSISTENT);
     config->overcommit = ONE_OF(game, Overcommit, OVERCOMMIT_PER_RESOURCE, OVERCOMMIT_WHOLE_AGENT);
-    config->cost = (CostModel){.agent = ONE_OF(game, SimTime, 0, 30, 300) * TIME_MILLISECOND, .scale = 1};
+    config->cost.scale = 1;
+    config->cost.agent = ONE_OF(game, SimTime, 0, 30, 300) * TIME_MILLISECOND;
+    config->cost.offer = ONE_OF(game, SimTime, 0, 2000) * TIME_MILLISECOND;
 }
 
 /* Returns the core's offers and the fingerprint of its events. With @objection, the reference plays too. */

@@ -247,6 +247,77 @@ static void test_claims_need_no_other_hook(void)
     g_assert_cmpstr(bench_run(bench, 0), ==, "111");
 }
 
+/* The pass at 3 s takes 1 s, so that at 5 s is judged to reach the second of two agents at 5.5 s. */
+static void test_wall_clock_goes_by_the_pace_of_the_last_pass(void)
+{
+    for (SimTime deadline = 5500; deadline <= 5501; deadline++) {
+        g_autoptr(Bench) bench = bench_new();
+
+        plugins_choose(&bench->config, SLOT_FILTER_POLICY, plugins_find(SLOT_FILTER_POLICY, "wall-clock"));
+        bench->config.cost = (CostModel){.offer = TIME_SECOND, .scale = 1};
+        bench_add_agents(bench, 2, "cpus:1");
+        bench_add_framework(bench, "r");
+        g_assert_cmpstr(bench_run(bench, 2500), ==, "00");
+        bench_decline(bench, deadline - 2500);
+        bench->last.agent = 0;
+        bench_decline(bench, 0);
+        g_assert_cmpstr(bench_run(bench, 3500), ==, deadline == 5500 ? "00" : "0");
+    }
+}
+
+static void test_new_attributes_wake_an_agent(void)
+{
+    g_autoptr(Bench) bench = bench_new();
+    Subscription subscription = {.role = vocabulary_role(&bench->pool->vocabulary, "r", NULL),
+                                 .constraints = constraints_new(bench->pool, true)};
+    FrameworkInfo framework = {.name = "0", .subscription_count = 1, .subscriptions = &subscription};
+    AgentInfo agent = {"a00", NULL, attributes_intern(bench->pool, &(Attribute){"rack", "r1"}, 1)};
+
+    constraints_add(bench->pool, subscription.constraints, (Constraint){"rack", TEST_EQUALS, "r1", false, true, NULL},
+                    NULL);
+    bench_add_agents(bench, 1, "cpus:1");
+    bench_call(bench, (Call){.type = CALL_ADD_FRAMEWORK, .framework_info = &framework});
+    g_assert_cmpstr(bench_run(bench, 1500), ==, "");
+    bench_call(bench, (Call){.type = CALL_UPDATE_AGENT, .agent_info = &agent});
+    g_assert_cmpstr(bench_run(bench, 0), ==, "0");
+}
+
+static void test_backoff_ends_at_a_revive(void)
+{
+    g_autoptr(Bench) bench = bench_new();
+
+    plugins_choose(&bench->config, SLOT_FILTER_POLICY, plugins_find(SLOT_FILTER_POLICY, "backoff"));
+    bench->config.settings[SLOT_FILTER_POLICY][0].duration = TIME_MINUTE;
+    bench_make_one_offer(bench);
+    bench_decline(bench, 2000);
+    g_assert_cmpstr(bench_run(bench, 3000), ==, "0");
+    bench_decline(bench, 2000);
+    g_assert_cmpstr(bench_run(bench, 3000), ==, "");
+    bench_call(bench, call_for_subscription(CALL_REVIVE, 0, NULL));
+    g_assert_cmpstr(bench_run(bench, 0), ==, "0");
+    bench_decline(bench, 2000);
+    g_assert_cmpstr(bench_run(bench, 3000), ==, "0");
+}
+
+static void test_adaptive_shares_probes_among_those_present(void)
+{
+    const FilterPolicy *adaptive = (const FilterPolicy *)plugins_find(SLOT_FILTER_POLICY, "adaptive");
+    g_autoptr(ResourcePool) pool = pool_new();
+    const Resources *offer = resources_parse(pool, "cpus:1", NULL);
+    PluginContext context = {.state = adaptive->plugin.state_new()};
+
+    adaptive->plugin.on_call(&context, &(Call){.type = CALL_ADD_AGENT}, 0);
+    for (FrameworkId id = 0; id < 2; id++)
+        adaptive->plugin.on_call(&context, &(Call){.type = CALL_ADD_FRAMEWORK, .framework = id}, 0);
+    for (int declines = 0; declines < 5; declines++)
+        adaptive->plugin.on_call(&context, &(Call){.type = CALL_DECLINE, .resources = offer}, 0);
+    g_assert_true(adaptive->hears_claims(&context, 0, 0));
+    g_assert_cmpfloat(adaptive->claim(&context, 0, offer), ==, 0.5);
+    adaptive->plugin.on_call(&context, &(Call){.type = CALL_REMOVE_FRAMEWORK, .framework = 1}, 0);
+    g_assert_cmpfloat(adaptive->claim(&context, 0, offer), ==, 1);
+    adaptive->plugin.state_free(context.state);
+}
+
 static void test_only_plugins_that_mesos_lacks_need_a_patch(void)
 {
     g_autoptr(Bench) bench = bench_new();
@@ -366,6 +437,12 @@ void add_plugins_tests(void)
     g_test_add_func("/plugins/setting-reaches-its-sorter", test_setting_reaches_its_sorter);
     g_test_add_func("/plugins/sorter-can-change-its-keys", test_sorter_can_change_its_keys);
     g_test_add_func("/plugins/claims-need-no-other-hook", test_claims_need_no_other_hook);
+    g_test_add_func("/plugins/wall-clock-goes-by-the-pace-of-the-last-pass",
+                    test_wall_clock_goes_by_the_pace_of_the_last_pass);
+    g_test_add_func("/plugins/new-attributes-wake-an-agent", test_new_attributes_wake_an_agent);
+    g_test_add_func("/plugins/backoff-ends-at-a-revive", test_backoff_ends_at_a_revive);
+    g_test_add_func("/plugins/adaptive-shares-probes-among-those-present",
+                    test_adaptive_shares_probes_among_those_present);
     g_test_add_func("/plugins/only-those-that-mesos-lacks-need-a-patch",
                     test_only_plugins_that_mesos_lacks_need_a_patch);
     g_test_add_func("/plugins/recording-of-another-build-opens", test_recording_of_another_build_opens);
