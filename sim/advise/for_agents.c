@@ -109,7 +109,6 @@ void propose_more_agents(const Case *known)
     g_autoptr(GPtrArray) done = g_ptr_array_new();
 
     propose_more_of(known, CAUSE_FULL, done);
-    propose_more_of(known, CAUSE_CROWDED_OUT, done);
     if (known->cause == CAUSE_NO_AGENT || known->cause == CAUSE_MAINTENANCE)
         propose_more_of(known, known->cause, done);
 }

@@ -67,9 +67,9 @@ void propose_bringing_agents_back(const Case *known)
 
     append_agents(names, known->inquiry, known->cause);
     DURATIONS_EACH (time, known->measures->now, quickest_repair(known)) {
-        Change *change =
-            proposal_add_step(proposal, "have its agents %s within %s",
-                              known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up", time_rounded(time).text);
+        Change *change = proposal_add_step(proposal, "have %s %s within %s", names->str,
+                                           known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up and active",
+                                           time_rounded(time).text);
 
         EVENTS_EACH (event, known->trace)
             if (event->step.agent && case_blames_agent(known, event->member))

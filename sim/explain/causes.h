@@ -49,6 +49,12 @@ static inline bool cause_leaves_room(Cause cause)
     return cause > CAUSE_CROWDED_OUT && cause < AGENT_CAUSES;
 }
 
+/* The cause under which the agents of @cause are kept: those that have no room are one set, whatever the reason. */
+static inline Cause cause_of_agents(Cause cause)
+{
+    return cause == CAUSE_FRAGMENTED || cause == CAUSE_CROWDED_OUT ? CAUSE_FULL : cause;
+}
+
 /* Whether its culprits are frameworks. */
 static inline bool cause_blames_others(Cause cause)
 {

@@ -61,17 +61,17 @@ static bool is_fragmented(const Census *census, const Resources *demand)
     return true;
 }
 
-static Cause why_room_is_lacking(const Census *census, const JobState *job, uint64_t waiting)
+static Portion why_room_is_lacking(const Census *census, const char *crowder, const JobState *job, uint64_t waiting)
 {
     if (census->open_agents == 0)
-        return why_no_agent_is_open(census, job, waiting);
+        return (Portion){.cause = why_no_agent_is_open(census, job, waiting)};
 
     Cause bar = find_widest_bar(census, waiting, census->open_agents);
     if (bar != CAUSES)
-        return bar;
-    if (census_agents(census, CAUSE_CROWDED_OUT) > 0)
-        return CAUSE_CROWDED_OUT;
-    return is_fragmented(census, job->demand) ? CAUSE_FRAGMENTED : CAUSE_FULL;
+        return (Portion){.cause = bar};
+    if (crowder)
+        return (Portion){.cause = CAUSE_CROWDED_OUT, .culprit = crowder};
+    return (Portion){.cause = is_fragmented(census, job->demand) ? CAUSE_FRAGMENTED : CAUSE_FULL};
 }
 
 /* Of the tasks that are @wanted, those that are @left take what they can of @room. */
@@ -85,7 +85,8 @@ static void fill(Portions *portions, Portion portion, uint64_t room, uint64_t wa
     *left -= taken;
 }
 
-Portions census_divide(const Census *census, const QuotaObstacles *quota, const JobState *job, uint64_t waiting)
+Portions census_divide(const Census *census, const QuotaObstacles *quota, const char *crowder, const JobState *job,
+                       uint64_t waiting)
 {
     /* However long its queue, room that would add a worthwhile part to what runs there is half of what it lacks. */
     uint64_t in_use = census->capacity_tasks - census->unused_tasks;
@@ -117,6 +118,6 @@ Portions census_divide(const Census *census, const QuotaObstacles *quota, const 
         fill(&portions, (Portion){.cause = cause}, census->room[cause][false] + plain, wanted, &left);
     }
     if (left > 0)
-        fill(&portions, (Portion){.cause = why_room_is_lacking(census, job, waiting)}, left, wanted, &left);
+        fill(&portions, why_room_is_lacking(census, crowder, job, waiting), left, wanted, &left);
     return portions;
 }

@@ -18,7 +18,7 @@ void census_count(Census *census, const Obstacle *obstacle, int sign);
 
 typedef struct {
     Cause cause;
-    const char *culprit; /* if it is quota's doing, and no agent's; else NULL */
+    const char *culprit; /* one that is the same on every agent, or NULL */
     double part;
 } Portion;
 
@@ -28,8 +28,9 @@ typedef struct {
     uint32_t count;
 } Portions;
 
-/* For a framework that has @waiting tasks, the oldest of which is of @job. */
-Portions census_divide(const Census *census, const QuotaObstacles *quota, const JobState *job, uint64_t waiting);
+/* For a framework that has @waiting tasks, the oldest of which is of @job. @crowder is who crowds it out, or NULL. */
+Portions census_divide(const Census *census, const QuotaObstacles *quota, const char *crowder, const JobState *job,
+                       uint64_t waiting);
 
 static inline uint32_t census_agents(const Census *census, Cause cause)
 {

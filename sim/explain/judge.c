@@ -76,9 +76,9 @@ static Obstacle judge_offers(const Judge *judge, const Applicant *applicant, Age
     return (Obstacle){.cause = passed_to ? CAUSE_PASSED_ROUND : CAUSE_NEXT_PASS, .culprit = passed_to};
 }
 
-/* Its dominant share, over the weight of its first role. */
-static double weighted_share(const ClusterState *state, FrameworkId id)
+double judge_share(const Judge *judge, FrameworkId id)
 {
+    const ClusterState *state = &judge->recording->state;
     const FrameworkState *framework = state->frameworks.at[id];
     ShareBase base;
     double share = 0;
@@ -90,18 +90,6 @@ static double weighted_share(const ClusterState *state, FrameworkId id)
         share += dominant_share(&framework->subscriptions[i].used, &base) / (weight > 0 ? weight : 1);
     }
     return share;
-}
-
-/* The task would fit but for smaller ones that came after it. A framework that has nearly as much as theirs is not
- * crowded out: it merely shares a full cluster. */
-static bool is_crowded_out(const Judge *judge, const Applicant *applicant, const Resources *unused,
-                           const AgentHistory *history)
-{
-    const ClusterState *state = &judge->recording->state;
-
-    return history->overtaken &&
-           rule_take(state->pool, applicant, resources_add(state->pool, unused, history->overtaken)) &&
-           2 * weighted_share(state, applicant->job->framework) < weighted_share(state, history->overtaker);
 }
 
 static bool is_closed(const Judge *judge, const Applicant *applicant, AgentId id, Obstacle *obstacle)
@@ -160,9 +148,8 @@ Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id,
         obstacle = agent->unregistered ? (Obstacle){.cause = CAUSE_UNREGISTERED}
                                        : judge_offers(judge, applicant, id, open, history->passed_to);
         obstacle.needs_plain = !(open->traits & TRAIT_RESERVED) || !rule_take(pool, applicant, parts.reserved);
-    } else if (is_crowded_out(judge, applicant, unused, history)) {
-        obstacle = (Obstacle){.cause = CAUSE_CROWDED_OUT,
-                              .culprit = recording_framework(recording, history->overtaker)->report_name};
+    } else if (history->overtaken && rule_take(pool, applicant, resources_add(pool, unused, history->overtaken))) {
+        obstacle.cause = CAUSE_CROWDED_OUT;
     }
     obstacle.capacity = rule_usable(pool, applicant, agent->total);
     obstacle.unused = rule_usable(pool, applicant, unused);

@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     const char *passed_to;      /* who last got the agent when the task could have */
     const Resources *overtaken; /* what smaller tasks of others have taken since, and still run on; or NULL */
-    FrameworkId overtaker;      /* the last of those others, if there is @overtaken */
 } AgentHistory;
 
 /* Before @event is applied to the state. It does not see to the filters. */
@@ -37,6 +36,9 @@ Obstacle judge_offers_again(const Judge *judge, const Applicant *applicant, Agen
 
 /* Whether the task of @event, which launches or ends, is smaller than @demand, as a part of its agent. */
 bool judge_is_smaller(const Judge *judge, const Event *event, const Resources *demand);
+
+/* Its dominant share, over the weight of its role. */
+double judge_share(const Judge *judge, FrameworkId id);
 
 /* What @cause amounts to at @time, given what the framework and the master are doing. Lowers @until to when that may
  * change without an event. */

@@ -28,11 +28,12 @@ static void note_lack_of_room(const Stretch *stretch, Cause blamed, SimTime time
     const Resources *demand = stretch->applicant.demand;
     Blame *blame = stretch->blame;
 
-    for (Cause cause = 0; cause <= CAUSE_CROWDED_OUT; cause++) {
+    view_blame_agents(stretch->view, CAUSE_FULL, time_seconds(time));
+    for (Cause cause = 0; cause_closes_agent(cause); cause++) {
         bool is_beside = cause != blamed && cause != CAUSE_TOO_LARGE && census->agents[cause][true] > 0;
 
         blame->charges[cause].beside += is_beside ? task_seconds : 0;
-        if (cause == blamed || cause == CAUSE_FULL || is_beside)
+        if (cause == blamed || is_beside)
             view_blame_agents(stretch->view, cause, time_seconds(time));
     }
     if (census->open_agents > 0)
@@ -60,10 +61,10 @@ static void charge_portion(const Stretch *stretch, const Portion *portion, Cause
         return;
     if (portion->culprit)
         blame_add_culprit(stretch->blame, cause, portion->culprit, time_seconds(time));
-    else if (cause_leaves_room(cause))
-        view_blame_agents(stretch->view, cause, time_seconds(time));
-    else
+    if (!cause_leaves_room(cause))
         note_lack_of_room(stretch, cause, time);
+    else if (!portion->culprit)
+        view_blame_agents(stretch->view, cause, time_seconds(time));
 }
 
 SimTime stretch_charge(const Stretch *stretch, SimTime start, SimTime end)

@@ -2,7 +2,7 @@
 
 static double clock_of(const View *view, const Obstacle *obstacle)
 {
-    return view->clocks[obstacle->cause][obstacle->is_alone];
+    return view->clocks[cause_of_agents(obstacle->cause)][obstacle->is_alone];
 }
 
 static void enter(View *view, AgentView *seen, Obstacle obstacle)
@@ -20,7 +20,7 @@ static void withdraw(View *view, Blame *blame, AgentId id)
     census_count(&view->census, obstacle, -1);
     if (seconds <= 0)
         return;
-    blame_add_agent(blame, obstacle->cause, id, seconds);
+    blame_add_agent(blame, cause_of_agents(obstacle->cause), id, seconds);
 
     g_autofree char *culprit = obstacle_dup_culprit(obstacle);
     if (culprit)
@@ -52,9 +52,11 @@ void view_empty(View *view, Blame *blame)
 void view_blame_agents(View *view, Cause cause, double seconds)
 {
     bool alone = view->census.agents[cause][true] > 0;
+    uint32_t agents =
+        view->census.agents[cause][alone] + (cause == CAUSE_FULL ? view->census.agents[CAUSE_CROWDED_OUT][false] : 0);
 
-    if (view->census.agents[cause][alone] > 0)
-        view->clocks[cause][alone] += seconds / view->census.agents[cause][alone];
+    if (agents > 0)
+        view->clocks[cause][alone] += seconds / agents;
 }
 
 void view_mark(const View *view)

@@ -14,9 +14,10 @@ struct Watch {
     const FrameworkState *framework; /* NULL until it has had a job */
     View *views;                     /* one for each subscription */
     bool may_wait, has_lost_tasks, job_is_stale, all_stale;
-    const JobState *job; /* the oldest */
-    JobState shape;      /* that the obstacles are for */
-    SimTime shape_since; /* tasks that have started after this have overtaken it */
+    const JobState *job;   /* the oldest */
+    JobState shape;        /* that the obstacles are for */
+    SimTime shape_since;   /* tasks that have started after this have overtaken it */
+    FrameworkId overtaker; /* the one with the largest share of those whose smaller tasks have; or NO_ID */
     VEC(AgentId) stale;
     VEC(uint8_t) staleness;
     VEC(bool) is_new; /* by agent: it has joined for the first time since all were last judged */
@@ -117,6 +118,7 @@ static void follow_oldest_job(Watch *watch)
         return;
     if (!have_same_obstacles(watch->job, &watch->shape)) {
         watch->all_stale = true;
+        watch->overtaker = NO_ID;
         watch->shape_since = watch->judge->recording->now;
         watch->shut_out = (ShutOut){0};
         for (View *view = watch->views; view < watch->views + view_count(watch); view++)
@@ -154,6 +156,16 @@ static uint64_t count_waiting(const Watch *watch)
     return MAX(waiting, watch->job->waiting);
 }
 
+/* Who crowds it out where smaller tasks are in its way, or NULL: with nearly as much as they have, a framework merely
+ * shares a full cluster. */
+static const char *find_crowder(const Watch *watch)
+{
+    return watch->overtaker != NO_ID &&
+                   2 * judge_share(watch->judge, watch->id) < judge_share(watch->judge, watch->overtaker)
+               ? recording_framework(watch->judge->recording, watch->overtaker)->report_name
+               : NULL;
+}
+
 static Cause nearness_of(const Stretch *stretch)
 {
     return stretch->portions.at[0].cause == CAUSE_FRAGMENTED ? CAUSE_FULL : stretch->portions.at[0].cause;
@@ -177,7 +189,10 @@ static void look(Watch *watch, SimTime now, Stretch *nearest)
         stretch->applicant = applicant_of(watch, i);
         stretch->waiting = count_waiting(watch);
         stretch->quota = judge_quota(watch->judge, &stretch->applicant, now, &stretch->view->holder);
-        stretch->portions = census_divide(&stretch->view->census, &stretch->quota, watch->job, stretch->waiting);
+        stretch->portions =
+            census_divide(&stretch->view->census, &stretch->quota,
+                          census_agents(&stretch->view->census, CAUSE_CROWDED_OUT) > 0 ? find_crowder(watch) : NULL,
+                          watch->job, stretch->waiting);
         if (nearness_of(stretch) > nearness_of(nearest))
             *nearest = other;
     }
@@ -235,6 +250,9 @@ static void note_task(Watch *watch, const Event *event)
 
     if (started <= watch->shape_since || !judge_is_smaller(watch->judge, event, watch->shape.demand))
         return;
+    if (starts && (watch->overtaker == NO_ID ||
+                   judge_share(watch->judge, event->framework) > judge_share(watch->judge, watch->overtaker)))
+        watch->overtaker = event->framework;
     for (View *view = watch->views; view < watch->views + view_count(watch); view++) {
         AgentHistory *history = &view->agents.at[event->agent].history;
         const Resources *before = history->overtaken ? history->overtaken : NO_RESOURCES;
@@ -242,7 +260,6 @@ static void note_task(Watch *watch, const Event *event)
             (starts ? resources_add : resources_subtract)(recording->pool, before, event->resources);
 
         history->overtaken = after == NO_RESOURCES ? NULL : after;
-        history->overtaker = starts ? event->framework : history->overtaker;
     }
 }
 
@@ -327,6 +344,9 @@ Obstacle watch_get_obstacle(Watch *watch, AgentId agent, SimTime at)
             obstacle = quota.beyond;
         else if (obstacle.needs_plain && offers_come_before(&quota, obstacle.cause))
             obstacle = quota.by_offers;
+        else if (obstacle.cause == CAUSE_CROWDED_OUT)
+            obstacle = (Obstacle){.cause = find_crowder(watch) ? CAUSE_CROWDED_OUT : CAUSE_FULL,
+                                  .culprit = find_crowder(watch)};
         if (obstacle.cause > nearest.cause) {
             nearest = obstacle;
             nearest_applicant = applicant;

@@ -6,7 +6,7 @@ enum { MOST_NAMED = 6 };
 
 const double *blame_get_agents(const Blame *blame, Cause cause, uint32_t *count)
 {
-    const Charge *charge = &blame->charges[cause == CAUSE_FRAGMENTED ? CAUSE_FULL : cause];
+    const Charge *charge = &blame->charges[cause_of_agents(cause)];
 
     *count = charge->agents.count;
     return charge->agents.at;

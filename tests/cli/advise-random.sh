@@ -4,9 +4,9 @@
 . "$(dirname "$0")/../support/tap.sh"
 
 first=${SEED:-1}
-count=$((54 * ${EFFORT:-1}))
-python3 "$root/tests/support/planted_causes.py" "$OFFERSIM" "$first" "$count" >planted 2>&1
-[ $((100 * $(grep -c 'right$' planted))) -ge $((96 * count)) ]
+clusters=$((54 * ${EFFORT:-1}))
+python3 "$root/tests/support/planted_causes.py" "$OFFERSIM" "$first" "$clusters" >planted 2>&1
+[ $((100 * $(grep -c 'right$' planted))) -ge $((96 * clusters)) ]
 report "victim, cause and first remedy are right for 96% of the planted causes" $? "$(grep -v 'right$' planted)"
 same "healthy clusters get no advice" right "$(awk -F'\t' '$2 == "healthy" { print $3 }' planted | sort -u)"
 

@@ -61,7 +61,7 @@ cp adv/advice.json alone.json
 succeeds "a second call makes no run" "0 runs made" advise "$root/workloads/idle-frameworks.yaml" -o adv
 simulate idle-frameworks
 advise out -j1
-same "a result gives the advice of its trace, on any number of threads" "$(jq -c .problems[0].remedies[0].set alone.json)/" "$(first .remedies[0].set)/"
+same "a result gives the advice of its trace, on any number of threads" "$(jq -c .problems[0].remedies[0].set alone.json)" "$(first .remedies[0].set)"
 rm -rf adv
 for _ in $(seq 30); do
     for shard in 1/2 2/2; do offersim advise "$root/workloads/idle-frameworks.yaml" -o adv --shard $shard >>shards; done

@@ -133,7 +133,7 @@ same "nor do they crowd out one that would not fit without them" '"full"' "$(mai
 mixed '{name: etl, count: 2, role: "batch/etl-{n}", jobs: [{at: 1m, tasks: 20, resources: {cpus: 1}, duration: forever}]},'"$(service web 1 9)"
 waited() { offersim explain out "$@" --json | jq .waited; }
 both=$(measure 'f("etl-1").waiting_seconds + f("etl-2").waiting_seconds | round')
-same "an entry stands for its copies, and a role for its sub-roles" "$both $both" \
+same "an entry stands for its copies, and a role for its sub-roles" "${both:+$both $both}" \
     "$(waited --framework etl | jq round) $(waited --role batch | jq round)"
 same "a role leaves the others out" "$(measure 'f("etl-2").waiting_seconds')" "$(waited --role batch/etl-2)"
 fails "an unknown role" 2 "did you mean 'web'?" explain out --role wbe
