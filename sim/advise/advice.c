@@ -75,7 +75,7 @@ static GPtrArray *dup_additions(Advice *advice, const Race *race, const Remedy *
 
 static bool has_one_that_works(const GPtrArray *remedies)
 {
-    return remedies->len > 0 && ((const Remedy *)remedies->pdata[0])->outcome.effect >= EFFECT_WORKS;
+    return remedies->len > 0 && ((const Remedy *)remedies->pdata[0])->benefit.effect >= EFFECT_WORKS;
 }
 
 /* Leaves out what works no better than a remedy with fewer parts, and what merely helps where others work. */
@@ -89,12 +89,12 @@ static void keep_advisable(GPtrArray *remedies)
 
         for (guint k = 0; k < i; k++)
             is_repeated |= g_str_equal(((const Remedy *)remedies->pdata[k])->variant->digest, remedy->variant->digest);
-        if (is_repeated || (remedy->outcome.effect < EFFECT_WORKS && has_cure) ||
+        if (is_repeated || (remedy->benefit.effect < EFFECT_WORKS && has_cure) ||
             (i >= MOST_ADVISED && remedy_get_effort(remedy) != EFFORT_MACHINES)) {
             g_ptr_array_remove_index(remedies, i);
             continue;
         }
-        has_cure |= remedy->outcome.effect >= EFFECT_WORKS && remedy_get_effort(remedy) != EFFORT_MACHINES &&
+        has_cure |= remedy->benefit.effect >= EFFECT_WORKS && remedy_get_effort(remedy) != EFFORT_MACHINES &&
                     !remedy_is_harmful(remedy);
         i++;
     }
@@ -171,7 +171,7 @@ static bool try_earlier_advice(const Advice *advice, const Race *race, Problem *
             continue;
         g_ptr_array_add(remedies, remedy_copy(advised));
         if (race_confirm(race, remedies) && remedies->len > 0 && !remedy_is_harmful(remedies->pdata[0]) &&
-            (has_one_that_works(remedies) || ((const Remedy *)remedies->pdata[0])->outcome.after < PROBLEM_WAIT / 4)) {
+            (has_one_that_works(remedies) || ((const Remedy *)remedies->pdata[0])->benefit.after < PROBLEM_WAIT / 4)) {
             problem->tried = 1;
             problem->cured_with = worse;
             g_ptr_array_extend_and_steal(problem->remedies, g_steal_pointer(&remedies));

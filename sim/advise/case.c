@@ -1,6 +1,7 @@
 #include "advise/case.h"
 
 #include "explain/wording.h"
+#include "trace/keys.h"
 
 #include <math.h>
 
@@ -21,6 +22,11 @@ const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name
     while (!g_str_equal(spec->entry.entry_name, entry_name))
         spec++;
     return spec;
+}
+
+bool framework_has_key(Trace *trace, const FrameworkSpec *framework, const char *key)
+{
+    return yaml_get(framework->entry.source, key) || preset_get_value(&trace->reader, framework->entry.source, key);
 }
 
 const RolePath *case_get_blamed_role(const Case *known)

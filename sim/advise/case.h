@@ -24,6 +24,9 @@ Proposal *case_add_proposal(const Case *known);
 /* The first copy of an entry, which must be there. */
 const FrameworkSpec *trace_find_entry(const Trace *trace, const char *entry_name);
 
+/* Whether its entry or its preset has @key, which then follows no other. */
+bool framework_has_key(Trace *trace, const FrameworkSpec *framework, const char *key);
+
 /* The role to which most of its cause is laid; or NULL. */
 const RolePath *case_get_blamed_role(const Case *known);
 

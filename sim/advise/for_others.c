@@ -2,8 +2,6 @@
 #include "advise/proposers.h"
 #include "advise/settings.h"
 
-#include "trace/lookup.h"
-
 enum { MOST_CHANGED = 300 };
 
 static int compare_declines(const void *a, const void *b)
@@ -54,8 +52,7 @@ void propose_suppressing(const Case *known)
 /* A framework that declines for long must revive, or it would only move the wait to itself. */
 static void lengthen_filter(const Case *known, Change *change, const FrameworkSpec *other, SimTime time)
 {
-    g_autofree char *path = g_strconcat("frameworks.", other->entry.entry_name, ".refuse_idle", NULL);
-    g_autofree char *own_idle = path_dup_value(known->trace, path);
+    bool own_idle = framework_has_key(known->trace, other, "refuse_idle");
     guint before = change->sets->len;
 
     if (other->refuse < time && (other->jobs.count > 0 || !own_idle))

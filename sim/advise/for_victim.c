@@ -2,8 +2,6 @@
 #include "advise/proposers.h"
 #include "advise/settings.h"
 
-#include "trace/lookup.h"
-
 enum { MOST_JOBS_NAMED = 20 };
 
 static const char *name_of(const Case *known)
@@ -165,13 +163,9 @@ static void shorten_filters(const Case *known, Change *change, SimTime time)
                    {"refuse_constraints", victim->refuse_constraints},
                    {"refuse_busy", victim->refuse_busy}};
 
-    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
-        g_autofree char *path = g_strconcat("frameworks.", name_of(known), ".", filters[i].key, NULL);
-        g_autofree char *own = path_dup_value(known->trace, path);
-
-        if (filters[i].length > time && own)
+    for (size_t i = 0; i < G_N_ELEMENTS(filters); i++)
+        if (filters[i].length > time && (i == 0 || framework_has_key(known->trace, victim, filters[i].key)))
             change_framework_duration(change, victim, filters[i].key, time);
-    }
 }
 
 void propose_shorter_filters(const Case *known)

@@ -111,15 +111,15 @@ static GStrv dup_cost_texts(const Remedy *remedy)
 static void append_remedy(GString *out, const Remedy *remedy, char letter)
 {
     static const char next_line[] = "\n             ";
-    const Outcome *outcome = &remedy->outcome;
+    const Benefit *benefit = &remedy->benefit;
     g_auto(Description) description = describe(remedy);
     g_auto(GStrv) costs = dup_cost_texts(remedy);
     g_auto(GStrv) sets = remedy_dup_sets(remedy);
 
     g_string_append_printf(out, "\n   %c. %s.\n      wait   from %s to %s, on %u %sseed%s%s\n", letter,
-                           description.what->str, seconds_text(outcome->before).text, seconds_text(outcome->after).text,
-                           outcome->seeds, remedy->is_confirmed ? "fresh " : "", words_plural(outcome->seeds),
-                           outcome->effect < EFFECT_WORKS ? "; it helps, but is no cure" : "");
+                           description.what->str, seconds_text(benefit->before).text, seconds_text(benefit->after).text,
+                           benefit->seeds, remedy->is_confirmed ? "fresh " : "", words_plural(benefit->seeds),
+                           benefit->effect < EFFECT_WORKS ? "; it helps, but is no cure" : "");
     append_list(out, "harms", (const char *const *)costs, next_line);
     append_list(out, "who", (const char *const *)description.who->pdata, ", ");
     append_list(out, "how", (const char *const *)description.how->pdata, next_line);
@@ -136,7 +136,7 @@ static void append_conclusion(GString *out, const Problem *problem)
     } else if (!advised) {
         g_string_append_printf(out, "   Of what it can try, nothing helps (%u remed%s, alone and together).\n",
                                problem->tried, problem->tried == 1 ? "y" : "ies");
-    } else if (advised->outcome.effect < EFFECT_WORKS) {
+    } else if (advised->benefit.effect < EFFECT_WORKS) {
         g_string_append(out, "   Nothing that was tried cures that, alone or together.\n");
     } else if (problem_get_cause(problem) == CAUSE_TOO_LARGE) {
         g_string_append(out, "   If its tasks really need that much, the cluster needs larger agents.\n");
@@ -172,11 +172,11 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
     }
     append_besides(out, problem->inquiry, "   ");
     if (problem->cured_with) {
-        const Outcome *outcome = &remedy_at(problem, 0)->outcome;
+        const Benefit *benefit = &remedy_at(problem, 0)->benefit;
 
         g_string_append_printf(out, "   Remedy a of problem %u cures this too: from %s to %s.\n",
                                (unsigned)(problem->cured_with - advice->problems.at) + 1,
-                               seconds_text(outcome->before).text, seconds_text(outcome->after).text);
+                               seconds_text(benefit->before).text, seconds_text(benefit->after).text);
         return;
     }
     append_conclusion(out, problem);
@@ -238,10 +238,10 @@ static void put_remedy(JsonWriter *list, const Remedy *remedy)
 
     json_put_text(&object, "what", description.what->str);
     put_texts(&object, "set", (const char *const *)sets);
-    json_put_real(&object, "wait", remedy->outcome.after);
-    json_put_real(&object, "wait_before", remedy->outcome.before);
-    json_put_text(&object, "effect", effects[remedy->outcome.effect]);
-    json_put_integer(&object, "seeds", remedy->outcome.seeds);
+    json_put_real(&object, "wait", remedy->benefit.after);
+    json_put_real(&object, "wait_before", remedy->benefit.before);
+    json_put_text(&object, "effect", effects[remedy->benefit.effect]);
+    json_put_integer(&object, "seeds", remedy->benefit.seeds);
     json_put_flag(&object, "confirmed", remedy->is_confirmed);
     json_put_text(&object, "effort", efforts[remedy_get_effort(remedy)]);
     put_texts(&object, "who", (const char *const *)description.who->pdata);

@@ -28,13 +28,13 @@ static bool try_on(const Race *race, const GPtrArray *remedies, Seeds seeds, con
     for (guint i = 0; i < remedies->len; i++) {
         Remedy *remedy = remedy_at(remedies, i);
         Pairing pairing = pairing_of(race, remedy, seeds);
-        Outcome outcome = outcome_of(pairing);
+        Benefit benefit = benefit_of(pairing);
 
-        if (!is_complete && outcome.seeds < remedy->outcome.seeds)
+        if (!is_complete && benefit.seeds < remedy->benefit.seeds)
             continue;
-        remedy->outcome = outcome;
+        remedy->benefit = benefit;
         g_clear_pointer(&remedy->costs, g_array_unref);
-        remedy->costs = outcome_dup_costs(pairing, race->backlogs);
+        remedy->costs = side_effects_dup(pairing, race->backlogs);
     }
     return is_complete;
 }
@@ -48,10 +48,10 @@ static void drop_losers(GPtrArray *remedies, guint most)
     g_ptr_array_sort(remedies, remedy_compare);
     for (guint i = 0; i < remedies->len;) {
         bool adds_machines = remedy_get_effort(remedy_at(remedies, i)) == EFFORT_MACHINES &&
-                             remedy_at(remedies, i)->outcome.effect >= EFFECT_WORKS;
+                             remedy_at(remedies, i)->benefit.effect >= EFFECT_WORKS;
         bool *has_such = &has_machines[remedy_at(remedies, i)->part_count];
 
-        if (remedy_at(remedies, i)->outcome.effect == EFFECT_NONE || (i >= most && (*has_such || !adds_machines))) {
+        if (remedy_at(remedies, i)->benefit.effect == EFFECT_NONE || (i >= most && (*has_such || !adds_machines))) {
             g_ptr_array_remove_index(remedies, i);
         } else {
             *has_such |= adds_machines;
@@ -78,7 +78,7 @@ static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uin
         const Remedy *remedy = remedy_at(remedies, i);
         Remedy *trial = NULL;
 
-        if (remedy->outcome.effect >= effect || (remedy->outcome.effect == EFFECT_NONE && !race->limits.is_thorough))
+        if (remedy->benefit.effect >= effect || (remedy->benefit.effect == EFFECT_NONE && !race->limits.is_thorough))
             continue;
         for (uint32_t part = 0; part < remedy->part_count; part++) {
             uint32_t size = remedy->parts[part].size;
@@ -95,8 +95,8 @@ static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uin
 
     bool is_complete = try_on(race, trials, seeds, "trying larger sizes");
     for (guint i = 0; is_complete && i < trials->len; i++) {
-        const Outcome *old = &remedy_at(remedies, origins[i])->outcome;
-        const Outcome *larger = &remedy_at(trials, i)->outcome;
+        const Benefit *old = &remedy_at(remedies, origins[i])->benefit;
+        const Benefit *larger = &remedy_at(trials, i)->benefit;
 
         if (larger->effect > old->effect || (larger->effect == old->effect && larger->after < old->after / 2))
             replace(remedies, origins[i], trials, i);
@@ -107,19 +107,19 @@ static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uin
 /* A search for the least size of one part. Sizes below @low fall short, and the remedy has one that does not. */
 typedef struct {
     uint32_t low;
-    Outcome strongest;
+    Benefit strongest;
 } Bisection;
 
 /* It leaves a margin for other seeds: a smaller size must do nearly all that the strongest does. */
-static bool does_as_well(Outcome outcome, Outcome strongest)
+static bool does_as_well(Benefit benefit, Benefit strongest)
 {
-    double ratio = outcome.after / outcome.before;
+    double ratio = benefit.after / benefit.before;
     double best = strongest.after / strongest.before;
 
     if (strongest.effect == EFFECT_HELPS)
-        return outcome.effect != EFFECT_NONE && ratio <= best + (1 - best) / 10;
-    return outcome.effect >= EFFECT_WORKS &&
-           ratio <= MAX(1.25 * best, MIN(1.0 / 12, PROBLEM_WAIT / 2 / outcome.before));
+        return benefit.effect != EFFECT_NONE && ratio <= best + (1 - best) / 10;
+    return benefit.effect >= EFFECT_WORKS &&
+           ratio <= MAX(1.25 * best, MIN(1.0 / 12, PROBLEM_WAIT / 2 / benefit.before));
 }
 
 /* Halves each search that is still open. A size that fails on the first seed is run on no other. */
@@ -143,12 +143,12 @@ static bool halve(const Race *race, GPtrArray *remedies, uint32_t part, Bisectio
     if (!try_on(race, trials, (Seeds){0, 1}, "finding the least sizes"))
         return false;
     for (guint i = 0; i < trials->len; i++)
-        if (remedy_at(trials, i)->outcome.effect >= MIN(searches[origins[i]].strongest.effect, EFFECT_WORKS))
+        if (remedy_at(trials, i)->benefit.effect >= MIN(searches[origins[i]].strongest.effect, EFFECT_WORKS))
             g_ptr_array_add(hopeful, trials->pdata[i]);
     if (!try_on(race, hopeful, (Seeds){0, race->limits.sizing_seeds}, "finding the least sizes"))
         return false;
     for (guint i = 0; i < trials->len; i++)
-        if (does_as_well(remedy_at(trials, i)->outcome, searches[origins[i]].strongest))
+        if (does_as_well(remedy_at(trials, i)->benefit, searches[origins[i]].strongest))
             replace(remedies, origins[i], trials, i);
         else
             searches[origins[i]].low = remedy_at(trials, i)->parts[part].size + 1;
@@ -160,7 +160,7 @@ static bool shrink(const Race *race, GPtrArray *remedies)
     g_autofree Bisection *searches = g_new(Bisection, remedies->len);
 
     for (guint i = 0; i < remedies->len; i++)
-        searches[i].strongest = remedy_at(remedies, i)->outcome;
+        searches[i].strongest = remedy_at(remedies, i)->benefit;
     for (uint32_t part = 0; part < MOST_PARTS; part++) {
         for (guint i = 0; i < remedies->len; i++)
             searches[i].low = part + 1 < remedy_at(remedies, i)->part_count ? 0 : 1;
@@ -199,9 +199,9 @@ bool race_shrink(const Race *race, GPtrArray *remedies)
 static Seeds choose_seeds(const Race *race, const Remedy *remedy)
 {
     Seeds fresh = {race->limits.seeds, race->limits.fresh_seeds};
-    double on_fresh = outcome_of(pairing_of(race, remedy, fresh)).before;
+    double on_fresh = benefit_of(pairing_of(race, remedy, fresh)).before;
 
-    return on_fresh < outcome_of(pairing_of(race, remedy, (Seeds){0, 1})).before / 4 && on_fresh < PROBLEM_WAIT
+    return on_fresh < benefit_of(pairing_of(race, remedy, (Seeds){0, 1})).before / 4 && on_fresh < PROBLEM_WAIT
                ? (Seeds){0, fresh.first + fresh.count}
                : fresh;
 }
@@ -209,7 +209,7 @@ static Seeds choose_seeds(const Race *race, const Remedy *remedy)
 bool race_confirm(const Race *race, GPtrArray *remedies)
 {
     Seeds seeds = {race->limits.seeds, race->limits.fresh_seeds};
-    Effect hoped = MIN(remedies->len > 0 ? remedy_at(remedies, 0)->outcome.effect : EFFECT_NONE,
+    Effect hoped = MIN(remedies->len > 0 ? remedy_at(remedies, 0)->benefit.effect : EFFECT_NONE,
                        race->limits.is_thorough ? EFFECT_CURES : EFFECT_WORKS);
     bool goes_on = try_on(race, remedies, seeds, "confirming on fresh seeds");
 
@@ -220,7 +220,7 @@ bool race_confirm(const Race *race, GPtrArray *remedies)
     /* The least size may have been lucky on the race's seeds. */
     for (uint32_t steps = race->limits.is_thorough ? 1 : 4; goes_on && steps <= 8 && remedies->len > 0; steps *= 2) {
         g_ptr_array_sort(remedies, remedy_compare);
-        if (remedy_at(remedies, 0)->outcome.effect >= hoped && (steps > 2 || !race->limits.is_thorough))
+        if (remedy_at(remedies, 0)->benefit.effect >= hoped && (steps > 2 || !race->limits.is_thorough))
             break;
         goes_on = try_larger(race, remedies, hoped, steps, seeds);
     }

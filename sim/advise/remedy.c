@@ -94,17 +94,17 @@ int remedy_compare(const void *a, const void *b)
     double keys[2][KEYS];
 
     for (size_t i = 0; i < 2; i++) {
-        const Outcome *outcome = &both[i]->outcome;
-        bool works = outcome->effect >= EFFECT_WORKS;
+        const Benefit *benefit = &both[i]->benefit;
+        bool works = benefit->effect >= EFFECT_WORKS;
         Effort effort = remedy_get_effort(both[i]);
-        double ratio = outcome->before > 0 ? outcome->after / outcome->before : 1;
+        double ratio = benefit->before > 0 ? benefit->after / benefit->before : 1;
 
         /* Cures count as equal, and so keep the order of the most direct remedy first. */
         memcpy(keys[i],
                (double[KEYS]){!works, remedy_is_harmful(both[i]), effort == EFFORT_MACHINES,
-                              works && both[i]->costs && both[i]->costs->len > 0, -(double)outcome->effect,
+                              works && both[i]->costs && both[i]->costs->len > 0, -(double)benefit->effect,
                               works ? effort : 0, works ? growth_of(both[i]) : 0,
-                              outcome->effect == EFFECT_CURES ? 0 : ratio},
+                              benefit->effect == EFFECT_CURES ? 0 : ratio},
                sizeof keys[i]);
     }
     for (size_t key = 0; key < KEYS; key++)

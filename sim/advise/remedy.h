@@ -1,8 +1,8 @@
 /* A remedy under test: one step of a proposal, or one of each of a few. */
 #pragma once
 
+#include "advise/benefit.h"
 #include "advise/change.h"
-#include "advise/outcome.h"
 
 enum { MOST_PARTS = 3 };
 
@@ -19,7 +19,7 @@ typedef struct {
     Variant *variant;
 
     /* As it was last judged */
-    Outcome outcome;
+    Benefit benefit;
     GArray *costs;
     bool is_confirmed; /* on seeds that had no part in choosing it */
 } Remedy;

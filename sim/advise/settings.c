@@ -72,11 +72,6 @@ static const Setting *find_setting(const FrameworkSpec *framework, const char *k
     g_assert_not_reached();
 }
 
-bool framework_has_option(const FrameworkSpec *framework, const char *key)
-{
-    return find_setting(framework, key)->like != NULL;
-}
-
 void change_needs_user(Change *change, const FrameworkSpec *framework, const char *how)
 {
     g_autofree char *who = g_strconcat("whoever runs ", framework->entry.entry_name, NULL);

@@ -13,8 +13,5 @@ void change_framework_duration(Change *change, const FrameworkSpec *framework, c
 /* Only says how. @key may also be a capability. */
 void change_needs_setting(Change *change, const FrameworkSpec *framework, const char *key, const char *value);
 
-/* Whether its scheduler has an option for @key. */
-bool framework_has_option(const FrameworkSpec *framework, const char *key);
-
 /* Says that whoever runs @framework must do @how. */
 void change_needs_user(Change *change, const FrameworkSpec *framework, const char *how);

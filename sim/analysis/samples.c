@@ -46,9 +46,9 @@ typedef struct {
     unsigned width; /* the number of names */
     Sums *subscriptions, *frameworks, *roles;
     Arena *arena;
-} Census;
+} SampleCounts;
 
-static void open_sums(const Census *census, Sums *sums)
+static void open_sums(const SampleCounts *census, Sums *sums)
 {
     if (!sums->fair) {
         sums->fair = arena_array(census->arena, double, census->width);
@@ -57,14 +57,14 @@ static void open_sums(const Census *census, Sums *sums)
     }
 }
 
-static void add_claim(const Census *census, Sums *sums, const Claimant *claimant)
+static void add_claim(const SampleCounts *census, Sums *sums, const Claimant *claimant)
 {
     open_sums(census, sums);
     NAMES_EACH (name, census->measures->state.names)
         sums->fair[name] += claimant->part * claimant->demand[name];
 }
 
-static void add_subscription(const Census *census, Sums *sums, const SubscriptionState *subscription)
+static void add_subscription(const SampleCounts *census, Sums *sums, const SubscriptionState *subscription)
 {
     open_sums(census, sums);
     sums->waiting += subscription->waiting;
@@ -83,14 +83,14 @@ static bool has_any(const Measures *measures, const Quantities *amounts)
     return false;
 }
 
-static Census take_census(Measures *measures, Arena *arena)
+static SampleCounts take_census(Measures *measures, Arena *arena)
 {
-    Census census = {measures,
-                     g_bit_storage(measures->state.names),
-                     arena_array(arena, Sums, measures->subscriptions.count),
-                     arena_array(arena, Sums, measures->frameworks.count),
-                     arena_array(arena, Sums, measures->roles.count),
-                     arena};
+    SampleCounts census = {measures,
+                           g_bit_storage(measures->state.names),
+                           arena_array(arena, Sums, measures->subscriptions.count),
+                           arena_array(arena, Sums, measures->frameworks.count),
+                           arena_array(arena, Sums, measures->roles.count),
+                           arena};
 
     division_update(measures->divisions[BASIS_PRESENT]);
     VEC_EACH (claim, measures->divisions[BASIS_PRESENT]->claims)
@@ -118,7 +118,7 @@ typedef struct {
     double used, held, fair;
 } Shares;
 
-static Shares shares_of(const Census *census, const Sums *sums)
+static Shares shares_of(const SampleCounts *census, const Sums *sums)
 {
     const ShareBase *base = &census->measures->share_base;
     Shares shares = {0};
@@ -134,7 +134,7 @@ static Shares shares_of(const Census *census, const Sums *sums)
     return shares;
 }
 
-static Amount *keep(const Census *census, Amount **next, const Amount *amounts)
+static Amount *keep(const SampleCounts *census, Amount **next, const Amount *amounts)
 {
     Amount *kept = *next;
 
@@ -142,7 +142,7 @@ static Amount *keep(const Census *census, Amount **next, const Amount *amounts)
     return amounts ? memcpy(kept, amounts, census->width * sizeof(Amount)) : kept;
 }
 
-static SampleRow *add_row(const Census *census, SampleRows *rows, uint32_t index, const Sums *sums)
+static SampleRow *add_row(const SampleCounts *census, SampleRows *rows, uint32_t index, const Sums *sums)
 {
     Shares shares = shares_of(census, sums);
     SampleRow *row = vec_add(*rows);
@@ -152,7 +152,7 @@ static SampleRow *add_row(const Census *census, SampleRows *rows, uint32_t index
     return row;
 }
 
-static void keep_cluster(const Census *census, Sample *sample, Amount **next)
+static void keep_cluster(const SampleCounts *census, Sample *sample, Amount **next)
 {
     const ClusterAccount *cluster = &census->measures->cluster;
     Amount **states = sample->cluster;
@@ -183,7 +183,7 @@ void samples_count_passes(Measures *measures, SimTime before)
     passes->time += (SimTime)count * passes->period;
 }
 
-static void keep_sample(const Census *census, SimTime time)
+static void keep_sample(const SampleCounts *census, SimTime time)
 {
     Measures *measures = census->measures;
     Sample *sample = vec_add(measures->samples);
@@ -259,7 +259,7 @@ void samples_take(Measures *measures)
         *vec_add(measures->samples) = (Sample){.time = measures->next_sample};
     } else {
         g_autoptr(Arena) arena = arena_new();
-        Census census = take_census(measures, arena);
+        SampleCounts census = take_census(measures, arena);
 
         keep_sample(&census, measures->next_sample);
     }

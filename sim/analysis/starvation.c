@@ -49,7 +49,7 @@ typedef struct {
     bool wants_more;   /* than its fair share, and not just past its limit */
     bool contends, is_starved;
     uint32_t counted_in; /* the last group whose sums have it, from 1 */
-} Standing;
+} FairStanding;
 
 typedef struct {
     StarvationSearch *search;
@@ -57,10 +57,10 @@ typedef struct {
     const Division *division;
     SimTime time;
     VEC(const Demand *) suspects; /* they have waited long enough, and are not yet known to be starved */
-    Standing *standings;
-} Moment;
+    FairStanding *standings;
+} StarvationMoment;
 
-static Standing *standing_of(const Moment *moment, const Account *account)
+static FairStanding *standing_of(const StarvationMoment *moment, const Account *account)
 {
     const FairShare *share = division_share_of(moment->division, account);
 
@@ -84,9 +84,9 @@ static double share_of_task(const Measures *measures, const Demand *demand, Name
     return most;
 }
 
-static void add_victim(const Moment *moment, Account *account, FrameworkAccount *framework, Victim victim)
+static void add_victim(const StarvationMoment *moment, Account *account, FrameworkAccount *framework, Victim victim)
 {
-    Standing *standing = standing_of(moment, account);
+    FairStanding *standing = standing_of(moment, account);
 
     if (standing->is_starved)
         return;
@@ -96,13 +96,13 @@ static void add_victim(const Moment *moment, Account *account, FrameworkAccount 
     *vec_add(moment->search->victims) = victim;
 }
 
-static void starve(const Moment *moment, const Demand *demand, Victim victim)
+static void starve(const StarvationMoment *moment, const Demand *demand, Victim victim)
 {
     add_victim(moment, &demand->subscription->framework->account, demand->subscription->framework, victim);
     add_victim(moment, &demand->subscription->role->account, NULL, victim);
 }
 
-static void starve_beside_idle_room(const Moment *moment, const Demand *demand)
+static void starve_beside_idle_room(const StarvationMoment *moment, const Demand *demand)
 {
     const ClusterAccount *cluster = &moment->measures->cluster;
     Victim victim = {.is_beside_idle_room = true};
@@ -114,7 +114,7 @@ static void starve_beside_idle_room(const Moment *moment, const Demand *demand)
     starve(moment, demand, victim);
 }
 
-static bool is_settled(const Moment *moment, const Demand *demand)
+static bool is_settled(const StarvationMoment *moment, const Demand *demand)
 {
     return standing_of(moment, &demand->subscription->framework->account)->is_starved &&
            standing_of(moment, &demand->subscription->role->account)->is_starved;
@@ -125,7 +125,7 @@ static bool fits(const Measures *measures, const Applicant *applicant, const Age
     return used && rule_bar(measures->settings.allocator, measures->state.pool, applicant, agent, used) == BAR_NONE;
 }
 
-static bool fitted_throughout(const Moment *moment, const Applicant *applicant, AgentId id)
+static bool fitted_throughout(const StarvationMoment *moment, const Applicant *applicant, AgentId id)
 {
     StarvationSearch *search = moment->search;
 
@@ -140,7 +140,7 @@ static bool fitted_throughout(const Moment *moment, const Applicant *applicant, 
 }
 
 /* @job is NULL but for the tasks that have their reservation on the agent. */
-static bool has_idle_room(const Moment *moment, const Demand *demand, const JobState *job, AgentId id)
+static bool has_idle_room(const StarvationMoment *moment, const Demand *demand, const JobState *job, AgentId id)
 {
     const Measures *measures = moment->measures;
     ResourcePool *pool = measures->state.pool;
@@ -175,7 +175,7 @@ static bool is_at_limit(const Measures *measures, const Demand *demand, bool wha
     return true;
 }
 
-static bool has_waited(const Moment *moment, SimTime since)
+static bool has_waited(const StarvationMoment *moment, SimTime since)
 {
     SimTime from = time_add(since, moment->measures->settings.starved_after);
 
@@ -185,7 +185,7 @@ static bool has_waited(const Moment *moment, SimTime since)
 }
 
 /* Sees to the tasks that wait for their own agents, and returns whether any other has waited long enough. */
-static bool search_homes(const Moment *moment, const Demand *demand)
+static bool search_homes(const StarvationMoment *moment, const Demand *demand)
 {
     bool has_others = false;
 
@@ -205,7 +205,7 @@ static bool search_homes(const Moment *moment, const Demand *demand)
     return has_others;
 }
 
-static void find_suspects(Moment *moment)
+static void find_suspects(StarvationMoment *moment)
 {
     moment->search->work += 10 * moment->measures->demands->waiting.length;
     LIST_EACH (const Demand, demand, moment->measures->demands->waiting) {
@@ -250,7 +250,7 @@ static inline void narrow_room(Room *room, const AgentState *agent, const Resour
         room->amounts[name] = MIN(room->amounts[name], used ? agent->total->amounts[name] - used->amounts[name] : 0);
 }
 
-static bool find_room(const Moment *moment, AgentId id, const Amount *least, Room *room)
+static bool find_room(const StarvationMoment *moment, AgentId id, const Amount *least, Room *room)
 {
     const StarvationSearch *search = moment->search;
     const AgentState *agent = &moment->measures->state.agents.at[id];
@@ -265,7 +265,7 @@ static bool find_room(const Moment *moment, AgentId id, const Amount *least, Roo
 }
 
 /* Returns whether it is still a suspect. */
-static bool try_rooms(const Moment *moment, const Demand *demand, const Room *rooms, uint32_t count)
+static bool try_rooms(const StarvationMoment *moment, const Demand *demand, const Room *rooms, uint32_t count)
 {
     const Supply *supply = moment->measures->demands->supply;
 
@@ -282,7 +282,7 @@ static bool try_rooms(const Moment *moment, const Demand *demand, const Room *ro
     return true;
 }
 
-static void search_rooms(Moment *moment, const Room *rooms, uint32_t count)
+static void search_rooms(StarvationMoment *moment, const Room *rooms, uint32_t count)
 {
     Amount most[NARROW_NAMES] = {0};
     uint32_t kept = 0;
@@ -297,7 +297,7 @@ static void search_rooms(Moment *moment, const Room *rooms, uint32_t count)
     moment->suspects.count = kept;
 }
 
-static void search_agents(Moment *moment)
+static void search_agents(StarvationMoment *moment)
 {
     const ClusterState *state = &moment->measures->state;
     const AgentState *seen[ROOMS_REMEMBERED] = {0}; /* most agents are alike */
@@ -330,7 +330,7 @@ static void search_agents(Moment *moment)
 
 /* With no short cuts, each suspect that is left is tried on each agent. That is not counted as work, which sets the
  * times of later observations. */
-static void search_agents_plainly(const Moment *moment)
+static void search_agents_plainly(const StarvationMoment *moment)
 {
     const ClusterState *state = &moment->measures->state;
     uint64_t work = moment->search->work;
@@ -349,10 +349,11 @@ typedef struct {
     double rival_excess;
 } Contest;
 
-static void enter_contest(const Moment *moment, Contest *contest, uint32_t group, const FrameworkAccount *framework)
+static void enter_contest(const StarvationMoment *moment, Contest *contest, uint32_t group,
+                          const FrameworkAccount *framework)
 {
     const FairShare *fair = division_share_of(moment->division, &framework->account);
-    Standing *standing = standing_of(moment, &framework->account);
+    FairStanding *standing = standing_of(moment, &framework->account);
     double excess = framework->account.share - fair->share;
 
     standing->contends = standing->wants_more || excess > 1e-6;
@@ -368,7 +369,7 @@ static void enter_contest(const Moment *moment, Contest *contest, uint32_t group
 }
 
 /* Both are by reach. */
-static void find_contests(const Moment *moment, uint32_t *groups, Contest *contests)
+static void find_contests(const StarvationMoment *moment, uint32_t *groups, Contest *contests)
 {
     Network *network = supply_get_network(moment->measures->demands->supply);
 
@@ -387,12 +388,12 @@ static void find_contests(const Moment *moment, uint32_t *groups, Contest *conte
 
 /* Tasks never fill a cluster to the brim. What is lost to packing and churn is borne alike by the framework and all in
  * its @contest, so its share is held against how much of theirs they have attained together. */
-static void judge_share(const Moment *moment, const Demand *demand, const Contest *contest)
+static void judge_share(const StarvationMoment *moment, const Demand *demand, const Contest *contest)
 {
     const Claim *claim = demand->memberships[BASIS_PRESENT].claim;
     const Account *account = &demand->subscription->framework->account;
     double fair_share = division_share_of(moment->division, account)->share;
-    const Standing *standing = standing_of(moment, account);
+    const FairStanding *standing = standing_of(moment, account);
     double attained = (contest->share + (standing->contends ? 0 : account->share)) /
                       (contest->fair_share + (standing->contends ? 0 : fair_share));
     double shortfall = fair_share - MAX(standing->peak_share, account->share) / CLAMP(attained, WORST_PACKING, 1);
@@ -405,7 +406,7 @@ static void judge_share(const Moment *moment, const Demand *demand, const Contes
         starve(moment, demand, (Victim){.share = account->share, .fair_share = fair_share, .rival = contest->rival});
 }
 
-static void search_shares(const Moment *moment)
+static void search_shares(const StarvationMoment *moment)
 {
     if (moment->suspects.count == 0)
         return;
@@ -419,7 +420,7 @@ static void search_shares(const Moment *moment)
         judge_share(moment, *demand, &contests[groups[(*demand)->site->reach]]);
 }
 
-static void chain_releases(const Moment *moment)
+static void chain_releases(const StarvationMoment *moment)
 {
     StarvationSearch *search = moment->search;
 
@@ -428,7 +429,7 @@ static void chain_releases(const Moment *moment)
     search->work += search->releases.count;
     for (uint32_t i = 0; i < search->releases.count; i++) {
         const Release *release = fifo_at(search->releases, i);
-        Standing *standing = release->framework ? standing_of(moment, release->framework) : NULL;
+        FairStanding *standing = release->framework ? standing_of(moment, release->framework) : NULL;
 
         if (release->until <= moment->time)
             continue;
@@ -449,8 +450,8 @@ void starvation_find(StarvationSearch *search, const Measures *measures, SimTime
         return;
 
     const Division *division = measures->divisions[BASIS_PRESENT];
-    g_autofree Standing *standings = g_new0(Standing, division->shares.count);
-    Moment moment = {search, measures, division, time, .standings = standings};
+    g_autofree FairStanding *standings = g_new0(FairStanding, division->shares.count);
+    StarvationMoment moment = {search, measures, division, time, .standings = standings};
     drop_old_releases(search, time);
     chain_releases(&moment);
     find_suspects(&moment);

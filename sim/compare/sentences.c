@@ -12,23 +12,23 @@ typedef struct {
     const Verdict *verdict;
     const Comparison *comparison;
     const Plan *plan;
-} Writer;
+} SentenceWriter;
 
 #define say(writer, ...) g_string_append_printf((writer)->text, __VA_ARGS__)
 
-static const char *label_of(const Writer *writer, uint32_t variant)
+static const char *label_of(const SentenceWriter *writer, uint32_t variant)
 {
     return comparison_get_label(writer->comparison, variant);
 }
 
-static ShortText goal_of(const Writer *writer, uint32_t variant)
+static ShortText goal_of(const SentenceWriter *writer, uint32_t variant)
 {
     const Metric *goal = writer->comparison->goal;
 
     return metric_format(goal, comparison_mean(writer->comparison, goal, variant), false);
 }
 
-static void say_remedies(const Writer *writer, uint32_t variant)
+static void say_remedies(const SentenceWriter *writer, uint32_t variant)
 {
     g_autofree const char **phrases = remedies_dup_phrases(writer->plan->variants.at[variant].remedies);
     g_autofree char *list = g_strjoinv(" and ", (char **)phrases);
@@ -36,9 +36,9 @@ static void say_remedies(const Writer *writer, uint32_t variant)
     say(writer, "%s", *list ? list : writer->plan->parameters.count ? "no other change" : "no change to the trace");
 }
 
-typedef bool (*Test)(const Writer *writer, uint32_t variant);
+typedef bool (*Test)(const SentenceWriter *writer, uint32_t variant);
 
-static uint32_t count_variants(const Writer *writer, Test test)
+static uint32_t count_variants(const SentenceWriter *writer, Test test)
 {
     uint32_t count = 0;
 
@@ -48,7 +48,7 @@ static uint32_t count_variants(const Writer *writer, Test test)
 }
 
 /* A line with @lead and the variants that meet @test, if any do. */
-static void say_variants(const Writer *writer, const char *lead, Test test, bool with_remedies)
+static void say_variants(const SentenceWriter *writer, const char *lead, Test test, bool with_remedies)
 {
     uint32_t count = 0;
 
@@ -68,27 +68,27 @@ static void say_variants(const Writer *writer, const char *lead, Test test, bool
         say(writer, ".\n");
 }
 
-static bool fails(const Writer *writer, uint32_t variant)
+static bool fails(const SentenceWriter *writer, uint32_t variant)
 {
     return writer->verdict->screening->rulings[variant].fails;
 }
 
-static bool passes(const Writer *writer, uint32_t variant)
+static bool passes(const SentenceWriter *writer, uint32_t variant)
 {
     return !fails(writer, variant);
 }
 
-static bool lacks_goal(const Writer *writer, uint32_t variant)
+static bool lacks_goal(const SentenceWriter *writer, uint32_t variant)
 {
     return passes(writer, variant) && writer->verdict->screening->rulings[variant].lacks_goal;
 }
 
-static bool is_ruled_out(const Writer *writer, uint32_t variant)
+static bool is_ruled_out(const SentenceWriter *writer, uint32_t variant)
 {
     return !screening_admits(writer->verdict->screening, variant);
 }
 
-static bool is_tie(const Writer *writer, uint32_t variant)
+static bool is_tie(const SentenceWriter *writer, uint32_t variant)
 {
     VEC_EACH (tie, writer->verdict->ties)
         if (*tie == variant)
@@ -96,19 +96,19 @@ static bool is_tie(const Writer *writer, uint32_t variant)
     return false;
 }
 
-static bool is_clearly_behind(const Writer *writer, uint32_t variant)
+static bool is_clearly_behind(const SentenceWriter *writer, uint32_t variant)
 {
     return passes(writer, variant) &&
            screening_clearly_favours(writer->verdict->screening, writer->verdict->best, variant);
 }
 
-static bool may_be_unlucky(const Writer *writer, uint32_t variant)
+static bool may_be_unlucky(const SentenceWriter *writer, uint32_t variant)
 {
     return fails(writer, variant) &&
            !screening_clearly_favours(writer->verdict->screening, writer->verdict->best, variant);
 }
 
-static void say_requirements(const Writer *writer)
+static void say_requirements(const SentenceWriter *writer)
 {
     const Comparison *comparison = writer->comparison;
     const char *lead =
@@ -127,7 +127,7 @@ static void say_requirements(const Writer *writer)
     }
 }
 
-static void say_none_passes(const Writer *writer)
+static void say_none_passes(const SentenceWriter *writer)
 {
     uint32_t closest = 0;
     uint32_t most = 0;
@@ -146,7 +146,7 @@ static void say_none_passes(const Writer *writer)
     say(writer, "\n");
 }
 
-static void say_mean(const Writer *writer, Interval interval)
+static void say_mean(const SentenceWriter *writer, Interval interval)
 {
     const Metric *goal = writer->comparison->goal;
     ShortText low = metric_format(goal, interval.low, false);
@@ -157,7 +157,7 @@ static void say_mean(const Writer *writer, Interval interval)
         say(writer, " (95%% interval: %s to %s)", low.text, high.text);
 }
 
-static void say_winner(const Writer *writer)
+static void say_winner(const SentenceWriter *writer)
 {
     uint32_t best = writer->verdict->best;
     Estimate estimate = comparison_estimate(writer->comparison, writer->comparison->goal, best, 0);
@@ -174,7 +174,7 @@ static void say_winner(const Writer *writer)
     say(writer, " for %s%s.\n", label_of(writer, 0), fails(writer, 0) ? ", which does not pass" : "");
 }
 
-static void say_no_winner(const Writer *writer)
+static void say_no_winner(const SentenceWriter *writer)
 {
     const char *goal = writer->comparison->goal->name;
     uint32_t best = writer->verdict->best;
@@ -195,7 +195,7 @@ static void say_no_winner(const Writer *writer)
         say(writer, " The best mean%s is %s, for %s.\n", among, goal_of(writer, best).text, label_of(writer, best));
 }
 
-static void say_price(const Writer *writer)
+static void say_price(const SentenceWriter *writer)
 {
     uint32_t best = writer->verdict->best;
     g_autofree char *costs = costs_dup_text(writer->comparison, best, 0);
@@ -210,7 +210,7 @@ static void say_price(const Writer *writer)
         say(writer, ".\n");
 }
 
-static void say_choice(const Writer *writer)
+static void say_choice(const SentenceWriter *writer)
 {
     const Verdict *verdict = writer->verdict;
 
@@ -234,7 +234,7 @@ static void say_choice(const Writer *writer)
             label_of(writer, verdict->leader), goal_of(writer, verdict->leader).text);
 }
 
-static void say_finding(const Writer *writer)
+static void say_finding(const SentenceWriter *writer)
 {
     const char *goal = writer->comparison->goal->name;
 
@@ -255,14 +255,14 @@ static void say_finding(const Writer *writer)
 }
 
 /* Whether a reader of the table might take it for the best. */
-static bool looks_best(const Writer *writer, uint32_t variant)
+static bool looks_best(const SentenceWriter *writer, uint32_t variant)
 {
     uint32_t best = writer->verdict->best;
 
     return best == NO_ID || !verdict_is_ahead(writer->comparison, best, variant);
 }
 
-static void say_lapse(const Writer *writer, uint32_t variant, bool with_costs)
+static void say_lapse(const SentenceWriter *writer, uint32_t variant, bool with_costs)
 {
     const Ruling *ruling = &writer->verdict->screening->rulings[variant];
     const Lapse *lapse = ruling->lapse;
@@ -277,7 +277,7 @@ static void say_lapse(const Writer *writer, uint32_t variant, bool with_costs)
         say(writer, "It would cost: %s.\n", costs);
 }
 
-static void say_ruled_out(const Writer *writer)
+static void say_ruled_out(const SentenceWriter *writer)
 {
     g_autofree char *lead = g_strdup_printf(
         "Ruled out for having no mean of %s, since work is left unfinished or there is nothing to measure: ",
@@ -303,7 +303,7 @@ static void say_ruled_out(const Writer *writer)
 }
 
 /* When values vary too, the best variant may only be the easiest setting. This sets like against like. */
-static void say_policy_scores(const Writer *writer)
+static void say_policy_scores(const SentenceWriter *writer)
 {
     const Plan *plan = writer->plan;
     uint32_t settings = plan_setting_count(plan);
@@ -321,7 +321,7 @@ static void say_policy_scores(const Writer *writer)
     }
 }
 
-static void say_caveats(const Writer *writer)
+static void say_caveats(const SentenceWriter *writer)
 {
     uint32_t stuck = 0;
 
@@ -337,7 +337,7 @@ static void say_caveats(const Writer *writer)
 
 char *verdict_dup_text(const Verdict *verdict, const Comparison *comparison)
 {
-    Writer writer = {g_string_new(NULL), verdict, comparison, comparison->plan};
+    SentenceWriter writer = {g_string_new(NULL), verdict, comparison, comparison->plan};
 
     say_requirements(&writer);
     say_finding(&writer);

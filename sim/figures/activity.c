@@ -11,10 +11,10 @@ typedef struct {
     const char *panel; /* the title of the panel that it begins; NULL to join the last */
     enum { RATE, LEVEL, LONGEST_TIME, LARGEST_COUNT } kind;
     Pen pen;
-} Curve;
+} ActivityCurve;
 
 /* One for each column after the time. The last four are the allocator's. */
-static const Curve curves[] = {
+static const ActivityCurve curves[] = {
     {"offers (a second)", RATE, {MARK_AREA, "sky", "offers made, or filters set"}},
     {NULL, RATE, {MARK_LINE, "blue", "offers declined, or filters expired"}},
     {NULL, RATE, {MARK_THIN_LINE, "ink", "offers rescinded"}},
@@ -56,7 +56,7 @@ static void add_row(CsvRow *row, void *object)
     }
 }
 
-static void finish_panel(Panel *panel, const Curve *curve)
+static void finish_panel(Panel *panel, const ActivityCurve *curve)
 {
     panel_fit_y(panel);
     panel->y.is_whole = curve->kind == LARGEST_COUNT;
@@ -69,7 +69,7 @@ static void finish_panel(Panel *panel, const Curve *curve)
 static void draw(Figure *figure, const Activities *activities, unsigned first, unsigned end)
 {
     while (first < end) {
-        const Curve *leader = &curves[first];
+        const ActivityCurve *leader = &curves[first];
         Panel *panel = figure_add_panel(figure, leader->panel);
 
         do {

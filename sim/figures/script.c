@@ -28,11 +28,11 @@ typedef struct {
     const Figure *figure;
     GString *script, *data;
     unsigned blocks; /* of data, so far */
-} Writer;
+} ScriptWriter;
 
 /* A string that can be nothing but text: backquotes would run a command and @ expand a macro, but not when they are
  * written as octal escapes. */
-static const char *quoted(const Writer *writer, const char *text)
+static const char *quoted(const ScriptWriter *writer, const char *text)
 {
     g_autoptr(GString) out = g_string_new("\"");
     bool is_plain = true;
@@ -53,7 +53,7 @@ static double unit_of(const Axis *axis)
 }
 
 /* Returns where the note ends. */
-static unsigned write_note(const Writer *writer, unsigned y)
+static unsigned write_note(const ScriptWriter *writer, unsigned y)
 {
     for (const char *rest = writer->figure->note->str; *rest; y += NOTE_LINE) {
         size_t length = strlen(rest);
@@ -69,7 +69,7 @@ static unsigned write_note(const Writer *writer, unsigned y)
     return y;
 }
 
-static void write_swatch(const Writer *writer, Pen pen, unsigned x, unsigned y)
+static void write_swatch(const ScriptWriter *writer, Pen pen, unsigned x, unsigned y)
 {
     bool is_pale = pen.mark == MARK_PALE_AREA || pen.mark == MARK_PALE_BAR;
     unsigned half = pen.mark == MARK_LINE || pen.mark == MARK_THIN_LINE ? 1 : 6;
@@ -86,7 +86,7 @@ static void write_swatch(const Writer *writer, Pen pen, unsigned x, unsigned y)
 }
 
 /* gnuplot's own key belongs to one panel, and does not wrap. Returns where the legend ends. */
-static unsigned write_legend(const Writer *writer, unsigned y)
+static unsigned write_legend(const ScriptWriter *writer, unsigned y)
 {
     const GArray *legend = writer->figure->legend;
     unsigned x = MARGIN;
@@ -108,7 +108,7 @@ static unsigned write_legend(const Writer *writer, unsigned y)
     return legend->len ? y + LEGEND_LINE : y;
 }
 
-static void write_named_ticks(const Writer *writer, const Axis *axis, char letter)
+static void write_named_ticks(const ScriptWriter *writer, const Axis *axis, char letter)
 {
     g_string_append_printf(writer->script, "set %ctics (", letter);
     for (guint i = 0; i < axis->ticks->len; i++) {
@@ -133,7 +133,7 @@ static void write_log_ticks(GString *script, char letter, double low, double hig
     g_string_append(script, ")\n");
 }
 
-static void write_axis(const Writer *writer, const Axis *axis, char letter, unsigned tick_count)
+static void write_axis(const ScriptWriter *writer, const Axis *axis, char letter, unsigned tick_count)
 {
     GString *script = writer->script;
     double low = axis->low / unit_of(axis);
@@ -159,7 +159,7 @@ static void write_axis(const Writer *writer, const Axis *axis, char letter, unsi
                                axis->is_whole ? fmax(high - low, tick_count) : high - low, tick_count);
 }
 
-static void write_block(Writer *writer, const Panel *panel, const Layer *layer)
+static void write_block(ScriptWriter *writer, const Panel *panel, const Layer *layer)
 {
     unsigned length = mark_row_length(layer->pen.mark);
 
@@ -172,7 +172,7 @@ static void write_block(Writer *writer, const Panel *panel, const Layer *layer)
     g_string_append(writer->data, "\n\n");
 }
 
-static void write_layer(Writer *writer, const Panel *panel, const Layer *layer)
+static void write_layer(ScriptWriter *writer, const Panel *panel, const Layer *layer)
 {
     GString *script = writer->script;
 
@@ -188,7 +188,7 @@ static void write_layer(Writer *writer, const Panel *panel, const Layer *layer)
     write_block(writer, panel, layer);
 }
 
-static void write_labels(const Writer *writer, const Panel *panel, bool is_lowest)
+static void write_labels(const ScriptWriter *writer, const Panel *panel, bool is_lowest)
 {
     GString *script = writer->script;
 
@@ -206,7 +206,7 @@ static void write_labels(const Writer *writer, const Panel *panel, bool is_lowes
     }
 }
 
-static void write_panel(Writer *writer, unsigned index)
+static void write_panel(ScriptWriter *writer, unsigned index)
 {
     const Figure *figure = writer->figure;
     const Panel *panel = figure->panels->pdata[index];
@@ -225,7 +225,7 @@ static void write_panel(Writer *writer, unsigned index)
 void gnuplot_write_figure(const Figure *figure, GString *script, GString *data)
 {
     g_autoptr(GString) body = g_string_new(NULL);
-    Writer writer = {figure, body, data, 0};
+    ScriptWriter writer = {figure, body, data, 0};
 
     g_string_append_printf(body, "set label %s at screen across(%d), down(22) font \",17\"\n",
                            quoted(&writer, figure->heading), MARGIN);

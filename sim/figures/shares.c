@@ -10,9 +10,9 @@ typedef struct {
 
     /* Spells in which the first of the palette waits below its fair share */
     uint32_t spell_start, spell_end, longest_start, longest_length;
-} Shares;
+} SharesFigure;
 
-static void extend_spell(Shares *shares, uint32_t sample)
+static void extend_spell(SharesFigure *shares, uint32_t sample)
 {
     if (sample > shares->spell_end)
         shares->spell_start = sample;
@@ -25,7 +25,7 @@ static void extend_spell(Shares *shares, uint32_t sample)
 
 static void add_row(CsvRow *row, void *object)
 {
-    Shares *shares = object;
+    SharesFigure *shares = object;
 
     if (!timeline_seek_row(shares->timeline, row))
         return;
@@ -42,7 +42,7 @@ static void add_row(CsvRow *row, void *object)
         extend_spell(shares, shares->timeline->sample);
 }
 
-static void add_panel(Figure *figure, const Shares *shares, unsigned rank, const char *title, const char *colour)
+static void add_panel(Figure *figure, const SharesFigure *shares, unsigned rank, const char *title, const char *colour)
 {
     Panel *panel = figure_add_panel(figure, title);
     /* Fair share is filled first, so it shows wherever the share falls short of it. */
@@ -81,7 +81,7 @@ static bool add_figure(RunSource *run, const Palette *palette, GError **error)
     Figure *figure =
         album_add_figure(run->album, of_roles ? "role-fairness" : "fairness",
                          of_roles ? "share against fair share, by role" : "share against fair share", panels);
-    Shares shares = {.palette = palette, .timeline = timeline_new(figure, run->times, run->window)};
+    SharesFigure shares = {.palette = palette, .timeline = timeline_new(figure, run->times, run->window)};
     for (unsigned i = 0; i <= PALETTE_COLOURS; i++) {
         shares.share[i] = timeline_new_series(shares.timeline);
         shares.fair[i] = timeline_new_series(shares.timeline);

@@ -17,11 +17,11 @@ typedef struct {
     const RunSource *run;
     double warmup, end;
     Spread spreads[PALETTE_COLOURS + 1];
-} Waits;
+} WaitsFigure;
 
 static void add_row(CsvRow *row, void *object)
 {
-    Waits *waits = object;
+    WaitsFigure *waits = object;
     double submitted = csv_row_number(row, SUBMITTED);
     unsigned column = *csv_row_text(row, STARTED) ? STARTED : ENDED;
     bool lasts = !*csv_row_text(row, column) || g_str_equal(csv_row_text(row, STATE), "abandoned");
@@ -70,7 +70,7 @@ static void set_axes(Panel *panel)
 
 bool run_add_waits(RunSource *run, GError **error)
 {
-    g_autofree Waits *waits = g_new0(Waits, 1);
+    g_autofree WaitsFigure *waits = g_new0(WaitCurve, 1);
     const Palette *palette = run->frameworks;
 
     waits->run = run;

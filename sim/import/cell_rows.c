@@ -11,9 +11,9 @@ typedef struct {
 /* Bytes of a line, from @start up to @end. */
 typedef struct {
     size_t start, end;
-} Span;
+} CellSpan;
 
-typedef VEC(Span) Spans;
+typedef VEC(CellSpan) Spans;
 
 typedef struct {
     CellRows *rows;
@@ -55,7 +55,7 @@ static uint32_t count_of(Line line, char wanted)
     return count;
 }
 
-static void add_cell(CellRows *rows, Line line, Span span)
+static void add_cell(CellRows *rows, Line line, CellSpan span)
 {
     uint32_t column = (uint32_t)span.start + 1;
 
@@ -117,7 +117,7 @@ static void split_plain(Splitter *splitter, Line line)
     for (size_t start = 0, end = 0; start <= line.length; start = ++end) {
         while (end < line.length && line.text[end] != splitter->separator)
             end++;
-        add_cell(splitter->rows, line, (Span){start, end});
+        add_cell(splitter->rows, line, (CellSpan){start, end});
     }
     end_row(0, splitter);
 }
@@ -159,7 +159,7 @@ static void find_words(Line line, Spans *words)
     for (size_t start = strspn(line.text, " \t"); start < line.length; start += strspn(line.text + start, " \t")) {
         size_t end = start + strcspn(line.text + start, " \t\r\n");
 
-        *vec_add(*words) = (Span){start, end};
+        *vec_add(*words) = (CellSpan){start, end};
         start = end;
     }
 }
@@ -180,12 +180,12 @@ static void split_ruled(Splitter *splitter, Line line)
 
         for (; end < line.length && line.text[end] != ' '; end++)
             shift++;
-        add_cell(splitter->rows, line, (Span){start, end});
+        add_cell(splitter->rows, line, (CellSpan){start, end});
         start = end;
     }
 }
 
-static size_t distance(Span a, Span b)
+static size_t distance(CellSpan a, CellSpan b)
 {
     return MIN(MAX(a.start, b.start) - MIN(a.start, b.start), MAX(a.end, b.end) - MIN(a.end, b.end));
 }
@@ -193,11 +193,11 @@ static size_t distance(Span a, Span b)
 /* Each word goes to the column whose left or right edge is nearest to its own. */
 static void split_aligned(Splitter *splitter, Line line)
 {
-    const Span *word = splitter->words.at;
-    const Span *last = word + splitter->words.count;
+    const CellSpan *word = splitter->words.at;
+    const CellSpan *last = word + splitter->words.count;
 
     VEC_EACH (column, splitter->columns) {
-        Span cell = word < last ? (Span){word->start, word->start} : (Span){0, 0};
+        CellSpan cell = word < last ? (CellSpan){word->start, word->start} : (CellSpan){0, 0};
 
         for (; word < last && (column + 1 == column_end || distance(*word, *column) <= distance(*word, column[1]));
              word++)

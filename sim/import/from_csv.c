@@ -70,12 +70,12 @@ typedef struct {
     SimTime at;
     const TableJob *job;
     int sign;
-} Change;
+} UsageStep;
 
 static int compare_changes(const void *a, const void *b)
 {
-    const Change *left = a;
-    const Change *right = b;
+    const UsageStep *left = a;
+    const UsageStep *right = b;
 
     if (left->at != right->at)
         return COMPARE(left->at, right->at);
@@ -85,13 +85,13 @@ static int compare_changes(const void *a, const void *b)
 /* How many of @node the jobs filled at their peak, as they were logged. */
 static double count_at_peak(const Tables *tables, const Size *node)
 {
-    VEC(Change) changes = {0};
+    VEC(UsageStep) changes = {0};
     double used[SIZE_COUNT] = {0};
     double peak = 1;
 
     VEC_EACH (job, tables->jobs) {
-        *vec_add(changes) = (Change){job->started, job, 1};
-        *vec_add(changes) = (Change){time_add(job->started, job->duration), job, -1};
+        *vec_add(changes) = (UsageStep){job->started, job, 1};
+        *vec_add(changes) = (UsageStep){time_add(job->started, job->duration), job, -1};
     }
     vec_sort(changes, compare_changes);
     VEC_EACH (change, changes)

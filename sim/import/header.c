@@ -11,9 +11,9 @@ typedef struct {
     bool is_by_number; /* some column is picked by its number */
     bool names_zero;   /* or by the name 0, which is no column's number */
     GStringChunk *texts;
-} Search;
+} HeaderSearch;
 
-static CellRows sample(const Search *search, char separator)
+static CellRows sample(const HeaderSearch *search, char separator)
 {
     CellRows rows = {.texts = search->texts};
 
@@ -22,7 +22,7 @@ static CellRows sample(const Search *search, char separator)
 }
 
 /* pandas names the columns of a table with no header 0, 1, 2... */
-static bool counts_from_zero(const Search *search, const CellRows *rows, uint32_t row)
+static bool counts_from_zero(const HeaderSearch *search, const CellRows *rows, uint32_t row)
 {
     for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
         if (strcmp(cell_rows_get(rows, row)[i].text, number_fixed(i, 0).text) != 0)
@@ -30,7 +30,7 @@ static bool counts_from_zero(const Search *search, const CellRows *rows, uint32_
     return row == 0 && (search->names_zero || cell_rows_width(rows, row) > 3);
 }
 
-static bool has_values(const Search *search, const CellRows *rows, uint32_t row)
+static bool has_values(const HeaderSearch *search, const CellRows *rows, uint32_t row)
 {
     for (uint32_t i = 0; i < cell_rows_width(rows, row); i++)
         if (g_ascii_isdigit(*cell_rows_get(rows, row)[i].text))
@@ -38,7 +38,7 @@ static bool has_values(const Search *search, const CellRows *rows, uint32_t row)
     return false;
 }
 
-static unsigned count_known(const Search *search, const CellRows *rows, uint32_t row)
+static unsigned count_known(const HeaderSearch *search, const CellRows *rows, uint32_t row)
 {
     const Cell *cells = cell_rows_get(rows, row);
     unsigned known = 0;
@@ -57,7 +57,7 @@ static unsigned count_known(const Search *search, const CellRows *rows, uint32_t
 }
 
 /* The header is the row, and the separator the one, that give the most known names. */
-static bool find_by_names(const Search *search, const char *separators, Header *header)
+static bool find_by_names(const HeaderSearch *search, const char *separators, Header *header)
 {
     unsigned best = 0;
 
@@ -77,7 +77,7 @@ static bool find_by_names(const Search *search, const char *separators, Header *
 }
 
 /* The first of @separators that gives rows of equal width. Words above the first values, as many, are the header. */
-static bool find_by_shape(const Search *search, const char *separators, Header *header)
+static bool find_by_shape(const HeaderSearch *search, const char *separators, Header *header)
 {
     for (; *separators; separators++) {
         g_auto(CellRows) rows = sample(search, *separators);
@@ -100,7 +100,7 @@ static bool find_by_shape(const Search *search, const char *separators, Header *
 Header header_find(const char *text, const TableForm *form)
 {
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
-    Search search = {.text = text, .form = form, .texts = texts};
+    HeaderSearch search = {.text = text, .form = form, .texts = texts};
     g_auto(CellRows) spaced = sample(&search, ' ');
     bool is_padded = g_strstr_len(text, (gssize)strcspn(text, "\r\n"), "  ");
     Header header = {',', 0, true};

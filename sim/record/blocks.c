@@ -16,11 +16,11 @@ typedef struct {
     uint64_t kind, time, size, packed_size;
     uint64_t content_sum; /* of the packed bytes */
     uint64_t header_sum;  /* of the fields above, seeded with the block's offset */
-} Header;
+} BlockHeader;
 
-enum { HEADER_WORDS = sizeof(Header) / sizeof(uint64_t) };
+enum { HEADER_WORDS = sizeof(BlockHeader) / sizeof(uint64_t) };
 
-static Header swapped(Header header)
+static BlockHeader swapped(BlockHeader header)
 {
     uint64_t words[HEADER_WORDS];
 
@@ -31,10 +31,10 @@ static Header swapped(Header header)
     return header;
 }
 
-static uint64_t header_sum(Header header, uint64_t offset)
+static uint64_t header_sum(BlockHeader header, uint64_t offset)
 {
     header = swapped(header);
-    return XXH3_64bits_withSeed(&header, offsetof(Header, header_sum), offset);
+    return XXH3_64bits_withSeed(&header, offsetof(BlockHeader, header_sum), offset);
 }
 
 struct BlockWriter {
@@ -87,15 +87,15 @@ bool block_write(BlockWriter *writer, BlockKind kind, SimTime time, const Bytes 
 {
     size_t room = ZSTD_compressBound(content->count);
 
-    vec_reserve(writer->packed, sizeof(Header) + room);
+    vec_reserve(writer->packed, sizeof(BlockHeader) + room);
 
-    uint8_t *packed = writer->packed.at + sizeof(Header);
+    uint8_t *packed = writer->packed.at + sizeof(BlockHeader);
     /* The trailer is a bare header, so that it can be found from the end. */
     size_t size = kind == BLOCK_TRAILER ? 0 : ZSTD_compress2(writer->packer, packed, room, content->at, content->count);
     if (ZSTD_isError(size) || content->count > LARGEST_CONTENT)
         return fail_work(error, "cannot write %s: a block is too large; use --no-record", writer->path);
 
-    Header header = {kind, (uint64_t)time, content->count, size, XXH3_64bits(packed, size), 0};
+    BlockHeader header = {kind, (uint64_t)time, content->count, size, XXH3_64bits(packed, size), 0};
     header.header_sum = header_sum(header, writer->offset);
     header = swapped(header);
     memcpy(writer->packed.at, &header, sizeof header);
@@ -137,7 +137,7 @@ static const uint8_t *file_at(const BlockReader *reader, uint64_t offset)
 
 typedef enum { HEADER_GOOD, HEADER_CUT, HEADER_DAMAGED } HeaderState;
 
-static HeaderState read_header(const BlockReader *reader, uint64_t offset, Header *header)
+static HeaderState read_header(const BlockReader *reader, uint64_t offset, BlockHeader *header)
 {
     if (offset > file_size(reader) || file_size(reader) - offset < sizeof *header)
         return HEADER_CUT;
@@ -150,7 +150,7 @@ static HeaderState read_header(const BlockReader *reader, uint64_t offset, Heade
 
 bool block_read(BlockReader *reader, const BlockEntry *entry, Cursor *content, GError **error)
 {
-    Header header;
+    BlockHeader header;
 
     if (read_header(reader, entry->offset, &header) != HEADER_GOOD || header.kind != entry->kind)
         return block_fail_damaged(reader, entry->offset, error);
@@ -167,7 +167,7 @@ bool block_read(BlockReader *reader, const BlockEntry *entry, Cursor *content, G
 
 static bool read_index(BlockReader *reader)
 {
-    Header trailer;
+    BlockHeader trailer;
     Cursor index;
 
     if (read_header(reader, file_size(reader) - sizeof trailer, &trailer) != HEADER_GOOD ||
@@ -186,7 +186,7 @@ static bool read_index(BlockReader *reader)
 /* With no index, the headers lead from one block to the next. */
 static void walk_headers(BlockReader *reader)
 {
-    Header header;
+    BlockHeader header;
     HeaderState state;
 
     for (reader->end = FIRST_LINE; (state = read_header(reader, reader->end, &header)) == HEADER_GOOD;

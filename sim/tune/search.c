@@ -29,7 +29,7 @@ typedef struct {
     const Ladder *ladder;
     Points points; /* those from earlier rounds, by rung; @centre is among them */
     uint32_t own;  /* the index of @centre */
-} Line;
+} SearchLine;
 
 Search *search_new(const Ladder *ladders, uint32_t dimensions, uint32_t main_seeds, bool has_goal)
 {
@@ -180,9 +180,9 @@ static int compare_by_rungs(const void *a, const void *b)
     return point_compare_rungs(*(const Point *const *)a, *(const Point *const *)b);
 }
 
-static Line line_through(Search *search, const Point *centre, uint32_t dimension)
+static SearchLine line_through(Search *search, const Point *centre, uint32_t dimension)
 {
-    Line line = {search, centre, dimension, &search->ladders[dimension], {0}, 0};
+    SearchLine line = {search, centre, dimension, &search->ladders[dimension], {0}, 0};
 
     VEC_EACH (point, search->points) {
         bool is_on_it = true;
@@ -198,19 +198,19 @@ static Line line_through(Search *search, const Point *centre, uint32_t dimension
     return line;
 }
 
-static void line_clear(Line *line)
+static void line_clear(SearchLine *line)
 {
     vec_free(line->points);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SearchLine, line_clear)
 
-static uint32_t rung_at(const Line *line, uint32_t index)
+static uint32_t rung_at(const SearchLine *line, uint32_t index)
 {
     return line->points.at[index]->rungs[line->dimension];
 }
 
-static bool try_rung(const Line *line, uint32_t rung)
+static bool try_rung(const SearchLine *line, uint32_t rung)
 {
     g_autofree uint32_t *rungs = g_memdup2(line->centre->rungs, line->search->dimensions * sizeof *rungs);
 
@@ -224,7 +224,7 @@ static uint32_t scanned_rung(const Ladder *ladder, uint32_t index)
 }
 
 /* Tries rungs below @end: all if they are few or have no order, and otherwise an even spread. */
-static bool scan(const Line *line, uint32_t end)
+static bool scan(const SearchLine *line, uint32_t end)
 {
     const Ladder *ladder = line->ladder;
     bool takes_all = !ladder->is_ordered || ladder->rungs.count <= SCAN_RUNGS;
@@ -239,7 +239,7 @@ static bool scan(const Line *line, uint32_t end)
 }
 
 /* Cuts the gap above the point at @index into @parts, if it is wider than @resolution. */
-static bool split_gap(const Line *line, uint32_t index, uint32_t parts, double resolution)
+static bool split_gap(const SearchLine *line, uint32_t index, uint32_t parts, double resolution)
 {
     uint32_t low = rung_at(line, index);
     uint32_t high = rung_at(line, index + 1);
@@ -253,7 +253,7 @@ static bool split_gap(const Line *line, uint32_t index, uint32_t parts, double r
 
 /* Whether, on @seed, the excess rises from the point at @index in @direction to twice its own, and never falls below.
  */
-static bool rises_from(const Line *line, uint32_t index, int direction, uint32_t seed)
+static bool rises_from(const SearchLine *line, uint32_t index, int direction, uint32_t seed)
 {
     double own = line->points.at[index]->outcomes[seed].excess;
 
@@ -267,7 +267,7 @@ static bool rises_from(const Line *line, uint32_t index, int direction, uint32_t
 }
 
 /* Seeds differ in how hard they are, so only runs on the same one are set against each other. */
-static bool is_dip(const Line *line, uint32_t index)
+static bool is_dip(const SearchLine *line, uint32_t index)
 {
     const Point *point = line->points.at[index];
 
@@ -279,7 +279,7 @@ static bool is_dip(const Line *line, uint32_t index)
 
 /* Among the first @count points, values may pass between two that fail: if those fail for different reasons, as too few
  * agents and too many do, or if one is much nearer to passing than its neighbours. */
-static bool seek_windows(const Line *line, uint32_t count)
+static bool seek_windows(const SearchLine *line, uint32_t count)
 {
     for (uint32_t i = 0; i + 1 < count && may_explore(line->search); i++) {
         const Point *low = line->points.at[i];
@@ -295,7 +295,7 @@ static bool seek_windows(const Line *line, uint32_t count)
     return has_probes(line->search);
 }
 
-static bool is_level_with_centre(const Line *line, const Point *point)
+static bool is_level_with_centre(const SearchLine *line, const Point *point)
 {
     bool by_goal = !point_fails(line->centre);
     double own = by_goal ? line->centre->outcomes[0].goal : point_excess(line->centre);
@@ -305,7 +305,7 @@ static bool is_level_with_centre(const Line *line, const Point *point)
 }
 
 /* Two points that are level may lie on either side of a valley, so it takes three. */
-static bool is_flat_around(const Line *line)
+static bool is_flat_around(const SearchLine *line)
 {
     if (line->points.count < 3)
         return false;
@@ -316,13 +316,13 @@ static bool is_flat_around(const Line *line)
 }
 
 /* Whether @point would be better than the centre, but for the requirements. Then the best lies at their edge. */
-static bool is_past_an_edge(const Line *line, const Point *point)
+static bool is_past_an_edge(const SearchLine *line, const Point *point)
 {
     return !point_fails(line->centre) && point_fails(point) && point->outcomes[0].goal < line->centre->outcomes[0].goal;
 }
 
 /* Tries both sides of the centre, unless nothing changes there. */
-static bool narrow_around(const Line *line)
+static bool narrow_around(const SearchLine *line)
 {
     uint32_t first = line->own - (line->own > 0);
     uint32_t last = MIN(line->own + 1, line->points.count - 1);
@@ -341,14 +341,14 @@ static bool narrow_around(const Line *line)
 static bool explore_around(Search *search, const Point *centre, uint32_t first)
 {
     for (uint32_t dimension = first; dimension < search->dimensions; dimension++) {
-        g_auto(Line) line = line_through(search, centre, dimension);
+        g_auto(SearchLine) line = line_through(search, centre, dimension);
 
         if (line.points.count >= MIN(SCAN_RUNGS, line.ladder->rungs.count) &&
             (seek_windows(&line, line.points.count) || narrow_around(&line)))
             return true;
     }
     for (uint32_t dimension = first; dimension < search->dimensions; dimension++) {
-        g_auto(Line) line = line_through(search, centre, dimension);
+        g_auto(SearchLine) line = line_through(search, centre, dimension);
 
         if (scan(&line, NO_ID) || seek_windows(&line, line.points.count) || narrow_around(&line))
             return true;
@@ -381,7 +381,7 @@ static bool seek_a_pass(Search *search, uint32_t rung)
 /* All below @best on the line fail, or it would not be the best. */
 static bool descend(Search *search, const Point *best, uint32_t dimension)
 {
-    g_auto(Line) line = line_through(search, best, dimension);
+    g_auto(SearchLine) line = line_through(search, best, dimension);
     uint32_t rung = best->rungs[dimension];
 
     return rung > 0 && (scan(&line, rung) || seek_windows(&line, line.own) ||
@@ -398,7 +398,7 @@ static bool descend_later_dimensions(Search *search, const Point *best)
 
 static bool look_past_the_edge(Search *search, const Point *best)
 {
-    g_auto(Line) line = line_through(search, best, 0);
+    g_auto(SearchLine) line = line_through(search, best, 0);
 
     for (uint32_t below = 1; below <= MIN(RAGGED_RUNGS, best->rungs[0]) && may_explore(search); below++)
         try_rung(&line, best->rungs[0] - below);
@@ -418,7 +418,7 @@ static bool vary_the_others(Search *search, const Point *best)
         return true;
 
     const Point *closest = find_closest(search, far_below);
-    g_auto(Line) line = line_through(search, closest ? closest : best, 0);
+    g_auto(SearchLine) line = line_through(search, closest ? closest : best, 0);
     return try_rung(&line, below) || seek_a_pass(search, below);
 }
 

@@ -13,11 +13,11 @@
 typedef struct {
     uint64_t values;
     unsigned depth;
-} Extent;
+} NodeSize;
 
 typedef struct {
     Yaml node;
-    Extent extent;
+    NodeSize extent;
 } Anchor;
 
 typedef struct {
@@ -136,7 +136,7 @@ static bool read_scalar(Parser *parser, Yaml *node)
     return true;
 }
 
-static bool read_alias(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+static bool read_alias(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent)
 {
     const char *name = (const char *)parser->event.data.alias.anchor;
     const Anchor *anchor = g_hash_table_lookup(parser->anchors, name);
@@ -155,9 +155,9 @@ static bool read_alias(Parser *parser, unsigned depth, Yaml *node, Extent *exten
     return true;
 }
 
-static bool read_value(Parser *parser, unsigned depth, Yaml *node, Extent *extent);
+static bool read_value(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent);
 
-static bool read_entry(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+static bool read_entry(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent)
 {
     yaml_mark_t mark = parser->event.start_mark;
 
@@ -223,7 +223,7 @@ static bool settle_keys(Parser *parser, uint32_t first)
     return merge(parser, keys, &source, &source);
 }
 
-static bool read_packed(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+static bool read_packed(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent)
 {
     parser->is_packing = true;
     if (!read_value(parser, depth, node, extent))
@@ -235,7 +235,7 @@ static bool read_packed(Parser *parser, unsigned depth, Yaml *node, Extent *exte
     return true;
 }
 
-static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+static bool read_children(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent)
 {
     bool is_map = parser->event.type == YAML_MAPPING_START_EVENT;
     uint32_t first = parser->stack.count;
@@ -250,7 +250,7 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
                         : parser->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
     for (;;) {
         Yaml child;
-        Extent of_child = {0};
+        NodeSize of_child = {0};
 
         if (!advance(parser))
             return false;
@@ -259,7 +259,7 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
         if (!(is_map ? read_entry : packs ? read_packed : read_value)(parser, depth + 1, &child, &of_child))
             return false;
         *vec_add(parser->stack) = child;
-        *extent = (Extent){extent->values + of_child.values, MAX(extent->depth, of_child.depth + 1)};
+        *extent = (NodeSize){extent->values + of_child.values, MAX(extent->depth, of_child.depth + 1)};
     }
     if (is_map && !settle_keys(parser, first))
         return false;
@@ -270,12 +270,12 @@ static bool read_children(Parser *parser, unsigned depth, Yaml *node, Extent *ex
 }
 
 /* Reads the value that starts with the current event. */
-static bool read_value(Parser *parser, unsigned depth, Yaml *node, Extent *extent)
+static bool read_value(Parser *parser, unsigned depth, Yaml *node, NodeSize *extent)
 {
     const yaml_event_t *event = &parser->event;
 
     *node = node_at(parser, event->start_mark);
-    *extent = (Extent){1, 0};
+    *extent = (NodeSize){1, 0};
     if (event->type == YAML_ALIAS_EVENT)
         return read_alias(parser, depth, node, extent);
 
@@ -298,7 +298,7 @@ static bool read_stream(Parser *parser, Yaml *root)
     *root = node_at(parser, (yaml_mark_t){0});
     while (advance(parser)) {
         Yaml value;
-        Extent extent;
+        NodeSize extent;
 
         if (parser->event.type == YAML_STREAM_END_EVENT)
             return true;

@@ -56,7 +56,7 @@ same "an agent that is added is no smaller than the others" true "$(sets | jq 'a
 
 advise "$root/workloads/idle-frameworks.yaml"
 same "idle frameworks are named by their entry" '["busy","passed_round",["idle"]]' "$(first '[.framework, .cause, .others]')"
-same "each remedy is confirmed on fresh seeds" '[true]' "$(first '[.remedies[].confirmed] | unique')"
+same "each remedy is confirmed on fresh seeds" '[[true,5]]' "$(first '[.remedies[] | [.confirmed, .seeds]] | unique')"
 cp adv/advice.json alone.json
 succeeds "a second call makes no run" "0 runs made" advise "$root/workloads/idle-frameworks.yaml" -o adv
 simulate idle-frameworks
@@ -91,6 +91,16 @@ same "also where an event sets it" true "$(first '.remedies[0].set[0] | startswi
 small "{name: f, role: f, suppress: true, $steady}" --set roles.f.limits.cpus=0 --set agents.node.resources.gpus=1
 same "two causes, of which one hides the other, get a pair" '[["allocator","roles"],"cures"]' \
     "$(first '.remedies[0] | [(.set | map(split(".")[0]) | sort), .effect]')"
+
+small "{name: f, suppress: true, $steady}" --set 'agents.node.resources="cpus(db):4"' --set agents.node.count=8
+same "a reservation is given up on a few agents, and the cluster stays as large" '["reserved",8,true]' "$(first '[.cause,
+    (.remedies[0].set | map(capture("count(=|: )(?<n>[0-9]+)").n | tonumber) | add, .[1] < 5)]')"
+echo '{duration: 10m, agents: [{name: node, resources: {cpus: 4}}], allocator: {allocation_interval: 100ms}, frameworks: [
+    {name: cron, like: chronos, refuse: 100ms, count: 4, role: "cron-{n}", jobs: [{at: 9m, resources: {cpus: 0.1}, duration: 1s}]},
+    {name: f, jobs: [{resources: {cpus: 1}, duration: forever, running_on: node}, {at: 1m, resources: {cpus: 1}, duration: 1s}]}]}' >cron.yaml
+advise cron.yaml
+same "one that is to decline for longer is to revive too, by its own flags" \
+    '"cron: --decline_offer_duration=10000; cron: --revive_offers_for_new_jobs"' "$(remedy refuse= .how)"
 
 flood='jobs: [{every: {exponential: 5s}, resources: {cpus: 1}, duration: 1m}]'
 small "{name: f, role: f, suppress: true, $flood}, {name: g, role: g, suppress: true, $flood}"

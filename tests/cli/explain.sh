@@ -108,6 +108,8 @@ mixed "$(service web 24 3)" --set agents.gen.resources.cpus=16
 same "and scraps do not" '"full"' "$(main | jq '.[1]')"
 mixed "$(service web 4)" --set agents.gen.start=10m
 same "agents that join late are the cause, not those that were closed to it" '["no_agent",[],["gen-1"]]' "$(main | jq -c '.[1:]')"
+mixed "$(service web 16)" --set 'events=[{at: 1m, fail_agent: {name: gen-1}}, {at: 1m, fail_agent: {name: gen-2}}, {at: 1m, fail_agent: {name: gen-3}}]'
+same "so are agents that have failed, if they are most of its own" '["no_agent",[],["gen-1","gen-2","gen-3"]]' "$(main | jq -c '.[1:]')"
 mixed "$(service web 8)" --set 'roles=[{name: web, limits: {cpus: 4}}]'
 same "a limit is named by its role" '["limit",["web"]]' "$(main | jq -c '.[1:3]')"
 mixed "$(service web 8)" --set 'roles=[{name: small, guarantees: {cpus: 2}}, {name: large, guarantees: {cpus: 58}}]'

@@ -23,9 +23,9 @@ typedef struct {
     uint32_t seeds;
     double before, after; /* the victim's mean wait */
     Effect effect;
-} Outcome;
+} Benefit;
 
-/* The runs that an outcome is read from. @changed may be NULL, for a change that the trace refuses. */
+/* The runs that a benefit is read from. @changed may be NULL, for a change that the trace refuses. */
 typedef struct {
     const Runner *runner;
     const Variant *base, *changed;
@@ -33,7 +33,7 @@ typedef struct {
     Seeds seeds;
 } Pairing;
 
-Outcome outcome_of(Pairing pairing);
+Benefit benefit_of(Pairing pairing);
 
 /* Of SideEffect, the worst first. @backlogs has the names of the entries that always wait. */
-GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs);
+GArray *side_effects_dup(Pairing pairing, const GPtrArray *backlogs);

@@ -1,4 +1,4 @@
-#include "advise/outcome.h"
+#include "advise/benefit.h"
 
 #include "explain/victims.h"
 
@@ -42,20 +42,20 @@ static GHashTable *dup_entries(const json_t *result)
 typedef struct {
     GPtrArray *before, *after;
     bool failed;
-} Pairs;
+} RunPairs;
 
-static void pairs_clear(Pairs *pairs)
+static void pairs_clear(RunPairs *pairs)
 {
     g_ptr_array_unref(pairs->before);
     g_ptr_array_unref(pairs->after);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pairs, pairs_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunPairs, pairs_clear)
 
-static Pairs read_pairs(Pairing pairing)
+static RunPairs read_pairs(Pairing pairing)
 {
-    Pairs pairs = {g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
-                   g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref), false};
+    RunPairs pairs = {g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref),
+                      g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref), false};
 
     for (uint32_t i = 0; pairing.changed && i < pairing.seeds.count; i++) {
         g_autoptr(GError) trouble = NULL;
@@ -72,21 +72,21 @@ static Pairs read_pairs(Pairing pairing)
     return pairs;
 }
 
-/* Sums over the seeds that both have. */
+/* FateSums over the seeds that both have. */
 typedef struct {
     uint32_t seeds;
     Fate before, after;
     uint32_t much_shorter, longer, fewer_started; /* on so many seeds */
-} Sums;
+} FateSums;
 
 static void add_fate(Fate *sum, Fate fate)
 {
     *sum = (Fate){sum->wait + fate.wait, sum->started + fate.started};
 }
 
-static Sums sum_up(const Pairs *pairs, const char *name)
+static FateSums sum_up(const RunPairs *pairs, const char *name)
 {
-    Sums sums = {0};
+    FateSums sums = {0};
 
     for (guint i = 0; i < pairs->before->len; i++) {
         Fate before = fate_of(g_hash_table_lookup(pairs->before->pdata[i], name));
@@ -102,21 +102,20 @@ static Sums sum_up(const Pairs *pairs, const char *name)
     return sums;
 }
 
-Outcome outcome_of(Pairing pairing)
+Benefit benefit_of(Pairing pairing)
 {
-    g_auto(Pairs) pairs = read_pairs(pairing);
-    Sums sums = sum_up(&pairs, pairing.victim);
-    Outcome outcome = {sums.seeds, sums.before.wait / MAX(sums.seeds, 1), sums.after.wait / MAX(sums.seeds, 1),
+    g_auto(RunPairs) pairs = read_pairs(pairing);
+    FateSums sums = sum_up(&pairs, pairing.victim);
+    Benefit benefit = {sums.seeds, sums.before.wait / MAX(sums.seeds, 1), sums.after.wait / MAX(sums.seeds, 1),
                        EFFECT_NONE};
-    bool drops_work = sums.after.started < 0.98 * sums.before.started;
 
-    if (pairs.failed || drops_work || outcome.after >= 0.75 * outcome.before || 2 * sums.longer >= sums.seeds)
-        return outcome;
-    if (outcome.after > outcome.before / 5 || sums.much_shorter < sums.seeds)
-        outcome.effect = EFFECT_HELPS;
+    if (pairs.failed || benefit.after >= 0.75 * benefit.before || 2 * sums.longer >= sums.seeds)
+        return benefit;
+    if (benefit.after > benefit.before / 5 || sums.much_shorter < sums.seeds)
+        benefit.effect = EFFECT_HELPS;
     else
-        outcome.effect = outcome.after < MAX(PROBLEM_WAIT, outcome.before / 50) ? EFFECT_CURES : EFFECT_WORKS;
-    return outcome;
+        benefit.effect = benefit.after < MAX(PROBLEM_WAIT, benefit.before / 50) ? EFFECT_CURES : EFFECT_WORKS;
+    return benefit;
 }
 
 static int compare_costs(const void *a, const void *b)
@@ -130,7 +129,7 @@ static int compare_costs(const void *a, const void *b)
 }
 
 /* A backlog waits for as long as it is deep, so it is judged by the work that it gets done. */
-static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog)
+static void add_cost(GArray *costs, const char *name, FateSums sums, bool is_backlog)
 {
     double seeds = sums.seeds;
     SideEffect cost = {name,
@@ -147,10 +146,10 @@ static void add_cost(GArray *costs, const char *name, Sums sums, bool is_backlog
         g_array_append_val(costs, cost);
 }
 
-GArray *outcome_dup_costs(Pairing pairing, const GPtrArray *backlogs)
+GArray *side_effects_dup(Pairing pairing, const GPtrArray *backlogs)
 {
     GArray *costs = g_array_new(FALSE, FALSE, sizeof(SideEffect));
-    g_auto(Pairs) pairs = read_pairs(pairing);
+    g_auto(RunPairs) pairs = read_pairs(pairing);
     g_autoptr(GList) names =
         pairs.before->len > 0 ? g_list_sort(g_hash_table_get_keys(pairs.before->pdata[0]), (GCompareFunc)strcmp) : NULL;
 
