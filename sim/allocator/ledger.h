@@ -13,12 +13,14 @@ void ledger_count_free(Allocator *allocator, Parts free, Amount sign);
 /* For the scalars of simple sets, from @first up to the root. It counts as so many @grants. */
 static inline void ledger_charge_plain(Allocator *allocator, Node *first, Narrow amounts, Amount sign, uint64_t grants)
 {
+    bool moves_siblings = G_UNLIKELY(rule_shares_within_role(allocator->config)) && first->type == NODE_SUBSCRIPTION;
+
     for (Node *node = first; node; node = node->parent) {
         narrow_count(node->held.of, amounts, sign);
         node->count += grants;
         tree_touch(allocator, node);
     }
-    if (G_UNLIKELY(rule_shares_within_role(allocator->config)) && first->type == NODE_SUBSCRIPTION)
+    if (moves_siblings)
         ledger_touch_siblings(allocator, first);
 }
 
