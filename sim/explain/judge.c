@@ -76,9 +76,9 @@ static Obstacle judge_offers(const Judge *judge, const Applicant *applicant, Age
     return (Obstacle){.cause = passed_to ? CAUSE_PASSED_ROUND : CAUSE_NEXT_PASS, .culprit = passed_to};
 }
 
-/* Its dominant share, over the weight of its first role. */
-static double weighted_share(const ClusterState *state, FrameworkId id)
+double judge_share(const Judge *judge, FrameworkId id)
 {
+    const ClusterState *state = &judge->recording->state;
     const FrameworkState *framework = state->frameworks.at[id];
     ShareBase base;
     double share = 0;
@@ -92,18 +92,6 @@ static double weighted_share(const ClusterState *state, FrameworkId id)
     return share;
 }
 
-/* The task would fit but for smaller ones that came after it. A framework that has nearly as much as theirs is not
- * crowded out: it merely shares a full cluster. */
-static bool is_crowded_out(const Judge *judge, const Applicant *applicant, const Resources *unused,
-                           const AgentHistory *history)
-{
-    const ClusterState *state = &judge->recording->state;
-
-    return history->overtaken &&
-           rule_take(state->pool, applicant, resources_add(state->pool, unused, history->overtaken)) &&
-           2 * weighted_share(state, applicant->job->framework) < weighted_share(state, history->overtaker);
-}
-
 static bool is_closed(const Judge *judge, const Applicant *applicant, AgentId id, Obstacle *obstacle)
 {
     const Recording *recording = judge->recording;
@@ -112,6 +100,33 @@ static bool is_closed(const Judge *judge, const Applicant *applicant, AgentId id
     if (!agent.present && id < judge->last_totals.count && judge->last_totals.at[id])
         agent.total = judge->last_totals.at[id];
     return agent_is_closed(&recording->facts.allocator, recording->pool, applicant, &agent, obstacle);
+}
+
+static Parts unused_parts(const Judge *judge, AgentId id)
+{
+    const AgentState *agent = &judge->recording->state.agents.at[id];
+    ResourcePool *pool = judge->recording->pool;
+
+    return resources_parts(pool, resources_subtract(pool, agent->total, agent->used));
+}
+
+static const Resources *open_part(const Judge *judge, const Applicant *applicant, Parts unused)
+{
+    return rule_open_to(judge->recording->pool, unused, applicant->subscription->role,
+                        applicant->framework->capabilities);
+}
+
+Obstacle judge_offers_again(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history,
+                            Obstacle obstacle)
+{
+    if (!cause_leaves_room(obstacle.cause) || obstacle.cause == CAUSE_UNREGISTERED)
+        return obstacle;
+
+    Obstacle anew =
+        judge_offers(judge, applicant, id, open_part(judge, applicant, unused_parts(judge, id)), history->passed_to);
+    obstacle.cause = anew.cause;
+    obstacle.culprit = anew.culprit;
+    return obstacle;
 }
 
 Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id, const AgentHistory *history)
@@ -127,16 +142,14 @@ Obstacle judge_agent(const Judge *judge, const Applicant *applicant, AgentId id,
 
     const Resources *unused = resources_subtract(pool, agent->total, agent->used);
     if (bar == BAR_NONE) {
-        Parts parts = resources_parts(pool, unused);
-        const Resources *open =
-            rule_open_to(pool, parts, applicant->subscription->role, applicant->framework->capabilities);
+        Parts parts = unused_parts(judge, id);
+        const Resources *open = open_part(judge, applicant, parts);
 
         obstacle = agent->unregistered ? (Obstacle){.cause = CAUSE_UNREGISTERED}
                                        : judge_offers(judge, applicant, id, open, history->passed_to);
         obstacle.needs_plain = !(open->traits & TRAIT_RESERVED) || !rule_take(pool, applicant, parts.reserved);
-    } else if (is_crowded_out(judge, applicant, unused, history)) {
-        obstacle = (Obstacle){.cause = CAUSE_CROWDED_OUT,
-                              .culprit = recording_framework(recording, history->overtaker)->report_name};
+    } else if (history->overtaken && rule_take(pool, applicant, resources_add(pool, unused, history->overtaken))) {
+        obstacle.cause = CAUSE_CROWDED_OUT;
     }
     obstacle.capacity = rule_usable(pool, applicant, agent->total);
     obstacle.unused = rule_usable(pool, applicant, unused);

@@ -2,6 +2,10 @@
 
 #include "explain/stretch.h"
 
+/* How much of what is known of an agent is out of date. */
+typedef enum { STALE_NOTHING, STALE_OFFERS, STALE_ALL } Staleness;
+
+/* @stale has the agents whose @staleness is not STALE_NOTHING. With @all_stale, all are STALE_ALL. */
 struct Watch {
     const Judge *judge;
     Blame *blame;
@@ -10,11 +14,12 @@ struct Watch {
     const FrameworkState *framework; /* NULL until it has had a job */
     View *views;                     /* one for each subscription */
     bool may_wait, has_lost_tasks, job_is_stale, all_stale;
-    const JobState *job; /* the oldest */
-    JobState shape;      /* that the obstacles are for */
-    SimTime shape_since; /* tasks that have started after this have overtaken it */
+    const JobState *job;   /* the oldest */
+    JobState shape;        /* that the obstacles are for */
+    SimTime shape_since;   /* tasks that have started after this have overtaken it */
+    FrameworkId overtaker; /* the one with the largest share of those whose smaller tasks have; or NO_ID */
     VEC(AgentId) stale;
-    VEC(bool) is_stale;
+    VEC(uint8_t) staleness;
     VEC(bool) is_new; /* by agent: it has joined for the first time since all were last judged */
     uint64_t most_waiting;
     ShutOut shut_out;
@@ -47,15 +52,18 @@ static Applicant applicant_of(const Watch *watch, uint32_t view)
     return applicant;
 }
 
-static void judge_again(Watch *watch, AgentId id)
+static void judge_again(Watch *watch, AgentId id, Staleness staleness)
 {
     for (uint32_t i = 0; i < view_count(watch); i++) {
         View *view = &watch->views[i];
         Applicant applicant = applicant_of(watch, i);
         AgentView *seen = view_get_agent(view, id);
-        Obstacle obstacle = may_run_in(watch, watch->job, i) ? judge_agent(watch->judge, &applicant, id, &seen->history)
-                                                             : (Obstacle){.cause = CAUSE_NO_AGENT};
+        Obstacle obstacle = {.cause = CAUSE_NO_AGENT};
 
+        if (staleness == STALE_OFFERS)
+            obstacle = judge_offers_again(watch->judge, &applicant, id, &seen->history, seen->obstacle);
+        else if (may_run_in(watch, watch->job, i))
+            obstacle = judge_agent(watch->judge, &applicant, id, &seen->history);
         view_set_obstacle(view, watch->blame, id, obstacle);
         if (obstacle.cause < CAUSE_HELD || obstacle.cause == CAUSE_MESSAGES)
             seen->history.passed_to = NULL;
@@ -68,7 +76,7 @@ void watch_stop(Watch *watch)
 {
     for (View *view = watch->views; view < watch->views + view_count(watch); view++)
         view_empty(view, watch->blame);
-    watch->stale.count = watch->is_stale.count = 0;
+    watch->stale.count = watch->staleness.count = 0;
     watch->shape = (JobState){0};
     watch->may_wait = false;
 }
@@ -110,6 +118,7 @@ static void follow_oldest_job(Watch *watch)
         return;
     if (!have_same_obstacles(watch->job, &watch->shape)) {
         watch->all_stale = true;
+        watch->overtaker = NO_ID;
         watch->shape_since = watch->judge->recording->now;
         watch->shut_out = (ShutOut){0};
         for (View *view = watch->views; view < watch->views + view_count(watch); view++)
@@ -126,11 +135,11 @@ const JobState *watch_get_job(Watch *watch)
     if (!watch->job)
         return NULL;
     for (AgentId id = 0; watch->all_stale && id < watch->judge->recording->state.agents.count; id++)
-        judge_again(watch, id);
+        judge_again(watch, id, STALE_ALL);
     VEC_EACH (id, watch->stale) {
-        watch->is_stale.at[*id] = false;
         if (!watch->all_stale)
-            judge_again(watch, *id);
+            judge_again(watch, *id, watch->staleness.at[*id]);
+        watch->staleness.at[*id] = STALE_NOTHING;
     }
     watch->stale.count = watch->is_new.count = 0;
     watch->all_stale = false;
@@ -145,6 +154,16 @@ static uint64_t count_waiting(const Watch *watch)
         if (!watch->role || role_answers_to(watch->framework->subscriptions[i].role, watch->role))
             waiting += watch->framework->subscriptions[i].waiting;
     return MAX(waiting, watch->job->waiting);
+}
+
+/* Who crowds it out where smaller tasks are in its way, or NULL: with nearly as much as they have, a framework merely
+ * shares a full cluster. */
+static const char *find_crowder(const Watch *watch)
+{
+    return watch->overtaker != NO_ID &&
+                   2 * judge_share(watch->judge, watch->id) < judge_share(watch->judge, watch->overtaker)
+               ? recording_framework(watch->judge->recording, watch->overtaker)->report_name
+               : NULL;
 }
 
 static Cause nearness_of(const Stretch *stretch)
@@ -170,7 +189,10 @@ static void look(Watch *watch, SimTime now, Stretch *nearest)
         stretch->applicant = applicant_of(watch, i);
         stretch->waiting = count_waiting(watch);
         stretch->quota = judge_quota(watch->judge, &stretch->applicant, now, &stretch->view->holder);
-        stretch->portions = census_divide(&stretch->view->census, stretch->quota, watch->job, stretch->waiting);
+        stretch->portions =
+            census_divide(&stretch->view->census, &stretch->quota,
+                          census_agents(&stretch->view->census, CAUSE_CROWDED_OUT) > 0 ? find_crowder(watch) : NULL,
+                          watch->job, stretch->waiting);
         if (nearness_of(stretch) > nearness_of(nearest))
             *nearest = other;
     }
@@ -202,8 +224,8 @@ static bool refresh_agent(Watch *watch, AgentId id)
 {
     if (watch->job_is_stale || watch->all_stale)
         watch_get_job(watch);
-    if (watch->job && id < watch->is_stale.count && watch->is_stale.at[id])
-        judge_again(watch, id);
+    if (watch->job && id < watch->staleness.count && watch->staleness.at[id] != STALE_NOTHING)
+        judge_again(watch, id, watch->staleness.at[id]);
     return watch->job != NULL;
 }
 
@@ -228,6 +250,9 @@ static void note_task(Watch *watch, const Event *event)
 
     if (started <= watch->shape_since || !judge_is_smaller(watch->judge, event, watch->shape.demand))
         return;
+    if (starts && (watch->overtaker == NO_ID ||
+                   judge_share(watch->judge, event->framework) > judge_share(watch->judge, watch->overtaker)))
+        watch->overtaker = event->framework;
     for (View *view = watch->views; view < watch->views + view_count(watch); view++) {
         AgentHistory *history = &view->agents.at[event->agent].history;
         const Resources *before = history->overtaken ? history->overtaken : NO_RESOURCES;
@@ -235,20 +260,25 @@ static void note_task(Watch *watch, const Event *event)
             (starts ? resources_add : resources_subtract)(recording->pool, before, event->resources);
 
         history->overtaken = after == NO_RESOURCES ? NULL : after;
-        history->overtaker = starts ? event->framework : history->overtaker;
     }
+}
+
+static Staleness staleness_after(const Watch *watch, const Event *event)
+{
+    return event_in(event, CLASS_OFFER | CLASS_FILTER) && !watch->judge->recording->pool->test.no_short_cuts
+               ? STALE_OFFERS
+               : STALE_ALL;
 }
 
 /* Offers and filters change nothing on an agent that has no room for the task. */
 static bool is_unmoved_by(const Watch *watch, const Event *event)
 {
-    if (!event_in(event, CLASS_OFFER | CLASS_FILTER) || watch->job_is_stale || watch->all_stale || !watch->job ||
-        watch->judge->recording->pool->test.no_short_cuts)
+    if (staleness_after(watch, event) == STALE_ALL || watch->job_is_stale || watch->all_stale || !watch->job)
         return false;
     for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
         if (cause_leaves_room(view->agents.at[event->agent].obstacle.cause))
             return false;
-    return event->agent >= watch->is_stale.count || !watch->is_stale.at[event->agent];
+    return event->agent >= watch->staleness.count || watch->staleness.at[event->agent] == STALE_NOTHING;
 }
 
 void watch_see_agent(Watch *watch, const Event *event)
@@ -266,11 +296,10 @@ void watch_see_agent(Watch *watch, const Event *event)
         vec_cover(watch->is_new, event->agent);
         watch->is_new.at[event->agent] = event->agent >= state->agents.count || !state->agents.at[event->agent].info;
     }
-    vec_cover(watch->is_stale, event->agent);
-    if (!watch->is_stale.at[event->agent]) {
-        watch->is_stale.at[event->agent] = true;
+    vec_cover(watch->staleness, event->agent);
+    if (watch->staleness.at[event->agent] == STALE_NOTHING)
         *vec_add(watch->stale) = event->agent;
-    }
+    watch->staleness.at[event->agent] = MAX(watch->staleness.at[event->agent], (uint8_t)staleness_after(watch, event));
 }
 
 void watch_see_all_agents(Watch *watch)
@@ -309,10 +338,15 @@ Obstacle watch_get_obstacle(Watch *watch, AgentId agent, SimTime at)
     for (uint32_t i = 0; i < view_count(watch); i++) {
         Applicant applicant = applicant_of(watch, i);
         Obstacle obstacle = watch->views[i].agents.at[agent].obstacle;
-        QuotaObstacle quota = judge_quota(watch->judge, &applicant, at, &watch->views[i].holder);
+        QuotaObstacles quota = judge_quota(watch->judge, &applicant, at, &watch->views[i].holder);
 
-        if (obstacle.needs_plain && quota_overrides(quota, obstacle.cause))
-            obstacle = (Obstacle){.cause = (uint8_t)quota.cause, .culprit = quota.culprit};
+        if (obstacle.needs_plain && quota.allowed == 0 && quota_comes_before(obstacle.cause))
+            obstacle = quota.beyond;
+        else if (obstacle.needs_plain && offers_come_before(&quota, obstacle.cause))
+            obstacle = quota.by_offers;
+        else if (obstacle.cause == CAUSE_CROWDED_OUT)
+            obstacle = (Obstacle){.cause = find_crowder(watch) ? CAUSE_CROWDED_OUT : CAUSE_FULL,
+                                  .culprit = find_crowder(watch)};
         if (obstacle.cause > nearest.cause) {
             nearest = obstacle;
             nearest_applicant = applicant;
@@ -346,7 +380,7 @@ void watch_free(Watch *watch)
         vec_free(view->agents);
     g_free(watch->views);
     vec_free(watch->stale);
-    vec_free(watch->is_stale);
+    vec_free(watch->staleness);
     vec_free(watch->is_new);
     g_free(watch);
 }
