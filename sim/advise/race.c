@@ -72,7 +72,7 @@ static void replace(GPtrArray *remedies, guint index, GPtrArray *trials, guint t
 static bool try_larger(const Race *race, GPtrArray *remedies, Effect effect, uint32_t steps, Seeds seeds)
 {
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
-    g_autofree guint *origins = g_new(guint, remedies->len);
+    g_autofree guint *origins = g_new0(guint, remedies->len);
 
     for (guint i = 0; i < remedies->len; i++) {
         const Remedy *remedy = remedy_at(remedies, i);
@@ -127,7 +127,7 @@ static bool halve(const Race *race, GPtrArray *remedies, uint32_t part, Bisectio
 {
     g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
     g_autoptr(GPtrArray) hopeful = g_ptr_array_new();
-    g_autofree guint *origins = g_new(guint, remedies->len);
+    g_autofree guint *origins = g_new0(guint, remedies->len);
 
     for (guint i = 0; i < remedies->len; i++) {
         const Remedy *remedy = remedy_at(remedies, i);

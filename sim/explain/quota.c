@@ -3,19 +3,20 @@
 /* Whose offers take the largest part of the limit of @role, in what @demand asks for. NO_ID if there are none. */
 static FrameworkId find_main_holder(const ClusterState *state, const RolePath *role, const Resources *demand)
 {
-    const Bounds *limits = &state_role(state, role).quota->limits;
+    const Quota *quota = state_role(state, role).quota;
     g_autofree double *parts = g_new0(double, state->frameworks.count);
     FrameworkId most = NO_ID;
 
+    g_assert(quota);
     for (AgentId agent = 0; agent < state->agents.count; agent++)
         for (uint32_t i = 0; i < state_offer_count(state, agent); i++) {
             const OfferState *offer = state_offer(state, agent, i);
 
             if (offer->role->top != role->top)
                 continue;
-            NAMES_EACH (name, limits->names & demand->names)
-                parts[offer->framework] +=
-                    (double)resources_amount(offer->resources, (NameId)name) / (double)MAX(limits->amounts.of[name], 1);
+            NAMES_EACH (name, quota->limits.names & demand->names)
+                parts[offer->framework] += (double)resources_amount(offer->resources, (NameId)name) /
+                                           (double)MAX(quota->limits.amounts.of[name], 1);
             most = most == NO_ID || parts[offer->framework] > parts[most] ? offer->framework : most;
         }
     return most;

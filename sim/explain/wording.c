@@ -150,7 +150,7 @@ void append_besides(GString *out, const Inquiry *inquiry, const char *indent)
     };
 
     for (Cause cause = 0; cause_closes_agent(cause); cause++)
-        if (is_beside(&inquiry->blame, cause) && cause != blame_list_causes(&inquiry->blame).at[0]) {
+        if (forms[cause] && is_beside(&inquiry->blame, cause) && cause != blame_list_causes(&inquiry->blame).at[0]) {
             append_filled(g_string_append(out, indent), forms[cause], inquiry, cause);
             g_string_append_c(out, '\n');
         }

@@ -70,7 +70,7 @@ static void set_axes(Panel *panel)
 
 bool run_add_waits(RunSource *run, GError **error)
 {
-    g_autofree WaitsFigure *waits = g_new0(WaitCurve, 1);
+    g_autofree WaitsFigure *waits = g_new0(WaitsFigure, 1);
     const Palette *palette = run->frameworks;
 
     waits->run = run;

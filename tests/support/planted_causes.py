@@ -15,6 +15,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Node = dict[str, Any]
+HABITS: list[Node] = [{}, {"revive": True}, {"suppress": True}, {"like": "marathon"}, {"like": "chronos"}]
+HOLDERS: list[Node] = [{"hold": "forever"}, {"hold": "10m"}, {"like": "aurora"}, {"think": {"batch": "5m"}}]
 
 
 @dataclass
@@ -65,16 +67,17 @@ class Cluster:
         cpus, seconds = self.draw.choice([1, 2]), self.draw.choice([60, 90, 120])
         tasks = max(self.total // 40 // cpus, 1)
         gap = tasks * cpus * seconds / (self.total * self.draw.uniform(0.12, 0.17))
-        habits = self.draw.choice([{}, {"revive": True}, {"suppress": True}, {"like": "marathon"}, {"like": "chronos"}])
+        habits = self.draw.choice(HABITS)
         return {"name": name, "role": name, **habits, "jobs": [
-            {"every": {"exponential": f"{gap:.1f}s"}, "tasks": tasks, "resources": {"cpus": cpus, "mem": f"{cpus * 2}GB"},
+            {"every": {"exponential": f"{gap:.1f}s"}, "tasks": tasks,
+             "resources": {"cpus": cpus, "mem": f"{cpus * 2}GB"},
              "duration": {"uniform": [f"{seconds // 2}s", f"{seconds * 3 // 2}s"]}}]}
 
     def add(self, framework: Node) -> None:
         self.trace["frameworks"].append(framework)
 
     def event(self, seconds: int, **step: Node) -> None:
-        self.trace["events"].append({"at": f"{seconds}s", **step})
+        self.trace["events"].append(dict(step, at=f"{seconds}s"))
 
     def hits_all(self) -> None:
         self.victims = ("etl", "adhoc", "cron", "web")
@@ -88,8 +91,7 @@ class Cluster:
 
 
 def held_by_others(cluster: Cluster) -> None:
-    habit = cluster.draw.choice([{"hold": "forever"}, {"hold": "10m"}, {"like": "aurora"}, {"think": {"batch": "5m"}}])
-    cluster.add({"name": "stream", "role": "a-stream", **habit})
+    cluster.add({"name": "stream", "role": "a-stream", **cluster.draw.choice(HOLDERS)})
     cluster.hits_all()
 
 
@@ -155,13 +157,15 @@ def full(cluster: Cluster) -> None:
 def fragmented(cluster: Cluster) -> None:
     cluster.web["jobs"] = [{"tasks": cluster.count, "resources": {"cpus": cluster.cpus * 5 // 8, "mem": "2GB"},
                             "duration": "forever"}]
-    cluster.job.update({"from": "1m", "every": "2m", "tasks": 1, "resources": {"cpus": cluster.cpus // 2, "mem": "2GB"}})
+    cluster.job.update({"from": "1m", "every": "2m", "tasks": 1,
+                        "resources": {"cpus": cluster.cpus // 2, "mem": "2GB"}})
 
 
 def crowded_out(cluster: Cluster) -> None:
     cluster.adhoc["jobs"] = [{"backlog": 50, "resources": {"cpus": 1, "mem": "1GB"}, "duration": {"exponential": "3m"}}]
     cluster.web["placement"] = "spread"
-    cluster.job.update({"from": "3m", "every": "4m", "tasks": 1, "resources": {"cpus": cluster.cpus // 2, "mem": "4GB"}})
+    cluster.job.update({"from": "3m", "every": "4m", "tasks": 1,
+                        "resources": {"cpus": cluster.cpus // 2, "mem": "4GB"}})
     cluster.trace["events"] = []
 
 
@@ -184,7 +188,8 @@ def no_agent(cluster: Cluster) -> None:
     for number in range(1, 4):
         if "start" not in cluster.trace["agents"][-1]:
             cluster.event(300, fail_agent={"name": f"ssd-{number}"})
-    cluster.general["resources"] = f"cpus(web):{cluster.cpus // 2};cpus(adhoc):{cluster.cpus // 2};mem:{cluster.cpus * 4096}"
+    half = cluster.cpus // 2
+    cluster.general["resources"] = f"cpus(web):{half};cpus(adhoc):{half};mem:{cluster.cpus * 4096}"
     cluster.trace["frameworks"] = [cluster.web, cluster.etl, cluster.adhoc]
 
 
@@ -201,7 +206,8 @@ def minimum(cluster: Cluster) -> None:
 
 def own_offers(cluster: Cluster) -> None:
     cpus = cluster.total // 2
-    cluster.trace["agents"].append({"name": "skew", "count": 3 * cluster.count, "resources": {"cpus": 32, "mem": "1GB"}})
+    cluster.trace["agents"].append({"name": "skew", "count": 3 * cluster.count,
+                                    "resources": {"cpus": 32, "mem": "1GB"}})
     cluster.trace["roles"].append({"name": "etl", "limits": {"cpus": cpus}})
     cluster.etl.update(hold="10m", suppress=False, revive=False)
     cluster.web["jobs"][0]["constraints"] = [{"attribute": "zone", "equals": "main"}]
