@@ -169,7 +169,7 @@ Side *side_new_master(const char *text)
     return side;
 }
 
-Side *side_new_frameworks(const char *text)
+Side *side_new_frameworks(const char *text, const char *scheduler)
 {
     Side *side = side_new(text);
     Network *network = &side->run.network;
@@ -183,7 +183,9 @@ Side *side_new_frameworks(const char *text)
         info->attributes = side->trace->agents.at[i].attributes;
         *vec_add(network->agents) = (PublicAgent){.info = info};
     }
-    side->frameworks = frameworks_new(&side->run, NULL);
+    side->programs = programs_new(side->trace, (const char *const[]){scheduler, NULL}, NULL);
+    g_assert_nonnull(side->programs);
+    side->frameworks = frameworks_new(&side->run, side->programs);
     return side;
 }
 
@@ -191,6 +193,7 @@ void side_free(Side *side)
 {
     g_clear_pointer(&side->master, master_free);
     g_clear_pointer(&side->frameworks, frameworks_free);
+    g_clear_pointer(&side->programs, programs_free);
     context_clear(&side->run);
     trace_free(side->trace);
     g_string_free(side->said, TRUE);

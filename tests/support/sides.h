@@ -12,6 +12,7 @@ typedef struct {
     RunContext run;
     Master *master; /* one of these two */
     Frameworks *frameworks;
+    Programs *programs;
     GString *said, *shown;
     uint32_t events[EVENT_TYPES]; /* how many of each */
     GString *task_events;         /* such as "kill 7.0" */
@@ -26,7 +27,7 @@ typedef struct {
 /* @text is a trace, with no latency and no cost unless it says otherwise. The master's frameworks have no work of
  * their own, and have joined when this returns. */
 Side *side_new_master(const char *text);
-Side *side_new_frameworks(const char *text);
+Side *side_new_frameworks(const char *text, const char *scheduler); /* "FRAMEWORK=COMMAND", or NULL */
 void side_free(Side *side);
 
 /* Runs up to and including @time, and returns what the side said meanwhile. It collects resource sets and checks the

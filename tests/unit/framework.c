@@ -12,7 +12,7 @@
 static Side *started(const char *keys, const char *jobs)
 {
     g_autofree char *text = g_strdup_printf(AGENTS "frameworks: [{name: f, role: r, jobs: [%s], %s}]", jobs, keys);
-    Side *side = side_new_frameworks(text);
+    Side *side = side_new_frameworks(text, NULL);
 
     g_assert_true(g_str_has_prefix(side_run(side, "0"), "0 join"));
     return side;
@@ -388,6 +388,39 @@ static void test_a_stateful_task_releases_its_reservation_only_when_it_has_finis
     check_end_of_stateful_task(NOTICE_FINISHED, "1 accept 2 for 5, release 0.0");
 }
 
+static void check_two_losses(const char *second, const char *expected)
+{
+    g_autoptr(Side) side = started("revive: true", TASKS(2, 2));
+
+    offer(side, "cpus:4", NULL);
+    side_run(side, "1");
+    tell(side, NOTICE_LOST);
+    side->tasks.count--;
+    if (second)
+        assert_says(side, second, "1 revive all");
+    tell(side, NOTICE_LOST);
+    assert_says(side, "9", expected);
+}
+
+static void test_it_reads_the_notices_of_one_instant_before_it_acts(void)
+{
+    check_two_losses(NULL, "1 revive all");
+    check_two_losses("1.001", "1.001 revive all");
+}
+
+static void test_a_stateful_task_is_new_work_unless_its_reservation_was_just_made(void)
+{
+    g_autoptr(Side) side = started("revive: true", JOB("reserve: true, resources: {cpus: 2}"));
+
+    offer(side, "cpus:2", NULL);
+    side_run(side, "1");
+    tell(side, NOTICE_CONVERTED);
+    offer_sets(side, side->tasks.at[0].resources, NULL);
+    assert_says(side, "2", "1 accept 1 for 5, launch 0.0");
+    tell(side, NOTICE_FINISHED);
+    assert_says(side, "3", "2 revive all");
+}
+
 static void test_an_inverse_offer_is_answered_with_refuse(void)
 {
     g_autoptr(Side) side = started("refuse: 7s, refuse_idle: 9s", "");
@@ -396,8 +429,25 @@ static void test_an_inverse_offer_is_answered_with_refuse(void)
     assert_says(side, "1", "0 answer 1 for 7");
 }
 
+/* The program holds its offer until a job comes. Nobody else keeps that offer's resources from being collected. */
+static void test_a_program_keeps_its_own_offers(void)
+{
+    g_autofree char *script = g_shell_quote("while read -r line; do case $line in"
+                                            " *submitted*) echo '{\"type\":\"launch\",\"offers\":[1],\"job\":1}';;"
+                                            " *decide*) echo '{\"type\":\"done\"}';; esac; done");
+    g_autofree char *scheduler = g_strconcat("f=sh -c ", script, NULL);
+    g_autoptr(Side) side = side_new_frameworks(AGENTS "frameworks: [{name: f, jobs: [" JOB_AT("4s") "]}]", scheduler);
+
+    assert_says(side, "0", "0 join");
+    offer(side, "cpus:2.125", NULL);
+    assert_says(side, "1", "");
+    offer(side, "cpus:0.125", NULL);
+    assert_says(side, "9", "4 accept 0 for 5, launch 0.0");
+}
+
 void add_framework_tests(void)
 {
+    g_test_add_func("/framework/a-program-keeps-its-own-offers", test_a_program_keeps_its_own_offers);
     g_test_add_func("/framework/it-launches-what-fits", test_it_launches_what_fits);
     g_test_add_func("/framework/each-kind-of-answer-has-its-filter", test_each_kind_of_answer_has_its_filter);
     g_test_add_func("/framework/only-an-agent-that-is-ruled-out-has-the-filter-for-constraints",
@@ -442,6 +492,10 @@ void add_framework_tests(void)
                     test_a_stateful_task_launches_only_on_its_reservation);
     g_test_add_func("/framework/a-stateful-task-releases-its-reservation-only-when-it-has-finished",
                     test_a_stateful_task_releases_its_reservation_only_when_it_has_finished);
+    g_test_add_func("/framework/it-reads-the-notices-of-one-instant-before-it-acts",
+                    test_it_reads_the_notices_of_one_instant_before_it_acts);
+    g_test_add_func("/framework/a-stateful-task-is-new-work-unless-its-reservation-was-just-made",
+                    test_a_stateful_task_is_new_work_unless_its_reservation_was_just_made);
     g_test_add_func("/framework/an-inverse-offer-is-answered-with-refuse",
                     test_an_inverse_offer_is_answered_with_refuse);
 }

@@ -389,6 +389,24 @@ static void test_an_inverse_offer_comes_again_after_its_refusal(void)
     assert_says(side, "20", "8 inverse 0");
 }
 
+static uint32_t inverse_offers_after_answer(const char *text)
+{
+    g_autoptr(Side) side = running(text, "1h");
+
+    side_run(side, "5");
+    network_send_message(&side->run.network, &(Message){MESSAGE_INVERSE_ANSWER, 0, .inverse = {0, TIME_SECOND}});
+    side_run(side, "20");
+    return side->events[EVENT_INVERSE_OFFER];
+}
+
+/* The new schedule rescinds the first and makes a second, which stays unanswered, so there is no third. */
+static void test_the_answer_to_a_rescinded_inverse_offer_does_nothing(void)
+{
+    g_assert_cmpuint(inverse_offers_after_answer(PLAIN "events: [{at: 1s, start_maintenance: {name: n}},"
+                                                       " {at: 3s, start_maintenance: {name: n}}]"),
+                     ==, 2);
+}
+
 void add_master_tests(void)
 {
     g_test_add_func("/master/an-offer-takes-the-latency", test_an_offer_takes_the_latency);
@@ -428,4 +446,6 @@ void add_master_tests(void)
                     test_a_weight_rescinds_only_for_a_role_with_frameworks);
     g_test_add_func("/master/an-inverse-offer-comes-again-after-its-refusal",
                     test_an_inverse_offer_comes_again_after_its_refusal);
+    g_test_add_func("/master/the-answer-to-a-rescinded-inverse-offer-does-nothing",
+                    test_the_answer_to_a_rescinded_inverse_offer_does_nothing);
 }
