@@ -192,6 +192,8 @@ void filters_clear_subscription(Allocator *allocator, SubscriptionNode *subscrip
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
+        if (id + PARTS_LEAD < allocator->agents.count)
+            agent_prefetch_filters(agent + PARTS_LEAD);
         for (size_t i = agent->filters.count; i-- > 0;)
             if (filters[i].subscription == index)
                 end_filter(allocator, &endings, agent, id, &filters[i], reason);

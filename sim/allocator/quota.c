@@ -159,8 +159,21 @@ const Resources *quota_trim(Allocator *allocator, const Role *role, const Resour
     return helps ? resources_cut(allocator->pool, available, allocator->amounts.at) : NO_RESOURCES;
 }
 
-/* Whether any framework's minimum may be met by a grant of at most @most, which has every name of the cluster. */
-static inline bool may_meet_minimum(const Allocator *allocator, const Quantities *most)
+/* The most of @name that a grant can have, going by @subject. */
+typedef Amount (*GrantBound)(const Allocator *allocator, const void *subject, unsigned name);
+
+static inline Amount not_held_back(const Allocator *allocator, const void *free, unsigned name)
+{
+    return MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name));
+}
+
+static inline Amount below_limit(const Allocator *allocator G_GNUC_UNUSED, const void *role, unsigned name)
+{
+    return room_below_limit(role, name, 0);
+}
+
+/* Whether any framework's minimum may be met by a grant within @most. */
+static ALWAYS_INLINE bool may_meet_minimum(const Allocator *allocator, GrantBound most, const void *subject)
 {
     const Minimum *minimum = allocator->config->minimum;
 
@@ -170,7 +183,7 @@ static inline bool may_meet_minimum(const Allocator *allocator, const Quantities
         bool may_be_met = true;
 
         NAMES_EACH (name, bounds->names & allocator->names)
-            may_be_met &= most->of[name] >= bounds->amounts.of[name];
+            may_be_met &= most(allocator, subject, name) >= bounds->amounts.of[name];
         if (may_be_met)
             return true;
     }
@@ -180,23 +193,13 @@ static inline bool may_meet_minimum(const Allocator *allocator, const Quantities
 /* Whether so much of @free, which is unreserved, is held back that stage 2 has nothing for anyone. */
 bool quota_is_exhausted(const Allocator *allocator, const Resources *free)
 {
-    Quantities most;
-
-    NAMES_EACH (name, allocator->names)
-        most.of[name] = MIN(resources_amount(free, (NameId)name), surplus_of(allocator, name));
-    return !(free->traits & TRAIT_REVOCABLE) && !may_meet_minimum(allocator, &most);
+    return !(free->traits & TRAIT_REVOCABLE) && !may_meet_minimum(allocator, not_held_back, free);
 }
 
 /* Whether its limits leave the role's own frameworks nothing that is neither reserved nor revocable. */
 bool quota_shuts_out(const Allocator *allocator, const Role *role)
 {
-    Quantities most;
-
-    if (!role->quota)
-        return false;
-    NAMES_EACH (name, allocator->names)
-        most.of[name] = room_below_limit(role, name, 0);
-    return !may_meet_minimum(allocator, &most);
+    return role->quota && !may_meet_minimum(allocator, below_limit, role);
 }
 
 /* For the grant that quota_trim() last returned. */

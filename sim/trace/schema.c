@@ -48,8 +48,10 @@ bool reader_check(Reader *reader, const Yaml *node, bool done)
 
 void variable_set(Variable *variable, uint64_t number, uint64_t last)
 {
-    g_snprintf(variable->value.text, sizeof variable->value.text, "%0*" G_GUINT64_FORMAT, (int)number_width(last),
-               number);
+    char *digit = variable->value.text + number_width(last);
+
+    for (*digit = '\0'; digit > variable->value.text; number /= 10)
+        *--digit = (char)('0' + number % 10);
 }
 
 static Variable *variable_at(const Reader *reader, const char *brace)
