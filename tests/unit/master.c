@@ -21,7 +21,7 @@ static void decline(Side *side, uint32_t offer, const char *refuse)
 
 static TaskRequest task(const Side *side, uint32_t index, const char *resources, const char *duration)
 {
-    return (TaskRequest){TASK_LAUNCH, .task = {.id = {7, index},
+    return (TaskRequest){TASK_LAUNCH, .task = {.id = {.job = 7, .index = index},
                                                .role = side->trace->frameworks.at[0].roles.at[0],
                                                .resources = side_resources(side, resources),
                                                .duration = side_time(duration),
