@@ -12,6 +12,14 @@ enum { LONGEST_VARINT = 10 };
 /* Seven bits a byte, lowest first; the top bit says that more follow. The caller has made room. */
 static inline uint8_t *write_varint(uint8_t *out, uint64_t value)
 {
+    /* Most take one byte or two, and a branch on which would be a guess. */
+    if (G_LIKELY(value < 1 << 14)) {
+        uint64_t has_second = value >= 0x80;
+
+        out[0] = (uint8_t)(value | has_second << 7);
+        out[1] = (uint8_t)(value >> 7);
+        return out + 1 + has_second;
+    }
     for (; value >= 0x80; value >>= 7)
         *out++ = (uint8_t)(value | 0x80);
     *out++ = (uint8_t)value;
