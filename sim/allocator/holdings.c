@@ -158,6 +158,8 @@ bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, Agen
 
         if (on_agent_end - on_agent > AGENT_LEAD)
             __builtin_prefetch(&agents[on_agent[AGENT_LEAD].agent]);
+        if (G_UNLIKELY(!are_first) && on_agent_end - on_agent > PARTS_LEAD)
+            holdings_prefetch(allocator, on_agent[PARTS_LEAD].agent, on_agent[SET_LEAD].agent);
         sum =
             narrow_plus(sum, ledger_charge_all_but_simple(allocator, subscription, resources, CHARGE_RELEASE)->scalars);
         if (G_LIKELY(agent->last_subscription == subscription && agent->last_grant == resources)) {

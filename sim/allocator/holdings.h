@@ -6,6 +6,16 @@
 /* The agent's details, with its holdings brought up to date. */
 AgentDetails *holdings_of(Allocator *allocator, AgentId id);
 
+/* For a loop over agents whose offers are held: the details of a @later one, and the holdings of a @sooner one. */
+static inline void holdings_prefetch(const Allocator *allocator, AgentId later, AgentId sooner)
+{
+    const AgentDetails *details = details_of(allocator, sooner);
+
+    __builtin_prefetch(details_of(allocator, later));
+    for (uint32_t i = 0; i < details->holdings.count; i += 2)
+        __builtin_prefetch(&details->holdings.at[i]);
+}
+
 /* NULL if it holds nothing there. */
 const Holding *holdings_find(Allocator *allocator, AgentId id, const SubscriptionNode *subscription);
 

@@ -67,6 +67,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
     Node *const fork = allocator->root.fork;
     bool reads_filters = fork->type != NODE_SUBSCRIPTION || ((SubscriptionNode *)fork)->filter_count > 0;
+    bool has_offers_out = false; /* some agent so far had, so later ones may */
     Narrow granted = {0};
     uint64_t grants = 0;
 
@@ -78,6 +79,8 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         if (visit_end - visit > AGENT_LEAD) {
             __builtin_prefetch(&agents[visit[AGENT_LEAD]]);
             agent_prefetch_free(&agents[visit[PARTS_LEAD]]);
+            if (G_UNLIKELY(has_offers_out))
+                holdings_prefetch(allocator, visit[PARTS_LEAD], visit[SET_LEAD]);
             if (reads_filters)
                 agent_prefetch_filters(&agents[visit[PARTS_LEAD]]);
         }
@@ -92,6 +95,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         SubscriptionNode *subscription = choose(allocator, agent, id, fork);
         if (!subscription)
             continue;
+        has_offers_out |= agent->last_subscription != NULL;
         holdings_grant(allocator, agent, id, subscription, free);
         agent_set_free(allocator, agent, (Parts){NO_RESOURCES, NO_RESOURCES});
         granted = narrow_plus(granted, free->scalars);
