@@ -68,7 +68,7 @@ void held_forget_pool(Model *model, OfferPool *pool)
     if (pool->next)
         pool->next->from = pool->from;
     pool->count = 0;
-    g_queue_unlink(&model->pools, &pool->link);
+    list_remove(&model->pools, &pool->link);
     slab_remove(&model->memory->pool_slab, pool->slot);
 }
 
