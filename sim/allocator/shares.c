@@ -5,7 +5,7 @@ void shares_find_base(const Allocator *allocator, ShareBase *base)
     rule_share_base(allocator->config, allocator->names, &allocator->total, &allocator->reserved, base);
 }
 
-static double share_within_role(const Allocator *allocator, const Node *subscription)
+static G_GNUC_NO_INLINE double share_within_role(const Allocator *allocator, const Node *subscription)
 {
     Quantities reserved = {0};
 

@@ -7,7 +7,6 @@
 #include "events/log.h"
 #include "events/packed.h"
 #include "record/attachments.h"
-#include "record/set_numbers.h"
 
 enum { HEAD_TYPE = 0x3f, HEAD_SAME_PLACE = 0x40, HEAD_HAS_CHANGES = 0x80 };
 
@@ -37,7 +36,7 @@ typedef struct {
     SimTime time;
     AgentId agent;
     uint32_t set, next_set;
-    SetNumbers numbers;
+    VEC(uint32_t) numbers; /* by the id of a set; SET_ABSENT if it has none */
     VEC(AgentResources) row;
     uint64_t collections;
     Event last[EVENT_TYPES];

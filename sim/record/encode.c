@@ -6,8 +6,8 @@ enum { LONGEST_EVENT = 2 + 8 * LONGEST_VARINT, LENGTH_BYTES = 4 };
 
 static void forget_sets(Encoder *encoder)
 {
-    set_numbers_empty(&encoder->numbers);
-    set_numbers_add(&encoder->numbers, NO_RESOURCES, SET_EMPTY);
+    encoder->numbers.count = 0;
+    *vec_add(encoder->numbers) = SET_EMPTY;
     encoder->row.count = 0;
     encoder->collections = encoder->pool->collections;
 }
@@ -30,7 +30,7 @@ void encoder_clear(Encoder *encoder)
     vec_free(encoder->main);
     vec_free(encoder->places);
     vec_free(encoder->row);
-    set_numbers_clear(&encoder->numbers);
+    vec_free(encoder->numbers);
 }
 
 static inline unsigned changes_of(const Encoder *encoder, const Event *event, const Event *last, bool has_number)
@@ -81,13 +81,14 @@ static inline uint32_t number_of(Encoder *encoder, const Resources *set, bool *i
 {
     if (!set)
         return SET_ABSENT;
+    vec_cover(encoder->numbers, set->id);
 
-    const SetNumber *slot = set_numbers_find(&encoder->numbers, set);
-    if (G_LIKELY(slot->set))
-        return slot->number;
-    set_numbers_add(&encoder->numbers, set, encoder->next_set);
-    *is_new = true;
-    return encoder->next_set++;
+    uint32_t *number = &encoder->numbers.at[set->id];
+    if (G_UNLIKELY(*number == SET_ABSENT)) {
+        *number = encoder->next_set++;
+        *is_new = true;
+    }
+    return *number;
 }
 
 static void put_texts(Encoder *encoder, const Event *event, unsigned changes, bool is_new_set)
@@ -176,7 +177,7 @@ static void add_row(Encoder *encoder, const Event *event)
 
 void encoder_add(Encoder *encoder, const Event *events, size_t count)
 {
-    if (encoder->collections != encoder->pool->collections) /* another set may now be at the same address */
+    if (encoder->collections != encoder->pool->collections) /* another set may now have the same id */
         forget_sets(encoder);
     for (const Event *event = events; event < events + count; event++) {
         add_event(encoder, event);

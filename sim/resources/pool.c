@@ -129,8 +129,10 @@ static Resources *take_spare_set(ResourcePool *pool)
     if (pool->spare_sets.count == 0) {
         Resources *slab = *vec_add(pool->slabs) = aligned_new0(SLAB_SETS * sizeof(Resources));
 
-        for (size_t i = SLAB_SETS; i-- > 0;)
+        for (size_t i = SLAB_SETS; i-- > 0;) {
+            slab[i].id = (uint32_t)((pool->slabs.count - 1) * SLAB_SETS + i + 1);
             *vec_add(pool->spare_sets) = &slab[i];
+        }
     }
     return pool->spare_sets.at[--pool->spare_sets.count];
 }
@@ -146,7 +148,8 @@ static Resources *draft_dup(ResourcePool *pool, uint64_t hash)
     Item *items = g_malloc(count * sizeof(Item) + range_count * sizeof(Range));
     Range *ranges = (Range *)(items + count);
 
-    *set = (Resources){.hash = hash, .items = items, .count = count, .sole_owner = top_owner(pool->draft.at)};
+    *set = (Resources){
+        .hash = hash, .id = set->id, .items = items, .count = count, .sole_owner = top_owner(pool->draft.at)};
     for (uint32_t i = 0; i < count; i++) {
         Item item = pool->draft.at[i];
 

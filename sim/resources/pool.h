@@ -33,6 +33,7 @@ typedef struct {
 struct Resources {
     alignas(CACHE_LINE) uint64_t hash; /* of the content: the same on every machine, and the sum of its items' */
     const struct Minimum *minimum;     /* a note of the last minimum that it was held against */
+    uint32_t id;                       /* dense; 0 for the empty set. After a collection, another set may have it. */
     NameSet names;
     uint8_t traits; /* of any item */
     bool meets_minimum;
