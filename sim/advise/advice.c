@@ -31,11 +31,25 @@ static GPtrArray *remedies_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
 }
 
-static bool sets_same_path(const Proposal *a, const Proposal *b)
+static bool set_same_path(const Change *a, const Change *b)
 {
-    const char *set = vec_last(a->steps)->sets->pdata[0];
+    for (guint i = 0; i < a->sets->len; i++) {
+        const char *set = a->sets->pdata[i];
 
-    return strncmp(set, vec_last(b->steps)->sets->pdata[0], strcspn(set, "=") + 1) == 0 && !strstr(set, ".+=");
+        for (guint k = 0; k < b->sets->len && !strstr(set, ".+="); k++)
+            if (strncmp(set, b->sets->pdata[k], strcspn(set, "=") + 1) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Whether it would undo a part of @earlier, which may be NULL. */
+static bool overrides_part_of(const Remedy *earlier, const Proposal *proposal)
+{
+    for (uint32_t part = 0; earlier && part < earlier->part_count; part++)
+        if (set_same_path(vec_last(earlier->parts[part].proposal->steps), vec_last(proposal->steps)))
+            return true;
+    return false;
 }
 
 /* Each of the proposals for @inquiry that the trace accepts, on top of @earlier, which may be NULL. */
@@ -47,12 +61,11 @@ static GPtrArray *dup_remedies(Advice *advice, const Race *race, const Diagnosis
 
     g_ptr_array_add(advice->proposals, proposals);
     for (guint i = 0; i < proposals->len && remedies->len < race->limits.candidates; i++) {
-        g_autoptr(Remedy) remedy = remedy_new(advice->base, earlier, proposals->pdata[i]);
+        const Proposal *proposal = proposals->pdata[i];
+        g_autoptr(Remedy) remedy =
+            overrides_part_of(earlier, proposal) ? NULL : remedy_new(advice->base, earlier, proposal);
 
-        for (uint32_t part = 0; earlier && part < earlier->part_count; part++)
-            if (sets_same_path(earlier->parts[part].proposal, proposals->pdata[i]))
-                remedy_resize(remedy, part, 0);
-        if (remedy->variant)
+        if (remedy && remedy->variant)
             g_ptr_array_add(remedies, g_steal_pointer(&remedy));
     }
     return remedies;
@@ -78,7 +91,8 @@ static bool has_one_that_works(const GPtrArray *remedies)
     return remedies->len > 0 && ((const Remedy *)remedies->pdata[0])->benefit.effect >= EFFECT_WORKS;
 }
 
-/* Leaves out what works no better than a remedy with fewer parts, and what merely helps where others work. */
+/* Keeps the first few, and those that add machines. It leaves out repeats, and what merely helps where a cure is easy.
+ */
 static void keep_advisable(GPtrArray *remedies)
 {
     bool has_cure = false;
@@ -196,7 +210,7 @@ static bool find_problems(Advice *advice, const char *framework, GError **error)
         if (chosen ? entry != chosen : !has_problem(measures, entry))
             continue;
         if (advice->problems.count == MOST_PROBLEMS) {
-            g_ptr_array_add(advice->others, entry);
+            g_ptr_array_add(advice->further, entry);
             continue;
         }
 
@@ -227,7 +241,7 @@ Advice *advice_new(const Variant *base, Runner *runner, const char *const *sched
                        .diagnoses = g_ptr_array_new_with_free_func((GDestroyNotify)diagnosis_free),
                        .proposals = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                        .backlogs = g_ptr_array_new(),
-                       .others = g_ptr_array_new()};
+                       .further = g_ptr_array_new()};
     g_ptr_array_add(advice->diagnoses, diagnosis);
     if (!find_problems(advice, framework, error))
         return NULL;
@@ -246,7 +260,7 @@ void advice_free(Advice *advice)
     VEC_EACH (problem, advice->problems)
         g_ptr_array_unref(problem->remedies);
     vec_free(advice->problems);
-    g_ptr_array_unref(advice->others);
+    g_ptr_array_unref(advice->further);
     g_ptr_array_unref(advice->backlogs);
     g_ptr_array_unref(advice->proposals);
     g_ptr_array_unref(advice->diagnoses);

@@ -29,7 +29,7 @@ typedef struct {
     GPtrArray *diagnoses, *proposals;
     GPtrArray *backlogs;   /* the names of the entries that have one */
     VEC(Problem) problems; /* worst first */
-    GPtrArray *others;     /* of FrameworkAccount: those with a problem that is not among these */
+    GPtrArray *further;    /* of FrameworkAccount: those with a problem that is not among these */
 } Advice;
 
 /* For @framework alone, unless that is NULL. If the runner stops, it is the best so far. Borrows all. NULL on failure.

@@ -96,7 +96,7 @@ static FateSums sum_up(const RunPairs *pairs, const char *name)
         add_fate(&sums.before, before);
         add_fate(&sums.after, after);
         sums.much_shorter += after.wait <= MAX(before.wait / 4, SHORT_WAIT);
-        sums.longer += after.wait > before.wait;
+        sums.longer += after.wait > MAX(before.wait, SHORT_WAIT);
         sums.fewer_started += after.started < before.started;
     }
     return sums;

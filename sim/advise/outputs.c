@@ -192,7 +192,7 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
 void advice_append_words(GString *out, const Advice *advice)
 {
     const Diagnosis *diagnosis = advice_get_diagnosis(advice);
-    guint count = advice->problems.count + advice->others->len;
+    guint count = advice->problems.count + advice->further->len;
     g_autoptr(GString) notes = g_string_new(NULL);
 
     g_string_append_printf(out, "%s, seed %" G_GUINT64_FORMAT ": ", diagnosis->trace->name, diagnosis->trace->seed);
@@ -202,15 +202,15 @@ void advice_append_words(GString *out, const Advice *advice)
         g_string_append_printf(out, "%u problem%s\n", count, count == 1 ? "." : "s, the worst first.");
     VEC_EACH (problem, advice->problems)
         append_problem(out, advice, problem);
-    for (guint i = 0; i < MIN(advice->others->len, MOST_LISTED); i++) {
-        const FrameworkAccount *entry = advice->others->pdata[i];
+    for (guint i = 0; i < MIN(advice->further->len, MOST_LISTED); i++) {
+        const FrameworkAccount *entry = advice->further->pdata[i];
 
         g_string_append_printf(out, "%s%s (%s)",
                                i ? ", " : "\nThese wait long too, and --framework gives advice for each: ",
                                entry->entry_name, seconds_text(mean_wait_of(entry)).text);
     }
-    if (advice->others->len > 0)
-        g_string_append(out, advice->others->len > MOST_LISTED ? " and more.\n" : ".\n");
+    if (advice->further->len > 0)
+        g_string_append(out, advice->further->len > MOST_LISTED ? " and more.\n" : ".\n");
     trace_append_notes(
         notes, diagnosis->trace,
         (NoteScope){.has_programs = advice->schedulers != NULL, .end = diagnosis->simulation->measures->now});
@@ -314,8 +314,8 @@ void advice_append_json(GString *out, const Advice *advice)
         put_problem(&list, advice, problem);
     json_end(&list);
     list = json_begin_array(&object, "further_problems");
-    for (guint i = 0; i < advice->others->len; i++)
-        json_put_text(&list, NULL, ((const FrameworkAccount *)advice->others->pdata[i])->entry_name);
+    for (guint i = 0; i < advice->further->len; i++)
+        json_put_text(&list, NULL, ((const FrameworkAccount *)advice->further->pdata[i])->entry_name);
     json_end(&list);
     json_end_line(&object);
 }
