@@ -1,5 +1,7 @@
 #include "advise/remedy.h"
 
+#include "explain/victims.h"
+
 static void make_variant(Remedy *remedy)
 {
     g_auto(GStrv) sets = remedy_dup_sets(remedy);
@@ -99,12 +101,12 @@ int remedy_compare(const void *a, const void *b)
         Effort effort = remedy_get_effort(both[i]);
         double ratio = benefit->before > 0 ? benefit->after / benefit->before : 1;
 
-        /* Cures count as equal, and so keep the order of the most direct remedy first. */
+        /* Short waits count as equal, and so keep the order of the most direct remedy first. */
         memcpy(keys[i],
                (double[KEYS]){!works, remedy_is_harmful(both[i]), effort == EFFORT_MACHINES,
                               works && both[i]->costs && both[i]->costs->len > 0, -(double)benefit->effect,
                               works ? effort : 0, works ? growth_of(both[i]) : 0,
-                              benefit->effect == EFFECT_CURES ? 0 : ratio},
+                              works && benefit->after < PROBLEM_WAIT ? 0 : ratio},
                sizeof keys[i]);
     }
     for (size_t key = 0; key < KEYS; key++)
