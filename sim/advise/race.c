@@ -157,7 +157,7 @@ static bool halve(const Race *race, GPtrArray *remedies, uint32_t part, Bisectio
 
 static bool shrink(const Race *race, GPtrArray *remedies)
 {
-    g_autofree Bisection *searches = g_new(Bisection, remedies->len);
+    g_autofree Bisection *searches = g_new0(Bisection, remedies->len);
 
     for (guint i = 0; i < remedies->len; i++)
         searches[i].strongest = remedy_at(remedies, i)->benefit;
