@@ -232,7 +232,7 @@ void pool_sweep(ResourcePool *pool)
             set->parts = (Parts){0};
         } else {
             g_free((Item *)set->items);
-            *set = (Resources){0};
+            *set = (Resources){.id = set->id};
             *vec_add(pool->spare_sets) = set;
             pool->set_count--;
         }

@@ -62,7 +62,7 @@ def with_parts(path: str, value: str) -> Iterator[str]:
 def printed_settings(trace: str, *sets: str) -> Iterator[str]:
     prefix = ""
     for line in offersim("check", trace, *options(*sets)).stdout.splitlines():
-        if heading := re.fullmatch(r"(allocator|master|framework (.*)):", line):
+        if heading := re.fullmatch(r'"?(allocator|master|framework (.*?))"?:', line):
             prefix = f"frameworks.{heading[2]}." if heading[2] else f"{heading[1]}."
         elif (entry := re.fullmatch(r" *([a-z_.]+): (.*)", line)) and entry[1] not in TOTALS:
             yield from with_parts(prefix + entry[1], entry[2])
