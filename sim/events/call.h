@@ -36,7 +36,8 @@ typedef enum {
     CALL_TYPES,
 } CallType;
 
-extern const EventKind call_kinds[CALL_TYPES];
+/* The last is empty, so that a test can record a call of no known type. */
+extern const EventKind call_kinds[CALL_TYPES + 1];
 
 /* Whether @type is in one of @classes. */
 static inline bool call_in(CallType type, unsigned classes)

@@ -63,7 +63,7 @@ const EventKind event_kinds[EVENT_TYPES] = {
     [EVENT_ALLOCATION_RESUMED] = {"allocation_resumed", .class = CLASS_OUTAGE},
 };
 
-const EventKind call_kinds[CALL_TYPES] = {
+const EventKind call_kinds[CALL_TYPES + 1] = {
     [CALL_DECLINE] = {"decline", .class = CLASS_OFFER, HAS_PLACE | HAS_REFUSE, .traits = COMES_IN_ROWS},
     [CALL_LAUNCH] = {"launch", .class = CLASS_TASK, HAS_PLACE},
     [CALL_FINISH] = {"finish", .class = CLASS_TASK, HAS_PLACE},
