@@ -6,10 +6,6 @@
 #include "explain/victims.h"
 #include "explain/wording.h"
 
-#define EVENTS_EACH(event, trace)                                                                                      \
-    for (const EventSpec *event = (trace)->events.at; event && event < (trace)->events.at + (trace)->events.count;     \
-         event++)
-
 static bool event_is(const EventSpec *event, const char *key)
 {
     return g_str_equal(event->step.form->key, key);
@@ -71,7 +67,7 @@ void propose_bringing_agents_back(const Case *known)
                                            known->cause == CAUSE_MAINTENANCE ? "out of maintenance" : "up and active",
                                            time_rounded(time).text);
 
-        EVENTS_EACH (event, known->trace)
+        SPECS_EACH (EventSpec, event, known->trace->events)
             if (event->step.agent && case_blames_agent(known, event->member))
                 bring_back_after(known, change, event, time);
         for (guint i = 0; i < pools->len; i++) {
@@ -94,7 +90,7 @@ void propose_reconnecting(const Case *known)
         Change *change = proposal_add_step(proposal, "have %s connected to a master within %s",
                                            victim->entry.entry_name, time_rounded(time).text);
 
-        EVENTS_EACH (event, known->trace) {
+        SPECS_EACH (EventSpec, event, known->trace->events) {
             bool is_own =
                 event_is(event, "disconnect_framework") &&
                 g_str_equal(known->trace->frameworks.at[event->member].entry.entry_name, victim->entry.entry_name);
@@ -136,7 +132,7 @@ void propose_faster_recovery(const Case *known)
         Change *change =
             proposal_add_step(proposal, "have agents register with a new master %s apart", time_rounded(time).text);
 
-        EVENTS_EACH (event, known->trace)
+        SPECS_EACH (EventSpec, event, known->trace->events)
             if (event_is(event, "fail_master") && distribution_mean(&event->step.agents_every) > (double)time) {
                 change_set(change, duration_for_trace(time).text, "events.%u.fail_master.agents_every",
                            event->position);

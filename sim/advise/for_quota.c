@@ -174,8 +174,7 @@ void propose_lower_guarantee(const Case *known)
 /* Whether an entry other than @owner's has @role or a sub-role of it. */
 static bool is_shared(const Trace *trace, const RolePath *role, const FrameworkSpec *owner)
 {
-    for (const FrameworkSpec *other = trace->frameworks.at; other < trace->frameworks.at + trace->frameworks.count;
-         other++)
+    SPECS_EACH (FrameworkSpec, other, trace->frameworks)
         for (uint32_t i = 0; i < other->roles.count && !g_str_equal(other->entry.entry_name, owner->entry.entry_name);
              i++)
             if (role_is_within(other->roles.at[i], role))

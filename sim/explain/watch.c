@@ -74,7 +74,7 @@ static void judge_again(Watch *watch, AgentId id, Staleness staleness)
 
 void watch_stop(Watch *watch)
 {
-    for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+    for (View *view = watch->views; view && view < watch->views + view_count(watch); view++)
         view_empty(view, watch->blame);
     watch->stale.count = watch->staleness.count = 0;
     watch->shape = (JobState){0};
@@ -121,7 +121,7 @@ static void follow_oldest_job(Watch *watch)
         watch->overtaker = NO_ID;
         watch->shape_since = watch->judge->recording->now;
         watch->shut_out = (ShutOut){0};
-        for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+        for (View *view = watch->views; view && view < watch->views + view_count(watch); view++)
             VEC_EACH (seen, view->agents)
                 seen->history.overtaken = NULL;
     }
@@ -253,7 +253,7 @@ static void note_task(Watch *watch, const Event *event)
     if (starts && (watch->overtaker == NO_ID ||
                    judge_share(watch->judge, event->framework) > judge_share(watch->judge, watch->overtaker)))
         watch->overtaker = event->framework;
-    for (View *view = watch->views; view < watch->views + view_count(watch); view++) {
+    for (View *view = watch->views; view && view < watch->views + view_count(watch); view++) {
         AgentHistory *history = &view->agents.at[event->agent].history;
         const Resources *before = history->overtaken ? history->overtaken : NO_RESOURCES;
         const Resources *after =
@@ -275,7 +275,7 @@ static bool is_unmoved_by(const Watch *watch, const Event *event)
 {
     if (staleness_after(watch, event) == STALE_ALL || watch->job_is_stale || watch->all_stale || !watch->job)
         return false;
-    for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
+    for (const View *view = watch->views; view && view < watch->views + view_count(watch); view++)
         if (cause_leaves_room(view->agents.at[event->agent].obstacle.cause))
             return false;
     return event->agent >= watch->staleness.count || watch->staleness.at[event->agent] == STALE_NOTHING;
@@ -370,13 +370,13 @@ Watch *watch_new(const Judge *judge, Blame *blame, FrameworkId id, const char *r
 void watch_mark(const Watch *watch)
 {
     resources_mark(watch->shape.demand);
-    for (const View *view = watch->views; view < watch->views + view_count(watch); view++)
+    for (const View *view = watch->views; view && view < watch->views + view_count(watch); view++)
         view_mark(view);
 }
 
 void watch_free(Watch *watch)
 {
-    for (View *view = watch->views; view < watch->views + view_count(watch); view++)
+    for (View *view = watch->views; view && view < watch->views + view_count(watch); view++)
         vec_free(view->agents);
     g_free(watch->views);
     vec_free(watch->stale);

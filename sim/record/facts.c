@@ -50,8 +50,7 @@ static json_t *framework_entries(const Trace *trace)
 {
     json_t *entries = json_object();
 
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
-         spec++)
+    SPECS_EACH (FrameworkSpec, spec, trace->frameworks)
         if (strcmp(framework_report_name(spec), spec->entry.entry_name) != 0)
             json_object_set_new(entries, framework_report_name(spec), json_string(spec->entry.entry_name));
     return entries;

@@ -93,7 +93,7 @@ static bool fits_somewhere(const Trace *trace, const JobSpec *job)
 
 static void append_warnings(GString *out, const Trace *trace, const FrameworkSpec *framework)
 {
-    for (const JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++)
+    SPECS_EACH (JobSpec, job, framework->jobs)
         if ((job == framework->jobs.at || job->constraints || job->demand->fixed != job[-1].demand->fixed) &&
             !fits_somewhere(trace, job)) {
             g_autofree char *place = document_dup_place(trace->document, job->source, false);

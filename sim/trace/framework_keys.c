@@ -62,7 +62,7 @@ static int compare_times(const void *a, const void *b)
 static void list_jobs(Trace *trace, FrameworkSpec *framework)
 {
     trace->has_arrivals |= framework->arrivals.repeats;
-    for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
+    for (JobSpec *job = framework->jobs.at; job && job < framework->jobs.at + framework->jobs.count; job++) {
         bool is_scaled =
             !framework->arrivals.repeats && !job->arrivals->repeats && !job->backlog && job->at > framework->start;
 

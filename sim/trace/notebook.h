@@ -56,5 +56,3 @@ static inline bool event_is_call(const EventSpec *event, CallType call)
 {
     return event->step.form->type == STEP_CALL && event->step.form->call == call;
 }
-
-#define SPECS_EACH(Type, spec, list) for (const Type *spec = (list).at; spec != (list).at + (list).count; spec++)

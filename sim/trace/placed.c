@@ -63,9 +63,8 @@ bool placed_resolve(Trace *trace)
     g_auto(Roster) agents = ROSTER_OF("agent", trace->agents);
     g_autofree const Resources **unused = g_new0(const Resources *, trace->agents.count);
 
-    for (const FrameworkSpec *framework = trace->frameworks.at;
-         framework < trace->frameworks.at + trace->frameworks.count; framework++)
-        for (JobSpec *job = framework->jobs.at; job < framework->jobs.at + framework->jobs.count; job++) {
+    SPECS_EACH (FrameworkSpec, framework, trace->frameworks)
+        for (JobSpec *job = framework->jobs.at; job && job < framework->jobs.at + framework->jobs.count; job++) {
             if (!job->placed)
                 continue;
             if (!find_agent(&trace->reader, &agents, job))

@@ -68,6 +68,10 @@ struct Schema {
         uint32_t count;                                                                                                \
     }
 
+/* Loops over such a list. An empty one may be NULL. */
+#define SPECS_EACH(Type, spec, list)                                                                                   \
+    for (const Type *spec = (list).at; spec && spec != (list).at + (list).count; spec++)
+
 void list_store(void *out, void *items, uint32_t count);
 
 /* NULL if it has no such key. */

@@ -47,20 +47,19 @@ static void mark_roles(const Trace *trace, uint8_t *marks)
 {
     bool is_numbered = false;
 
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
-         spec++) {
+    SPECS_EACH (FrameworkSpec, spec, trace->frameworks) {
         if (spec->entry.copy == 1)
             is_numbered = has_number_mark(yaml_get(spec->entry.source, "role")) ||
                           has_number_mark(yaml_get(spec->entry.source, "roles"));
         for (uint32_t i = 0; i < spec->roles.count; i++)
             mark_with_ancestors(marks, spec->roles.at[i], IS_SUBSCRIBED | (is_numbered ? IS_NUMBERED : 0U));
     }
-    for (const RoleSpec *spec = trace->roles.at; spec < trace->roles.at + trace->roles.count; spec++) {
+    SPECS_EACH (RoleSpec, spec, trace->roles) {
         marks[spec->path->id] |= HAS_ENTRY;
         if (strcmp(spec->entry.name, spec->entry.entry_name) != 0)
             mark_with_ancestors(marks, spec->path, IS_NUMBERED);
     }
-    for (const AgentSpec *spec = trace->agents.at; spec < trace->agents.at + trace->agents.count; spec++) {
+    SPECS_EACH (AgentSpec, spec, trace->agents) {
         if (spec->entry.copy == 1)
             is_numbered =
                 spec->resources->traits & TRAIT_RESERVED && has_number_mark(yaml_get(spec->entry.source, "resources"));
@@ -172,7 +171,7 @@ static const Values *get_values(AttributeIndex *index, const char *attribute)
     values = g_new(Values, 1);
     *values =
         (Values){g_hash_table_new(hash_alike, equal_alike), g_hash_table_new(g_str_hash, g_str_equal), false, NULL};
-    for (const AgentSpec *agent = trace->agents.at; agent < trace->agents.at + trace->agents.count; agent++) {
+    SPECS_EACH (AgentSpec, agent, trace->agents) {
         if (agent->entry.copy == 1)
             values->is_numbered |= has_number_mark(yaml_get(yaml_get(agent->entry.source, "attributes"), attribute));
         if (agent == trace->agents.at || agent->attributes != agent[-1].attributes)
@@ -237,14 +236,13 @@ void constraints_respell(Trace *trace)
 {
     g_autoptr(AttributeIndex) index = attribute_index_new(trace);
 
-    for (const FrameworkSpec *spec = trace->frameworks.at; spec < trace->frameworks.at + trace->frameworks.count;
-         spec++) {
+    SPECS_EACH (FrameworkSpec, spec, trace->frameworks) {
         if (spec->constraints)
             respell(index, spec->constraints, spec->entry.source, "offer_constraints");
         /* Copies that do not differ share their jobs. */
         if (spec->entry.copy > 1 && spec->jobs.at == spec[-1].jobs.at)
             continue;
-        for (const JobSpec *job = spec->jobs.at; job < spec->jobs.at + spec->jobs.count; job++)
+        SPECS_EACH (JobSpec, job, spec->jobs)
             if (job->constraints)
                 respell(index, job->constraints, job->source, "constraints");
     }
