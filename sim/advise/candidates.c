@@ -1,7 +1,6 @@
 #include "advise/candidates.h"
 
 #include "advise/proposers.h"
-#include "explain/wording.h"
 #include "resources/text.h"
 
 enum { MOST_PROPOSERS = 8 };

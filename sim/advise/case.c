@@ -1,6 +1,5 @@
 #include "advise/case.h"
 
-#include "explain/wording.h"
 #include "trace/keys.h"
 
 #include <math.h>

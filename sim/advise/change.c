@@ -96,6 +96,15 @@ void change_needs(Change *change, Effort effort, const char *who, const char *ho
     change->effort = MAX(change->effort, effort);
 }
 
+char *dup_quoted_value(const char *text)
+{
+    GString *quoted = g_string_new(NULL);
+    YamlWriter value = yaml_start_value(quoted);
+
+    yaml_put_quoted(&value, NULL, text);
+    return g_string_free(quoted, FALSE);
+}
+
 static ShortText duration_in(SimTime time, const char *const *units)
 {
     static const SimTime sizes[] = {TIME_HOUR, TIME_MINUTE, TIME_SECOND, TIME_MILLISECOND, 1};

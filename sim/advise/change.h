@@ -51,6 +51,9 @@ static inline YamlWriter yaml_start_value(GString *out)
     return (YamlWriter){.out = out, .is_list = true, .is_flow = true};
 }
 
+/* @text as a YAML value in quotes. */
+char *dup_quoted_value(const char *text);
+
 /* In the largest unit that keeps it whole: "2m" for a trace, and "2mins" for a flag. */
 ShortText duration_for_trace(SimTime time);
 ShortText duration_for_flag(SimTime time);

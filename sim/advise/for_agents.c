@@ -189,11 +189,9 @@ static void unreserve_agents(const Case *known, Change *change, const AgentSpec 
         change_set(change, number_fixed(size_of(pool) - count, 0).text, "agents.%s.count", name);
         add_entry(known, change, pool, "-open", count, open);
     } else {
-        g_autoptr(GString) quoted = g_string_new(NULL);
-        YamlWriter value = yaml_start_value(quoted);
+        g_autofree char *quoted = dup_quoted_value(text);
 
-        yaml_put_quoted(&value, NULL, text);
-        change_set(change, quoted->str, "agents.%s.resources", name);
+        change_set(change, quoted, "agents.%s.resources", name);
     }
     if (has_static_reservation(pool->resources))
         change_needs(change, EFFORT_OPERATOR, THE_OPERATOR,

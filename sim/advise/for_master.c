@@ -56,11 +56,9 @@ void propose_random_sorters(const Case *known)
 
 static void set_minimum(Change *change, const char *minimum)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    YamlWriter value = yaml_start_value(text);
+    g_autofree char *quoted = dup_quoted_value(minimum);
 
-    yaml_put_quoted(&value, NULL, minimum);
-    change_set(change, text->str, "allocator.min_allocatable_resources");
+    change_set(change, quoted, "allocator.min_allocatable_resources");
     change_needs(change, EFFORT_OPERATOR, THE_OPERATOR, "--min_allocatable_resources='%s'", minimum);
 }
 
@@ -111,12 +109,10 @@ void propose_lower_minimum(const Case *known)
     for (size_t i = task.names ? 0 : 1; i < G_N_ELEMENTS(minimums); i++) {
         Change *change = *minimums[i] ? proposal_add_step(proposal, "make offers as small as %s", minimums[i])
                                       : proposal_add_step(proposal, "make offers of any size");
-        g_autoptr(GString) text = g_string_new(NULL);
-        YamlWriter value = yaml_start_value(text);
+        g_autofree char *quoted = dup_quoted_value(minimums[i]);
 
-        yaml_put_quoted(&value, NULL, minimums[i]);
         if (known->victim->minimum)
-            change_framework(change, known->victim, "min_allocatable_resources", text->str);
+            change_framework(change, known->victim, "min_allocatable_resources", quoted);
         else
             set_minimum(change, minimums[i]);
     }

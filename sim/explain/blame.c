@@ -86,3 +86,16 @@ double blame_seconds_of(const Blame *blame, Cause cause, const char *culprit)
 
     return seconds ? *seconds : 0;
 }
+
+const double *blame_get_agents(const Blame *blame, Cause cause, uint32_t *count)
+{
+    const Charge *charge = &blame->charges[cause_of_agents(cause)];
+
+    *count = charge->agents.count;
+    return charge->agents.at;
+}
+
+bool is_beside(const Blame *blame, Cause cause)
+{
+    return blame->charges[cause].beside > blame->task_seconds / 4;
+}

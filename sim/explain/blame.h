@@ -51,3 +51,9 @@ typedef struct {
 /* Of Culprit, worst first. */
 GArray *blame_dup_culprits(const Blame *blame, Cause cause);
 double blame_seconds_of(const Blame *blame, Cause cause, const char *culprit);
+
+/* The seconds that are laid to each agent for @cause, by id. Its count is in @count. */
+const double *blame_get_agents(const Blame *blame, Cause cause, uint32_t *count);
+
+/* Whether, for a good part of the time in which it lacked room, @cause alone closed some agent that had room. */
+bool is_beside(const Blame *blame, Cause cause);

@@ -4,14 +4,6 @@
 
 enum { MOST_NAMED = 6 };
 
-const double *blame_get_agents(const Blame *blame, Cause cause, uint32_t *count)
-{
-    const Charge *charge = &blame->charges[cause_of_agents(cause)];
-
-    *count = charge->agents.count;
-    return charge->agents.at;
-}
-
 /* Copies are named ENTRY-NUMBER. */
 static char *dup_stem(const char *name)
 {
@@ -131,11 +123,6 @@ static void append_filled(GString *out, const char *form, const Inquiry *inquiry
 void append_because(GString *out, const Inquiry *inquiry, Cause cause)
 {
     append_filled(out, cause_texts[cause].because, inquiry, cause);
-}
-
-bool is_beside(const Blame *blame, Cause cause)
-{
-    return blame->charges[cause].beside > blame->task_seconds / 4;
 }
 
 void append_besides(GString *out, const Inquiry *inquiry, const char *indent)
