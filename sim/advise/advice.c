@@ -225,7 +225,7 @@ static bool find_problems(Advice *advice, const char *framework, GError **error)
                 (Problem){.entry = entry, .inquiry = inquiry, .remedies = remedies_new(), .wait_under_requests = NAN};
     }
     VEC_EACH (entry, measures->entries)
-        if ((*entry)->harm.has_backlog)
+        if (framework_get_harm(*entry)->has_backlog)
             g_ptr_array_add(advice->backlogs, (char *)(*entry)->entry_name);
     return true;
 }
@@ -283,6 +283,7 @@ Advice *advice_new(const Variant *base, Runner *runner, const char *const *sched
                        .backlogs = g_ptr_array_new(),
                        .further = g_ptr_array_new()};
     g_ptr_array_add(advice->diagnoses, diagnosis);
+    runner_lend(runner, base, 0, diagnosis->simulation);
     if (!find_problems(advice, framework, error))
         return NULL;
     measure_against_requests(advice);

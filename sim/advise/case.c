@@ -102,16 +102,16 @@ GPtrArray *case_dup_pools(const Case *known, Cause cause)
     return dup_worst(all);
 }
 
-uint32_t case_count_blamed_members(const Case *known, const EventSpec *event)
+bool case_blames_member(const Case *known, const EventSpec *event)
 {
     uint32_t count;
     const double *seconds = blame_get_agents(known->blame, known->cause, &count);
-    uint32_t blamed = 0;
 
     if (event->step.form->subject == FOR_AGENTS)
         SPECS_EACH (uint32_t, agent, event->members)
-            blamed += *agent < count && seconds[*agent] > 0;
-    return blamed;
+            if (*agent < count && seconds[*agent] > 0)
+                return true;
+    return false;
 }
 
 bool case_is_member(const Case *known, const EventSpec *event)

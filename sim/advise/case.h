@@ -38,8 +38,8 @@ GPtrArray *case_dup_blamed_frameworks(const Case *known);
 /* Of AgentSpec, likewise: the entries to whose agents @cause is laid. */
 GPtrArray *case_dup_pools(const Case *known, Cause cause);
 
-/* How many of the agents that @event selects have a part in its cause. 0 if it is not for agents. */
-uint32_t case_count_blamed_members(const Case *known, const EventSpec *event);
+/* Whether @event selects an agent that has a part in its cause. */
+bool case_blames_member(const Case *known, const EventSpec *event);
 
 /* Whether @event, which is for frameworks, selects a copy of the victim. */
 bool case_is_member(const Case *known, const EventSpec *event);

@@ -259,7 +259,7 @@ static uint32_t undo_reserve_events(const Case *known, Change *change, const Rol
         const Resources *reserved = event->step.resources;
 
         if (!event_is_call(event, CALL_CONVERT) || event->step.form->conversion != CONVERT_RESERVE || event->repeats ||
-            portion_is_set(event->step.pick) || case_count_blamed_members(known, event) == 0 ||
+            portion_is_set(event->step.pick) || !case_blames_member(known, event) ||
             unreserved(known->trace->pool, reserved, owner) == reserved)
             continue;
         count += event->members.count;

@@ -63,7 +63,7 @@ void propose_bringing_agents_back(const Case *known)
                                            time_rounded(time).text);
 
         SPECS_EACH (EventSpec, event, known->trace->events)
-            if (case_count_blamed_members(known, event) > 0)
+            if (case_blames_member(known, event))
                 bring_back_after(known, change, event, time);
         for (guint i = 0; i < pools->len; i++) {
             const AgentSpec *pool = pools->pdata[i];

@@ -170,7 +170,7 @@ static void append_problem(GString *out, const Advice *advice, const Problem *pr
 {
     const Blame *blame = &problem->inquiry->blame;
     CauseList causes = blame_list_causes(blame);
-    const Harm *harm = &problem->entry->harm;
+    const Harm *harm = framework_get_harm(problem->entry);
     uint64_t never_started = harm->overdue.count + harm->given_up.count + harm->torn_down.count > 0
                                  ? problem->entry->account.tally.counts[TALLY_TASKS_NEVER_STARTED]
                                  : 0;

@@ -312,6 +312,17 @@ static void fire_tick(Actor *actor, SimTime horizon)
     send_letters(actor, LETTER_TICK, 1);
 }
 
+/* A timer's letter only sends that of the expiry. If nothing can come between the two, that is sent at once. */
+static inline void fire_expiries(Actor *actor)
+{
+    uint32_t count = allocator_fire_expiries(actor->allocator);
+    uint64_t order;
+    bool is_alone = actor->mailbox.count == 0 && !actor->running_pass && actor->busy_until <= actor->now &&
+                    MIN(actor->tick_due, allocator_next_expiry(actor->allocator, &order)) > actor->now;
+
+    send_letters(actor, is_alone && actor->takes_short_cuts ? LETTER_EXPIRY : LETTER_TIMER, count);
+}
+
 bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
 {
     for (;;) {
@@ -329,7 +340,7 @@ bool actor_run(Actor *actor, SimTime horizon, ActorNews *news)
             if (actor->running_pass ? end_pass(actor, news) : open_letter(actor, news))
                 return true;
         } else if (expiry < actor->tick_due || (expiry == actor->tick_due && expiry_order < actor->tick_order)) {
-            send_letters(actor, LETTER_TIMER, allocator_fire_expiries(actor->allocator));
+            fire_expiries(actor);
         } else {
             fire_tick(actor, horizon);
         }

@@ -14,6 +14,7 @@
 #include "allocator/offer_cycle.h"
 #include "allocator/pass.h"
 #include "allocator/quota.h"
+#include "allocator/refusals.h"
 #include "allocator/shares.h"
 #include "allocator/shuffles.h"
 #include "allocator/subscriptions.h"
@@ -31,6 +32,8 @@ Allocator *allocator_new(const AllocatorConfig *config, ResourcePool *pool, Rand
     allocator->mechanism = config->mechanism ? config->mechanism : allocator->board ? &board_mechanism : &offer_cycle;
     allocator->takes_short_cuts = !pool->test.no_short_cuts;
     allocator->has_own_keys = config->role_sorter->key || config->framework_sorter->key;
+    allocator->has_plain_keys =
+        allocator->takes_short_cuts && !allocator->has_own_keys && !rule_shares_within_role(config);
     hooks_begin(allocator, &allocator->mechanism->plugin);
     allocator->open_group = NO_ID;
     expiry_queue_init(&allocator->expiries);
@@ -74,6 +77,7 @@ void allocator_free(Allocator *allocator)
     vec_free(allocator->result.inverse_offers);
     vec_free(allocator->next_filter);
     lots_clear(&allocator->lots);
+    refusals_free(allocator);
     suitors_free(allocator);
     g_free(allocator);
 }
@@ -96,6 +100,7 @@ void allocator_mark(const Allocator *allocator)
     }
     VEC_EACH (grant, allocator->result.grants)
         resources_mark(grant->resources);
+    refusals_mark(allocator);
     if (allocator->earmarks)
         earmarks_mark(allocator->earmarks);
 }

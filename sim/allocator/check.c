@@ -17,7 +17,7 @@ typedef struct {
     Quantities total, reserved; /* of the agents */
     Quantities held, held_reserved, free_revocable;
     PassWork work;
-    uint32_t awake, candidates, present, maintenances, own_minimums, constrained;
+    uint32_t awake, candidates, present, maintenances, own_minimums, constrained, releasers;
 } Recount;
 
 /* Adds the scalars of @set whose traits among @mask are @traits. */
@@ -83,6 +83,17 @@ static void count_total(Recount *recount, const Resources *total)
             recount->reserved_for[item->kind->reservation->role->id].of[item->name] += item->amount;
 }
 
+static void check_refusals(const Agent *agent, const Refusals *refusals)
+{
+    g_autofree uint64_t *words = g_new0(uint64_t, refusals->words.count);
+
+    g_assert(refusals->free->items && refusals->filters <= agent->filters.count);
+    for (const Filter *filter = agent->filters.at; filter != agent->filters.at + refusals->filters; filter++)
+        if (resources_contain(filter->resources, refusals->free))
+            words[filter->subscription / 64] |= UINT64_C(1) << filter->subscription % 64;
+    g_assert(memcmp(words, refusals->words.at, refusals->words.count * sizeof *words) == 0);
+}
+
 static void check_agent(Recount *recount, AgentId id)
 {
     const Allocator *allocator = recount->allocator;
@@ -99,10 +110,13 @@ static void check_agent(Recount *recount, AgentId id)
     g_assert(agent->listed_awake || !agent->awake);
     VEC_EACH (filter, agent->filters) {
         recount->tallies[filter->subscription].filters++;
+        g_assert(allocator->subscriptions.at[filter->subscription]->first_filtered <= id);
         for (const Filter *other = agent->filters.at; other != filter; other++)
             g_assert(other->group != filter->group);
         g_assert(allocator->groups.at[filter->group].timers > 0);
     }
+    if (agent->keeps_filters)
+        check_refusals(agent, &allocator->refusals.at[id]);
     recount->work.agents += agent->active;
     recount->work.open_agents += agent->is_open;
     recount->work.filters += agent->is_open ? agent->filters.count : 0;
@@ -141,8 +155,7 @@ static void check_subscription(Recount *recount, const SubscriptionNode *subscri
 {
     const AllocatorConfig *config = recount->allocator->config;
     Tally *tally = &recount->tallies[subscription->index];
-    const Quantities *reserved =
-        config->share_accounting == ACCOUNT_INCONSISTENT ? &subscription->charged_reserved : &tally->reserved;
+    const Quantities *reserved = subscription->charged_reserved ? subscription->charged_reserved : &tally->reserved;
     Quantities own = tally->open;
 
     for (size_t name = 0; name < MAX_RESOURCE_NAMES; name++)
@@ -158,12 +171,15 @@ static void check_subscription(Recount *recount, const SubscriptionNode *subscri
     recount->constrained += subscription->node.listed && subscription->constraints;
 }
 
-static void check_framework(const Recount *recount, const Framework *framework)
+static void check_framework(Recount *recount, const Framework *framework)
 {
     VEC_EACH (entry, framework->subscriptions) {
         const SubscriptionNode *subscription = *entry;
-        const Tally *tally = &recount->tallies[subscription->index];
+        Tally *tally = &recount->tallies[subscription->index];
 
+        narrow_count(tally->open.of, subscription->released, 1);
+        narrow_count(recount->held.of, subscription->released, 1);
+        recount->releasers += subscription->has_released;
         g_assert(subscription->holding_count == tally->holdings);
         g_assert(subscription->filter_count == tally->filters);
         g_assert(subscription->node.tracked == (subscription->subscribed || tally->holdings > 0));
@@ -177,8 +193,8 @@ static void check_order(const Recount *recount, const Node *parent)
     const Allocator *allocator = recount->allocator;
     const AllocatorConfig *config = allocator->config;
     /* A sorter tells of other changes to its keys only before a pass. */
-    bool keys_hold =
-        !allocator->all_stale && !config->role_sorter->keys_changed && !config->framework_sorter->keys_changed;
+    bool keys_hold = !allocator->all_stale && allocator->releasers.count == 0 && !config->role_sorter->keys_changed &&
+                     !config->framework_sorter->keys_changed;
     uint32_t listed = 0;
     uint32_t stale = 0;
 
@@ -210,7 +226,7 @@ static void check_subtree(Recount *recount, const Node *node, Charged *above)
     Charged own = {0};
 
     if (node->type == NODE_SUBSCRIPTION) {
-        check_subscription(recount, (const SubscriptionNode *)node, above);
+        check_subscription(recount, subscription_of(node), above);
         return;
     }
     g_assert(node->members.count > 0 && node->listed == (node->order.count > 0));
@@ -254,6 +270,7 @@ static void check_ledger(const Recount *recount)
     g_assert(memcmp(&allocator->full_work, &recount->work, sizeof recount->work) == 0);
     g_assert(allocator->own_minimums == recount->own_minimums);
     g_assert(allocator->constrained == recount->constrained);
+    g_assert(allocator->releasers.count == recount->releasers);
     if (allocator->all_stale)
         return;
     shares_find_base(allocator, &base);

@@ -26,26 +26,28 @@ typedef struct Role Role;
 /* Invariants:
  * - @members are the tracked children, with rising name ranks; @order has the listed ones, sorted by rank.
  * - A role or own node is tracked if it has members, and listed if its order is not empty.
- * - The rank of a listed node with a listed sibling is current, unless the node or all nodes are marked stale.
+ * - The rank of a listed node with a listed sibling is current, unless the node or all nodes are marked stale, or
+ *   a release awaits tree_settle().
  * - A stale node is on the allocator's list of those, and counts in its parent's @stale_children.
- * - @held is the sum of what the subscriptions below are charged for, by the rule for reserved resources. */
+ * - @held is the sum of what the subscriptions below are charged for, by the rule for reserved resources, and of
+ *   what they have @released. */
 struct Node {
     Rank rank; /* as it was when the node was last placed */
     uint8_t type;
-    bool tracked; /* among its parent's members */
-    bool listed;  /* in its parent's order: it is, or has below it, a subscription that may be offered to */
-    bool stale;   /* its rank awaits tree_mend() */
-    bool unmet;   /* during a pass: a role that is short of its guarantee */
+    bool listed; /* in its parent's order: it is, or has below it, a subscription that may be offered to */
+    bool stale;  /* its rank awaits tree_mend() */
+    bool unmet;  /* during a pass: a role that is short of its guarantee */
+    uint32_t stale_children;
     Node *parent;
-    Role *role;
     Node *fork; /* the first node from this one down that has not just one child in its order: perhaps a subscription */
-    Order order;
     uint64_t count; /* of grants, since it was last tracked */
     double weight;
-    uint32_t stale_children;
+    Role *role;
+    Order order;
+    Quantities held;     /* what its share is charged for. An offer touches nothing beyond its first few names. */
+    bool tracked;        /* among its parent's members */
     VEC(Node *) members; /* by name */
     const char *name;
-    Quantities held; /* what its share is charged for */
 };
 
 typedef struct Framework Framework;
@@ -53,19 +55,22 @@ typedef struct Framework Framework;
 /* Invariants:
  * - It is tracked if it is subscribed or holds something, and @asks if it is subscribed, not suppressed, and its
  *   framework is active. It is listed if it asks and its framework is not withheld from.
- * - @holding_count counts its holdings and the last grants that are its own; @filter_count counts its filters. */
+ * - @holding_count counts its holdings and the last grants that are its own; @filter_count counts its filters.
+ * - It is tracked, and on the allocator's list of releasers, if it @has_released; if not, @released is 0. */
 typedef struct {
-    Node node;
-    const RolePath *path; /* of its role */
     Framework *framework;
+    Quantities *charged_reserved; /* for ACCOUNT_INCONSISTENT; else NULL */
+    const RolePath *path;         /* of its role */
     const Minimum *minimum;
     Constraints *constraints;
     uint32_t index; /* among the allocator's */
     FrameworkId framework_id;
     unsigned capabilities;
-    bool subscribed, suppressed, asks;
+    bool subscribed, suppressed, asks, has_released;
     uint32_t holding_count, filter_count;
-    Quantities charged_reserved; /* for ACCOUNT_INCONSISTENT */
+    AgentId first_filtered; /* no agent before this one has a filter of its */
+    Narrow released;        /* see tree_release() */
+    Node node;              /* last, so that what an offer touches is side by side */
 } SubscriptionNode;
 
 /* Roles are never freed, and only top-level ones have quota. Unless it is stale, @deck has the listed subscriptions of
@@ -112,7 +117,7 @@ typedef struct {
     uint32_t timers; /* that name it; with the last, the group is given up */
 } FilterGroup;
 
-/* One subscription's filters on the agent that has the turn. */
+/* One subscription's filters on the agent that has the turn. A plain turn uses only the stamp. */
 typedef struct {
     uint64_t turn;
     uint32_t first;
@@ -138,20 +143,21 @@ typedef struct {
 typedef struct {
     alignas(CACHE_LINE) Parts free; /* apart, since their sums would be sets of this agent alone */
 
-    /* Most grants come back whole before anything else happens here. So the last one joins the holdings only when they
-     * are asked for. */
+    /* Most grants come back before anything but a launch happens here. So what is left of the last one joins the
+     * holdings only when they are asked for. */
     SubscriptionNode *last_subscription; /* NULL if it has joined them, or has come back */
     const Resources *last_grant;
     uint32_t last_grant_index;
 
     uint32_t active_after_pass;
-    bool active;       /* false too when it is not there */
-    bool is_open;      /* it is active, and has something free */
-    bool awake;        /* a pass might find something to offer here */
-    bool listed_awake; /* in the allocator's list of those, perhaps from before it fell asleep */
-    bool candidate;    /* of the next partial pass */
+    bool active;        /* false too when it is not there */
+    bool is_open;       /* it is active, and has something free */
+    bool awake;         /* a pass might find something to offer here */
+    bool listed_awake;  /* in the allocator's list of those, perhaps from before it fell asleep */
+    bool keeps_filters; /* none has ended since its refusals were worked out */
     bool overcommitted;
-    bool had_revocable;
+    bool candidate : 1; /* of the next partial pass */
+    bool had_revocable : 1;
     uint8_t needs; /* the capabilities that a framework must have */
     VEC(Filter) filters;
 } Agent;
@@ -179,6 +185,14 @@ typedef struct {
     uint32_t tried;
 } Suitors;
 
+/* While its agent @keeps_filters, a bit is set for each subscription that has, among the agent's first @filters, one
+ * that contains @free. */
+typedef struct {
+    const Resources *free;
+    uint32_t filters;
+    VEC(uint64_t) words;
+} Refusals;
+
 /* The roles whose own node is listed, numbered as the lottery's entries. Between turns nothing is drawn. */
 typedef struct {
     Lottery lottery;
@@ -203,6 +217,7 @@ struct Allocator {
     const Mechanism *mechanism;
     bool takes_short_cuts; /* false only in tests */
     bool has_own_keys;     /* a sorter has */
+    bool has_plain_keys;   /* each is a share of the whole cluster, over a weight */
 
     /* hooks.c */
     PluginUse uses[PLUGIN_SLOTS], mechanism_use;
@@ -232,6 +247,7 @@ struct Allocator {
     Node root;         /* it is charged for all that is held */
     VEC(Role *) roles; /* by path id; NULL where unknown */
     VEC(Node *) stale;
+    VEC(SubscriptionNode *) releasers;
     bool all_stale, lottery_is_stale;
     ShareBase share_base;
 
@@ -279,6 +295,9 @@ struct Allocator {
     uint32_t passed_roles; /* in this stage: see count_passed_roles() */
     Lots lots;
 
+    /* refusals.c */
+    VEC(Refusals) refusals; /* by agent, as far as any has had many filters */
+
     /* suitors.c */
     VEC(Suitors) suitors;   /* by attribute set */
     uint32_t suitors_tried; /* the most that any of them has tried */
@@ -290,6 +309,11 @@ struct Allocator {
 static inline Node *node_of(Rank *rank)
 {
     return (Node *)rank;
+}
+
+static inline SubscriptionNode *subscription_of(const Node *node)
+{
+    return (SubscriptionNode *)((const char *)node - offsetof(SubscriptionNode, node));
 }
 
 static inline Agent *agent_of(const Allocator *allocator, AgentId id)

@@ -72,6 +72,10 @@ static ALWAYS_INLINE void set_filters(Allocator *allocator, SubscriptionNode *su
         on_open_agents += agent->is_open;
     }
     allocator->full_work.filters += on_open_agents;
+    if (per_agent.count > 1)
+        subscription->first_filtered = 0;
+    else if (subscription->filter_count == 0 || per_agent.at->agent < subscription->first_filtered)
+        subscription->first_filtered = per_agent.at->agent;
     subscription->filter_count += per_agent.count;
     if (allocator->log) {
         log_row(allocator->log, EVENT_FILTER_SET, subscription, per_agent, length, REASON_NONE);
@@ -103,6 +107,19 @@ void filters_add(Allocator *allocator, SubscriptionNode *subscription, AgentReso
     }
     set_filters(allocator, subscription, (AgentResourcesList){per_agent.at + first, per_agent.count - first}, are_first,
                 length, now);
+}
+
+void filters_add_one(Allocator *allocator, SubscriptionNode *subscription, AgentResources on_agent, SimTime refuse,
+                     SimTime now)
+{
+    const FilterPolicy *policy = allocator->config->filter_policy;
+    const PluginContext *context = context_of(allocator, SLOT_FILTER_POLICY);
+    SimTime length = mesos_filter_length(context, &(Decline){.refuse = refuse});
+
+    if (G_UNLIKELY(policy->filter_length))
+        length = policy->filter_length(context, &(Decline){now, subscription->framework_id, subscription->path,
+                                                           on_agent.agent, on_agent.resources, refuse});
+    set_filters(allocator, subscription, (AgentResourcesList){&on_agent, 1}, false, length, now);
 }
 
 bool filters_note_lapse(const Allocator *allocator, Filter *filter, SimTime reached)
@@ -146,7 +163,7 @@ static void endings_begin(Allocator *allocator, Endings *endings, EventType type
     endings->count = 0;
 }
 
-static void endings_log(Allocator *allocator, Endings *endings)
+static ALWAYS_INLINE void endings_log(Allocator *allocator, Endings *endings)
 {
     if (endings->count > 0)
         log_row(allocator->log, endings->type, endings->subscription,
@@ -154,7 +171,7 @@ static void endings_log(Allocator *allocator, Endings *endings)
     endings->count = 0;
 }
 
-static void endings_finish(Allocator *allocator, Endings *endings)
+static ALWAYS_INLINE void endings_finish(Allocator *allocator, Endings *endings)
 {
     if (endings->count == 0)
         return;
@@ -178,6 +195,7 @@ static ALWAYS_INLINE void end_filter(Allocator *allocator, Endings *endings, Age
     }
     subscription->filter_count--;
     *filter = agent->filters.at[--agent->filters.count];
+    agent->keeps_filters = false;
     allocator->full_work.filters -= agent->is_open;
     agent_wake(allocator, agent, id);
 }
@@ -188,7 +206,7 @@ void filters_clear_subscription(Allocator *allocator, SubscriptionNode *subscrip
     Endings endings;
 
     endings_begin(allocator, &endings, EVENT_FILTER_CLEARED);
-    for (AgentId id = 0; subscription->filter_count > 0; id++) {
+    for (AgentId id = subscription->first_filtered; subscription->filter_count > 0; id++) {
         Agent *agent = agent_of(allocator, id);
         Filter *const filters = agent->filters.at;
 
@@ -232,6 +250,12 @@ void filters_start_waiting(Allocator *allocator, SimTime now)
     queue->unstarted.count = kept;
 }
 
+static inline bool was_seen(const Allocator *allocator, const Agent *agent, AgentId id, const Filter *filter)
+{
+    return !filter->lapsed_unseen &&
+           agent_was_covered_after(allocator, agent, id, allocator->groups.at[filter->group].set_after_pass);
+}
+
 void filters_expire(Allocator *allocator, uint32_t count)
 {
     Agent *const agents = allocator->agents.at;
@@ -249,11 +273,9 @@ void filters_expire(Allocator *allocator, uint32_t count)
         }
         VEC_EACH (filter, agent->filters)
             if (filter->group == timer->group) {
-                bool seen = !filter->lapsed_unseen &&
-                            agent_was_covered_after(allocator, agent, timer->agent,
-                                                    allocator->groups.at[timer->group].set_after_pass);
+                bool is_unseen = allocator->log && !was_seen(allocator, agent, timer->agent, filter);
 
-                end_filter(allocator, &endings, agent, timer->agent, filter, seen ? REASON_NONE : REASON_UNSEEN);
+                end_filter(allocator, &endings, agent, timer->agent, filter, is_unseen ? REASON_UNSEEN : REASON_NONE);
                 allocator->idle_until = 0;
                 break;
             }

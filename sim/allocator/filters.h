@@ -5,6 +5,8 @@
 
 void filters_add(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent, bool are_first,
                  SimTime refuse, SimTime now);
+void filters_add_one(Allocator *allocator, SubscriptionNode *subscription, AgentResources on_agent, SimTime refuse,
+                     SimTime now);
 void filters_clear_subscription(Allocator *allocator, SubscriptionNode *subscription, Reason reason);
 void filters_clear_agent(Allocator *allocator, AgentId id, Reason reason);
 void filters_describe(const void *object, EventLog *log);

@@ -29,14 +29,6 @@ static void unsubscribe(Allocator *allocator, SubscriptionNode *subscription, Re
     subscription_refresh(allocator, subscription);
 }
 
-static bool lists_role(const FrameworkInfo *info, const RolePath *role)
-{
-    for (uint32_t i = 0; i < info->subscription_count; i++)
-        if (info->subscriptions[i].role == role)
-            return true;
-    return false;
-}
-
 void framework_calls_update(Allocator *allocator, FrameworkId id, const FrameworkInfo *info)
 {
     Framework *framework = allocator->frameworks.at[id];
@@ -46,7 +38,7 @@ void framework_calls_update(Allocator *allocator, FrameworkId id, const Framewor
     for (uint32_t i = 0; i < info->subscription_count; i++)
         subscribe(allocator, id, &info->subscriptions[i]);
     VEC_EACH (subscription, framework->subscriptions)
-        if ((*subscription)->subscribed && !lists_role(info, (*subscription)->path))
+        if ((*subscription)->subscribed && framework_find_role(info, (*subscription)->path) == NO_ID)
             unsubscribe(allocator, *subscription, REASON_FRAMEWORK_CHANGED);
     maintenance_clear_filters(allocator, NO_ID, id);
 }
@@ -63,8 +55,10 @@ void framework_calls_add(Allocator *allocator, FrameworkId id, const FrameworkIn
 
 static void free_framework(Framework *framework)
 {
-    VEC_EACH (subscription, framework->subscriptions)
+    VEC_EACH (subscription, framework->subscriptions) {
+        g_free((*subscription)->charged_reserved);
         g_free(*subscription);
+    }
     vec_free(framework->subscriptions);
     g_free(framework);
 }

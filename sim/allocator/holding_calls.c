@@ -5,27 +5,22 @@
 #include "allocator/hooks.h"
 #include "allocator/subscriptions.h"
 
-static inline void decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent,
-                           const Call *call, SimTime now)
-{
-    bool are_first = holdings_decline(allocator, subscription, per_agent);
-
-    filters_add(allocator, subscription, per_agent, are_first, refuse_of(call), now);
-}
-
-static inline void handle(Allocator *allocator, SubscriptionNode *subscription, const Call *call, SimTime now)
+static ALWAYS_INLINE void handle(Allocator *allocator, SubscriptionNode *subscription, const Call *call, SimTime now)
 {
     if (call->resources == NO_RESOURCES)
         return;
-    if (call->type == CALL_DECLINE)
-        decline(allocator, subscription, (AgentResourcesList){&(AgentResources){call->resources, call->agent}, 1}, call,
-                now);
-    else if (call->type == CALL_LAUNCH)
+    if (call->type == CALL_DECLINE) {
+        AgentResources declined = {call->resources, call->agent};
+
+        holdings_decline_one(allocator, subscription, declined);
+        filters_add_one(allocator, subscription, declined, refuse_of(call), now);
+    } else if (call->type == CALL_LAUNCH) {
         holdings_launch(allocator, call->agent, subscription, call->resources);
-    else if (call->type == CALL_FINISH)
+    } else if (call->type == CALL_FINISH) {
         holdings_release(allocator, call->agent, subscription, NO_RESOURCES, call->resources);
-    else
+    } else {
         holdings_add_used(allocator, call->agent, subscription, call->resources);
+    }
 }
 
 void holding_calls_handle(Allocator *allocator, const Call *call, SimTime now)
@@ -36,17 +31,22 @@ void holding_calls_handle(Allocator *allocator, const Call *call, SimTime now)
 void holding_calls_decline(Allocator *allocator, const Call *call, AgentResourcesList per_agent, SimTime now)
 {
     SubscriptionNode *subscription = subscriptions_get(allocator, call->framework, call->role);
+    bool is_row = per_agent.count > 1 && allocator->takes_short_cuts;
     Call single = *call;
 
-    for (uint32_t i = 0; i < per_agent.count && (allocator->watchers.count > 0 || !allocator->takes_short_cuts); i++) {
+    single.type = CALL_DECLINE; /* it is, and now the compiler knows */
+    for (uint32_t i = 0; i < per_agent.count && (allocator->watchers.count > 0 || !is_row); i++) {
         single.agent = per_agent.at[i].agent;
         single.resources = per_agent.at[i].resources;
         hooks_show_call(allocator, &single, now);
-        if (!allocator->takes_short_cuts)
+        if (!is_row)
             handle(allocator, subscription, &single, now);
     }
-    if (allocator->takes_short_cuts)
-        decline(allocator, subscription, per_agent, call, now);
+    if (is_row) {
+        bool are_first = holdings_decline(allocator, subscription, per_agent);
+
+        filters_add(allocator, subscription, per_agent, are_first, refuse_of(call), now);
+    }
 }
 
 /* What @call is about in @holding; nothing if it does not apply there. */
@@ -84,43 +84,60 @@ static inline bool holds_offer(const AgentDetails *details)
     return false;
 }
 
-static inline void handle_for_subscription(Allocator *allocator, SubscriptionNode *subscription, Call *call,
-                                           SimTime now)
+static ALWAYS_INLINE void handle_for_holding(Allocator *allocator, const Call *model, CallType type, AgentId id,
+                                             Holding holding, SimTime now)
 {
-    call->framework = subscription->framework_id;
-    call->role = subscription->path;
-    hooks_show_call(allocator, call, now);
-    handle(allocator, subscription, call, now);
+    SubscriptionNode *subscription = holding.subscription;
+    Call call = call_at_place(type, subscription->framework_id, subscription->path, id, model->resources);
+
+    call.refuse = model->refuse;
+    call.resources = subject_of(&call, &holding);
+    if (call.resources == NO_RESOURCES)
+        return;
+    if (G_UNLIKELY(allocator->watchers.count > 0)) {
+        Call shown = call; /* a copy, so that the call itself can stay in registers */
+
+        hooks_show_call(allocator, &shown, now);
+    }
+    handle(allocator, subscription, &call, now);
 }
 
-static inline void handle_on_agent(Allocator *allocator, const Call *model, AgentId id, SimTime now)
+static ALWAYS_INLINE void handle_on_agent(Allocator *allocator, const Call *model, CallType type, AgentId id,
+                                          SimTime now)
 {
     const Agent *agent = agent_of(allocator, id);
-    Call call = *model;
 
-    call.agent = id;
-    if (call.type == CALL_DECLINE && agent->last_subscription && !holds_offer(details_of(allocator, id))) {
-        call.resources = agent->last_grant;
-        handle_for_subscription(allocator, agent->last_subscription, &call, now);
+    if (type != CALL_FINISH && !holds_offer(details_of(allocator, id))) {
+        if (agent->last_subscription)
+            handle_for_holding(allocator, model, type, id,
+                               (Holding){agent->last_subscription, agent->last_grant, NO_RESOURCES}, now);
         return;
     }
 
     /* Giving back all of one holding moves the last into its place. */
     const AgentDetails *details = holdings_of(allocator, id);
-    for (uint32_t i = details->holdings.count; i-- > 0;) {
-        call.resources = subject_of(model, &details->holdings.at[i]);
-        if (call.resources != NO_RESOURCES)
-            handle_for_subscription(allocator, details->holdings.at[i].subscription, &call, now);
+    for (uint32_t i = details->holdings.count; i-- > 0;)
+        handle_for_holding(allocator, model, type, id, details->holdings.at[i], now);
+}
+
+static ALWAYS_INLINE void handle_on_all_agents(Allocator *allocator, const Call *call, CallType type, SimTime now)
+{
+    allocator->now = now;
+    for (AgentId id = 0; id < allocator->agents.count; id++) {
+        if (id + PARTS_LEAD < allocator->agents.count)
+            prefetch_filters_and_grant(agent_of(allocator, id + PARTS_LEAD));
+        if (type == CALL_LAUNCH && id + SET_LEAD < allocator->agents.count)
+            prefetch_leftover(allocator, agent_of(allocator, id + SET_LEAD), call->resources);
+        handle_on_agent(allocator, call, type, id, now);
     }
 }
 
 void holding_calls_handle_for_all(Allocator *allocator, const Call *call, SimTime now)
 {
-    for (AgentId id = 0; id < allocator->agents.count; id++) {
-        if (id + PARTS_LEAD < allocator->agents.count)
-            prefetch_filters_and_grant(agent_of(allocator, id + PARTS_LEAD));
-        if (call->type == CALL_LAUNCH && id + SET_LEAD < allocator->agents.count)
-            prefetch_leftover(allocator, agent_of(allocator, id + SET_LEAD), call->resources);
-        handle_on_agent(allocator, call, id, now);
-    }
+    if (call->type == CALL_DECLINE)
+        handle_on_all_agents(allocator, call, CALL_DECLINE, now);
+    else if (call->type == CALL_LAUNCH)
+        handle_on_all_agents(allocator, call, CALL_LAUNCH, now);
+    else
+        handle_on_all_agents(allocator, call, CALL_FINISH, now);
 }

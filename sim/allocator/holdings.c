@@ -24,20 +24,15 @@ static inline Holding *find_or_add(AgentDetails *details, SubscriptionNode *subs
     return holding;
 }
 
-AgentDetails *holdings_of(Allocator *allocator, AgentId id)
+void holdings_enter_last_grant(Allocator *allocator, AgentId id)
 {
     Agent *agent = agent_of(allocator, id);
-    AgentDetails *details = details_of(allocator, id);
     SubscriptionNode *subscription = agent->last_subscription;
+    Holding *holding = find_or_add(details_of(allocator, id), subscription);
 
-    if (subscription) {
-        Holding *holding = find_or_add(details, subscription);
-
-        holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
-        subscription->holding_count--;
-        agent->last_subscription = NULL;
-    }
-    return details;
+    holding->offered = resources_add(allocator->pool, holding->offered, agent->last_grant);
+    subscription->holding_count--;
+    agent->last_subscription = NULL;
 }
 
 void holdings_refresh_free(Allocator *allocator, AgentId id)
@@ -111,16 +106,25 @@ void holdings_add_used(Allocator *allocator, AgentId id, SubscriptionNode *subsc
 
 void holdings_launch(Allocator *allocator, AgentId id, SubscriptionNode *subscription, const Resources *resources)
 {
-    Holding *holding = find(holdings_of(allocator, id), subscription);
+    Agent *agent = agent_of(allocator, id);
+    Holding *holding;
 
-    g_assert(holding);
-    holding->offered = resources_deduct(allocator->pool, holding->offered, resources);
+    /* What is left of the last grant will most likely come back next. */
+    if (agent->last_subscription == subscription && agent->last_grant != resources &&
+        resources_contain(agent->last_grant, resources)) {
+        holding = find_or_add(details_of(allocator, id), subscription);
+        agent->last_grant = resources_deduct(allocator->pool, agent->last_grant, resources);
+    } else {
+        holding = find(holdings_of(allocator, id), subscription);
+        g_assert(holding);
+        holding->offered = resources_deduct(allocator->pool, holding->offered, resources);
+    }
     holding->used = resources_add(allocator->pool, holding->used, resources);
     hooks_show_use(allocator, subscription, id, resources, 1);
 }
 
-static void take_from_holding(Allocator *allocator, AgentId id, SubscriptionNode *subscription,
-                              const Resources *offered, const Resources *used)
+static ALWAYS_INLINE void take_from_holding(Allocator *allocator, AgentId id, SubscriptionNode *subscription,
+                                            const Resources *offered, const Resources *used)
 {
     AgentDetails *details = holdings_of(allocator, id);
     Holding *holding = find(details, subscription);
@@ -157,7 +161,7 @@ void holdings_release(Allocator *allocator, AgentId id, SubscriptionNode *subscr
         subscription_refresh(allocator, subscription);
 }
 
-bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent)
+static ALWAYS_INLINE bool decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent)
 {
     Agent *const agents = allocator->agents.at;
     Narrow sum = {0};
@@ -183,10 +187,20 @@ bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, Agen
         }
         return_to_free(allocator, agent, id, resources);
     }
-    ledger_charge_plain(allocator, &subscription->node, sum, -1, 0);
+    tree_release(allocator, subscription, sum);
     if (!subscription->subscribed)
         subscription_refresh(allocator, subscription);
     return are_first;
+}
+
+bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent)
+{
+    return decline(allocator, subscription, per_agent);
+}
+
+void holdings_decline_one(Allocator *allocator, SubscriptionNode *subscription, AgentResources on_agent)
+{
+    decline(allocator, subscription, (AgentResourcesList){&on_agent, 1});
 }
 
 /* With @only NULL, of every framework. */

@@ -3,8 +3,15 @@
 
 #include "allocator/agents.h"
 
+void holdings_enter_last_grant(Allocator *allocator, AgentId id);
+
 /* The agent's details, with its holdings brought up to date. */
-AgentDetails *holdings_of(Allocator *allocator, AgentId id);
+static inline AgentDetails *holdings_of(Allocator *allocator, AgentId id)
+{
+    if (agent_of(allocator, id)->last_subscription)
+        holdings_enter_last_grant(allocator, id);
+    return details_of(allocator, id);
+}
 
 /* For a loop over agents whose offers are held: the details of a @later one, and the holdings of a @sooner one. */
 static inline void holdings_prefetch(const Allocator *allocator, AgentId later, AgentId sooner)
@@ -50,5 +57,7 @@ void holdings_release(Allocator *allocator, AgentId id, SubscriptionNode *subscr
 
 /* True if each of @per_agent was the last grant of its agent, so that none has been declined on since the last pass. */
 bool holdings_decline(Allocator *allocator, SubscriptionNode *subscription, AgentResourcesList per_agent);
+void holdings_decline_one(Allocator *allocator, SubscriptionNode *subscription, AgentResources on_agent);
+
 void holdings_release_all(Allocator *allocator, AgentId id, const Framework *only);
 bool holdings_convert(Allocator *allocator, AgentId id, SubscriptionNode *subscription, Conversion conversion);

@@ -10,13 +10,6 @@ static void charge_path(SubscriptionNode *subscription, const Item *item, ShareC
         subscription->node.role->top->held_apart.of[item->name] += charge.roles;
 }
 
-/* With ACCOUNT_UNRESERVED, what the role holds is its frameworks' divisor. */
-void ledger_touch_siblings(Allocator *allocator, const Node *subscription)
-{
-    VEC_EACH (sibling, subscription->parent->members)
-        tree_touch(allocator, *sibling);
-}
-
 static void charge_items(Allocator *allocator, SubscriptionNode *subscription, const Resources *resources,
                          Charge charge)
 {
@@ -29,10 +22,12 @@ static void charge_items(Allocator *allocator, SubscriptionNode *subscription, c
             continue;
         allocator->root.held.of[item->name] += amount;
         if (item->traits & TRAIT_RESERVED) {
+            Amount unnoted = 0;
+            Amount *charged =
+                subscription->charged_reserved ? &subscription->charged_reserved->of[item->name] : &unnoted;
+
             allocator->held_reserved.of[item->name] += amount;
-            charge_path(subscription, item,
-                        rule_charge_reserved(allocator->config, amount, came_with_agent,
-                                             &subscription->charged_reserved.of[item->name]));
+            charge_path(subscription, item, rule_charge_reserved(allocator->config, amount, came_with_agent, charged));
         } else {
             charge_path(subscription, item, (ShareCharge){amount, amount});
         }
@@ -48,7 +43,7 @@ static void charge_narrow_reserved(Allocator *allocator, SubscriptionNode *subsc
         narrow_count(node->held.of, amounts, sign);
 }
 
-/* Only the sums. It returns the set's simple part, for which ledger_charge_plain() must follow. */
+/* Only the sums. It returns the set's simple part, for which tree_charge() or tree_release() must follow. */
 const Resources *ledger_charge_items(Allocator *allocator, SubscriptionNode *subscription, const Resources *resources,
                                      Charge charge)
 {

@@ -3,15 +3,20 @@
 #include "base/vec.h"
 
 /* So near an end, stepping to the place is faster than searching and shifting. */
-enum { NEAR_END = 24 };
+enum { NEAR_FRONT = 128, NEAR_BACK = 24 };
 
 /* The index of the first entry that is not before @rank. There must be one. */
 static uint32_t find(const Order *order, Rank rank)
 {
     Rank *const *base = order->at;
 
-    /* With no branch on the outcomes, which are as good as random. */
-    for (size_t count = order->count; count > 1; count -= count / 2)
+    size_t count = order->count;
+
+    /* With no branch on the outcomes, which are as good as random. Three looks at once take as long as one. */
+    for (size_t step; (step = count / 4) > 0; count -= 3 * step)
+        base += step * ((size_t)rank_is_before(base[step - 1], &rank) + rank_is_before(base[2 * step - 1], &rank) +
+                        rank_is_before(base[3 * step - 1], &rank));
+    for (; count > 1; count -= count / 2)
         base += -(size_t)rank_is_before(base[count / 2 - 1], &rank) & count / 2;
     return (uint32_t)(base - order->at);
 }
@@ -53,7 +58,7 @@ static ALWAYS_INLINE void insert(Order *order, Rank *rank)
 
     Rank **const first = order->at;
     Rank **hole = first + order->count;
-    if (order->count > NEAR_END && rank_is_before(&value, hole[-NEAR_END])) {
+    if (order->count > NEAR_BACK && rank_is_before(&value, hole[-NEAR_BACK])) {
         insert_far_from_back(order, rank);
         return;
     }
@@ -87,7 +92,7 @@ static ALWAYS_INLINE void take_out(Order *order, const Rank *rank)
     Rank **at = order->at;
     Rank *lifted = *at;
 
-    if (lifted != rank && order->count > NEAR_END && rank_is_before(at[NEAR_END], rank)) {
+    if (lifted != rank && order->count > NEAR_FRONT && rank_is_before(at[NEAR_FRONT], rank)) {
         remove_far_from_front(order, rank);
         return;
     }

@@ -1,11 +1,13 @@
 #include "allocator/plain_turn.h"
 
 #include "allocator/holdings.h"
+#include "allocator/refusals.h"
 #include "allocator/suitors.h"
 #include "allocator/turn.h"
 
-/* Among so few, a search for each subscription costs less than chaining them. */
-enum { FEW_FILTERS = 8 };
+/* Among few, a search for each subscription costs less than a look at them all. What that look finds among many is
+ * kept. */
+enum { FEW_FILTERS = 6, MANY_FILTERS = 16 };
 
 bool plain_turns_apply(const Allocator *allocator)
 {
@@ -16,70 +18,106 @@ bool plain_turns_apply(const Allocator *allocator)
            !policy_watches_turns(config->filter_policy);
 }
 
-static ALWAYS_INLINE bool accepts(const Allocator *allocator, const Agent *agent, AgentId id,
-                                  const SubscriptionNode *subscription, bool chained)
-{
-    const Resources *free = agent->free.open;
+/* How a turn finds the filters of a subscription. */
+typedef enum { BY_SEARCH, BY_STAMP, BY_REFUSALS } Lookup;
 
-    return !(chained ? chain_has_filter(allocator, agent, subscription, free)
-                     : subscription->filter_count > 0 && filters_block(allocator, agent, subscription, free, 0)) &&
-           minimum_is_met(subscription->minimum, free) && agent_suits(allocator, agent, id, subscription);
+typedef struct {
+    const Allocator *allocator;
+    const Agent *agent;
+    AgentId id;
+    const Refusals *refusals;
+} PlainTurn;
+
+static ALWAYS_INLINE bool is_filtered(const PlainTurn *turn, const SubscriptionNode *subscription, Lookup lookup)
+{
+    const Resources *free = turn->agent->free.open;
+
+    if (lookup == BY_REFUSALS)
+        return refusals_have(turn->refusals, subscription);
+    if (lookup == BY_STAMP)
+        return turn->allocator->chains.at[subscription->index].turn == turn->allocator->turn;
+    return subscription->filter_count > 0 && filters_block(turn->allocator, turn->agent, subscription, free, 0);
 }
 
-static SubscriptionNode *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                          bool chained);
+static ALWAYS_INLINE bool accepts(const PlainTurn *turn, const SubscriptionNode *subscription, Lookup lookup)
+{
+    return !is_filtered(turn, subscription, lookup) && minimum_is_met(subscription->minimum, turn->agent->free.open) &&
+           agent_suits(turn->allocator, turn->agent, turn->id, subscription);
+}
 
-static ALWAYS_INLINE SubscriptionNode *find_taker(const Allocator *allocator, const Agent *agent, AgentId id,
-                                                  const Node *fork, bool chained)
+static SubscriptionNode *find_taker_below(PlainTurn turn, const Node *fork, Lookup lookup);
+
+static ALWAYS_INLINE SubscriptionNode *find_taker(const PlainTurn *turn, const Node *fork, Lookup lookup)
 {
     VEC_EACH (child, fork->order) {
         Node *node = node_of(*child)->fork;
-        SubscriptionNode *subscription = (SubscriptionNode *)node;
 
-        if (node->type == NODE_SUBSCRIPTION
-                ? accepts(allocator, agent, id, subscription, chained)
-                : (subscription = find_taker_below(allocator, agent, id, node, chained)) != NULL)
-            return subscription;
+        if (node->type != NODE_SUBSCRIPTION) {
+            SubscriptionNode *taker = find_taker_below(*turn, node, lookup);
+
+            if (taker)
+                return taker;
+        } else if (accepts(turn, subscription_of(node), lookup)) {
+            return subscription_of(node);
+        }
     }
     return NULL;
 }
 
-static SubscriptionNode *find_taker_below(const Allocator *allocator, const Agent *agent, AgentId id, const Node *fork,
-                                          bool chained)
+static SubscriptionNode *find_taker_below(PlainTurn turn, const Node *fork, Lookup lookup)
 {
-    return chained ? find_taker(allocator, agent, id, fork, true) : find_taker(allocator, agent, id, fork, false);
+    if (lookup == BY_REFUSALS)
+        return find_taker(&turn, fork, BY_REFUSALS);
+    return lookup == BY_STAMP ? find_taker(&turn, fork, BY_STAMP) : find_taker(&turn, fork, BY_SEARCH);
 }
 
 /* The one that a walk would find. */
-static SubscriptionNode *find_taker_among(const Allocator *allocator, const Agent *agent, AgentId id,
-                                          const Suitors *suitors)
+static SubscriptionNode *find_taker_among(PlainTurn turn, const Suitors *suitors)
 {
     SubscriptionNode *first = NULL;
 
     VEC_EACH (index, suitors->indexes) {
-        SubscriptionNode *suitor = allocator->subscriptions.at[*index];
+        SubscriptionNode *suitor = turn.allocator->subscriptions.at[*index];
 
         if (suitor && suitor->node.listed && (!first || tree_is_before(&suitor->node, &first->node)) &&
-            accepts(allocator, agent, id, suitor, false))
+            accepts(&turn, suitor, BY_SEARCH))
             first = suitor;
     }
     return first;
 }
 
+/* Begins a turn, and stamps with it the chains of those whose filters cover all that is free. */
+static inline void stamp_refusers(Allocator *allocator, const Agent *agent)
+{
+    const uint64_t turn = ++allocator->turn;
+    FilterChain *const chains = allocator->chains.at;
+    const Resources *free = agent->free.open;
+
+    VEC_EACH (filter, agent->filters)
+        if (resources_contain(filter->resources, free))
+            chains[filter->subscription].turn = turn;
+}
+
 static ALWAYS_INLINE SubscriptionNode *choose(Allocator *allocator, const Agent *agent, AgentId id, Node *fork)
 {
+    PlainTurn turn = {allocator, agent, id, NULL};
+
     if (fork->type == NODE_SUBSCRIPTION)
-        return accepts(allocator, agent, id, (SubscriptionNode *)fork, false) ? (SubscriptionNode *)fork : NULL;
+        return accepts(&turn, subscription_of(fork), BY_SEARCH) ? subscription_of(fork) : NULL;
     if (is_too_small(allocator, agent->free.open))
         return NULL;
 
     const Suitors *suitors = suitors_are_worth_finding(allocator) ? suitors_get(allocator, id) : NULL;
     if (G_UNLIKELY(suitors))
-        return find_taker_among(allocator, agent, id, suitors);
+        return find_taker_among(turn, suitors);
     if (agent->filters.count <= FEW_FILTERS)
-        return find_taker(allocator, agent, id, fork, false);
-    chain_filters(allocator, agent, 0);
-    return find_taker_below(allocator, agent, id, fork, true);
+        return find_taker(&turn, fork, BY_SEARCH);
+    if (agent->filters.count >= MANY_FILTERS && refusals_are_worth_keeping(allocator, agent)) {
+        turn.refusals = refusals_get(allocator, id);
+        return find_taker_below(turn, fork, BY_REFUSALS);
+    }
+    stamp_refusers(allocator, agent);
+    return find_taker(&turn, fork, BY_STAMP);
 }
 
 void plain_turns_take(Allocator *allocator, const AgentList *visits)
@@ -87,7 +125,7 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
     Agent *const agents = allocator->agents.at;
     /* It and the nodes above it have no siblings to be compared with, so their charge can wait. */
     Node *const fork = allocator->root.fork;
-    bool reads_filters = fork->type != NODE_SUBSCRIPTION || ((SubscriptionNode *)fork)->filter_count > 0;
+    bool reads_filters = fork->type != NODE_SUBSCRIPTION || subscription_of(fork)->filter_count > 0;
     bool has_offers_out = false; /* some agent so far had, so later ones may */
     Narrow granted = {0};
     uint64_t grants = 0;
@@ -124,5 +162,5 @@ void plain_turns_take(Allocator *allocator, const AgentList *visits)
         if (&subscription->node != fork)
             tree_grant(allocator, subscription, fork, free);
     }
-    ledger_charge_plain(allocator, fork, granted, 1, grants);
+    tree_charge(allocator, fork, granted, 1, grants);
 }

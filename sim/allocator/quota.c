@@ -44,10 +44,11 @@ static Amount headroom_of(const Allocator *allocator, unsigned name)
                 allocator->root.held.of[name] + idle_reserved + allocator->free_revocable.of[name]);
 }
 
-const Resources *quota_headroom(const Allocator *allocator)
+const Resources *quota_headroom(Allocator *allocator)
 {
     Quantities headroom;
 
+    tree_settle(allocator);
     NAMES_EACH (name, allocator->names)
         headroom.of[name] = headroom_of(allocator, name);
     return resources_of_quantities(allocator->pool, &headroom, allocator->names);
@@ -55,6 +56,7 @@ const Resources *quota_headroom(const Allocator *allocator)
 
 void quota_begin_pass(Allocator *allocator)
 {
+    tree_settle(allocator);
     allocator->required = (Quantities){0};
     allocator->required_names = 0;
     allocator->unmet_roles = 0;

@@ -11,7 +11,7 @@ bool quota_shuts_out(const Allocator *allocator, const Role *role);
 void quota_charge(Allocator *allocator, Role *role, const Resources *grant);
 
 /* The unreserved, non-revocable scalars that nobody holds. */
-const Resources *quota_headroom(const Allocator *allocator);
+const Resources *quota_headroom(Allocator *allocator);
 
 /* During a pass: whether grants to @role must be trimmed and charged. */
 static inline bool quota_applies(const Allocator *allocator, const Role *role)

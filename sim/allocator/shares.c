@@ -27,7 +27,7 @@ static G_GNUC_NO_INLINE double ask_sorter(const Allocator *allocator, const Node
 {
     bool is_role = node->type != NODE_SUBSCRIPTION;
     const Sorter *sorter = is_role ? allocator->config->role_sorter : allocator->config->framework_sorter;
-    Standing standing = {.framework = is_role ? NO_ID : ((const SubscriptionNode *)node)->framework_id,
+    Standing standing = {.framework = is_role ? NO_ID : subscription_of(node)->framework_id,
                          .role = node->role->path,
                          .share = share,
                          .is_own = node->type == NODE_OWN,
@@ -40,7 +40,7 @@ static G_GNUC_NO_INLINE double ask_sorter(const Allocator *allocator, const Node
                : share;
 }
 
-uint64_t shares_sort_key(const Allocator *allocator, const Node *node)
+uint64_t shares_sort_key_by_whole_rule(const Allocator *allocator, const Node *node)
 {
     double share = shares_of(allocator, node);
 

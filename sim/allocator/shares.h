@@ -10,4 +10,11 @@ void shares_find_base(const Allocator *allocator, ShareBase *base);
 double shares_of(const Allocator *allocator, const Node *node);
 
 /* For the node's Rank. */
-uint64_t shares_sort_key(const Allocator *allocator, const Node *node);
+uint64_t shares_sort_key_by_whole_rule(const Allocator *allocator, const Node *node);
+
+static ALWAYS_INLINE uint64_t shares_sort_key(const Allocator *allocator, const Node *node)
+{
+    if (G_UNLIKELY(!allocator->has_plain_keys || node->weight != 1))
+        return shares_sort_key_by_whole_rule(allocator, node);
+    return rank_key_of_share(dominant_share(&node->held, &allocator->share_base));
+}

@@ -8,7 +8,7 @@ void shuffles_prepare_deck(Role *role)
     role->deck.count = 0;
     VEC_EACH (member, role->own.members)
         if ((*member)->listed)
-            *vec_add(role->deck) = (SubscriptionNode *)*member;
+            *vec_add(role->deck) = subscription_of(*member);
 }
 
 static void enter_lottery(RoleLottery *roles, const Node *node, double chance)

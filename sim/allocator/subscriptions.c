@@ -9,6 +9,8 @@ SubscriptionNode *subscriptions_add(Allocator *allocator, FrameworkId id, const 
     Role *parent = tree_role(allocator, role);
     subscription->node = (Node){
         .type = NODE_SUBSCRIPTION, .parent = &parent->own, .role = parent, .weight = 1, .name = framework->info->name};
+    if (allocator->config->share_accounting == ACCOUNT_INCONSISTENT)
+        subscription->charged_reserved = g_new0(Quantities, 1);
     subscription->path = role;
     subscription->framework = framework;
     subscription->framework_id = id;

@@ -8,7 +8,16 @@ SubscriptionNode *subscriptions_add(Allocator *allocator, FrameworkId id, const 
 /* If the framework has never had @role, this makes one that is not subscribed. */
 static inline SubscriptionNode *subscriptions_get(Allocator *allocator, FrameworkId id, const RolePath *role)
 {
-    VEC_EACH (subscription, allocator->frameworks.at[id]->subscriptions)
+    const Framework *framework = allocator->frameworks.at[id];
+
+    /* They are in the order of its description, unless it has changed its roles. */
+    if (G_UNLIKELY(framework->info->by_role != NULL)) {
+        uint32_t index = framework_find_role(framework->info, role);
+
+        if (index < framework->subscriptions.count && framework->subscriptions.at[index]->path == role)
+            return framework->subscriptions.at[index];
+    }
+    VEC_EACH (subscription, framework->subscriptions)
         if ((*subscription)->path == role)
             return *subscription;
     return subscriptions_add(allocator, id, role);

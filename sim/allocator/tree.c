@@ -41,6 +41,7 @@ void tree_free(Allocator *allocator)
     node_clear(&allocator->root);
     vec_free(allocator->roles);
     vec_free(allocator->stale);
+    vec_free(allocator->releasers);
 }
 
 /* Where @node is among its parent's members, or would be. */
@@ -101,10 +102,12 @@ static void untrack(Allocator *allocator, Node *node)
 
 void tree_set_tracked(Allocator *allocator, SubscriptionNode *subscription, bool tracked)
 {
-    if (tracked)
+    if (tracked) {
         track(allocator, &subscription->node);
-    else if (subscription->node.tracked)
+    } else if (subscription->node.tracked) {
+        tree_settle(allocator);
         untrack(allocator, &subscription->node);
+    }
 }
 
 static void rank_afresh(const Allocator *allocator, Node *node)
@@ -197,8 +200,28 @@ static void mend_children(const Allocator *allocator, Node *parent)
     order_sort(&parent->order);
 }
 
+void tree_touch_siblings(Allocator *allocator, const Node *subscription)
+{
+    VEC_EACH (sibling, subscription->parent->members)
+        tree_touch(allocator, *sibling);
+}
+
+void tree_settle(Allocator *allocator)
+{
+    VEC_EACH (entry, allocator->releasers) {
+        SubscriptionNode *subscription = *entry;
+
+        tree_charge(allocator, &subscription->node, subscription->released, -1, 0);
+        subscription->released = (Narrow){0};
+        subscription->has_released = false;
+    }
+    allocator->releasers.count = 0;
+}
+
 void tree_mend(Allocator *allocator)
 {
+    if (allocator->releasers.count > 0)
+        tree_settle(allocator);
     if (G_UNLIKELY(allocator->all_stale || !allocator->takes_short_cuts)) {
         allocator->all_stale = false;
         shares_find_base(allocator, &allocator->share_base);

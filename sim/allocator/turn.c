@@ -155,7 +155,7 @@ static void hear_plain_claims(Turn *turn, const Order *subscriptions)
     const Resources *free = agent->free.open;
 
     VEC_EACH (rank, *subscriptions) {
-        SubscriptionNode *subscription = (SubscriptionNode *)*rank;
+        SubscriptionNode *subscription = subscription_of(node_of(*rank));
 
         if (agent_suits(allocator, agent, turn->id, subscription) && is_acceptable(turn, subscription, free))
             hear_claim(turn, subscription, free);
@@ -173,7 +173,7 @@ static ALWAYS_INLINE void offer_to_role(Turn *turn, Role *role)
         hear_plain_claims(turn, subscriptions);
     else
         for (uint32_t i = 0; i < subscriptions->count && role_goes_on(turn, role); i++)
-            offer_to_subscription(turn, (SubscriptionNode *)subscriptions->at[i]);
+            offer_to_subscription(turn, subscription_of(node_of(subscriptions->at[i])));
 }
 
 static void offer_to_subtree(Turn *turn, Node *node);
@@ -182,7 +182,9 @@ static ALWAYS_INLINE void offer_to_node(Turn *turn, Node *node)
 {
     if (G_LIKELY(turn->takes_short_cuts))
         node = node->fork;
-    if (node->type != NODE_ROLE)
+    if (node->type == NODE_SUBSCRIPTION && !turn->draws_frameworks)
+        offer_to_subscription(turn, subscription_of(node));
+    else if (node->type != NODE_ROLE)
         offer_to_role(turn, node->role);
     else
         offer_to_subtree(turn, node);
@@ -330,7 +332,7 @@ static void walk(Turn *turn)
 
     /* With only one subscription there is no order, and nothing to draw. */
     if (fork->type == NODE_SUBSCRIPTION && !policy_watches_turns(policy)) {
-        offer_to_subscription(turn, (SubscriptionNode *)fork);
+        offer_to_subscription(turn, subscription_of(fork));
         return;
     }
 

@@ -158,7 +158,7 @@ void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *cop
     sum->fair_seconds += copy->account.fair_seconds;
     sum->starved = MAX(sum->starved, copy->account.starved);
     sum->waited = MAX(sum->waited, copy->account.waited);
-    harm_merge(&entry->harm, &copy->harm);
+    harm_merge(framework_harm(entry), framework_get_harm(copy));
     *vec_add(entry->copies) = copy;
 }
 
@@ -193,5 +193,6 @@ void framework_account_free(FrameworkAccount *framework)
     account_clear(&framework->account);
     vec_free(framework->subscriptions);
     vec_free(framework->copies);
+    g_free(framework->harm);
     g_free(framework);
 }

@@ -241,12 +241,25 @@ struct FrameworkAccount {
     VEC(SubscriptionAccount *) subscriptions;
     uint32_t instances;
     SimTime lived, thought; /* summed over its instances */
-    Harm harm;
-    HealthCounts health; /* summed over its services */
+    Harm *harm;             /* NULL until it has had a job; see framework_harm() */
+    HealthCounts health;    /* summed over its services */
     bool health_has_changed;
     Starvation starvation;
     VEC(const FrameworkAccount *) copies; /* if it stands for all those of an entry */
 };
+
+static inline const Harm *framework_get_harm(const FrameworkAccount *framework)
+{
+    static const Harm none;
+
+    return framework->harm ? framework->harm : &none;
+}
+
+/* To change it. */
+static inline Harm *framework_harm(FrameworkAccount *framework)
+{
+    return framework->harm = framework->harm ? framework->harm : g_new0(Harm, 1);
+}
 
 /* Adds @copy to an account for its entry. Times of starving and of waiting are those of the worst copy. */
 void framework_account_pool(FrameworkAccount *entry, const FrameworkAccount *copy);

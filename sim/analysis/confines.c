@@ -14,6 +14,25 @@ static uint64_t slots_on(const void *context, AgentId agent)
     return supply_slots_on(of->supply, of->site, agent);
 }
 
+/* Demands of many sizes have few sites. */
+static JobRoom *find_room(Demands *demands, const Demand *demand, uint64_t version)
+{
+    uint64_t hash = hash_combine(hash_combine(demand->site->hash, constraints_hash(demand->applicant.constraints)),
+                                 demand->volume != NULL);
+
+    if (demands->rooms_version != version)
+        g_hash_table_remove_all(demands->rooms);
+    demands->rooms_version = version;
+
+    JobRoom *room = g_hash_table_lookup(demands->rooms, &hash);
+    if (!room) {
+        room = g_new(JobRoom, 1);
+        *room = (JobRoom){hash, 0, true};
+        g_hash_table_add(demands->rooms, room);
+    }
+    return room;
+}
+
 /* How many tasks of one job could run at once, or @enough if more could. */
 static uint64_t most_at_once(Demands *demands, Demand *demand, uint64_t enough)
 {
@@ -21,16 +40,20 @@ static uint64_t most_at_once(Demands *demands, Demand *demand, uint64_t enough)
 
     if (!demand->volume && !constraints_count_peers(demand->applicant.constraints))
         return MIN((uint64_t)demand->site->slots, enough);
-    if (demand->room.version != version || (demand->room.may_be_more && demand->room.tasks < enough)) {
+    if (demand->room_version != version)
+        demand->room = find_room(demands, demand, version);
+    demand->room_version = version;
+
+    JobRoom *room = demand->room;
+    if ((room->may_be_more && room->tasks < enough) || demands->measures->state.pool->test.no_short_cuts) {
         RoomQuestion question = {&demands->measures->state, demand->applicant.constraints, demand->volume, slots_on,
                                  &(SiteOfSupply){demands->supply, demand->site}};
         uint64_t work = 0; /* not counted, since a sample may have paid for it */
 
-        demand->room.tasks = room_in_cluster(&question, enough, &work);
-        demand->room.may_be_more = demand->room.tasks >= enough;
-        demand->room.version = version;
+        room->tasks = room_in_cluster(&question, enough, &work);
+        room->may_be_more = room->tasks >= enough;
     }
-    return MIN(demand->room.tasks, enough);
+    return MIN(room->tasks, enough);
 }
 
 double confines_of_ideal(Demands *demands, Demand *demand, double tasks)

@@ -149,5 +149,5 @@ void deadlocks_close(Measures *measures)
     look(measures, measures->now, measures->now);
     end_deadlock(measures, true);
     for (uint32_t i = 0; longest->lasts && i < longest->count; i++)
-        longest->gangs[i].framework->harm.tasks_told += longest->gangs[i].tasks;
+        framework_harm(longest->gangs[i].framework)->tasks_told += longest->gangs[i].tasks;
 }

@@ -19,6 +19,7 @@ Demands *demands_new(Measures *measures)
     demands->measures = measures;
     demands->supply = supply_new(&measures->state, measures->settings.allocator);
     demands->by_hash = g_hash_table_new_full(g_int64_hash, g_int64_equal, demand_free, NULL);
+    demands->rooms = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     return demands;
 }
 
@@ -28,6 +29,7 @@ void demands_free(Demands *demands)
         vec_free(demands->changed[basis]);
     supply_free(demands->supply);
     g_hash_table_unref(demands->by_hash);
+    g_hash_table_unref(demands->rooms);
     vec_free(demands->lapses);
     g_free(demands);
 }

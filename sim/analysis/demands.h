@@ -23,6 +23,13 @@ typedef struct {
     uint32_t service; /* its number, or 0 */
 } IdealJob;
 
+/* How many tasks of one job could run at once, for all demands that are alike in that. See confines.c. */
+typedef struct {
+    uint64_t hash; /* first, as its table's key */
+    uint64_t tasks;
+    bool may_be_more;
+} JobRoom;
+
 /* It lasts while it has an open job, a claim, or a change that a division has yet to take up. @site holds only while
  * the supply's layout is @site_layout. */
 typedef struct {
@@ -50,11 +57,8 @@ typedef struct {
 
     uint64_t data_waits;  /* that have begun and not lapsed */
     uint64_t largest_job; /* the most tasks that there have been of a gang, or among peers */
-    struct {
-        uint64_t version; /* of the supply */
-        uint64_t tasks;
-        bool may_be_more;
-    } room; /* for one job, in confines.c */
+    JobRoom *room;        /* while the supply's version is @room_version */
+    uint64_t room_version;
 
     FIFO(IdealJob) ideal_jobs;
     SimTime backlog_from, backlog_until;
@@ -84,8 +88,10 @@ struct Demands {
     GQueue waiting;               /* those with tasks that do */
     VEC(Demand *) changed[BASES]; /* for each division to take up and empty */
     bool has_restless;            /* or has had */
-    Heap lapses;                  /* of dropped tasks, and of waits for data */
-    SimTime lapsed_until;         /* the time of the last */
+    GHashTable *rooms;            /* of JobRoom, for the supply's version @rooms_version */
+    uint64_t rooms_version;
+    Heap lapses;          /* of dropped tasks, and of waits for data */
+    SimTime lapsed_until; /* the time of the last */
 };
 
 Demands *demands_new(Measures *measures);

@@ -18,6 +18,7 @@ void division_free(Division *division)
     g_hash_table_unref(division->by_hash);
     vec_free(division->claims);
     vec_free(division->shares);
+    vec_free(division->amounts);
     g_free(division);
 }
 
@@ -25,13 +26,20 @@ void division_free(Division *division)
 static uint64_t count_stranded(const ClusterState *state, const Demand *demand)
 {
     uint64_t count = 0;
+    uint32_t seen = 0;
 
-    LIST_EACH (const JobAccount, account, demand->waiting_jobs)
-        for (uint32_t i = 0; account->job->waiting_for_home > 0 && i < account->job->task_count; i++) {
-            const TaskState *task = &account->job->tasks[i];
+    LIST_EACH (const JobAccount, account, demand->waiting_jobs) {
+        const JobState *job = account->job;
+
+        if (seen == job->subscription->waiting_for_home && !state->pool->test.no_short_cuts)
+            break;
+        seen += job->waiting_for_home;
+        for (uint32_t i = 0; job->waiting_for_home > 0 && i < job->task_count; i++) {
+            const TaskState *task = &job->tasks[i];
 
             count += task->is == TASK_IS_WAITING && task->has_home && !state->agents.at[task->agent].active;
         }
+    }
     return count;
 }
 
@@ -220,25 +228,24 @@ static RoleTerms terms_of(const void *context, const RolePath *path)
 static void add_to_share(Division *division, Account *account, FrameworkAccount *framework, const Claimant *claimant)
 {
     NameSet names = division->demands->measures->share_base.names;
-    FairShare *share = division_share_of(division, account);
+    uint32_t width = g_bit_storage(names);
 
-    if (!share) {
+    if (!division_share_of(division, account)) {
         account->places[division->basis] = division->shares.count;
-        share = vec_add(division->shares);
-        share->account = account;
-        share->framework = framework;
-        NAMES_EACH (name, names)
-            share->amounts[name] = 0;
+        *vec_add(division->shares) = (FairShare){account, framework, 0};
+        memset(vec_extend(division->amounts, width), 0, width * sizeof(double));
     }
+
+    double *amounts = &division->amounts.at[(size_t)account->places[division->basis] * width];
     NAMES_EACH (name, names)
-        share->amounts[name] += claimant->part * claimant->demand[name];
+        amounts[name] += claimant->part * claimant->demand[name];
 }
 
 static void sum_shares(Division *division)
 {
     const ShareBase *base = &division->demands->measures->share_base;
 
-    division->shares.count = 0;
+    division->shares.count = division->amounts.count = 0;
     VEC_EACH (claim, division->claims)
         if (claim_wants_anything(*claim)) {
             SubscriptionAccount *subscription = (*claim)->subscription;
@@ -247,9 +254,11 @@ static void sum_shares(Division *division)
             add_to_share(division, &subscription->role->account, NULL, &(*claim)->claimant);
         }
     VEC_EACH (share, division->shares) {
-        share->share = 0;
+        const double *amounts =
+            &division->amounts.at[(size_t)(share - division->shares.at) * g_bit_storage(base->names)];
+
         NAMES_EACH (name, base->names)
-            share->share = MAX(share->share, share->amounts[name] / AMOUNT_UNIT / base->of[name]);
+            share->share = MAX(share->share, amounts[name] / AMOUNT_UNIT / base->of[name]);
     }
 }
 
@@ -275,5 +284,6 @@ void division_divide(Division *division)
             claimants[count++] = &(*claim)->claimant;
     division->is_contended = fair_share_divide(&commons, claimants, count);
     division->is_stale = false;
+    division->divisions++;
     sum_shares(division);
 }

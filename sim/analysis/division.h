@@ -19,8 +19,7 @@ struct Claim {
 typedef struct {
     Account *account;
     FrameworkAccount *framework; /* NULL for a role */
-    double share;                /* the dominant one of the amounts */
-    double amounts[MAX_RESOURCE_NAMES];
+    double share;                /* the dominant one */
 } FairShare;
 
 /* @by_hash owns the @claims, each of which has a demand. Unless it @is_stale, their parts and the @shares are those of
@@ -33,7 +32,9 @@ struct Division {
     VEC(Claim *) claims; /* by role, and then by framework */
     bool is_stale;       /* whoever changes a claim, a weight or a quota sets it */
     bool is_contended;
+    uint64_t divisions; /* so far */
     VEC(FairShare) shares;
+    VEC(double) amounts; /* while they are summed: for each of the shares, by name */
 };
 
 Division *division_new(Demands *demands, Basis basis);

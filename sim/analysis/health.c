@@ -225,7 +225,7 @@ static void change_counts(const Measures *measures, ServiceAccount *service, Hea
     ShortText room;
 
     if (count_missing(now) != count_missing(old))
-        presence_change(&framework->harm.missing, (int64_t)(count_missing(now) - count_missing(old)),
+        presence_change(&framework_harm(framework)->missing, (int64_t)(count_missing(now) - count_missing(old)),
                         measures_span(measures));
     if (old.healthy >= old.target && now.healthy < now.target) {
         list_append(&health->short_ones, &service->link, service);
@@ -336,7 +336,7 @@ void health_settle(Measures *measures, SimTime next)
 static void close_service(Measures *measures, ServiceAccount *service)
 {
     ServiceFigures *figures = &service->figures;
-    Harm *harm = &service->subscription->framework->harm;
+    Harm *harm = framework_harm(service->subscription->framework);
     SimTime long_wait = measures_long_wait_at_end(measures);
     bool lacks_tasks = service->counts.running < service->counts.target;
     bool is_overdue = service->first_whole < 0 && measures->now - service->began >= long_wait && lacks_tasks;

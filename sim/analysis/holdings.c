@@ -17,9 +17,12 @@ RoleAccount *holdings_role(Measures *measures, const RolePath *path)
     return *role;
 }
 
+/* It is likely to be at @index. */
 static SubscriptionAccount *subscription_account_in(Measures *measures, FrameworkAccount *framework,
-                                                    const RolePath *role)
+                                                    const RolePath *role, uint32_t index)
 {
+    if (index < framework->subscriptions.count && framework->subscriptions.at[index]->role->path == role)
+        return framework->subscriptions.at[index];
     VEC_EACH (subscription, framework->subscriptions)
         if ((*subscription)->role->path == role)
             return *subscription;
@@ -51,7 +54,8 @@ void holdings_open_accounts(Measures *measures, FrameworkState *framework)
     SUBSCRIPTIONS_EACH (subscription, framework) {
         SettledSubscription *settled = g_new0(SettledSubscription, 1);
 
-        settled->account = subscription_account_in(measures, account, subscription->role);
+        settled->account = subscription_account_in(measures, account, subscription->role,
+                                                   (uint32_t)(subscription - framework->subscriptions));
         settled->connected_since = -1;
         subscription->account = settled;
     }
@@ -149,27 +153,48 @@ static void count_reserved(Measures *measures, const Resources *total, Amount si
         }
 }
 
-static void count_unheld(Measures *measures, const SettledAgent *agent, Amount sign)
+static inline void count_idle(Measures *measures, const Item *item, Amount change)
 {
     SimTime now = measures_span(measures);
 
-    ITEMS_EACH (item, agent->idle)
-        if (item->traits & TRAIT_RESERVED) {
-            gauge_change(&holdings_role(measures, item->kind->reservation->role)->reserved_idle, item->name,
-                         sign * item->amount, now);
-            gauge_change(&measures->cluster.reserved_idle, item->name, sign * item->amount, now);
-        }
-    ITEMS_EACH (item, agent->excess)
-        gauge_change(&measures->cluster.excess, item->name, sign * item->amount, now);
+    if (change == 0 || !(item->traits & TRAIT_RESERVED))
+        return;
+    gauge_change(&holdings_role(measures, item->kind->reservation->role)->reserved_idle, item->name, change, now);
+    gauge_change(&measures->cluster.reserved_idle, item->name, change, now);
+}
+
+static void change_idle(Measures *measures, const Resources *before, const Resources *after)
+{
+    const Item *old = before->items;
+    const Item *const old_end = old + before->count;
+
+    ITEMS_EACH (item, after) {
+        for (; old < old_end && kinds_compare(old->kind, item->kind) < 0; old++)
+            count_idle(measures, old, -old->amount);
+        count_idle(measures, item,
+                   old < old_end && old->kind == item->kind ? item->amount - old++->amount : item->amount);
+    }
+    for (; old < old_end; old++)
+        count_idle(measures, old, -old->amount);
+}
+
+static void count_excess(Measures *measures, const Resources *excess, Amount sign)
+{
+    ITEMS_EACH (item, excess)
+        gauge_change(&measures->cluster.excess, item->name, sign * item->amount, measures_span(measures));
 }
 
 static SettledAgent unheld_on(const ClusterState *state, AgentId id)
 {
     const AgentState *agent = &state->agents.at[id];
     const Resources *held = resources_add(state->pool, agent->used, state_offered(state, id));
+    const Resources *idle = resources_subtract(state->pool, agent->total, held);
+    bool adds_up = !resources_are_wide(held) && !state->pool->test.no_short_cuts;
 
-    return (SettledAgent){agent->total, resources_subtract(state->pool, agent->total, held),
-                          resources_subtract(state->pool, held, agent->total)};
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        adds_up &= held->amounts[name] + idle->amounts[name] == agent->total->amounts[name];
+    return (SettledAgent){agent->total, idle,
+                          adds_up ? NO_RESOURCES : resources_subtract(state->pool, held, agent->total)};
 }
 
 static void settle_agent(Measures *measures, AgentId id)
@@ -184,8 +209,9 @@ static void settle_agent(Measures *measures, AgentId id)
         count_reserved(measures, settled->total, -1);
         count_reserved(measures, now.total, 1);
     }
-    count_unheld(measures, settled, -1);
-    count_unheld(measures, &now, 1);
+    change_idle(measures, settled->idle, now.idle);
+    count_excess(measures, settled->excess, -1);
+    count_excess(measures, now.excess, 1);
     *settled = now;
     measures->state.agents.at[id].changed = false;
 }

@@ -184,6 +184,7 @@ typedef struct {
     RowReader rows;
     bool skips_series; /* may be set before the first event; the samples then have only their times */
     SimTime now;
+    SimTime quiet_until; /* before this, nothing is to be settled or is due; 0 if that is not known */
 
     ClusterAccount cluster;
     Outages outages;
@@ -202,6 +203,8 @@ typedef struct {
     Activity activity;
     Event idle_passes; /* the rest of the last row of them, which may reach into later samples */
     SimTime sample_interval, next_sample;
+    uint64_t sampled_divisions; /* those of BASIS_PRESENT at the last sample */
+    bool is_as_sampled;         /* since then there have been only calls and filters */
 
     GHashTable *frameworks_by_name;
     VEC(RoleAccount *) roles_by_id;

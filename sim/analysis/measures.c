@@ -372,17 +372,28 @@ static void see_work(Measures *measures, const Event *event)
         work_see_job(measures, state_job(&measures->state, event->job));
 }
 
+static inline void see_change(Measures *measures, const Event *event)
+{
+    if (event->type == EVENT_OFFER || event->type == EVENT_DECLINE) {
+        measures->activity.counts[event->type == EVENT_OFFER ? DID_OFFERS : DID_DECLINES] += event_times(event);
+        count(measures, event, event->type == EVENT_OFFER ? TALLY_OFFERS : TALLY_DECLINES);
+        state_apply(&measures->state, event);
+    } else if (event_in(event, CLASS_JOB | CLASS_TASK)) {
+        see_work(measures, event);
+    } else {
+        see_cycle(measures, event);
+    }
+}
+
 static inline void see(Measures *measures, const Event *event)
 {
     Activity *activity = &measures->activity;
 
-    if (event->type == EVENT_OFFER || event->type == EVENT_DECLINE) {
-        activity->counts[event->type == EVENT_OFFER ? DID_OFFERS : DID_DECLINES] += event_times(event);
-        count(measures, event, event->type == EVENT_OFFER ? TALLY_OFFERS : TALLY_DECLINES);
-        state_apply(&measures->state, event);
-    } else if (event->type == EVENT_CALL) {
+    /* Where they take time, each of the first three has an instant of its own. They leave nothing to settle. */
+    if (event->type == EVENT_CALL) {
         see_call(measures, event);
-        state_apply(&measures->state, event);
+        if (event->call != CALL_DECLINE)
+            state_apply(&measures->state, event);
     } else if (event->type == EVENT_FILTER_SET) {
         activity->counts[DID_FILTERS_SET] += event_times(event);
         activity->live_filters += event_times(event);
@@ -392,10 +403,10 @@ static inline void see(Measures *measures, const Event *event)
         activity->live_filters -= event_times(event);
         if (event->reason == REASON_UNSEEN)
             count(measures, event, TALLY_FILTERS_UNSEEN);
-    } else if (event_in(event, CLASS_JOB | CLASS_TASK)) {
-        see_work(measures, event);
     } else {
-        see_cycle(measures, event);
+        measures->quiet_until = 0;
+        measures->is_as_sampled = false;
+        see_change(measures, event);
     }
 }
 
@@ -408,6 +419,15 @@ static inline void pass_time(Measures *measures, SimTime time)
         samples_take(measures);
 }
 
+static SimTime next_due(const Measures *measures)
+{
+    const Health *health = measures->health;
+    SimTime due = MIN(measures->observer->due, MIN(measures->ideal_until, measures->next_sample));
+
+    due = MIN(due, MIN(demands_next_lapse(measures->demands), measures->deadlocks->next_look));
+    return health->looks.count > 0 ? MIN(due, fifo_first(health->looks)->time) : due;
+}
+
 static void move_clock(Measures *measures, SimTime time)
 {
     settle(measures, time);
@@ -418,6 +438,8 @@ static void move_clock(Measures *measures, SimTime time)
     }
     pass_time(measures, time);
     measures->now = time;
+    if (!measures->state.pool->test.no_short_cuts)
+        measures->quiet_until = next_due(measures);
 }
 
 void measures_read(void *object, const Event *events, size_t count)
@@ -431,7 +453,9 @@ void measures_read(void *object, const Event *events, size_t count)
         if (event->type == EVENT_FINISH)
             state_prefetch_task(&measures->state, event);
     for (const Event *event = events; event < events + count; event++) {
-        if (event->time != measures->now)
+        if (event->time < measures->quiet_until)
+            measures->now = event->time;
+        else if (event->time != measures->now)
             move_clock(measures, event->time);
         measures->events_read += event_times(event);
         see(measures, event);

@@ -87,14 +87,18 @@ static uint64_t gang_slots_on(const void *context, AgentId id)
     ResourcePool *pool = question->state->pool;
     const AgentState *agent = &question->state->agents.at[id];
     const Resources *taken = question->taken_on ? question->taken_on(question->context, id) : agent->used;
+    const Resources *unused = taken ? resources_subtract(pool, agent->total, taken) : NULL;
+
+    if (!unused || resources_are_plainly_short(unused, job->demand))
+        return 0;
+
     Applicant applicant = applicant_of_job(question->state->frameworks.at[job->framework]->info, job);
     uint64_t most = 0;
-
-    while (taken && applicant_next_role(&applicant, job->role)) {
+    while (applicant_next_role(&applicant, job->role)) {
         if (rule_bar(question->config, pool, &applicant, agent, taken) != BAR_NONE)
             continue;
 
-        const Resources *usable = rule_usable(pool, &applicant, resources_subtract(pool, agent->total, taken));
+        const Resources *usable = rule_usable(pool, &applicant, unused);
         bool has_executor = agent_executor(agent, job->framework, applicant.subscription->role);
         const Item *scarcest;
         uint64_t slots = room_on_agent(pool, job->demand, usable, has_executor ? NULL : applicant.framework->executor,

@@ -106,7 +106,6 @@ static SampleCounts take_census(Measures *measures, Arena *arena)
                            arena_array(arena, Sums *, measures->roles.count),
                            arena};
 
-    division_update(measures->divisions[BASIS_PRESENT]);
     VEC_EACH (claim, measures->divisions[BASIS_PRESENT]->claims)
         if (claim_wants_anything(*claim)) {
             const SubscriptionAccount *subscription = (*claim)->subscription;
@@ -224,18 +223,36 @@ void samples_count_passes(Measures *measures, SimTime before)
     passes->time += (SimTime)count * passes->period;
 }
 
-static void keep_sample(const SampleCounts *census, SimTime time)
+static Sample *add_sample(Measures *measures)
 {
-    Measures *measures = census->measures;
     Sample *sample = vec_add(measures->samples);
 
-    samples_count_passes(measures, MAX(time, 1));
-    *sample = (Sample){.time = time, .names = measures->state.names, .activity = measures->activity};
+    samples_count_passes(measures, MAX(measures->next_sample, 1));
+    *sample = (Sample){.time = measures->next_sample, .names = measures->state.names, .activity = measures->activity};
     measures->activity = (Activity){.live_filters = measures->activity.live_filters};
-    sample->fairness = fairness_of(census);
-    keep_cluster(census, sample);
-    keep_changed_rows(census, sample, SUBSCRIPTION_ROWS, census->subscriptions, measures->subscriptions.count);
-    keep_changed_rows(census, sample, ROLE_ROWS, census->roles, measures->roles.count);
+    return sample;
+}
+
+static void fill_sample(Measures *measures, Sample *sample)
+{
+    Division *division = measures->divisions[BASIS_PRESENT];
+
+    division_update(division);
+    if (measures->is_as_sampled && measures->sampled_divisions == division->divisions) {
+        memcpy(sample->cluster, sample[-1].cluster, sizeof sample->cluster);
+        sample->fairness = sample[-1].fairness;
+        return;
+    }
+
+    g_autoptr(Arena) arena = arena_new();
+    SampleCounts census = take_census(measures, arena);
+
+    sample->fairness = fairness_of(&census);
+    keep_cluster(&census, sample);
+    keep_changed_rows(&census, sample, SUBSCRIPTION_ROWS, census.subscriptions, measures->subscriptions.count);
+    keep_changed_rows(&census, sample, ROLE_ROWS, census.roles, measures->roles.count);
+    measures->sampled_divisions = division->divisions;
+    measures->is_as_sampled = true;
 }
 
 void samples_free(Measures *measures)
@@ -296,14 +313,12 @@ void samples_take(Measures *measures)
 {
     uint32_t most = measures->settings.sample ? MAX_SAMPLES : MOST_CHOSEN_SAMPLES;
 
-    state_retire_frameworks(&measures->state);
+    if (!measures->is_as_sampled)
+        state_retire_frameworks(&measures->state);
     if (measures->skips_series) {
         *vec_add(measures->samples) = (Sample){.time = measures->next_sample};
     } else {
-        g_autoptr(Arena) arena = arena_new();
-        SampleCounts census = take_census(measures, arena);
-
-        keep_sample(&census, measures->next_sample);
+        fill_sample(measures, add_sample(measures));
         agent_groups_sample(measures, measures->next_sample);
     }
     if (measures->settings.duration == TIME_FOREVER && measures->samples.count > most)

@@ -234,7 +234,7 @@ static inline void narrow_room(Room *room, const AgentState *agent, const Resour
     for (size_t name = 0; name < NARROW_NAMES; name++)
         left[name] = used ? agent->total->amounts[name] - used->amounts[name] : 0;
     if (used && G_UNLIKELY(agent->irregular) &&
-        (is_within(room->amounts, left) || !resources_contain(agent->total, used)))
+        (is_within(room->amounts, left) || (agent->has_had_other_total && !resources_contain(agent->total, used))))
         return;
     for (size_t name = 0; name < NARROW_NAMES; name++)
         room->amounts[name] = MIN(room->amounts[name], left[name]);
@@ -334,9 +334,8 @@ static void search_agents_plainly(const StarvationMoment *moment)
 }
 
 /* All that tasks have used of the agent within the time of churn; NULL if it is too new to count. */
-static const Resources *used_lately(const void *context, AgentId id)
+static const Resources *used_lately(const StarvationMoment *moment, AgentId id)
 {
-    const StarvationMoment *moment = context;
     const StarvationSearch *search = moment->search;
     ResourcePool *pool = moment->measures->state.pool;
     const Resources *used = moment->measures->state.agents.at[id].used;
@@ -349,6 +348,23 @@ static const Resources *used_lately(const void *context, AgentId id)
         used = resources_add(pool, used, resources_subtract(pool, before, used));
     }
     return used;
+}
+
+/* Many gangs ask about the same agents. */
+typedef struct {
+    const StarvationMoment *moment;
+    const Resources **used;
+    bool *is_known;
+} LateUse;
+
+static const Resources *recall_used_lately(const void *context, AgentId id)
+{
+    const LateUse *late = context;
+
+    if (!late->is_known[id])
+        late->used[id] = used_lately(late->moment, id);
+    late->is_known[id] = true;
+    return late->used[id];
 }
 
 /* Whether all the waiting tasks of a gang are within the limit of one of its roles. */
@@ -365,9 +381,13 @@ static bool gang_is_within_limit(const Measures *measures, Suspect gang)
 static void search_gangs(StarvationMoment *moment)
 {
     const Measures *measures = moment->measures;
+    uint32_t count = moment->gangs.count > 0 ? measures->state.agents.count : 0;
+    g_autofree const Resources **used = g_new(const Resources *, count);
+    g_autofree bool *is_known = g_new0(bool, count);
+    LateUse late = {moment, used, is_known};
 
     VEC_EACH (gang, moment->gangs) {
-        GangQuestion question = {&measures->state, measures->settings.allocator, gang->job, used_lately, moment};
+        GangQuestion question = {&measures->state, measures->settings.allocator, gang->job, recall_used_lately, &late};
         uint64_t agents = 0;
 
         if (is_settled(moment, gang->demand) || !gang_is_within_limit(measures, *gang))

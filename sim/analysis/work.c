@@ -55,7 +55,7 @@ static void count_waiting(const Measures *measures, const JobState *job, int64_t
     framework->account.waited =
         time_add(framework->account.waited, presence_change(&first->framework_waiting, change, now));
     if (job_is_service(&job->info) && !job->info.is_backlog && !job->service)
-        presence_change(&framework->harm.missing, change, now);
+        presence_change(&framework_harm(framework)->missing, change, now);
 }
 
 void work_see_job(Measures *measures, JobState *job)
@@ -72,7 +72,7 @@ void work_see_job(Measures *measures, JobState *job)
     if (job->info.is_gang)
         deadlocks_see_gang(measures, true);
     count_waiting(measures, job, job->task_count);
-    subscription->framework->harm.has_backlog |= job->info.is_backlog;
+    framework_harm(subscription->framework)->has_backlog |= job->info.is_backlog;
     if (measures_are_warm(measures)) {
         subscription->tally->counts[TALLY_JOBS_SUBMITTED] += job->info.stage <= 1;
         subscription->tally->counts[TALLY_TASKS_SUBMITTED] += job->task_count;
@@ -137,7 +137,7 @@ static void see_launch(Measures *measures, const JobState *job, const Event *eve
 {
     SubscriptionAccount *subscription = subscription_of(job);
     uint64_t *counts = subscription->tally->counts;
-    Harm *harm = &subscription->framework->harm;
+    Harm *harm = framework_harm(subscription->framework);
     JobAccount *account = job->account;
     TaskState task = job_task(job, event->task);
     SimTime wait = event->time - task.waiting_since;
@@ -172,7 +172,7 @@ static void count_time_run(const Measures *measures, const JobState *job, const 
 static void see_loss(Measures *measures, const JobState *job, const Event *event)
 {
     Tally *tally = subscription_of(job)->tally;
-    Harm *harm = &subscription_of(job)->framework->harm;
+    Harm *harm = framework_harm(subscription_of(job)->framework);
     const Incident *incident = incidents_see_loss(measures, event);
     double work = job_is_service(&job->info) ? 0 : time_seconds(event->time - job->tasks[event->task].started);
 
@@ -218,7 +218,7 @@ static void see_rare_task(Measures *measures, const JobState *job, const Event *
     TaskState task = job_task(job, event->task);
     if (event->type == EVENT_ABANDON && reason_retires(event->reason) && task.started >= 0 &&
         measures_are_warm(measures))
-        waits_add(&subscription_of(job)->framework->harm.restarted, event->time - task.waiting_since, 1);
+        waits_add(&framework_harm(subscription_of(job)->framework)->restarted, event->time - task.waiting_since, 1);
 }
 
 void work_see_task(Measures *measures, const Event *event)
@@ -264,7 +264,7 @@ void work_see_task(Measures *measures, const Event *event)
 static void count_still_waiting(const Measures *measures, const JobState *job, TaskState task)
 {
     SubscriptionAccount *subscription = subscription_of(job);
-    Harm *harm = &subscription->framework->harm;
+    Harm *harm = framework_harm(subscription->framework);
     SimTime wait = measures->now - task.waiting_since;
 
     if (!measures_are_warm(measures))
@@ -304,7 +304,7 @@ static void close_open_job(const Measures *measures, const JobState *job)
 static void close_dropped_tasks(const Measures *measures, const DroppedTasks *dropped)
 {
     Tally *tally = dropped->subscription->tally;
-    Harm *harm = &dropped->subscription->framework->harm;
+    Harm *harm = framework_harm(dropped->subscription->framework);
     SimTime wait = measures->now - dropped->waiting_since;
 
     histogram_add(&tally->spans[SPAN_WAIT], dropped->waited_before + wait, dropped->count);

@@ -10,6 +10,12 @@ static inline uint64_t hash_text(const char *text)
     return XXH3_64bits(text, strlen(text));
 }
 
+/* For a GHashTable of long texts: g_str_hash() takes them byte by byte. */
+static inline unsigned hash_text_key(const void *text)
+{
+    return (unsigned)hash_text(text);
+}
+
 /* SplitMix64's finalizer: every bit of the result depends on every bit of @x. */
 static inline uint64_t hash_mix(uint64_t x)
 {

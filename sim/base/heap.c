@@ -46,5 +46,13 @@ HeapEntry heap_pop(Heap *heap)
 
 void heap_postpone_first(Heap *heap, SimTime time, uint64_t order)
 {
-    sink_from_top(heap, (HeapEntry){time, order, heap->at[0].item, heap->at[0].tag});
+    HeapEntry *const at = heap->at;
+    bool stays_first = true;
+
+    at->time = time;
+    at->order = order;
+    for (size_t child = 1; stays_first && child < MIN(heap->count, CHILDREN + 1U); child++)
+        stays_first = !heap_is_before(&at[child], at);
+    if (!stays_first)
+        sink_from_top(heap, *at);
 }

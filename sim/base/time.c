@@ -73,7 +73,7 @@ bool time_parse(const char *text, SimTime *time, GError **error)
     return true;
 }
 
-ShortText time_rounded(SimTime time)
+static ShortText nanoseconds_rounded(double time)
 {
     static const struct {
         SimTime from, length;
@@ -90,13 +90,27 @@ ShortText time_rounded(SimTime time)
     ShortText result;
     size_t s = 0;
 
-    if (time == TIME_FOREVER)
-        return (ShortText){"forever"};
-    while (time < scales[s].from)
+    while (time < (double)scales[s].from)
         s++;
-    double count = (double)time / (double)scales[s].length;
+    double count = time / (double)scales[s].length;
     int64_t step = count >= 100 ? 100 : count >= 10 ? 10 : 1;
     g_snprintf(result.text, sizeof result.text, "%s %s",
                number_fixed(llround(count * 100 / (double)step) * step, 2).text, scales[s].name);
     return result;
+}
+
+ShortText time_rounded(SimTime time)
+{
+    return time == TIME_FOREVER ? (ShortText){"forever"} : nanoseconds_rounded((double)time);
+}
+
+ShortText seconds_rounded(double seconds)
+{
+    ShortText text;
+
+    /* No run has more task time than this, and its hundredths of days still fit in 64 bits. */
+    if (seconds >= 0 && seconds < 1e20)
+        return nanoseconds_rounded(round(seconds * 1e9));
+    g_snprintf(text.text, sizeof text.text, "%.3g s", seconds);
+    return text;
 }

@@ -43,8 +43,5 @@ static inline ShortText time_exact(SimTime time)
 /* Three significant digits and a unit, for people: "1.25 h". */
 ShortText time_rounded(SimTime time);
 
-/* The same for non-negative @seconds. */
-static inline ShortText seconds_rounded(double seconds)
-{
-    return time_rounded(time_round(seconds * 1e9));
-}
+/* The same for @seconds, which may be far more than a SimTime holds, as sums over tasks are. */
+ShortText seconds_rounded(double seconds);

@@ -5,6 +5,7 @@
 #include "cluster/framework/fit.h"
 #include "cluster/framework/jobs.h"
 #include "cluster/framework/queues.h"
+#include "cluster/framework/task_groups.h"
 #include "cluster/master/room_making.h"
 
 /* Each queue that is served costs a walk over all tasks. So one look serves only so many of a subscription, gives up
@@ -182,7 +183,9 @@ static bool serve_queue(const Preemptor *preemptor, RoomMaker *maker, const JobQ
         return false;
 
     const GList *link = first->is_picky ? NULL : queue->jobs.head->next;
-    for (uint32_t jobs = 1; link && jobs < MOST_JOBS && ((Job *)link->data)->id < too_young; link = link->next, jobs++)
+    uint32_t most = context_takes_short_cuts(preemptor->run) ? room_maker_most_tasks(maker, need.demand) : UINT32_MAX;
+    for (uint32_t jobs = 1; link && need.tasks <= most && jobs < MOST_JOBS && ((Job *)link->data)->id < too_young;
+         link = link->next, jobs++)
         need.tasks += MIN(job_waiting_tasks(link->data), UINT32_MAX - need.tasks);
     return room_maker_serve(maker, &need);
 }

@@ -432,16 +432,12 @@ ShortText metric_format(const Metric *metric, double value, bool with_sign)
 
     if (!isfinite(value))
         return isnan(value) ? (ShortText){"none"} : (ShortText){"unfinished"};
-    if (metric->is_time && size * 1e9 < (double)TIME_LIMIT)
+    if (metric->is_time)
         digits = seconds_rounded(size);
     else if (size >= 100)
         digits = number_grouped((uint64_t)(size + 0.5));
     else
         g_snprintf(digits.text, sizeof digits.text, "%.3g", size);
-    g_snprintf(text.text, sizeof text.text, "%s%s%s",
-               value < 0                ? "-"
-               : with_sign && value > 0 ? "+"
-                                        : "",
-               digits.text, metric->is_time && size * 1e9 >= (double)TIME_LIMIT ? " s" : "");
+    g_snprintf(text.text, sizeof text.text, "%s%s", value < 0 ? "-" : with_sign && value > 0 ? "+" : "", digits.text);
     return text;
 }

@@ -36,7 +36,12 @@ json_t *result_simulate(const Trace *trace, const SimulationOptions *options, bo
         return NULL;
     simulation->measures->skips_series = !with_series;
     simulation_run(simulation);
+    return result_of(simulation, error);
+}
 
+json_t *result_of(const Simulation *simulation, GError **error)
+{
+    const Trace *trace = simulation->trace;
     const Measures *measures = simulation->measures;
     const char *outcome = run_outcome_name(simulation->outcome);
     if (simulation->outcome != RUN_FINISHED && simulation->outcome != RUN_STUCK) {
@@ -45,9 +50,9 @@ json_t *result_simulate(const Trace *trace, const SimulationOptions *options, bo
         return NULL;
     }
     g_autofree char *summary = summary_dup_text(&(RunLabel){trace->name, trace->seed, outcome, NULL}, measures);
-    json_t *result =
-        json_pack("{so so so}", "summary", json_loads(summary, 0, NULL), "series",
-                  with_series ? series_of(measures) : json_array(), "distributions", distributions_of(measures));
+    json_t *result = json_pack("{so so so}", "summary", json_loads(summary, 0, NULL), "series",
+                               measures->skips_series ? json_array() : series_of(measures), "distributions",
+                               distributions_of(measures));
     if (!result)
         (void)fail_work(error, "its summary cannot be read");
     return result;

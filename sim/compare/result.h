@@ -12,6 +12,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Runs @trace. NULL if the run neither finished nor got stuck. The series is empty unless @with_series. */
 json_t *result_simulate(const Trace *trace, const SimulationOptions *options, bool with_series, GError **error);
 
+/* The same for one that has been run. */
+json_t *result_of(const Simulation *simulation, GError **error);
+
 /* The summary of a tiny run with one of each kind of account, each with every key, and this one resource. */
 #define SPECIMEN_RESOURCE "cpus"
 json_t *result_new_specimen(void);

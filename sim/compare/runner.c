@@ -16,6 +16,7 @@ struct RunRecord {
     json_t *result; /* NULL if it is not made, or is only in the store */
     GError *error;
     bool is_made, was_stored;
+    const Simulation *lent; /* or NULL */
 
     /* Only while it is requested */
     const Variant *variant;
@@ -82,7 +83,7 @@ static char *dup_key(const Variant *variant, uint32_t seed)
     return g_strdup_printf("%s %u", variant->digest, seed);
 }
 
-void runner_request(Runner *runner, const Variant *variant, uint32_t seed)
+static RunRecord *get_record(Runner *runner, const Variant *variant, uint32_t seed)
 {
     g_autofree char *key = dup_key(variant, seed);
     RunRecord *record = g_hash_table_lookup(runner->records, key);
@@ -91,6 +92,19 @@ void runner_request(Runner *runner, const Variant *variant, uint32_t seed)
         record = g_new0(RunRecord, 1);
         g_hash_table_insert(runner->records, g_steal_pointer(&key), record);
     }
+    return record;
+}
+
+void runner_lend(Runner *runner, const Variant *variant, uint32_t seed, const Simulation *simulation)
+{
+    if (!runner->options.keeps_series)
+        get_record(runner, variant, seed)->lent = simulation;
+}
+
+void runner_request(Runner *runner, const Variant *variant, uint32_t seed)
+{
+    RunRecord *record = get_record(runner, variant, seed);
+
     if (is_settled(record) || record->variant)
         return;
     record->variant = variant;
@@ -131,14 +145,18 @@ static bool load(Runner *runner, RunRecord *run)
     return run->was_stored;
 }
 
-static void simulate(Runner *runner, RunRecord *run)
+static json_t *simulate_anew(Runner *runner, RunRecord *run)
 {
     g_autoptr(Trace) trace = variant_new_trace(run->variant, run->seed, &run->error);
     g_autofree const char **schedulers = variant_dup_schedulers(run->variant, runner->options.schedulers);
     SimulationOptions options = {.schedulers = schedulers, .is_cancelled = runner_must_stop, .canceller = runner};
 
-    if (trace)
-        run->result = result_simulate(trace, &options, runner->options.keeps_series && run->seed == 0, &run->error);
+    return trace ? result_simulate(trace, &options, runner->options.keeps_series && run->seed == 0, &run->error) : NULL;
+}
+
+static void simulate(Runner *runner, RunRecord *run)
+{
+    run->result = run->lent ? result_of(run->lent, &run->error) : simulate_anew(runner, run);
     /* It was cancelled, or Ctrl-C ended its scheduler. */
     if (!run->result && runner_must_stop(runner))
         g_clear_error(&run->error);

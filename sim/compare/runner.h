@@ -42,6 +42,10 @@ void runner_free(Runner *runner);
  */
 void runner_request(Runner *runner, const Variant *variant, uint32_t seed);
 
+/* The caller has made this run itself, with no series. If it is requested, it is not simulated again. Borrows
+ * @simulation until the last round. */
+void runner_lend(Runner *runner, const Variant *variant, uint32_t seed, const Simulation *simulation);
+
 /* Returns whether each requested run now has a result or an error; if not, runner_get_stop() says why. Once a run has
  * failed, those of its variant that have not started share its error. @title is for the progress line; may be NULL. */
 bool runner_run_round(Runner *runner, const char *title);

@@ -11,10 +11,7 @@ static inline bool admits_subscription(const ClusterState *state, const Event *e
     const FrameworkState *framework = state->frameworks.at[event->framework];
     if (G_UNLIKELY(framework->left) && !event_has_trait(event, OUTLIVES_FRAMEWORK))
         return false;
-    for (uint32_t i = 0; event->role && i < framework->info->subscription_count; i++)
-        if (framework->info->subscriptions[i].role == event->role)
-            return true;
-    return !event->role;
+    return !event->role || framework_find_role(framework->info, event->role) != NO_ID;
 }
 
 static inline bool knows_agent(const ClusterState *state, AgentId agent)

@@ -57,6 +57,7 @@ static void check_job(const ClusterState *state, const JobState *job, const Reso
     g_assert(job->waiting == counts[TASK_IS_WAITING] && job->waiting_for_home == waiting_for_home);
     g_assert(job->open == job->task_count - counts[TASK_IS_OVER]);
     recount_of(recounts, job->subscription)->waiting += job->waiting;
+    recount_of(recounts, job->subscription)->waiting_for_home += job->waiting_for_home;
 }
 
 /* Takes each task away from its service's counts, in @rests, which then must be 0. */
@@ -135,6 +136,7 @@ void state_check(const ClusterState *state)
 
             check_equal(&subscription->offered, &recount->offered);
             check_equal(&subscription->used, &recount->used);
+            g_assert(subscription->waiting_for_home == recount->waiting_for_home);
             g_assert(subscription->waiting == recount->waiting && subscription->running == recount->running);
         }
 }

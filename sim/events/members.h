@@ -45,7 +45,22 @@ typedef struct {
     uint32_t subscription_count;
     const Subscription *subscriptions;
     const Resources *executor; /* what it asks for on each agent where a subscription has tasks; or NULL. Pinned. */
+    GHashTable *by_role;       /* to 1 + the index of its subscription; or NULL */
 } FrameworkInfo;
+
+/* Makes framework_find_role() quick where there are many. */
+void framework_index_roles(FrameworkInfo *info, Arena *arena);
+
+/* The index of its subscription to @role, or NO_ID. */
+static inline uint32_t framework_find_role(const FrameworkInfo *info, const RolePath *role)
+{
+    if (G_UNLIKELY(info->by_role != NULL))
+        return GPOINTER_TO_UINT(g_hash_table_lookup(info->by_role, role)) - 1;
+    for (uint32_t i = 0; i < info->subscription_count; i++)
+        if (info->subscriptions[i].role == role)
+            return i;
+    return NO_ID;
+}
 
 /* What a job is, beyond how many tasks it has and what each asks for. None of it depends on how the run goes. */
 typedef struct {

@@ -317,6 +317,7 @@ static void set_total(ClusterState *state, AgentId id, const Resources *total, b
     if (total->names & ~state->scalar_names)
         ITEMS_EACH (item, total)
             state->scalar_names |= item->traits & TRAIT_MEMBERS ? 0 : NAME_BIT(item->name);
+    agent->has_had_other_total |= agent->total != NO_RESOURCES;
     agent->total = total;
     agent->irregular |= irregular || state->pool->test.no_short_cuts || total->traits & TRAIT_RESERVED;
     state->first_offers.at[id].needs_agent |= agent->irregular;
@@ -334,6 +335,12 @@ static void change_waiting(ClusterState *state, JobState *job, int64_t tasks)
     if (job->waiting == 0)
         g_queue_unlink(waiting_jobs, &job->link);
     job->subscription->waiting += (uint64_t)tasks;
+}
+
+static void change_waiting_for_home(JobState *job, int tasks)
+{
+    job->waiting_for_home += (uint32_t)tasks;
+    job->subscription->waiting_for_home += (uint32_t)tasks;
 }
 
 static void add_job(ClusterState *state, const Event *event)
@@ -386,7 +393,7 @@ static void set_home(ClusterState *state, JobState *job, uint64_t index, AgentId
 
     TaskState *task = task_of(job, index);
     count_task(state, job, task, -1);
-    job->waiting_for_home += !task->has_home;
+    change_waiting_for_home(job, !task->has_home);
     task->has_home = true;
     task->agent = agent;
     count_task(state, job, task, 1);
@@ -395,8 +402,6 @@ static void set_home(ClusterState *state, JobState *job, uint64_t index, AgentId
 static void convert(ClusterState *state, const Event *event)
 {
     Conversion conversion = conversion_of(state->pool, event->conversion, event->resources);
-    JobId id;
-    uint32_t index;
 
     /* An agent that has shrunk may lack some of what is converted on an earlier offer. */
     set_total(state, event->agent, conversion_apply(state->pool, conversion, state->agents.at[event->agent].total),
@@ -405,11 +410,12 @@ static void convert(ClusterState *state, const Event *event)
         change_offered(state, event, conversion.consumed, -1);
         change_offered(state, event, conversion.produced, 1);
     }
-    if (event->conversion != CONVERT_RESERVE || !kind_is_claimed_by(event->resources->items->kind, &id, &index))
+    if (event->conversion != CONVERT_RESERVE || event->resources->items->kind->claim_job == NO_ID)
         return;
 
     /* The reservation of a task that the trace placed takes no offer, and so names no framework. */
-    JobState *job = state_job(state, id);
+    JobState *job = state_job(state, event->resources->items->kind->claim_job);
+    uint32_t index = event->resources->items->kind->claim_task;
     if (job && (event->framework == NO_ID || job->framework == event->framework) && index < job->task_count &&
         job_task(job, index).is == TASK_IS_WAITING)
         set_home(state, job, index, event->agent);
@@ -423,7 +429,7 @@ static void move_task(ClusterState *state, const Event *event)
     count_task(state, job, task, -1);
     if (event->type == EVENT_LAUNCH || event->type == EVENT_ABANDON) {
         change_waiting(state, job, -1);
-        job->waiting_for_home -= task->has_home;
+        change_waiting_for_home(job, -task->has_home);
     } else {
         if (task->agent != event->agent || task->role != event->role || task->resources != event->resources)
             overdraw(state);
@@ -445,7 +451,7 @@ static void move_task(ClusterState *state, const Event *event)
     } else if (event->type == EVENT_LOST) {
         task->is = TASK_IS_WAITING;
         task->is_placed = task->is_healthy = false;
-        job->waiting_for_home += task->has_home;
+        change_waiting_for_home(job, task->has_home);
         task->waiting_since = event->time;
         job->has_restarts = true;
         change_waiting(state, job, 1);

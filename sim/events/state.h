@@ -28,7 +28,8 @@ typedef struct {
     bool present, under_maintenance;
     bool silent, unregistered;
     bool irregular; /* it has had reservations or changes, so sums by name do not tell what is idle on it */
-    bool changed;   /* kept for irregular ones only */
+    bool has_had_other_total;
+    bool changed; /* kept for irregular ones only */
     VEC(OfferState) more_offers;
     const Resources *used, *total;
     double slowdown;       /* the factor of its last EVENT_SLOWDOWN; 0 if it has had none */
@@ -44,6 +45,7 @@ typedef struct {
     bool changed, suppressed;
     uint64_t offers;     /* since the allocator has known it; each agent that came with its tasks counts as one */
     AgentId last_in_use; /* the last such agent, plus 1 */
+    uint32_t waiting_for_home;
     uint64_t waiting, running;
     Quantities offered, used;
 } SubscriptionState;
@@ -246,11 +248,11 @@ SimTime job_waiting_since(const JobState *job);
 static inline SubscriptionState *state_subscription(const ClusterState *state, FrameworkId framework,
                                                     const RolePath *role)
 {
-    SubscriptionState *subscription = state->frameworks.at[framework]->subscriptions;
+    const FrameworkState *owner = state->frameworks.at[framework];
 
-    while (role && subscription->role != role)
-        subscription++;
-    return subscription;
+    if (!role || owner->subscriptions->role == role)
+        return owner->subscriptions;
+    return &owner->subscriptions[framework_find_role(owner->info, role)];
 }
 
 static inline RoleState state_role(const ClusterState *state, const RolePath *role)

@@ -31,15 +31,18 @@ static void note_history(Watch *watch, AgentId id)
         *vec_add(watch->with_history) = id;
 }
 
-/* Where the task could have had the agent but another gets it, the time until the next pass is that other's doing. */
+/* Where the task could have had the agent but another gets it, the time until the next pass is that other's doing. One
+ * that gets only reservations which are not open to the task has nothing to do with it. */
 void history_note_offer(Watch *watch, const Event *offer)
 {
     VIEWS_EACH (view, watch) {
         AgentView *seen = &view->agents.at[offer->agent];
         bool could_have = seen->obstacle.cause == CAUSE_NEXT_PASS || seen->obstacle.cause == CAUSE_PASSED_ROUND;
-        bool is_suppressed = watch->framework->subscriptions[watch->groups.at[view - watch->views].first].suppressed;
+        const SubscriptionState *own = &watch->framework->subscriptions[watch->groups.at[view - watch->views].first];
 
-        seen->history.passed_to = could_have && !is_suppressed
+        if (resources_for_role(state_of(watch)->pool, offer->resources, own->role) == NO_RESOURCES)
+            continue;
+        seen->history.passed_to = could_have && !own->suppressed
                                       ? recording_framework(watch->judge->recording, offer->framework)->report_name
                                       : NULL;
     }

@@ -20,7 +20,7 @@ static Watch *watch_of(const Inquiry *inquiry, FrameworkId id)
 
 static bool is_due(const Inquiry *inquiry, FrameworkId id)
 {
-    return !inquiry->is_paused &&
+    return !inquiry->has_ended &&
            (sampling_follows(&inquiry->sampling, id, inquiry->now) ||
             (inquiry->insisted &&
              g_str_equal(recording_framework(inquiry->judge.recording, id)->report_name, inquiry->insisted)));
@@ -54,6 +54,16 @@ static void choose_followed(Inquiry *inquiry)
         follow_if_due(inquiry, id);
 }
 
+/* The work of a first look at every agent, for those that have only just come to be followed. */
+static uint64_t count_first_judgements(const Inquiry *inquiry)
+{
+    uint64_t newcomers = 0;
+
+    VEC_EACH (id, inquiry->followed)
+        newcomers += !watch_has_looked(watch_of(inquiry, *id));
+    return newcomers * inquiry->judge.recording->state.agents.count;
+}
+
 static void advance(Inquiry *inquiry, SimTime time)
 {
     enum { EVENTS_A_JUDGEMENT = 4 };
@@ -62,6 +72,8 @@ static void advance(Inquiry *inquiry, SimTime time)
 
     inquiry->waited += measured * inquiry->waiting_frameworks;
     inquiry->task_seconds += time_seconds(measured) * (double)inquiry->waiting_tasks;
+    while (sampling_foresee(sampling, count_first_judgements(inquiry), inquiry->waiting_frameworks))
+        choose_followed(inquiry);
     while (inquiry->now < time) {
         SimTime until = time;
         double weight = sampling_weight(sampling, inquiry->now, &until);
@@ -240,7 +252,7 @@ Listener inquiry_begin(Inquiry *inquiry, unsigned thrift)
 
 void inquiry_end(Inquiry *inquiry)
 {
-    inquiry->is_paused = true;
+    inquiry->has_ended = true;
     choose_followed(inquiry);
     if (inquiry->sampling.has_sampled && inquiry->blame.waited > 0)
         blame_scale_to(&inquiry->blame, inquiry->waited, inquiry->task_seconds);

@@ -16,7 +16,7 @@ typedef struct {
     bool is_followed;
 } Watched;
 
-/* @followed has just those of @watched that are. Unless it is paused or samples, all that wait are among them. */
+/* @followed has just those of @watched that are. Unless it has ended or samples, all that wait are among them. */
 typedef struct {
     Subject subject;
     Judge judge;
@@ -26,7 +26,7 @@ typedef struct {
     SimTime idle_until;     /* while it follows none, the offer cycle of others is nothing to it before this */
     SimTime now;
     const char *insisted; /* the report name of one that is followed whatever the sampling says; or NULL */
-    bool is_paused;
+    bool has_ended;
     bool is_exact;        /* it does not sample, however long that takes; for the caller to set */
     VEC(Watched) watched; /* by framework id */
     VEC(FrameworkId) followed;

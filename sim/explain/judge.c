@@ -23,6 +23,7 @@ void judge_see(Judge *judge, const Event *event)
             if (on_agent->agent < judge->is_set_aside.count)
                 judge->is_set_aside.at[on_agent->agent] = false;
     }
+    judge->has_seen_quota |= event->type == EVENT_QUOTA;
     special_roles_see(&judge->special_roles, event);
     quota_book_see(&judge->quota, state, event);
     quota_book_see_offers(&judge->quota, state, event);
@@ -95,6 +96,9 @@ static Obstacle judge_offers(const Judge *judge, const Candidate *candidate, Age
         const OfferState *offer = state_offer(&recording->state, id, i);
         const Resources *before = free;
 
+        if (resources_are_plainly_foreign(offer->resources, applicant->subscription->role) &&
+            !recording->pool->test.no_short_cuts)
+            continue;
         free = resources_subtract(recording->pool, free, offer->resources);
         bool is_own = is_in_its_roles(candidate, offer->framework, offer->role);
         if (is_own && suffices(recording->pool, applicant, offer->resources, open))

@@ -14,6 +14,7 @@ typedef struct {
     FilterBook filters; /* at least those of the frameworks in question */
     SimTime busy_until; /* of the allocator */
     QuotaBook quota;
+    bool has_seen_quota;
     SpecialRoles special_roles;
     VEC(bool) is_set_aside;             /* by agent: from a preemption there until its next offer */
     VEC(const Resources *) last_totals; /* by agent: what it had when it was removed, or NULL */

@@ -24,6 +24,22 @@ Sampling sampling_for_run(SimTime length, SimTime allocation_interval, unsigned 
                       .credit = FIRST_CREDIT};
 }
 
+static bool thin_out(Sampling *sampling, uint32_t waiting)
+{
+    if (2 * sampling->stride * LEAST_LOOKS > sampling->windows * waiting)
+        return false;
+    sampling->stride *= 2;
+    return sampling->has_sampled = true;
+}
+
+bool sampling_foresee(Sampling *sampling, uint64_t work, uint32_t waiting)
+{
+    /* If it samples already, or must, it does so again for each window. */
+    int64_t affordable = sampling->stride > 1 ? FIRST_CREDIT / 8 : MAX(sampling->credit, FIRST_CREDIT / 8);
+
+    return sampling->window && sampling->thrift * (int64_t)work > affordable && thin_out(sampling, waiting);
+}
+
 bool sampling_adapt(Sampling *sampling, uint64_t work, uint64_t events, uint32_t waiting, SimTime now)
 {
     if (!sampling->window)
@@ -32,9 +48,7 @@ bool sampling_adapt(Sampling *sampling, uint64_t work, uint64_t events, uint32_t
     sampling->credit -= sampling->thrift * (int64_t)(work - sampling->work_so_far);
     sampling->work_so_far = work;
     sampling->events_so_far = events;
-    if (sampling->credit < 0 && 2 * sampling->stride * LEAST_LOOKS <= sampling->windows * waiting) {
-        sampling->stride *= 2;
-        sampling->has_sampled = true;
+    if (sampling->credit < 0 && thin_out(sampling, waiting)) {
         sampling->credit = FIRST_CREDIT / 8;
         return true;
     }

@@ -24,6 +24,9 @@ Sampling sampling_for_run(SimTime length, SimTime allocation_interval, unsigned 
 /* Takes the counts since the inquiry began, and how many frameworks wait. True if it follows others from now on. */
 bool sampling_adapt(Sampling *sampling, uint64_t work, uint64_t events, uint32_t waiting, SimTime now);
 
+/* Before a piece of @work that cannot be broken off. True if it follows fewer, so as to make that less. */
+bool sampling_foresee(Sampling *sampling, uint64_t work, uint32_t waiting);
+
 static inline bool sampling_follows(const Sampling *sampling, FrameworkId id, SimTime time)
 {
     return sampling->stride <= 1 || ((uint64_t)(time / sampling->window) + id) % sampling->stride == 0;

@@ -1,20 +1,22 @@
 #include "explain/victims.h"
 
+#include "base/json_reader.h"
 #include "replay/measuring.h"
 #include "report/victims.h"
-
-#include <jansson.h>
 
 /* A run that was cut short has no summary, and one of an earlier release does not say. */
 static bool read_from_summary(const Recording *recording, char **name)
 {
     g_autofree char *path = recording_dup_neighbour(recording, "summary.json");
-    json_t *summary = recording_is_complete(recording) ? json_load_file(path, 0, NULL) : NULL;
+    FILE *file = recording_is_complete(recording) ? fopen(path, "re") : NULL;
+    json_t *summary = file ? json_read_without(file, (LongLists){.key = "frameworks"}) : NULL;
     const json_t *worst = json_object_get(summary, "waited_worst");
     bool says = worst != NULL;
 
     *name = g_strdup(json_string_value(worst));
     json_decref(summary);
+    if (file)
+        fclose(file);
     return says;
 }
 

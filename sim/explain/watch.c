@@ -13,6 +13,7 @@ static Candidate candidate_of(const Watch *watch, const View *view)
 
 static void judge_again(Watch *watch, AgentId id, Staleness staleness)
 {
+    watch->look_holds = false;
     VIEWS_EACH (view, watch) {
         Candidate candidate = candidate_of(watch, view);
         AgentView *seen = view_get_agent(view, id);
@@ -34,6 +35,7 @@ static void drop_views(Watch *watch)
     VIEWS_EACH (view, watch)
         view_empty(view, watch->blame);
     g_clear_pointer(&watch->views, g_free);
+    g_clear_pointer(&watch->stretch, g_free);
     role_groups_clear(&watch->groups);
     watch->with_history.count = 0;
 }
@@ -87,7 +89,7 @@ static void follow_oldest_job(Watch *watch)
     const JobState *job = watch->job = watch->waiting > 0 ? find_oldest_job(watch) : NULL;
     const SpecialRoles *special = &watch->judge->special_roles;
 
-    watch->job_is_stale = false;
+    watch->job_is_stale = watch->look_holds = false;
     if (!job)
         return;
 
@@ -99,6 +101,7 @@ static void follow_oldest_job(Watch *watch)
         drop_views(watch);
         watch->groups = role_groups_new(special, watch->framework->info, job, watch->role);
         watch->views = g_new0(View, watch->groups.count);
+        watch->stretch = g_new(Stretch, 1);
         watch->special_roles = special->count;
         is_alike = false;
     }
@@ -135,15 +138,21 @@ static Cause nearness_of(const Stretch *stretch)
 }
 
 /* From the roles in which the task comes nearest to launching. */
-static void look(Watch *watch, SimTime now, Stretch *nearest)
+static void look(Watch *watch, SimTime now)
 {
+    Stretch *nearest = watch->stretch;
     Stretch other;
 
+    watch->blame->judgements += watch->groups.count;
+    if (watch->look_holds && !watch->judge->has_seen_quota)
+        return;
+    watch->look_holds = !state_of(watch)->pool->test.no_short_cuts;
     nearest->view = NULL;
     VIEWS_EACH (view, watch) {
         Stretch *stretch = nearest->view ? &other : nearest;
+        bool is_crowded = census_agents(&view->census, CAUSE_CROWDED_OUT) > 0;
 
-        watch->blame->judgements++;
+        watch->look_holds &= !is_crowded; /* that goes by shares */
         stretch->judge = watch->judge;
         stretch->blame = watch->blame;
         stretch->shut_out = &watch->shut_out;
@@ -151,10 +160,8 @@ static void look(Watch *watch, SimTime now, Stretch *nearest)
         stretch->applicant = candidate_of(watch, view).applicant;
         stretch->waiting = watch->waiting;
         stretch->quota = judge_quota(watch->judge, &stretch->applicant, now, &view->holder);
-        stretch->fractions =
-            census_divide(&view->census, &stretch->quota,
-                          census_agents(&view->census, CAUSE_CROWDED_OUT) > 0 ? history_find_crowder(watch) : NULL,
-                          watch->job, watch->waiting);
+        stretch->fractions = census_divide(&view->census, &stretch->quota,
+                                           is_crowded ? history_find_crowder(watch) : NULL, watch->job, watch->waiting);
         if (nearness_of(stretch) > nearness_of(nearest))
             *nearest = other;
     }
@@ -170,8 +177,6 @@ static bool is_worth_keeping(const Watch *watch)
 
 bool watch_charge(Watch *watch, SimTime start, SimTime end, double weight)
 {
-    Stretch stretch;
-
     if (!watch_get_job(watch)) {
         watch->events_at_rest = watch->is_at_rest ? watch->events_at_rest + 1 : 0;
         watch->is_at_rest = true;
@@ -179,12 +184,12 @@ bool watch_charge(Watch *watch, SimTime start, SimTime end, double weight)
     }
     if (weight == 0)
         return true;
-    look(watch, start, &stretch);
-    stretch.weight = weight;
-    if (stretch.view->census.open_agents > 0)
+    look(watch, start);
+    watch->stretch->weight = weight;
+    if (watch->stretch->view->census.open_agents > 0)
         watch->shut_out = (ShutOut){0};
     for (SimTime time = MAX(start, watch->judge->recording->facts.settings.warmup); time < end;)
-        time = stretch_charge(&stretch, time, end);
+        time = stretch_charge(watch->stretch, time, end);
     return true;
 }
 
@@ -204,11 +209,22 @@ static Staleness staleness_after(const Watch *watch, const Event *event)
                                                                                                      : STALE_ALL;
 }
 
-/* Offers and filters change nothing on an agent that has no room for the task. */
+static bool is_foreign(const Watch *watch, const Event *event)
+{
+    VEC_EACH (group, watch->groups)
+        if (!resources_are_plainly_foreign(event->resources, watch->framework->subscriptions[group->first].role))
+            return false;
+    return watch->judge->is_set_aside.count == 0; /* any offer ends that */
+}
+
+/* Offers and filters change nothing on an agent that has no room for the task, and nor do those of others'
+ * reservations. */
 static bool is_unmoved_by(const Watch *watch, const Event *event)
 {
     if (staleness_after(watch, event) == STALE_ALL || watch->job_is_stale || watch->all_stale || !watch->job)
         return false;
+    if (is_foreign(watch, event))
+        return true;
     VIEWS_EACH (view, watch)
         if (cause_leaves_room(view->agents.at[event->agent].obstacle.cause))
             return false;
@@ -276,6 +292,7 @@ void watch_see_own(Watch *watch, const Event *event)
 
     const JobState *job = event_has(event, HAS_TASK) ? state_job(state_of(watch), event->job) : NULL;
     watch->framework = state_of(watch)->frameworks.at[watch->id];
+    watch->look_holds = false;
     watch->all_stale |= moves_a_peer(watch, event, job);
     watch->job_is_stale |= event->type == EVENT_CONVERT;
     if (event->type == EVENT_CONVERT || event->type == EVENT_FINISH || event->type == EVENT_KILL)
@@ -286,6 +303,11 @@ void watch_see_own(Watch *watch, const Event *event)
     watch->job_is_stale |=
         !watch->job || event->type == EVENT_LOST ||
         (job == watch->job && (job->waiting == 1 || job->waiting_for_home > 0 || tasks_at_once(job) > 1));
+}
+
+bool watch_has_looked(const Watch *watch)
+{
+    return watch->views != NULL;
 }
 
 uint64_t watch_get_waiting(const Watch *watch)

@@ -21,6 +21,9 @@ uint64_t watch_get_waiting(const Watch *watch); /* tasks */
 void watch_see_agent(Watch *watch, const Event *event);
 void watch_see_all_agents(Watch *watch);
 
+/* Whether it has judged the agents since it was last stopped. */
+bool watch_has_looked(const Watch *watch);
+
 /* Lays the time from @start to @end, times @weight, to its causes. False if no task has waited for so long that it is
  * no longer worth following. */
 bool watch_charge(Watch *watch, SimTime start, SimTime end, double weight);

@@ -35,6 +35,8 @@ struct Watch {
     VEC(uint8_t) staleness;
     VEC(bool) is_new; /* by agent: it has joined for the first time since all were last judged */
     ShutOut shut_out;
+    Stretch *stretch; /* from the last look; NULL unless it has views */
+    bool look_holds;  /* no agent has been judged since, and nothing else can have changed what it found */
 };
 
 #define VIEWS_EACH(view, watch)                                                                                        \

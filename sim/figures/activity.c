@@ -106,8 +106,8 @@ static void describe(Figure *cycle, Figure *allocator, const json_t *cluster, co
         figure_caption(cycle, "No offer was made in this time.");
     if (pass > 0)
         figure_caption(allocator, "The run's longest pass took %s, and no call waited more than %s for the allocator.",
-                       seconds_text(pass).text,
-                       seconds_text(json_number_at(json_object_get(cluster, "call_wait"), "max")).text);
+                       seconds_rounded(pass).text,
+                       seconds_rounded(json_number_at(json_object_get(cluster, "call_wait"), "max")).text);
     else
         figure_caption(allocator, "The allocator's passes take no time in this run, so nobody waits for them to end.");
 }
@@ -134,7 +134,7 @@ bool run_add_activity(RunSource *run, GError **error)
     draw(allocator, &activities, CYCLE_CURVES, CURVES);
     if (paused > 0)
         figure_note(allocator, "There were no passes for %s of the run, while a new master waited for its agents.",
-                    seconds_text(paused).text);
+                    seconds_rounded(paused).text);
     describe(cycle, allocator, json_object_get(run->summary, "cluster"), &activities);
     if (run->lively_time < 0)
         run->lively_time = activities.busiest_time;

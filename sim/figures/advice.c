@@ -43,7 +43,7 @@ static void append_remedy(Album *album, const json_t *remedy, size_t index)
                  json_text_at(remedy, "what"));
     g_string_append(out, "<dl>\n");
     recommendation_append_change(out, "Mean wait", json_number_or(remedy, "wait_before", NAN),
-                                 json_number_or(remedy, "wait", NAN), seconds_text);
+                                 json_number_or(remedy, "wait", NAN), seconds_rounded);
     html_term(out, "Who must act", json_join(album->arena, json_object_get(remedy, "who"), ", "), false);
     html_term(out, "How", json_text_at(remedy, "how"), false);
     html_term(out, "It harms", list_costs(album->arena, remedy), false);
@@ -114,11 +114,11 @@ static void add_figure(Album *album, const json_t *problems)
         return;
 
     Figure *figure = album_add_figure(album, "remedies", "waits with and without each remedy", 1);
-    figure_add_bars(figure, NULL, "mean wait", bars, count, seconds_text);
+    figure_add_bars(figure, NULL, "mean wait", bars, count, seconds_rounded);
     figure_note(figure, "Means over the seeds on which each remedy was tested.");
     figure_caption(figure, "The shorter a bar, the better. Remedy a takes the mean wait of %s from %s to %s.",
-                   json_text_at(worst, "framework"), seconds_text(bars[0].value).text,
-                   seconds_text(bars[1].value).text);
+                   json_text_at(worst, "framework"), seconds_rounded(bars[0].value).text,
+                   seconds_rounded(bars[1].value).text);
 }
 
 static const char *find_headline(Arena *arena, const json_t *problem)
@@ -133,8 +133,8 @@ static const char *find_headline(Arena *arena, const json_t *problem)
         return arena_printf(arena, "%s\nThat is mostly because %s. No remedy was found that helps.", wait,
                             json_text_at(problem, "because"));
     return arena_printf(arena, "%s %s: in the test, that took its wait from %s to %s.\nWho must act: %s.", wait,
-                        json_text_at(remedy, "what"), seconds_text(json_number_at(remedy, "wait_before")).text,
-                        seconds_text(json_number_at(remedy, "wait")).text,
+                        json_text_at(remedy, "what"), seconds_rounded(json_number_at(remedy, "wait_before")).text,
+                        seconds_rounded(json_number_at(remedy, "wait")).text,
                         json_join(arena, json_object_get(remedy, "who"), ", "));
 }
 

@@ -19,13 +19,16 @@ static void add_names(GHashTable *names, const json_t *accounts, bool with_entri
 /* A file that someone has put on one line has had no runs left out. */
 static bool visit_runs(const ComparisonSource *source, VisitItem visit, void *context, GError **error)
 {
+    g_autoptr(Arena) arena = arena_new();
+
     for (uint32_t variant = 0; variant < json_array_size(source->variants); variant++) {
         const json_t *runs = json_object_get(json_array_get(source->variants, variant), "runs");
 
         for (uint32_t seed = 0; seed < json_array_size(runs); seed++)
             visit(context, variant, seed, json_array_get(runs, seed));
     }
-    return result_file_visit_items(source->folder, "comparison.json", "runs", visit, context, error);
+    return result_file_read_json_without(arena, source->folder, "comparison.json",
+                                         (LongLists){"runs", false, visit, context}, error) != NULL;
 }
 
 static void note_names(void *object, uint32_t variant G_GNUC_UNUSED, uint32_t seed, const json_t *summary)

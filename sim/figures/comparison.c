@@ -87,7 +87,7 @@ static void append_changes(const ComparisonSource *source, const json_t *first, 
     if (json_is_object(harmed))
         html_term(album->answer, "It harms most",
                   arena_printf(album->arena, "%s, whose mean wait grows by %s", json_text_at(harmed, "name"),
-                               seconds_text(json_number_at(json_object_get(wait, "difference"), "mean")).text),
+                               seconds_rounded(json_number_at(json_object_get(wait, "difference"), "mean")).text),
                   false);
 }
 
@@ -159,7 +159,8 @@ static const char *answer_of(const char *verdict)
 
 bool album_add_comparison(Album *album, const char *folder, GError **error)
 {
-    const json_t *json = result_file_read_json_without(album->arena, folder, "comparison.json", "runs", error);
+    const json_t *json =
+        result_file_read_json_without(album->arena, folder, "comparison.json", (LongLists){.key = "runs"}, error);
     ComparisonSource source = {
         .folder = folder,
         .album = album,

@@ -51,11 +51,11 @@ static void describe(Figure *figure, const Lines *lines)
         worst = lines->p95[i] > lines->p95[worst] ? i : worst;
     }
     figure_caption(figure, "The farther left a line lies, the better. With %s, 95%% of tasks wait up to %s%s.",
-                   lines->lines[WAIT][best]->pen.name, seconds_text(lines->p95[best]).text,
+                   lines->lines[WAIT][best]->pen.name, seconds_rounded(lines->p95[best]).text,
                    worst == best
                        ? ""
                        : arena_printf(figure->arena, "; with %s, up to %s", lines->lines[WAIT][worst]->pen.name,
-                                      seconds_text(lines->p95[worst]).text));
+                                      seconds_rounded(lines->p95[worst]).text));
 }
 
 bool comparison_add_distributions(const ComparisonSource *source, GError **error)

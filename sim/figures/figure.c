@@ -238,16 +238,6 @@ const char *text_shortened(Arena *arena, const char *text, unsigned most)
     return arena_strdup(arena, shortened);
 }
 
-ShortText seconds_text(double seconds)
-{
-    ShortText text;
-
-    if (seconds >= 0 && seconds < time_seconds(TIME_LIMIT))
-        return seconds_rounded(seconds);
-    g_snprintf(text.text, sizeof text.text, "%.3g s", seconds);
-    return text;
-}
-
 ShortText column_time_text(const double *values, size_t count, size_t index)
 {
     double least = INFINITY;
@@ -268,7 +258,7 @@ ShortText clock_text(double seconds)
     ShortText text = {""};
 
     if (seconds < 120)
-        return seconds_text(seconds);
+        return seconds_rounded(seconds);
     for (size_t i = 0; i < G_N_ELEMENTS(units); i++) {
         size_t length = strlen(text.text);
 

@@ -158,9 +158,6 @@ const char *text_shortened(Arena *arena, const char *text, unsigned most);
 
 typedef ShortText (*Spelling)(double value);
 
-/* Seconds, for people. */
-ShortText seconds_text(double seconds);
-
 /* The time at @index of @count @values, in a unit that suits all that are finite. */
 ShortText column_time_text(const double *values, size_t count, size_t index);
 

@@ -51,7 +51,7 @@ static Figure *add_figure(RunSource *run, const char *name, const char *heading,
                 *fullest = (Fullest){bars[i].name, resource, bars[i].value};
     }
     read_bars(bars, count, groups, "wait", "mean", "orange");
-    figure_add_bars(figure, "wait", "mean wait", bars, count, seconds_text);
+    figure_add_bars(figure, "wait", "mean wait", bars, count, seconds_rounded);
     if (count < json_array_size(groups))
         figure_note(figure, "The first %u of %zu; summary.json has all.", count, json_array_size(groups));
     return figure;

@@ -144,13 +144,13 @@ static void add_drain(Album *album, const json_t *drain)
     g_string_printf(text, "At %s a rolling drain of %s agents began. ", clock_text(started).text,
                     amount_text(json_number_at(drain, "agents")).text);
     if (json_is_number(json_object_get(drain, "ended")))
-        g_string_append_printf(text, "It took %s", seconds_text(json_number_at(drain, "seconds")).text);
+        g_string_append_printf(text, "It took %s", seconds_rounded(json_number_at(drain, "seconds")).text);
     else
         g_string_append_printf(text, "It had reached %s of them when the run ended",
                                amount_text(json_number_at(drain, "agents_drained")).text);
     g_string_append_printf(text, ", and %s task%s had to start again.", amount_text(lost).text, words_plural(lost));
     if (waited > 0)
-        g_string_append_printf(text, " It waited %s for services to be whole.", seconds_text(waited).text);
+        g_string_append_printf(text, " It waited %s for services to be whole.", seconds_rounded(waited).text);
     add(album, started, "rolling drain", text->str, json_number_at(drain, "agents") + lost);
 }
 
@@ -170,7 +170,7 @@ static void add_deployment(Album *album, const json_t *deployment)
     add(album, started, label,
         arena_printf(
             arena, "At %s a %s began. It %s %s.%s", clock_text(started).text, label, is_finished ? "took" : "was",
-            is_finished ? seconds_text(json_number_at(deployment, "seconds")).text : outcome,
+            is_finished ? seconds_rounded(json_number_at(deployment, "seconds")).text : outcome,
             json_is_true(json_object_get(deployment, "lacked_room")) ? " It was held up by a lack of room." : ""),
         is_finished ? 1 : 10);
 }

@@ -46,7 +46,7 @@ void run_add_observed(RunSource *run)
     add_panel(figure, frameworks, "offers", "offers");
     add_panel(figure, frameworks, "tasks", "tasks launched");
     figure_note(figure, "Over the %s that the log covers. Up to %d frameworks, those that disagree first.",
-                seconds_text(json_number_at(observed, "duration")).text, MOST_BARS / 2);
+                seconds_rounded(json_number_at(observed, "duration")).text, MOST_BARS / 2);
     for (size_t i = 0; i < count; i++)
         agreeing += json_is_true(json_object_get(json_array_get(frameworks, i), "agrees"));
     figure_caption(figure, "The two bars of a framework should be about equally long. They agree for %s of %s.",

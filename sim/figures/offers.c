@@ -195,7 +195,7 @@ static void describe(Figure *figure, const Cycle *cycle, const char *agent)
         is_first_offered |= is_first && spell->kind == SPELL_OFFER && spell->agent == cycle->agents[0];
     }
     figure_caption(figure, "In the %s from %s, %s was offered %u time%s, and %u task%s launched on it.",
-                   seconds_text(cycle->window.until - cycle->window.from).text, clock_text(cycle->window.from).text,
+                   seconds_rounded(cycle->window.until - cycle->window.from).text, clock_text(cycle->window.from).text,
                    agent, counts[SPELL_OFFER], words_plural(counts[SPELL_OFFER]), counts[SPELL_LAUNCH],
                    words_plural(counts[SPELL_LAUNCH]));
     if (is_first_waiting && !is_first_offered)

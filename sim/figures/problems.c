@@ -108,7 +108,7 @@ void troubles_see_wait(Troubles *troubles, const char *framework, double from, d
 
 const char *wait_sentence(Arena *arena, const char *name, double mean, double never_started)
 {
-    return arena_printf(arena, "%s waits %s on average%s.", name, seconds_text(mean).text,
+    return arena_printf(arena, "%s waits %s on average%s.", name, seconds_rounded(mean).text,
                         never_started > 0 ? arena_printf(arena, ", and %s of its tasks never start%s",
                                                          amount_text(never_started).text, never_started == 1 ? "s" : "")
                                           : "");
@@ -141,15 +141,15 @@ static void append_harms(GString *out, const json_t *account)
     double short_for = json_number_at(account, "below_target_seconds");
 
     g_string_printf(text, "Its longest wait was %s.",
-                    seconds_text(json_number_at(json_object_get(account, "wait"), "max")).text);
+                    seconds_rounded(json_number_at(json_object_get(account, "wait"), "max")).text);
     if (lost > 0)
         g_string_append_printf(text, " It lost %s task%s.", amount_text(lost).text, words_plural(lost));
     if (short_for > 0)
-        g_string_append_printf(text, " A service was below its target for %s.", seconds_text(short_for).text);
+        g_string_append_printf(text, " A service was below its target for %s.", seconds_rounded(short_for).text);
     if (starved >= 2)
         g_string_append_printf(text, " %s starved for %s.",
                                json_number_at(account, "copies") > 1 ? "Its worst copy" : "It",
-                               seconds_text(starved).text);
+                               seconds_rounded(starved).text);
     html_element(out, "p", "%s", text->str);
 }
 

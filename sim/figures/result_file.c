@@ -140,86 +140,17 @@ void csv_row_reject(CsvRow *row)
     row->is_damaged = true;
 }
 
-/* Gathers the items of the lists that are left out, one at a time. */
-typedef struct {
-    VisitItem visit;
-    void *context;
-    GString *text;
-    uint32_t lists, items; /* that have begun; that have ended in the last list */
-    size_t indent;         /* of the item's first line */
-    bool is_damaged;
-} ItemReader;
-
-static void add_item_line(ItemReader *reader, const char *line, size_t indent)
-{
-    reader->indent = reader->text->len ? reader->indent : indent;
-    g_string_append(reader->text, line);
-    if (indent > reader->indent || g_str_has_suffix(line, "{\n"))
-        return;
-
-    json_t *item = json_loads(reader->text->str, JSON_DISABLE_EOF_CHECK, NULL);
-    if (item)
-        reader->visit(reader->context, reader->lists - 1, reader->items++, item);
-    reader->is_damaged |= !item;
-    json_decref(item);
-    g_string_truncate(reader->text, 0);
-}
-
-/* The file is indented, so a list ends at the first line that is indented as its key is. @reader may be NULL. */
-static GString *dup_text_without(FILE *file, const char *key, ItemReader *reader)
-{
-    g_autofree char *opening = g_strdup_printf("\"%s\": [\n", key ? key : "");
-    GString *text = g_string_new(NULL);
-    char *line = NULL;
-    size_t capacity = 0;
-
-    for (size_t skipping = 0; getline(&line, &capacity, file) > 0;) {
-        size_t indent = strspn(line, " ");
-
-        skipping = indent > skipping ? skipping : 0;
-        if (skipping == 0)
-            g_string_append(text, line);
-        else if (reader)
-            add_item_line(reader, line, indent);
-        if (skipping > 0 || !key || !g_str_equal(line + indent, opening))
-            continue;
-        skipping = indent;
-        if (reader) {
-            reader->lists++;
-            reader->items = 0;
-        }
-    }
-    free(line);
-    return text;
-}
-
-bool result_file_visit_items(const char *folder, const char *name, const char *key, VisitItem visit, void *context,
-                             GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autoptr(GString) item = g_string_new(NULL);
-    ItemReader reader = {.visit = visit, .context = context, .text = item};
-    FILE *file = fopen(path, "re");
-
-    if (!file)
-        return result_file_fail(folder, name, g_strerror(errno), error);
-    g_string_free(dup_text_without(file, key, &reader), TRUE);
-    fclose(file);
-    return !reader.is_damaged || result_file_fail(folder, name, "it is damaged", error);
-}
-
 json_t *result_file_read_json(Arena *arena, const char *folder, const char *name, GError **error)
 {
-    return result_file_read_json_without(arena, folder, name, NULL, error);
+    return result_file_read_json_without(arena, folder, name, (LongLists){0}, error);
 }
 
-json_t *result_file_read_json_without(Arena *arena, const char *folder, const char *name, const char *key,
+json_t *result_file_read_json_without(Arena *arena, const char *folder, const char *name, LongLists lists,
                                       GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     FILE *file = fopen(path, "re");
-    g_autoptr(GString) text = file ? dup_text_without(file, key, NULL) : NULL;
-    json_t *json = text ? json_loads(text->str, 0, NULL) : NULL;
+    json_t *json = file ? json_read_without(file, lists) : NULL;
 
     if (file)
         fclose(file);

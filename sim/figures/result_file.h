@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-
-#include <jansson.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/json_reader.h"
 
 typedef struct CsvRow CsvRow;
 
@@ -26,16 +23,9 @@ void csv_row_reject(CsvRow *row);
 /* A JSON file of a released format, which lasts as long as @arena. NULL on failure. */
 json_t *result_file_read_json(Arena *arena, const char *folder, const char *name, GError **error);
 
-/* The same, with every list under @key left empty, since those may be most of the file. @key may be NULL. */
-json_t *result_file_read_json_without(Arena *arena, const char *folder, const char *name, const char *key,
+/* The same, with the long @lists left empty. */
+json_t *result_file_read_json_without(Arena *arena, const char *folder, const char *name, LongLists lists,
                                       GError **error);
-
-/* @item is borrowed, and is the one at @index of the @list-th list, both from 0. */
-typedef void (*VisitItem)(void *context, uint32_t list, uint32_t index, const json_t *item);
-
-/* Reads what result_file_read_json_without() leaves out, with one item in memory at a time. */
-bool result_file_visit_items(const char *folder, const char *name, const char *key, VisitItem visit, void *context,
-                             GError **error);
 
 bool result_file_exists(const char *folder, const char *name);
 

@@ -108,7 +108,7 @@ static void describe(const RunSource *run)
     album->title = json_text_at(run->summary, "name");
     album->subtitle = arena_printf(
         album->arena, "A run of %s with %u framework%s, seed %" JSON_INTEGER_FORMAT "; %s.%s",
-        seconds_text(json_number_at(run->summary, "duration")).text, total, words_plural(total),
+        seconds_rounded(json_number_at(run->summary, "duration")).text, total, words_plural(total),
         json_integer_value(json_object_get(run->summary, "seed")), json_text_at(run->summary, "outcome"),
         json_is_number(fairness) ? arena_printf(album->arena, " Fairness is %.3f.", json_number_value(fairness)) : "");
 }
@@ -173,12 +173,44 @@ static bool add_all(RunSource *run, GError **error)
     return true;
 }
 
+/* A run may have a million frameworks. So this leaves out what no figure reads, and shares what one has in common with
+ * the last. */
+static void keep_framework(void *frameworks, uint32_t list G_GNUC_UNUSED, uint32_t index, const json_t *account)
+{
+    static const char *const unread[] = {"busy",           "filters_set",    "filters_unseen",  "instances",
+                                         "inverse_offers", "job_time",       "job_wait",        "jobs_abandoned",
+                                         "jobs_finished",  "jobs_submitted", "makespan",        "rescinds",
+                                         "revives",        "slowdown",       "tasks_abandoned", "tasks_finished",
+                                         "tasks_killed",   "tasks_waiting",  "used_seconds",    NULL};
+    const json_t *last = json_array_get(frameworks, index - 1);
+    json_t *kept = json_object();
+    const char *key;
+    json_t *value;
+
+    json_object_foreach ((json_t *)account, key, value)
+        if (!g_strv_contains(unread, key))
+            json_object_set_nocheck(kept, key,
+                                    json_equal(json_object_get(last, key), value) ? json_object_get(last, key) : value);
+    json_array_append_new(frameworks, kept);
+}
+
+static json_t *read_summary(Arena *arena, const char *folder, GError **error)
+{
+    json_t *frameworks = json_array();
+    json_t *summary = result_file_read_json_without(arena, folder, "summary.json",
+                                                    (LongLists){"frameworks", true, keep_framework, frameworks}, error);
+
+    json_array_extend(json_object_get(summary, "frameworks"), frameworks);
+    json_decref(frameworks);
+    return summary;
+}
+
 bool album_add_run(Album *album, const char *folder, GError **error)
 {
     RunSource run = {
         .folder = folder,
         .album = album,
-        .summary = result_file_read_json(album->arena, folder, "summary.json", error),
+        .summary = read_summary(album->arena, folder, error),
         .times = arena_items(album->arena, sizeof(double)),
         .window = album_window(album),
         .lively_time = -1,

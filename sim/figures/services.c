@@ -109,7 +109,7 @@ static void describe(Figure *figure, const json_t *worst)
         figure_caption(figure,
                        "Over the whole run, %s fared worst: it fell to %s healthy, and was below its target for %s.",
                        json_text_at(worst, "name"), amount_text(json_number_at(worst, "fewest_healthy")).text,
-                       seconds_text(below).text);
+                       seconds_rounded(below).text);
     else
         figure_caption(figure, "Once they were whole, none of these services fell below its target.");
 }

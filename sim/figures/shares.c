@@ -78,7 +78,7 @@ static const char *title_of(const Figure *figure, const PaletteItem *item)
 
     if (!item->account)
         return arena_printf(figure->arena, "%s, summed", name);
-    return item->starved > 0 ? arena_printf(figure->arena, "%s: starved %s", name, seconds_text(item->starved).text)
+    return item->starved > 0 ? arena_printf(figure->arena, "%s: starved %s", name, seconds_rounded(item->starved).text)
                              : name;
 }
 

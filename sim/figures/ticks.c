@@ -59,5 +59,5 @@ void panel_fit_distributions(Panel *panel, const char *label, bool of_times)
     panel->y = (Axis){.high = 103, .is_percent = true, .has_grid = true};
     for (const double *tick = of_times ? times : ratios; *tick > 0; tick++)
         panel_add_tick(panel, &panel->x, *tick,
-                       arena_strdup(panel->arena, (of_times ? seconds_text : amount_text)(*tick).text));
+                       arena_strdup(panel->arena, (of_times ? seconds_rounded : amount_text)(*tick).text));
 }

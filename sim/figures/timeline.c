@@ -74,7 +74,7 @@ void timeline_note(const Timeline *timeline, Figure *figure, const char *what)
 {
     if (timeline->per_point > 1)
         figure_note(figure, "%s over %s.", what,
-                    seconds_text(timeline_edge(timeline, 1) - timeline_edge(timeline, 0)).text);
+                    seconds_rounded(timeline_edge(timeline, 1) - timeline_edge(timeline, 0)).text);
 }
 
 double *timeline_new_series(const Timeline *timeline)

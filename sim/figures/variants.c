@@ -138,7 +138,7 @@ const char *metric_title(Arena *arena, const json_t *metric)
 
 Spelling metric_spelling(const json_t *metric)
 {
-    return *json_text_at(metric, "unit") ? seconds_text : amount_text;
+    return *json_text_at(metric, "unit") ? seconds_rounded : amount_text;
 }
 
 ShortText metric_text(const json_t *metric, double value)

@@ -94,8 +94,8 @@ static void describe(Figure *figure, const Palette *palette, const Spread *sprea
         figure_caption(figure,
                        "The farther right a line lies, the longer the waits. The longest are those of %s: half of them "
                        "last up to %s, and the worst %s.",
-                       palette->items[worst].name, seconds_text(percentile_of(&spreads[worst], 50)).text,
-                       seconds_text(percentile_of(&spreads[worst], 100)).text);
+                       palette->items[worst].name, seconds_rounded(percentile_of(&spreads[worst], 50)).text,
+                       seconds_rounded(percentile_of(&spreads[worst], 100)).text);
 }
 
 bool run_add_waits(RunSource *run, GError **error)

@@ -285,6 +285,8 @@ static const FrameworkInfo *get_framework(Cursor *cursor, const AttachmentReader
         each->constraints = get_constraints(cursor, reader, reader->format > 1);
         cursor->failed |= !each->role || (minimum && !each->minimum);
     }
+    if (!cursor->failed)
+        framework_index_roles(info, pool->arena);
     info->executor = reader->format < 3 ? NULL : get_pinned(cursor, pool);
     return info;
 }

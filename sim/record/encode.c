@@ -146,12 +146,19 @@ static void put_places(Encoder *encoder, AgentResourcesList per_agent)
     vec_reserve(encoder->places, encoder->places.count + per_agent.count * 2 * LONGEST_VARINT);
 
     uint8_t *place = encoder->places.at + encoder->places.count;
+    /* In locals, since any byte that is written might be a part of the encoder for all that the compiler knows. */
+    const uint32_t *numbers = encoder->numbers.at;
+    uint32_t known = encoder->numbers.count;
     PER_AGENT_EACH (on_agent, per_agent) {
-        bool is_new_set = false;
-        uint32_t set = number_of(encoder, on_agent->resources, &is_new_set);
+        uint32_t id = on_agent->resources->id;
+        uint32_t set = id < known ? numbers[id] : SET_ABSENT;
 
-        if (G_UNLIKELY(is_new_set))
+        if (G_UNLIKELY(set == SET_ABSENT)) {
+            set = number_of(encoder, on_agent->resources, &(bool){false});
             put_text(&encoder->main, resources_get_text(encoder->pool, on_agent->resources));
+            numbers = encoder->numbers.at;
+            known = encoder->numbers.count;
+        }
         place = write_varint(write_varint(place, on_agent->agent + 1), set);
     }
     encoder->places.count = (uint32_t)(place - encoder->places.at);

@@ -51,7 +51,7 @@ void findings_append_obstacles(GString *out, const Measures *measures)
 
 static void tell_never_started(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const Harm *harm = &entry->harm;
+    const Harm *harm = framework_get_harm(entry);
     uint64_t count = entry->account.tally.counts[TALLY_TASKS_NEVER_STARTED];
     uint64_t waiting = count - harm->given_up.count - harm->torn_down.count;
 
@@ -101,7 +101,7 @@ static void append_lost_work(GString *out, double seconds)
 
 static void tell_lost(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const Harm *harm = &entry->harm;
+    const Harm *harm = framework_get_harm(entry);
     uint64_t lost = entry->account.tally.counts[TALLY_TASKS_LOST];
 
     append_name(out, entry);
@@ -136,13 +136,13 @@ static void append_recovered(GString *out, GPtrArray *entries)
     for (guint i = 0; i < entries->len; i++) {
         const FrameworkAccount *entry = entries->pdata[i];
 
-        if (entry->harm.not_restarted.count > 0) {
+        if (framework_get_harm(entry)->not_restarted.count > 0) {
             entries->pdata[kept++] = entries->pdata[i];
             continue;
         }
         if (count++ < MOST_OF_A_KIND)
             g_string_append_printf(names, "%s%s", names->len ? ", " : "", entry->account.name);
-        longest = MAX(longest, entry->harm.restarted.longest);
+        longest = MAX(longest, framework_get_harm(entry)->restarted.longest);
         lost += entry->account.tally.counts[TALLY_TASKS_LOST];
         work += entry->account.tally.task_seconds[RAN_AND_LOST];
     }
@@ -161,7 +161,7 @@ static void append_recovered(GString *out, GPtrArray *entries)
 /* Its length is told only where the time that the framework ran short does not stand for it. */
 static void append_longest_spell(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const ServiceAccount *service = entry->harm.worst_service;
+    const ServiceAccount *service = framework_get_harm(entry)->worst_service;
     const Spell *spell = &service->longest_spell;
     g_autofree char *name = service_dup_full_name(service);
 
@@ -173,7 +173,7 @@ static void append_longest_spell(GString *out, const Measures *measures, const F
                                number_grouped(spell->expected).text);
     if (spell->from + spell->length == measures->now)
         g_string_append(out, ", and it stayed short to the end");
-    else if (spell->length < entry->harm.missing.total / 10 * 9)
+    else if (spell->length < framework_get_harm(entry)->missing.total / 10 * 9)
         g_string_append_printf(out, ", and it stayed short for %s", time_rounded(spell->length).text);
     else if (spell->holdup.kind)
         g_string_append(out, ", and it stayed short");
@@ -183,14 +183,14 @@ static void append_longest_spell(GString *out, const Measures *measures, const F
 
 static void tell_left_short(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
-    const Presence *missing = &entry->harm.missing;
+    const Presence *missing = &framework_get_harm(entry)->missing;
 
     g_string_append(out, entry->copies.count > 0 ? "A copy of " : "");
     g_string_append_printf(out, "%s ran its services short for %s (%s of the run)", entry->account.name,
                            time_rounded(missing->total).text,
                            percent_text(measures_per_second(measures, time_seconds(missing->total))).text);
     /* The mean includes the services' first start, so the longest spell says more. */
-    if (entry->harm.worst_service) {
+    if (framework_get_harm(entry)->worst_service) {
         append_longest_spell(g_string_append_c(out, '.'), measures, entry);
         return;
     }
@@ -231,11 +231,11 @@ static void tell_starved(GString *out, const Measures *measures, const Framework
 static void tell_late(GString *out, const Measures *measures, const FrameworkAccount *entry)
 {
     append_name(out, entry);
-    g_string_append_printf(out, ": %s of ", number_grouped(entry->harm.late.count).text);
+    g_string_append_printf(out, ": %s of ", number_grouped(framework_get_harm(entry)->late.count).text);
     append_tasks(out, entry->account.tally.spans[SPAN_WAIT].count);
     g_string_append_printf(out, " started after waiting %s or more; the longest of those waits was %s.",
                            time_rounded(measures_long_wait(measures)).text,
-                           time_rounded(entry->harm.late.longest).text);
+                           time_rounded(framework_get_harm(entry)->late.longest).text);
 }
 
 /* Whether an earlier sentence has as good as said it. After the story of an incident, less is said of the rest. */
@@ -244,7 +244,7 @@ static bool goes_without_saying(const Measures *measures, const FrameworkAccount
     bool never_started = harm_size(measures, entry, HARM_NEVER_STARTED) > 0;
 
     if (kind == HARM_NEVER_STARTED)
-        return entry->account.tally.counts[TALLY_TASKS_NEVER_STARTED] <= entry->harm.tasks_told;
+        return entry->account.tally.counts[TALLY_TASKS_NEVER_STARTED] <= framework_get_harm(entry)->tasks_told;
     if (kind == HARM_LEFT_SHORT)
         return never_started && harm_size(measures, entry, HARM_LOST) == 0;
     return kind == HARM_LATE && (never_started || harm_size(measures, entry, HARM_LEFT_SHORT) > 0 ||
@@ -331,8 +331,8 @@ static void append_health(GString *out, const Measures *measures, double use, co
             out, " asked for room, and tasks used %s of the %s. The run says little about a busy cluster.\n",
             percent_text(use).text, resource);
     }
-    if (waits->max >= measures_long_wait(measures) && !longest->harm.has_backlog && longest->harm.late.count == 0 &&
-        waiting == 0) {
+    if (waits->max >= measures_long_wait(measures) && !framework_get_harm(longest)->has_backlog &&
+        framework_get_harm(longest)->late.count == 0 && waiting == 0) {
         g_string_append_printf(
             out,
             "%s had tasks that waited up to %s and were then withdrawn, as happens when a task cannot move off an "
@@ -344,7 +344,7 @@ static void append_health(GString *out, const Measures *measures, double use, co
                            measures->cluster.starved == 0 ? "no framework starved"
                                                           : "no framework was held up for long",
                            time_rounded(waits->max).text, longest->account.name,
-                           longest->harm.has_backlog ? ", which keeps a backlog" : "");
+                           framework_get_harm(longest)->has_backlog ? ", which keeps a backlog" : "");
     if (waiting > 0) {
         append_tasks(out, waiting);
         g_string_append(out, " had yet to start when the run ended, none of them overdue.\n");

@@ -24,7 +24,8 @@ static bool starved_noticeably(const Measures *measures, const FrameworkAccount 
     SimTime long_wait = measures_long_wait(measures);
 
     return starved_seconds(framework) >= time_seconds(MAX(long_wait / 2, account->waited / 10)) &&
-           (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) || framework->harm.has_backlog);
+           (account->tally.spans[SPAN_WAIT].max >= MIN(long_wait, CHURN_TIME) ||
+            framework_get_harm(framework)->has_backlog);
 }
 
 const FrameworkAccount *most_starved_copy(const Measures *measures, const FrameworkAccount *framework)
@@ -39,7 +40,7 @@ const FrameworkAccount *most_starved_copy(const Measures *measures, const Framew
 
 double harm_size(const Measures *measures, const FrameworkAccount *framework, HarmKind kind)
 {
-    const Harm *harm = &framework->harm;
+    const Harm *harm = framework_get_harm(framework);
     const Tally *tally = &framework->account.tally;
     /* By what they add to its mean wait, so that a small framework is not lost behind a large one. */
     double tasks = (double)MAX(tally->spans[SPAN_WAIT].count, 1);

@@ -5,6 +5,7 @@
 #include "report/summary_parts.h"
 #include "report/tables.h"
 #include "report/victims.h"
+#include "trace/allocator_keys.h"
 
 #include <math.h>
 
@@ -167,7 +168,6 @@ char *summary_dup_further_keys(const Measures *measures)
 /* Returns what has not gone to @file, which may be NULL. */
 static GString *write_summary(const RunLabel *label, const Measures *measures, FILE *file)
 {
-    static const char *const mechanism_names[] = {"offers", "requests", "optimistic"};
     GString *text = g_string_new(NULL);
     JsonWriter summary = json_start_object(text, JSON_INDENTED);
 
@@ -175,7 +175,7 @@ static GString *write_summary(const RunLabel *label, const Measures *measures, F
     json_put_text(&summary, "name", label->name);
     json_put_integer(&summary, "seed", (int64_t)label->seed);
     json_put_text(&summary, "outcome", label->outcome);
-    json_put_text(&summary, "mechanism", mechanism_names[measures->settings.allocator->mechanism_type]);
+    json_put_text(&summary, "mechanism", type_mechanism.words[measures->settings.allocator->mechanism_type]);
     put_seconds(&summary, "duration", measures->now);
     put_seconds(&summary, "warmup", measures->settings.warmup);
     put_seconds(&summary, "sample", measures->sample_interval);

@@ -12,9 +12,10 @@ bool has_problem(const Measures *measures, const FrameworkAccount *entry)
 {
     bool starved = harm_size(measures, entry, HARM_STARVED) > 0;
 
-    if (harm_size(measures, entry, HARM_NEVER_STARTED) > 0 || entry->harm.not_restarted.longest >= TIME_MINUTE)
+    if (harm_size(measures, entry, HARM_NEVER_STARTED) > 0 ||
+        framework_get_harm(entry)->not_restarted.longest >= TIME_MINUTE)
         return true;
-    if (entry->harm.has_backlog)
+    if (framework_get_harm(entry)->has_backlog)
         return starved;
     return mean_wait_of(entry) >=
            (starved || harm_size(measures, entry, HARM_LATE) > 0 ? PROBLEM_WAIT / 2 : PROBLEM_WAIT);

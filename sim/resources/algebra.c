@@ -4,9 +4,20 @@
 static inline int compare_items(const Item *a, const Item *b)
 {
     if (a->kind != b->kind)
-        return a->kind->sort_prefix != b->kind->sort_prefix ? COMPARE(a->kind->sort_prefix, b->kind->sort_prefix)
-                                                            : strcmp(a->kind->sort_key, b->kind->sort_key);
+        return kinds_compare(a->kind, b->kind);
     return a->traits & TRAITS_INDIVISIBLE ? COMPARE(a->amount, b->amount) : 0;
+}
+
+static inline bool items_match(const Item *a, const Item *b)
+{
+    return a->kind == b->kind && (!(a->traits & TRAITS_INDIVISIBLE) || a->amount == b->amount);
+}
+
+static inline const Item *find_match(const Item *from, const Item *end, const Item *item)
+{
+    while (from != end && !items_match(item, from))
+        from++;
+    return from;
 }
 
 static void draft_sum(ResourcePool *pool, const Item *a, const Item *b)
@@ -52,66 +63,68 @@ static void draft_copy_all(ResourcePool *pool, const Item *from, const Item *end
 /* A large set on its way into the draft. */
 typedef struct {
     const Item *next, *end;
-    uint64_t hash; /* of the draft and the rest together */
+    Derivation derivation; /* of the draft and the rest together */
 } Copy;
+
+static inline void count_item(Derivation *derivation, const Item *item, Amount sign)
+{
+    derivation->hash += (uint64_t)sign * item_hash(item);
+    if (item->name < NARROW_NAMES)
+        derivation->amounts[item->name] += sign * item->amount;
+}
 
 /* Copies all that comes before @item, and then adds it or takes it away. */
 static void copy_with(ResourcePool *pool, Copy *copy, MemoOperation operation, const Item *item)
 {
-    const Item *place = find_item(copy->next, copy->end, item);
+    const Item *place = operation == MEMO_ADD ? copy->end : find_match(copy->next, copy->end, item);
 
+    if (place == copy->end)
+        place = find_item(copy->next, copy->end, item);
     draft_copy_all(pool, copy->next, place);
     copy->next = place;
 
     uint32_t unchanged = pool->draft.count;
     if (place < copy->end && compare_items(place, item) == 0) {
-        copy->hash -= item_hash(place);
+        count_item(&copy->derivation, place, -1);
         (operation == MEMO_ADD ? draft_sum : draft_difference)(pool, copy->next++, item);
     } else if (operation == MEMO_ADD) {
         pool_draft_copy(pool, item);
     }
     while (unchanged < pool->draft.count)
-        copy->hash += item_hash(&pool->draft.at[unchanged++]);
+        count_item(&copy->derivation, &pool->draft.at[unchanged++], 1);
 }
 
 /* An agent's set has a few items for each stateful task, and changes by one task's at a time. So this copies the rest
- * in rows, and takes what it can of the hash and the owners from @large. @gone and @come have no kind in common. */
+ * in rows, and takes what it can of the summary from @large. @gone and @come have no kind in common. */
 static const Resources *change_few(ResourcePool *pool, const Resources *large, const Resources *gone,
                                    const Resources *come)
 {
-    Copy copy = {large->items, large->items + large->count, large->hash};
+    Copy copy = {large->items, large->items + large->count, {large, gone, come, .hash = large->hash}};
 
+    memcpy(copy.derivation.amounts, large->amounts, sizeof large->amounts);
     for (uint32_t i = 0, j = 0; i < gone->count || j < come->count;)
         if (j == come->count || (i < gone->count && compare_items(&gone->items[i], &come->items[j]) < 0))
             copy_with(pool, &copy, MEMO_SUBTRACT, &gone->items[i++]);
         else
             copy_with(pool, &copy, MEMO_ADD, &come->items[j++]);
     draft_copy_all(pool, copy.next, copy.end);
-    if (gone == NO_RESOURCES)
-        return pool_draft_finish_as(pool, copy.hash,
-                                    &(Owners){large->sole_owner == come->sole_owner ? come->sole_owner : NO_ID,
-                                              large->has_sub_role || come->has_sub_role});
-
-    bool keeps_owners = come == NO_RESOURCES && large->sole_owner != NO_ID && !large->has_sub_role;
-    return pool_draft_finish_as(pool, copy.hash, keeps_owners ? &(Owners){large->sole_owner, false} : NULL);
+    return pool_draft_finish_derived(pool, &copy.derivation);
 }
 
-static inline bool items_match(const Item *a, const Item *b)
+/* Drafts the difference without putting any kinds in order. False if an item of @part has no match in @whole. */
+static bool draft_without_part(ResourcePool *pool, const Resources *whole, const Resources *part)
 {
-    return a->kind == b->kind && (!(a->traits & TRAITS_INDIVISIBLE) || a->amount == b->amount);
-}
-
-/* Each item of @part has its match in @whole, so no kinds need to be put in order. */
-static const Resources *subtract_part(ResourcePool *pool, const Resources *whole, const Resources *part)
-{
-    uint32_t next = 0;
+    const Item *next = part->items;
+    const Item *const end = next + part->count;
 
     ITEMS_EACH (item, whole)
-        if (next < part->count && items_match(item, &part->items[next]))
-            draft_difference(pool, item, &part->items[next++]);
-        else
+        if (next == end || !items_match(item, next))
             pool_draft_copy(pool, item);
-    return pool_draft_finish(pool);
+        else if (item->amount > next++->amount || item->traits & TRAIT_MEMBERS)
+            draft_difference(pool, item, next - 1);
+    if (next != end)
+        pool->draft.count = pool->draft_ranges.count = 0;
+    return next == end;
 }
 
 /* Such a set is one agent's alone, and so is its reserved part. To work on its parts would only copy it twice. */
@@ -134,8 +147,8 @@ static const Resources *merge(ResourcePool *pool, MemoOperation operation, const
         return change_few(pool, b, NO_RESOURCES, a);
     if (operation != MEMO_ADD && is_large(pool, b) && resources_contain(b, a))
         return NO_RESOURCES;
-    if (operation != MEMO_ADD && is_large(pool, a) && resources_contain(a, b))
-        return subtract_part(pool, a, b);
+    if (operation != MEMO_ADD && is_large(pool, a) && draft_without_part(pool, a, b))
+        return pool_draft_finish(pool);
     for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
         int order = j == b->count ? -1 : i == a->count ? 1 : compare_items(&a->items[i], &b->items[j]);
 
@@ -219,6 +232,33 @@ const Resources *resources_combine(ResourcePool *pool, MemoOperation operation, 
     return memo->result = merge(pool, operation, a, b);
 }
 
+static int compare_drafted(const void *a, const void *b)
+{
+    return compare_items(a, b);
+}
+
+/* Drafts all the items in their order. False if two would have to be added up. */
+static bool draft_union(ResourcePool *pool, const Resources *const *sets, uint32_t count)
+{
+    pool_draft_begin(pool, count, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        vec_reserve(pool->draft, pool->draft.count + sets[i]->count);
+        draft_copy_all(pool, sets[i]->items, sets[i]->items + sets[i]->count);
+    }
+    vec_sort(pool->draft, compare_drafted);
+    for (uint32_t i = 1; i < pool->draft.count; i++)
+        if (pool->draft.at[i].kind == pool->draft.at[i - 1].kind)
+            return false;
+    return true;
+}
+
+const Resources *resources_sum_items(ResourcePool *pool, const Resources **items, uint32_t count)
+{
+    if (count > 2 && !pool->test.no_short_cuts && draft_union(pool, items, count))
+        return pool_draft_finish(pool);
+    return resources_sum(pool, items, count);
+}
+
 const Resources *resources_sum(ResourcePool *pool, const Resources **sets, uint32_t count)
 {
     for (uint32_t step = 1; step < count; step *= 2)
@@ -227,7 +267,7 @@ const Resources *resources_sum(ResourcePool *pool, const Resources **sets, uint3
     return count > 0 ? sets[0] : NO_RESOURCES;
 }
 
-bool resources_contain_items(const Resources *whole, const Resources *part)
+static G_GNUC_NO_INLINE bool contains_each_item(const Resources *whole, const Resources *part)
 {
     if (whole->parts.reserved == part)
         return true;
@@ -239,7 +279,10 @@ bool resources_contain_items(const Resources *whole, const Resources *part)
 
     const Item *have = whole->items;
     const Item *const end = have + whole->count;
+    const bool is_sparse = whole->count > 8 * LARGE_SET && whole->count > 32 * part->count;
     ITEMS_EACH (want, part) {
+        if (is_sparse)
+            have = find_item(have, end, want);
         while (have != end && !items_match(want, have))
             have++;
         if (have == end || have->amount < want->amount ||
@@ -250,8 +293,20 @@ bool resources_contain_items(const Resources *whole, const Resources *part)
     return true;
 }
 
+bool resources_contain_items(const Resources *whole, const Resources *part)
+{
+    Amount signs = 0;
+
+    if (!whole->is_simple || !part->is_simple || part->traits || whole->traits & TRAITS_INDIVISIBLE)
+        return contains_each_item(whole, part);
+    /* Each has at most one scalar of a name. */
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        signs |= whole->scalars[name] - part->scalars[name];
+    return signs >= 0;
+}
+
 /* An agent may have reservations for a hundred roles. The tags rule most out with no look at their kinds. */
-const Resources *resources_select_for_role(ResourcePool *pool, const Resources *set, const RolePath *role)
+static const Resources *select_for_role(ResourcePool *pool, const Resources *set, const RolePath *role)
 {
     const uint16_t tag = role_tag(role);
     bool owns_any = false;
@@ -271,6 +326,20 @@ const Resources *resources_select_for_role(ResourcePool *pool, const Resources *
     if (pool_recall(pool, MEMO_FOR_ROLE, set, owns_any ? role : NULL, &memo))
         return memo->result;
     return memo->result = pool_draft_finish(pool);
+}
+
+const Resources *resources_select_for_role(ResourcePool *pool, const Resources *set, const RolePath *role)
+{
+    Memo *memo;
+
+    if (!is_large(pool, set))
+        return select_for_role(pool, set, role);
+    if (pool_recall(pool, MEMO_FOR_ROLE_OF_LARGE, set, role, &memo))
+        return memo->result;
+
+    const Resources *selected = select_for_role(pool, set, role);
+    pool_recall(pool, MEMO_FOR_ROLE_OF_LARGE, set, role, &memo); /* that may have used the same memo */
+    return memo->result = selected;
 }
 
 /* The items that have one of @names, and none of @traits. */

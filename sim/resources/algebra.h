@@ -35,6 +35,9 @@ static inline const Resources *resources_deduct(ResourcePool *pool, const Resour
 /* The sum of @count sets, which it overwrites. They are added in pairs, so that few of the sums are large. */
 const Resources *resources_sum(ResourcePool *pool, const Resources **sets, uint32_t count);
 
+/* The same, for sets of one item each. It makes no set but the sum, unless two are of one kind. */
+const Resources *resources_sum_items(ResourcePool *pool, const Resources **items, uint32_t count);
+
 /* @set less @old, plus @new. */
 const Resources *resources_replace(ResourcePool *pool, const Resources *set, const Resources *old,
                                    const Resources *new);
@@ -52,6 +55,12 @@ static inline bool resources_are_plainly_short(const Resources *have, const Reso
 static inline bool resources_contain(const Resources *whole, const Resources *part)
 {
     return whole == part || (!(part->names & ~whole->names) && resources_contain_items(whole, part));
+}
+
+/* A quick yes: all of @set is reserved for roles that have nothing to do with @role. */
+static inline bool resources_are_plainly_foreign(const Resources *set, const RolePath *role)
+{
+    return !set->has_open && set->sole_owner != NO_ID && set->sole_owner != role->top->id;
 }
 
 /* The items that are unreserved, or whose owner is @role or an ancestor of it. */

@@ -29,19 +29,32 @@ static const Resources *add_as(ResourcePool *pool, const Resources *sum, const I
     return resources_add(pool, sum, resources_of_item(pool, vocabulary_kind(&pool->vocabulary, parts), item));
 }
 
-Conversion conversion_of(ResourcePool *pool, ConversionType type, const Resources *named)
+/* @named without its volumes, or else without its last reservations. */
+static const Resources *undo(ResourcePool *pool, const Resources *named, bool volumes)
 {
     const Resources *before = NO_RESOURCES;
+    Memo *memo;
 
+    if (pool_recall_by_number(pool, MEMO_UNDO, named, volumes, &memo))
+        return memo->result;
     ITEMS_EACH (item, named) {
         Kind parts = *item->kind;
 
-        if (is_about_volumes(type))
+        if (volumes)
             parts.volume = NULL;
         else
             parts.reservation = parts.reservation->below;
         before = add_as(pool, before, item, &parts);
     }
+    /* The additions may have used the same memo. */
+    pool_recall_by_number(pool, MEMO_UNDO, named, volumes, &memo);
+    return memo->result = before;
+}
+
+Conversion conversion_of(ResourcePool *pool, ConversionType type, const Resources *named)
+{
+    const Resources *before = undo(pool, named, is_about_volumes(type));
+
     return type == CONVERT_RESERVE || type == CONVERT_CREATE_VOLUME ? (Conversion){before, named}
                                                                     : (Conversion){named, before};
 }
@@ -77,19 +90,6 @@ const Resources *resources_as_volume(ResourcePool *pool, const Resources *set, c
 char *claim_dup_principal(JobId job, uint32_t task)
 {
     return g_strdup_printf(CLAIM_PRINCIPAL_PREFIX "%u.%u", job, task);
-}
-
-bool kind_is_claimed_by(const Kind *kind, JobId *job, uint32_t *task)
-{
-    char *end;
-
-    if (!(kind->traits & TRAIT_CLAIMED))
-        return false;
-    *job = (JobId)g_ascii_strtoull(kind->reservation->principal + strlen(CLAIM_PRINCIPAL_PREFIX), &end, 10);
-    if (*end != '.')
-        return false;
-    *task = (uint32_t)g_ascii_strtoull(end + 1, &end, 10);
-    return !*end;
 }
 
 const Resources *resources_unclaimed(ResourcePool *pool, const Resources *set)

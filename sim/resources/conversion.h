@@ -29,9 +29,6 @@ const Resources *resources_reserved_for(ResourcePool *pool, const Resources *set
 /* The principal under which a stateful task reserves. */
 char *claim_dup_principal(JobId job, uint32_t task);
 
-/* Whether @kind is so reserved, and by which task. */
-bool kind_is_claimed_by(const Kind *kind, JobId *job, uint32_t *task);
-
 /* @set as it was before stateful tasks made their reservations and volumes. */
 const Resources *resources_unclaimed(ResourcePool *pool, const Resources *set);
 

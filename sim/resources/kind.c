@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/ids.h"
 #include "base/words.h"
 
 void vocabulary_init(Vocabulary *vocabulary, Arena *arena)
@@ -9,7 +10,7 @@ void vocabulary_init(Vocabulary *vocabulary, Arena *arena)
     *vocabulary = (Vocabulary){
         .arena = arena,
         .roles = g_hash_table_new(g_str_hash, g_str_equal),
-        .kinds = g_hash_table_new(g_str_hash, g_str_equal),
+        .kinds = g_hash_table_new(hash_text_key, g_str_equal),
         .member_numbers = g_hash_table_new(g_str_hash, g_str_equal),
     };
 }
@@ -161,6 +162,21 @@ static uint8_t traits_of(const Kind *kind)
                      (claimed ? TRAIT_CLAIMED : 0));
 }
 
+static void read_claim(Kind *kind)
+{
+    char *end;
+
+    kind->claim_job = kind->claim_task = NO_ID;
+    if (!(kind->traits & TRAIT_CLAIMED))
+        return;
+
+    JobId job = (JobId)g_ascii_strtoull(kind->reservation->principal + strlen(CLAIM_PRINCIPAL_PREFIX), &end, 10);
+    if (*end != '.')
+        return;
+    kind->claim_task = (uint32_t)g_ascii_strtoull(end + 1, &end, 10);
+    kind->claim_job = *end ? NO_ID : job;
+}
+
 const Kind *vocabulary_kind(Vocabulary *vocabulary, const Kind *parts)
 {
     const char *name = vocabulary->names[parts->name];
@@ -181,6 +197,7 @@ const Kind *vocabulary_kind(Vocabulary *vocabulary, const Kind *parts)
     kind->mount = arena_strdup(vocabulary->arena, parts->mount);
     kind->volume = arena_strdup(vocabulary->arena, parts->volume);
     kind->traits = traits_of(kind);
+    read_claim(kind);
     kind->owner_tag = kind->reservation ? role_tag(kind->reservation->role) : 0;
     kind->sort_key = arena_strdup(vocabulary->arena, key->str);
     kind->text = kind->sort_key + text_start;

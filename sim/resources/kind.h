@@ -15,6 +15,12 @@ G_STATIC_ASSERT(MAX_RESOURCE_NAMES <= 32);
 
 #define NAME_BIT(name) ((NameSet)1 << (name))
 
+/* There must be one. */
+static inline NameId names_last(NameSet names)
+{
+    return (NameId)(g_bit_storage(names) - 1);
+}
+
 typedef struct RolePath RolePath;
 struct RolePath {
     const char *text;
@@ -58,7 +64,8 @@ typedef struct {
 
     /* Filled in by vocabulary_kind(): */
     uint8_t traits;
-    uint16_t owner_tag; /* role_tag() of the role that it is reserved for, or 0 */
+    uint16_t owner_tag;             /* role_tag() of the role that it is reserved for, or 0 */
+    uint32_t claim_job, claim_task; /* whose reservation it is, with TRAIT_CLAIMED; else NO_ID */
     const char *text;
     const char *sort_key; /* by name, then ordinary disk before mount disks by path */
     uint64_t sort_prefix; /* its first bytes, as a number */
@@ -94,6 +101,15 @@ const Kind *vocabulary_kind(Vocabulary *vocabulary, const Kind *parts);
 
 /* Members of sets are numbered, so that sets and ranges share their arithmetic. */
 uint32_t vocabulary_member(Vocabulary *vocabulary, const char *text);
+
+/* The order of the items of a set. */
+static inline int kinds_compare(const Kind *a, const Kind *b)
+{
+    if (a == b)
+        return 0;
+    return a->sort_prefix != b->sort_prefix ? COMPARE(a->sort_prefix, b->sort_prefix)
+                                            : strcmp(a->sort_key, b->sort_key);
+}
 
 /* Never 0. Roles with different tags are under different top-level roles. */
 static inline uint16_t role_tag(const RolePath *role)

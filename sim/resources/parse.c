@@ -224,26 +224,38 @@ static const Resources *parse_piece(ResourcePool *pool, const char *piece, GErro
     return item;
 }
 
+static const Resources *parse_pieces(ResourcePool *pool, char *text, GError **error)
+{
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+    Quantities sums = {0};
+
+    for (char *rest = text, *piece; (piece = strsep(&rest, ";"));) {
+        const Resources *item = *g_strstrip(piece) ? parse_piece(pool, piece, error) : NO_RESOURCES;
+
+        if (!item)
+            return NULL;
+        if (item == NO_RESOURCES)
+            continue;
+        g_ptr_array_add(items, (Resources *)item);
+        if (amount_to_double(sums.of[item->items->name] += item->items->amount) > MAX_AMOUNT) {
+            (void)fail_input(error, "the items of %s add up past the limit of %g", item->items->kind->text, MAX_AMOUNT);
+            return NULL;
+        }
+    }
+    return resources_sum_items(pool, (const Resources **)items->pdata, items->len);
+}
+
 const Resources *resources_parse(ResourcePool *pool, const char *text, GError **error)
 {
     const Resources *sum = g_hash_table_lookup(pool->parsed, text);
 
     if (sum)
         return sum;
-    g_autofree char *copy = g_strdup(text);
-    sum = NO_RESOURCES;
-    for (char *rest = copy, *piece; (piece = strsep(&rest, ";"));) {
-        const Resources *item = *g_strstrip(piece) ? parse_piece(pool, piece, error) : NO_RESOURCES;
 
-        if (!item)
-            return NULL;
-        sum = resources_add(pool, sum, item);
-        if (item->count > 0 && amount_to_double(resources_amount(sum, item->items->name)) > MAX_AMOUNT) {
-            (void)fail_input(error, "the items of %s add up past the limit of %g", item->items->kind->text, MAX_AMOUNT);
-            return NULL;
-        }
-    }
-    g_hash_table_insert(pool->parsed, g_strdup(text), (Resources *)sum);
+    g_autofree char *copy = g_strdup(text);
+    sum = parse_pieces(pool, copy, error);
+    if (sum)
+        g_hash_table_insert(pool->parsed, g_strdup(text), (Resources *)sum);
     return sum;
 }
 

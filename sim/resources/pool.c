@@ -5,7 +5,7 @@ enum {
     SLAB_SETS = 512,
     LEAST_GARBAGE = 50000,
     GARBAGE_PER_LIVE_SET = 3,
-    LEAST_GARBAGE_ITEMS = 500000
+    LEAST_GARBAGE_ITEMS = 100000
 };
 
 /* Each collection clears the memos, so there are few where collections are many. */
@@ -47,7 +47,7 @@ ResourcePool *pool_new(void)
     pool->arena = arena_new();
     vocabulary_init(&pool->vocabulary, pool->arena);
     pool->attribute_sets = g_hash_table_new(g_str_hash, g_str_equal);
-    pool->parsed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    pool->parsed = g_hash_table_new_full(hash_text_key, g_str_equal, g_free, NULL);
     pool->texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     pool->slots = g_new0(PoolSlot, FIRST_SLOTS);
     pool->slot_mask = FIRST_SLOTS - 1;
@@ -138,6 +138,12 @@ static Resources *take_spare_set(ResourcePool *pool)
     return pool->spare_sets.at[--pool->spare_sets.count];
 }
 
+/* A set's `sole_owner` and `has_sub_role`. */
+typedef struct {
+    uint32_t sole;
+    bool has_sub_role;
+} Owners;
+
 static Owners owners_of_draft(const ResourcePool *pool)
 {
     Owners owners = {top_owner(pool->draft.at), false};
@@ -151,6 +157,51 @@ static Owners owners_of_draft(const ResourcePool *pool)
         owners.has_sub_role |= item->kind->reservation->role->parent != NULL;
     }
     return owners;
+}
+
+static Owners derive_owners(const ResourcePool *pool, const Derivation *derivation)
+{
+    const Resources *large = derivation->large;
+    const Resources *come = derivation->come;
+
+    if (derivation->gone == NO_RESOURCES && come != NO_RESOURCES)
+        return (Owners){large->sole_owner == come->sole_owner ? come->sole_owner : NO_ID,
+                        large->has_sub_role || come->has_sub_role};
+    if (come == NO_RESOURCES && large->sole_owner != NO_ID && !large->has_sub_role)
+        return (Owners){large->sole_owner, false};
+    return owners_of_draft(pool);
+}
+
+static void summarize_traits(Resources *set, unsigned traits, bool has_open)
+{
+    set->traits = (uint8_t)traits;
+    set->has_open = has_open;
+    set->is_simple = !resources_are_wide(set) && !(traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
+}
+
+/* False if it cannot. It looks at items only until it has seen that what has gone was not the last of its sort. */
+static bool derive_summary(Resources *set, const Derivation *derivation)
+{
+    const Resources *large = derivation->large;
+    const Resources *gone = derivation->gone;
+    const Resources *come = derivation->come;
+    unsigned in_doubt = gone->traits & large->traits & ~come->traits;
+    bool open_in_doubt = gone->has_open && large->has_open && !come->has_open;
+
+    if (resources_are_wide(large) || resources_are_wide(come) || (gone->traits | come->traits) & TRAIT_MEMBERS)
+        return false;
+    memcpy(set->amounts, derivation->amounts, sizeof set->amounts);
+    for (unsigned name = 0; name < NARROW_NAMES; name++) {
+        set->scalars[name] = set->amounts[name] - (large->amounts[name] - large->scalars[name]);
+        set->names |= set->amounts[name] > 0 ? NAME_BIT(name) : 0;
+    }
+    for (const Item *item = set->items; (in_doubt || open_in_doubt) && item < set->items + set->count; item++) {
+        in_doubt &= ~(unsigned)item->traits;
+        open_in_doubt &= (item->traits & TRAIT_RESERVED) != 0;
+    }
+    summarize_traits(set, (large->traits | come->traits) & ~in_doubt,
+                     (large->has_open || come->has_open) && !open_in_doubt);
+    return true;
 }
 
 /* Items of one name are in a row. */
@@ -177,9 +228,7 @@ static void summarize(Resources *set)
             set->scalars[name] += sum - members;
         }
     }
-    set->traits = (uint8_t)traits;
-    set->has_open = !common;
-    set->is_simple = !resources_are_wide(set) && !(traits & (TRAIT_RESERVED | TRAIT_REVOCABLE));
+    summarize_traits(set, traits, !common);
 }
 
 /* Their ranges come behind them, in the same block. */
@@ -198,8 +247,9 @@ static Item *dup_items(const Resources *set)
     return items;
 }
 
-static Resources *draft_dup(ResourcePool *pool, uint64_t hash, Owners owners)
+static Resources *draft_dup(ResourcePool *pool, uint64_t hash, const Derivation *derivation)
 {
+    Owners owners = derivation ? derive_owners(pool, derivation) : owners_of_draft(pool);
     Resources *set = take_spare_set(pool);
 
     *set = (Resources){.hash = hash,
@@ -208,7 +258,8 @@ static Resources *draft_dup(ResourcePool *pool, uint64_t hash, Owners owners)
                        .count = pool->draft.count,
                        .sole_owner = owners.sole,
                        .has_sub_role = owners.has_sub_role};
-    summarize(set);
+    if (!derivation || !derive_summary(set, derivation))
+        summarize(set);
     set->items = dup_items(set);
     pool->item_count += set->count;
     return set;
@@ -228,12 +279,7 @@ static void rehash(ResourcePool *pool, size_t slot_count)
     }
 }
 
-const Resources *pool_draft_finish(ResourcePool *pool)
-{
-    return pool_draft_finish_as(pool, draft_hash(pool), NULL);
-}
-
-const Resources *pool_draft_finish_as(ResourcePool *pool, uint64_t hash, const Owners *owners)
+static const Resources *intern(ResourcePool *pool, uint64_t hash, const Derivation *derivation)
 {
     if (pool->draft.count == 0)
         return NO_RESOURCES;
@@ -243,11 +289,21 @@ const Resources *pool_draft_finish_as(ResourcePool *pool, uint64_t hash, const O
         if (pool->slots[i].hash == hash && draft_equals(pool, pool->slots[i].set))
             return pool->slots[i].set;
 
-    Resources *set = draft_dup(pool, hash, owners ? *owners : owners_of_draft(pool));
+    Resources *set = draft_dup(pool, hash, derivation);
     pool->slots[i] = (PoolSlot){hash, set};
     if (++pool->set_count > pool->slot_mask / 2)
         rehash(pool, 2 * (pool->slot_mask + 1));
     return set;
+}
+
+const Resources *pool_draft_finish(ResourcePool *pool)
+{
+    return intern(pool, draft_hash(pool), NULL);
+}
+
+const Resources *pool_draft_finish_derived(ResourcePool *pool, const Derivation *derivation)
+{
+    return intern(pool, derivation->hash, derivation);
 }
 
 const Resources *pool_find_by_parts(const ResourcePool *pool, Parts parts)
@@ -288,5 +344,5 @@ void pool_sweep(ResourcePool *pool)
     g_hash_table_remove_all(pool->parsed);
     g_hash_table_remove_all(pool->texts);
     pool->collect_at = pool->set_count + MAX(GARBAGE_PER_LIVE_SET * pool->set_count, LEAST_GARBAGE);
-    pool->collect_at_items = pool->item_count + MAX(GARBAGE_PER_LIVE_SET * pool->item_count, LEAST_GARBAGE_ITEMS);
+    pool->collect_at_items = pool->item_count + MAX(pool->item_count, LEAST_GARBAGE_ITEMS);
 }

@@ -67,9 +67,11 @@ typedef enum {
     MEMO_SUBTRACT,
     MEMO_DEDUCT,
     MEMO_FOR_ROLE,
+    MEMO_FOR_ROLE_OF_LARGE,
     MEMO_TAKE,
     MEMO_KEEP,
-    MEMO_REPLACE
+    MEMO_REPLACE,
+    MEMO_UNDO,
 } MemoOperation;
 
 typedef struct {
@@ -126,15 +128,14 @@ void pool_set_test_mode(ResourcePool *pool, TestMode mode);
 void pool_draft_begin(ResourcePool *pool, uint32_t items, uint32_t ranges);
 const Resources *pool_draft_finish(ResourcePool *pool);
 
-/* A set's `sole_owner` and `has_sub_role`. */
+/* How a draft came from a @large set, so that most of its summary need not be worked out from all its items. */
 typedef struct {
-    uint32_t sole;
-    bool has_sub_role;
-} Owners;
+    const Resources *large, *gone, *come;
+    uint64_t hash;                /* of the draft */
+    Amount amounts[NARROW_NAMES]; /* likewise */
+} Derivation;
 
-/* For a caller that knows the draft's hash, and perhaps its owners: to work them out takes a look at each item's kind.
- */
-const Resources *pool_draft_finish_as(ResourcePool *pool, uint64_t hash, const Owners *owners);
+const Resources *pool_draft_finish_derived(ResourcePool *pool, const Derivation *derivation);
 
 static inline uint64_t item_hash(const Item *item)
 {

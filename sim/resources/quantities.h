@@ -73,14 +73,13 @@ static inline bool minimum_is_met(const Minimum *minimum, const Resources *set)
 /* The double that Mesos computes shares from. Other ways to divide by 1000 would break ties differently. */
 static inline double amount_to_double(Amount amount)
 {
-    enum { EIGHTH = AMOUNT_UNIT / 8 };
+    /* Every way is exact for whole eighths. The product is their number, and out of range for any other amount. */
+    const uint64_t inverse_of_125 = UINT64_C(0x1cac083126e978d5);
+    uint64_t eighths = (uint64_t)amount * inverse_of_125;
 
-    /* Every way is exact for these, and this one has no slow division. */
-    if (amount % EIGHTH == 0) {
-        Amount eighths = amount / EIGHTH;
-
-        return (double)eighths / 8;
-    }
+    G_STATIC_ASSERT(AMOUNT_UNIT == 8 * 125);
+    if (G_LIKELY(eighths <= INT64_MAX / 125))
+        return (double)(int64_t)eighths / 8;
 
     Amount whole = amount / AMOUNT_UNIT;
     Amount rest = amount % AMOUNT_UNIT;
@@ -104,14 +103,22 @@ static inline void share_base_set(ShareBase *base, const Quantities *total, Name
         }
 }
 
-static inline double dominant_share(const Quantities *held, const ShareBase *base)
+static ALWAYS_INLINE double share_or_more(double share, const Quantities *held, const ShareBase *base, unsigned name)
+{
+    double part = amount_to_double(held->of[name]) / base->of[name];
+
+    return MAX(share, part);
+}
+
+static ALWAYS_INLINE double dominant_share(const Quantities *held, const ShareBase *base)
 {
     double share = 0;
 
-    NAMES_EACH (name, base->names) {
-        double part = amount_to_double(held->of[name]) / base->of[name];
-
-        share = MAX(share, part);
-    }
+#pragma GCC unroll 4
+    for (unsigned name = 0; name < NARROW_NAMES; name++)
+        if (base->names & NAME_BIT(name))
+            share = share_or_more(share, held, base, name);
+    NAMES_EACH (name, base->names & ~(NAME_BIT(NARROW_NAMES) - 1))
+        share = share_or_more(share, held, base, name);
     return share;
 }

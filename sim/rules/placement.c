@@ -5,14 +5,13 @@
 static bool has_own_reservation(const Applicant *applicant, const Resources *set)
 {
     const JobState *job = applicant->job;
-    JobId id;
-    uint32_t task;
 
     if (G_LIKELY(!job || job->waiting_for_home == 0 || !(set->traits & TRAIT_CLAIMED)))
         return false;
     ITEMS_EACH (item, set)
-        if (kind_is_claimed_by(item->kind, &id, &task) && id == job->id && task < job->task_count &&
-            job_task(job, task).is == TASK_IS_WAITING && item->kind->reservation->role == applicant->subscription->role)
+        if (item->kind->claim_job == job->id && item->kind->claim_task < job->task_count &&
+            job_task(job, item->kind->claim_task).is == TASK_IS_WAITING &&
+            item->kind->reservation->role == applicant->subscription->role)
             return true;
     return false;
 }
@@ -106,13 +105,10 @@ Applicant applicant_on(ResourcePool *pool, const Applicant *applicant, const Age
 /* A volume shows in its agent's total, and that of an agent that is away in what it last had. */
 static bool lacks_shared_volume(const JobState *job, const Resources *total)
 {
-    JobId id;
-    uint32_t task;
-
     if (G_LIKELY(!job || job->volume_agent == NO_ID))
         return false;
     ITEMS_EACH (item, total)
-        if (kind_is_claimed_by(item->kind, &id, &task) && id == job->id)
+        if (item->kind->claim_job == job->id)
             return false;
     return true;
 }

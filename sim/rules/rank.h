@@ -22,6 +22,15 @@ static inline uint64_t rank_key(double key)
     return value.bits >> 63 ? ~value.bits : value.bits | UINT64_C(1) << 63;
 }
 
+/* The same, for what is never below 0. */
+static inline uint64_t rank_key_of_share(double share)
+{
+    uint64_t bits;
+
+    memcpy(&bits, &share, sizeof bits);
+    return bits | UINT64_C(1) << 63;
+}
+
 static inline bool rank_is_before(const Rank *a, const Rank *b)
 {
     return a->key < b->key + (a->count < b->count + (a->name_rank < b->name_rank));

@@ -101,9 +101,10 @@ static bool update_agent(Player *player, const Step *step, Call *call)
 static Subscription *find_subscription(Player *player, const FrameworkInfo *info, const RolePath *role,
                                        const Yaml *place)
 {
-    for (uint32_t i = 0; i < info->subscription_count; i++)
-        if (info->subscriptions[i].role == role)
-            return (Subscription *)&info->subscriptions[i];
+    uint32_t index = framework_find_role(info, role);
+
+    if (index != NO_ID)
+        return (Subscription *)&info->subscriptions[index];
     (void)reader_fail(&player->reader, place, "'%s' does not subscribe to the role %s; name one of its roles",
                       info->name, role->text);
     return NULL;
@@ -136,11 +137,12 @@ static bool describe_framework(Player *player, const Step *step, const char *nam
     FrameworkInfo *info = arena_array(arena, FrameworkInfo, 1);
     Subscription *subscriptions = arena_array(arena, Subscription, step->roles.count);
 
-    *info = (FrameworkInfo){name, name, name, step->capabilities, 0, step->roles.count, subscriptions, NULL};
+    *info = (FrameworkInfo){name, name, name, step->capabilities, 0, step->roles.count, subscriptions, NULL, NULL};
     vec_cover(player->frameworks, call->framework);
     call->framework_info = player->frameworks.at[call->framework] = info;
     for (uint32_t i = 0; i < step->roles.count; i++)
         subscriptions[i].role = step->roles.at[i];
+    framework_index_roles(info, arena);
     for (uint32_t i = 0; i < step->suppressed_roles.count; i++) {
         Subscription *subscription =
             find_subscription(player, info, step->suppressed_roles.at[i], yaml_place(step->source, "suppressed_roles"));

@@ -53,7 +53,7 @@ static bool read_cost(Reader *reader, const Yaml *node, const Field *field, void
 }
 
 static const FieldType type_cost = {"or a mapping of terms", read_cost, WORDS("mesos", "none"), &cost_schema};
-static const FieldType type_mechanism = ENUMERATION("offers", "requests", "optimistic");
+const FieldType type_mechanism = ENUMERATION("offers", "requests", "optimistic");
 static const FieldType type_agent_order = ENUMERATION("random", "name");
 static const FieldType type_accounting = ENUMERATION("all", "unreserved", "inconsistent");
 static const FieldType type_overcommit = ENUMERATION("per-resource", "whole-agent");

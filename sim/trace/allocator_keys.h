@@ -5,6 +5,7 @@
 #include "trace/schema.h"
 
 extern const FieldType type_allocator; /* AllocatorConfig */
+extern const FieldType type_mechanism; /* its words are by MechanismType */
 extern const Schema allocator_schema;
 extern const Schema cost_schema;
 

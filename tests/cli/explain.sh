@@ -39,6 +39,18 @@ same "the holder is named" '"g" 89.5' "$(jq '.others[] | .name, .held' answer | 
 planted passed_round "$late" "{name: g, count: 7, role: f}" --set 'frameworks.f.start=0s' --set frameworks.f.refuse_launch=0s \
     --set 'frameworks.f.jobs=[{resources: {cpus: 1}, duration: forever}, {at: 10.5s, resources: {cpus: 2}, duration: forever}]' --set frameworks.g.start=1s \
     --set master.latency=0s
+for decoy in '' '{name: db, role: db, start: 1s, refuse: 0s, jobs: [{resources: {mem: 50}, duration: forever}]}'; do
+    simulate - <<EOF
+duration: 60s
+allocator: {cost: none}
+master: {latency: 0s}
+agents: [{name: node, resources: "cpus:4;mem(db):100"}]
+frameworks: [{name: idle, count: 7, role: a, start: 1s}, {name: f, role: a, refuse_launch: 0s,
+  jobs: [{resources: {cpus: 1}, duration: forever}, {at: 10.5s, resources: {cpus: 2}, duration: forever}]}, $decoy]
+EOF
+    same "the agent is passed round${decoy:+, though another role is offered its reservation after that}" '["passed_round",49,7]' \
+        "$(offersim explain out --framework f --json | jq -c '.causes[0] | [.cause, .seconds, (.culprits | length)]')"
+done
 planted own_filter "refuse: 60s" ""
 planted minimum "$late" '{name: g, suppress: true, jobs: [{resources: {cpus: 2}, duration: forever}]}' --set 'allocator.min_allocatable_resources="cpus:3"'
 planted next_pass "refuse: 0s" "" --set allocator.allocation_interval=30s

@@ -78,7 +78,8 @@ def cpu_seconds(*arguments: object) -> tuple[float, str | None]:
         check=False,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (LONGEST, LONGEST)),
     )
-    seconds = os.times().children_user - before.children_user
+    after = os.times()
+    seconds = after.children_user + after.children_system - before.children_user - before.children_system
     if done.returncode != 0 and seconds < 0.8 * LONGEST:
         sys.exit(f"offersim {' '.join(map(str, arguments))} failed with {done.returncode}: {done.stderr}")
     return seconds, done.stdout if done.returncode == 0 else None

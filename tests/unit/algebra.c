@@ -89,6 +89,9 @@ static const Resources *random_claims(ResourcePool *pool, Random *random, uint64
 {
     const Resources *set = random_set(pool, random);
 
+    /* Most sets have only the first few names, and most tasks no ports. */
+    set = resources_keep_names(pool, set, random_below(random, 4) ? NAME_BIT(NARROW_NAMES) - 1 : set->names);
+    set = resources_without(pool, set, most < LARGE_SET && random_below(random, 4) ? TRAIT_MEMBERS : 0);
     for (uint64_t items = random_below(random, most); items > 0; items--) {
         unsigned task = (unsigned)random_below(random, 30);
         g_autofree char *text = g_strdup_printf(task % 3   ? "cpus(r%u, task/1.%u):1"
@@ -99,6 +102,15 @@ static const Resources *random_claims(ResourcePool *pool, Random *random, uint64
         set = resources_add(pool, set, resources_parse(pool, text, NULL));
     }
     return set;
+}
+
+static void describe(GString *text, ResourcePool *pool, const Resources *set)
+{
+    g_string_append_printf(text, "%s %" G_GUINT64_FORMAT " %x %x %d %d %u", resources_get_text(pool, set), set->hash,
+                           set->names, set->traits, set->is_simple, set->has_open, set->sole_owner);
+    for (size_t name = 0; name < NARROW_NAMES; name++)
+        g_string_append_printf(text, " %g/%g", (double)set->scalars[name], (double)set->amounts[name]);
+    g_string_append_c(text, '\n');
 }
 
 static char *dup_large_results(uint64_t seed, bool no_short_cuts)
@@ -114,7 +126,9 @@ static char *dup_large_results(uint64_t seed, bool no_short_cuts)
         const Resources *old = random_claims(pool, &random, 3);
         const Resources *new = random_claims(pool, &random, 3);
         const Resources *sum = resources_sum(pool, (const Resources *[]){a, old, b}, 3);
+        g_autofree char *both = g_strjoin(";", resources_get_text(pool, old), resources_get_text(pool, a), NULL);
         const Resources *results[] = {sum,
+                                      resources_parse(pool, both, NULL),
                                       resources_deduct(pool, sum, b),
                                       resources_subtract(pool, a, sum),
                                       resources_subtract(pool, a, b),
@@ -124,8 +138,7 @@ static char *dup_large_results(uint64_t seed, bool no_short_cuts)
                                       resources_unclaimed(pool, sum)};
 
         for (size_t i = 0; i < G_N_ELEMENTS(results); i++)
-            g_string_append_printf(text, "%s %" G_GUINT64_FORMAT "\n", resources_get_text(pool, results[i]),
-                                   results[i]->hash);
+            describe(text, pool, results[i]);
     }
     return g_string_free(text, false);
 }
@@ -143,8 +156,25 @@ static void test_large_sets(void)
     for_seeds(50, check_large_sets);
 }
 
+static void test_a_few_items_are_found_among_hundreds(void)
+{
+    g_autoptr(ResourcePool) pool = pool_new();
+    const Resources *tasks[200];
+    const Resources *even = NO_RESOURCES;
+
+    for (unsigned i = 0; i < G_N_ELEMENTS(tasks); i++) {
+        g_autofree char *text = g_strdup_printf("cpus(r, task/%u.0):1;disk(r, task/%u.0)[v]:5", i, i);
+
+        tasks[i] = resources_parse(pool, text, NULL);
+        even = resources_add(pool, even, i % 2 ? NO_RESOURCES : tasks[i]);
+    }
+    for (unsigned i = 0; i < G_N_ELEMENTS(tasks); i++)
+        g_assert_cmpint(resources_contain(even, tasks[i]), ==, i % 2 == 0);
+}
+
 void add_algebra_tests(void)
 {
     g_test_add_func("/algebra/laws", test_laws);
     g_test_add_func("/algebra/large-sets", test_large_sets);
+    g_test_add_func("/algebra/a-few-items-are-found-among-hundreds", test_a_few_items_are_found_among_hundreds);
 }

@@ -20,7 +20,7 @@ static const char *objection_to(const Line *lines)
     g_autoptr(ResourcePool) pool = pool_new();
     g_autoptr(Audit) audit = audit_new(pool, false);
     const RolePath *role = vocabulary_role(&pool->vocabulary, "a", NULL);
-    FrameworkInfo info = {"f", "f", "f", 0, 0, 1, &(Subscription){.role = role}, NULL};
+    FrameworkInfo info = {"f", "f", "f", 0, 0, 1, &(Subscription){.role = role}, NULL, NULL};
     const char *objection = NULL;
     AgentId agent;
 

@@ -23,6 +23,20 @@ static void test_durations_are_read(void)
     }
 }
 
+static void test_sums_of_task_time_may_pass_the_limit_of_a_run(void)
+{
+    static const struct {
+        double seconds;
+        const char *text;
+    } cases[] = {{0, "0 s"}, {4500, "75 min"}, {86400.0 * 365 * 200, "73000 d"}, {8.64e17, "10000000000000 d"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        ShortText text = seconds_rounded(cases[i].seconds);
+
+        g_assert_cmpstr(text.text, ==, cases[i].text);
+    }
+}
+
 static void test_log_and_exp_agree_with_libm(void)
 {
     Random random = {1};
@@ -73,6 +87,8 @@ static void test_laws_have_their_moments(void)
 void add_base_tests(void)
 {
     g_test_add_func("/base/durations-are-read", test_durations_are_read);
+    g_test_add_func("/base/sums-of-task-time-may-pass-the-limit-of-a-run",
+                    test_sums_of_task_time_may_pass_the_limit_of_a_run);
     g_test_add_func("/base/log-and-exp-agree-with-libm", test_log_and_exp_agree_with_libm);
     g_test_add_func("/base/laws-have-their-moments", test_laws_have_their_moments);
 }

@@ -77,6 +77,7 @@ static const FrameworkInfo *random_framework(Game *game, FrameworkId id)
                             0,
                             1 + (below(game, 4) == 0),
                             subscriptions,
+                            NULL,
                             NULL};
     for (uint32_t i = 0; i < 2; i++, role = (role + 1 + below(game, ROLES - 1)) % ROLES) {
         subscriptions[i] = (Subscription){game->roles[role], below(game, 8) == 0, NULL, NULL};

@@ -372,7 +372,7 @@ static bool place_one_task(Allocator *allocator, const Node *node)
     for (AgentId id = 0; node->type == NODE_SUBSCRIPTION && id < allocator->agents.count; id++)
         if (parts_contain(allocator->pool, agent_of(allocator, id)->free, task) &&
             quota_trim(allocator, node->role, task, false) == task) {
-            grant_make(allocator, id, (SubscriptionNode *)node, task);
+            grant_make(allocator, id, subscription_of(node), task);
             return true;
         }
     return false;

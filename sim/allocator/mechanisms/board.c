@@ -54,7 +54,7 @@ uint64_t board_clock(const Board *board)
     return board->index.clock;
 }
 
-static SubscriptionNode *subscription_of(const Board *board, Asker asker)
+static SubscriptionNode *subscription_of_asker(const Board *board, Asker asker)
 {
     return subscriptions_get(board->allocator, asker.framework, asker.role);
 }
@@ -62,10 +62,10 @@ static SubscriptionNode *subscription_of(const Board *board, Asker asker)
 AgentId board_find(const Board *board, const BoardSearch *search, AgentId from)
 {
     unsigned capabilities = board->allocator->frameworks.at[search->asker.framework]->info->capabilities;
-    RoomQuery query = {.amounts = search->demand->amounts,
-                       .names = search->demand->names,
+    RoomQuery query = {.amounts = search->amounts,
+                       .names = search->names,
                        .owners = room_owner_bit(search->asker.role->top) |
-                                 (search->demand->traits & TRAIT_REVOCABLE ? room_owner_bit(NULL) : 0),
+                                 (search->may_be_revocable ? room_owner_bit(NULL) : 0),
                        .classes = 1U | 1U << (capabilities & CAPABLE_OF_GPUS) |
                                   1U << (capabilities & CAPABLE_OF_REGIONS) | 1U << (capabilities & NEEDED),
                        .may_be_plain = search->may_be_plain,
@@ -88,7 +88,7 @@ bool board_has_gained(const Board *board, const Bounds *least, uint64_t since)
 
 const Resources *board_room(const Board *board, Asker asker, AgentId agent)
 {
-    return exact_room(board->allocator, agent, subscription_of(board, asker),
+    return exact_room(board->allocator, agent, subscription_of_asker(board, asker),
                       earmarks_capabilities(board->allocator, agent, asker.framework, asker.role));
 }
 
@@ -111,7 +111,7 @@ bool board_allows(Board *board, Asker asker, const Resources *resources, bool fo
     Allocator *allocator = board->allocator;
 
     return !board_has_quota(board) ||
-           exact_grant_is_allowed(allocator, subscription_of(board, asker)->node.role,
+           exact_grant_is_allowed(allocator, subscription_of_asker(board, asker)->node.role,
                                   resources_keep_names(allocator->pool, resources, allocator->names), for_guarantee);
 }
 
@@ -124,7 +124,7 @@ void board_grant(Board *board, const Grant *grant)
     allocator->result.grants.count = 0;
     board->grants++;
 
-    bool is_made = exact_grant(allocator, grant->agent, subscription_of(board, asker), grant->resources,
+    bool is_made = exact_grant(allocator, grant->agent, subscription_of_asker(board, asker), grant->resources,
                                earmarks_capabilities(allocator, grant->agent, asker.framework, asker.role));
     g_assert(is_made);
     if (earmark)
@@ -137,7 +137,7 @@ void board_grant(Board *board, const Grant *grant)
 
 void board_set_asking(Board *board, Asker asker, bool asks)
 {
-    SubscriptionNode *subscription = subscription_of(board, asker);
+    SubscriptionNode *subscription = subscription_of_asker(board, asker);
 
     subscription->suppressed = !asks;
     subscription_refresh(board->allocator, subscription);
@@ -164,7 +164,7 @@ static bool give_in_role(Turns *turns, Role *role)
     }
     for (uint32_t i = 0; i < role->own.order.count; i++) {
         const SubscriptionNode *subscription =
-            draws ? shuffles_draw(role, i, &turns->random) : (SubscriptionNode *)role->own.order.at[i];
+            draws ? shuffles_draw(role, i, &turns->random) : subscription_of(node_of(role->own.order.at[i]));
 
         if (turns->turn(turns->data, (Asker){subscription->framework_id, role->path}, turns->for_guarantee))
             return true;

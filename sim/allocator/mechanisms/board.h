@@ -25,12 +25,14 @@ void board_note_agent(Board *board, AgentId id, bool has_gained);
 /* It rises whenever an agent gains room. A new board's begins at 0. */
 uint64_t board_clock(const Board *board);
 
-/* A search for agents that may have room for @demand. */
+/* A search for agents that may have room for a demand. */
 typedef struct {
     Asker asker;
-    const Resources *demand;
-    uint64_t since;    /* only those that gained room later, by the board's clock */
-    bool may_be_plain; /* else only those with something that quota never withholds */
+    const Amount *amounts; /* the demand's, of the narrow names */
+    NameSet names;         /* some or all of the demand's */
+    uint64_t since;        /* only those that gained room later, by the board's clock */
+    bool may_be_plain;     /* else only those with something that quota never withholds */
+    bool may_be_revocable;
 } BoardSearch;
 
 /* The first from @from on, or NO_ID. It misses none, but the demand need not fit there. */

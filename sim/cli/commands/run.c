@@ -188,20 +188,8 @@ static bool fail_unfinished(const Run *run, const Simulation *simulation, GError
                      time_rounded(run->measures->now).text, simulation->trouble, obstacles->str);
 }
 
-/* Says so if both the run and its figures failed. */
-static bool conclude(const Run *run, const Simulation *simulation, GError **error)
-{
-    g_autoptr(GError) undrawn = NULL;
-
-    if (simulation->outcome == RUN_FINISHED)
-        return (run->no_plot || figures_draw_or_advise(run->folder->path, error)) &&
-               (!run->breaches->len || fail_work(error, "%s", g_strchomp(run->breaches->str)));
-    if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
-        fprintf(stderr, "%s\n", undrawn->message);
-    return fail_unfinished(run, simulation, error);
-}
-
-static bool run_into_folder(Run *run, GError **error)
+/* Sets @unfinished if the run was stuck or stopped. It has its results all the same. */
+static bool run_into_folder(Run *run, GError **unfinished, GError **error)
 {
     WorkTables tables;
     SimulationOptions options = {
@@ -211,8 +199,25 @@ static bool run_into_folder(Run *run, GError **error)
 
     bool done = simulation && simulate(run, simulation, error);
 
-    return tables_close_work(&tables, done ? error : NULL) && done && report(run, simulation->outcome, error) &&
-           conclude(run, simulation, error);
+    if (!tables_close_work(&tables, done ? error : NULL) || !done || !report(run, simulation->outcome, error))
+        return false;
+    if (simulation->outcome != RUN_FINISHED)
+        fail_unfinished(run, simulation, unfinished);
+    return true;
+}
+
+/* Says so if both the run and its figures failed. */
+static bool conclude(const Run *run, GError *unfinished, GError **error)
+{
+    g_autoptr(GError) undrawn = NULL;
+
+    if (!unfinished)
+        return (run->no_plot || figures_draw_or_advise(run->folder->path, error)) &&
+               (!run->breaches->len || fail_work(error, "%s", g_strchomp(run->breaches->str)));
+    if (!run->no_plot && !figures_draw_or_advise(run->folder->path, &undrawn))
+        fprintf(stderr, "%s\n", undrawn->message);
+    g_propagate_error(error, unfinished);
+    return false;
 }
 
 static ResultFolder *open_folder(const Trace *trace, const char *chosen, bool force, GError **error)
@@ -288,7 +293,14 @@ static bool run_command(const CommandHelp *help, char **arguments, GError **erro
     run.views = views;
     run.trace = trace;
     run.folder = folder;
-    return folder && run_into_folder(&run, error);
+
+    GError *unfinished = NULL;
+    if (!folder || !run_into_folder(&run, &unfinished, error))
+        return false;
+    /* The figures are made from the files, and may need as much memory again. */
+    run.trace = NULL;
+    g_clear_pointer(&trace, trace_free);
+    return conclude(&run, unfinished, error);
 }
 
 const Command command_run = {

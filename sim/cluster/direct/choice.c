@@ -182,12 +182,16 @@ static bool draft_by_kind(Choosing *choice)
 bool choice_draft(const Turn *turn, Job *job, uint64_t since)
 {
     Direct *direct = turn->placer->direct;
-    Choosing choice = {turn, job, {turn->asker, job->demand, since, true}, .only_local = false};
+    const Resources *demand = job->demand;
+    Choosing choice = {.turn = turn,
+                       .job = job,
+                       .search = {turn->asker, demand->amounts, demand->names, since, .may_be_plain = true,
+                                  .may_be_revocable = demand->traits & TRAIT_REVOCABLE}};
 
     if (board_find(turn->board, &choice.search, 0) == NO_ID)
         return false;
     if (board_has_quota(turn->board)) {
-        const Resources *plain = resources_add(direct->run->pool, direct->draft.plain, job->demand);
+        const Resources *plain = resources_add(direct->run->pool, direct->draft.plain, demand);
 
         choice.search.may_be_plain = board_allows(turn->board, turn->asker, plain, turn->for_guarantee);
         turn->search->is_held_by_quota |= !choice.search.may_be_plain && !turn->for_guarantee;

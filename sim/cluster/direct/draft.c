@@ -5,6 +5,7 @@
 #include "cluster/framework/jobs.h"
 #include "cluster/framework/outbox.h"
 #include "cluster/framework/stateful.h"
+#include "cluster/framework/task_groups.h"
 
 static Draft *draft_of(const Turn *turn)
 {

@@ -2,17 +2,11 @@
 
 #include "cluster/direct/choice.h"
 #include "cluster/direct/draft.h"
+#include "cluster/direct/prospects.h"
 #include "cluster/direct/thoughts.h"
 #include "cluster/framework/jobs.h"
 #include "cluster/framework/outbox.h"
-
-static uint64_t tried_until(const Turn *turn, const Job *job)
-{
-    const Search *search = turn->search;
-    bool is_settled = job->id < search->settled_before && (!job->is_picky || search->picky_is_settled);
-
-    return is_settled && context_takes_short_cuts(job->framework->run) ? search->settled_at : 0;
-}
+#include "cluster/framework/queues.h"
 
 /* What quota refused must be tried again wherever there is room, when any task has ended. */
 static void settle(const Turn *turn)
@@ -40,22 +34,38 @@ static void note_launch(Placer *placer, const Walk *present, const Job *job)
                 walk->next_queue = 0;
 }
 
-/* It stops at a job that is not from @first up to @end. */
+/* A walk stops at a job that is not from @first up to @end. */
+typedef struct {
+    const Turn *turn;
+    JobId first, end;
+} Claiming;
+
+static bool may_stop_at(const Threshold *threshold, void *data)
+{
+    const Claiming *claiming = data;
+
+    return threshold->oldest < claiming->first || threshold->newest >= claiming->end ||
+           prospects_may_meet(claiming->turn, threshold);
+}
+
 static bool claim_next(const Turn *turn, JobId first, JobId end)
 {
-    const JobQueues *queues = &turn->placer->framework->queues;
+    Framework *framework = turn->placer->framework;
+    const JobQueues *queues = &framework->queues;
     Walk *walk = &turn->search->walks[turn->for_guarantee];
+    QueueWalk skipping = {.may_meet = may_stop_at, .data = &(Claiming){turn, first, end}};
 
     if (!turn->for_guarantee && draft_claim_reservation(turn))
         return true;
-    for (; walk->next_queue < queues->ready.count; walk->next_queue++) {
+    for (; walk->next_queue < queues->ready.count;
+         walk->next_queue = queues_walk_on(framework, &skipping, walk->next_queue)) {
         Job *job = queues->ready.at[walk->next_queue]->jobs.head->data;
 
         if (job->id < first || job->id >= end)
             return false;
         if ((job->spec->role && job->spec->role != turn->asker.role) ||
             (job->id >= thoughts_first_job(turn->placer) && !thoughts_spare(job)) ||
-            !choice_draft(turn, job, tried_until(turn, job)))
+            !choice_draft(turn, job, prospects_tried_until(turn, job->id, job->is_picky)))
             continue;
         note_launch(turn->placer, walk, job);
         draft_claim(turn, job);

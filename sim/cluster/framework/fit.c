@@ -1,6 +1,6 @@
 #include "cluster/framework/fit.h"
 
-#include "cluster/framework/jobs.h"
+#include "cluster/framework/task_groups.h"
 
 bool fit_allows(const Job *job, AgentId agent)
 {

@@ -14,7 +14,8 @@ static FrameworkInfo describe(Arena *arena, const FrameworkSpec *spec, uint64_t 
 
     for (uint32_t i = 0; i < spec->roles.count; i++)
         subscriptions[i] = (Subscription){spec->roles.at[i], false, spec->minimum, spec->constraints};
-    return (FrameworkInfo){
+
+    FrameworkInfo info = {
         .name = arrival ? arena_printf(arena, "%s#%" G_GUINT64_FORMAT, spec->entry.name, arrival) : spec->entry.name,
         .report_name = framework_report_name(spec),
         .entry_name = spec->entry.entry_name,
@@ -23,6 +24,8 @@ static FrameworkInfo describe(Arena *arena, const FrameworkSpec *spec, uint64_t 
         .subscriptions = subscriptions,
         .executor = spec->executor,
     };
+    framework_index_roles(&info, arena);
+    return info;
 }
 
 static void note_pauses(RunContext *run, const FrameworkSpec *spec)

@@ -239,30 +239,18 @@ void job_submit_next(Stream *stream)
         job_announce(job, JOB_SUBMITTED);
 }
 
-/* Restarts first, as they are older. */
-static uint32_t waiting_task_at(const Job *job, uint32_t skipped)
-{
-    uint32_t restarts = job->restarts.count;
-
-    return skipped < restarts ? job->restarts.at[restarts - 1 - skipped] : job->next_task + (skipped - restarts);
-}
-
-/* The tasks of a group are lost together, so they wait in a row. */
-uint32_t job_next_group(const Job *job, uint32_t skipped)
-{
-    uint32_t size = job->spec->options->group;
-    uint32_t count = 1;
-
-    while (count < size && skipped + count < job_waiting_tasks(job) &&
-           waiting_task_at(job, skipped + count) / size == waiting_task_at(job, skipped) / size)
-        count++;
-    return count;
-}
-
 static inline uint32_t pop_waiting(Job *job)
 {
     framework_count_waiting(job->framework, job->spec->role, -1);
     return job->restarts.count == 0 ? job->next_task++ : job->restarts.at[--job->restarts.count];
+}
+
+static inline void note_fewer_waiting(Job *job)
+{
+    if (job_waiting_tasks(job) == 0)
+        queues_remove(job);
+    else if (G_UNLIKELY(job->is_picky))
+        queues_reshape(job);
 }
 
 static inline TaskInfo take_next(Job *job, AgentId agent, const RolePath *role, const Resources *resources)
@@ -276,8 +264,7 @@ static inline TaskInfo take_next(Job *job, AgentId agent, const RolePath *role, 
     framework->tasks_out++;
     if (is_fresh && job->backlog && job->backlog->open)
         job_submit_next(job->backlog);
-    if (job_waiting_tasks(job) == 0)
-        queues_remove(job);
+    note_fewer_waiting(job);
     return (TaskInfo){.id = {job->id, index, job->slot},
                       .agent = agent,
                       .role = role,
@@ -375,6 +362,8 @@ void job_restart_task(Job *job, uint32_t index)
         if (!job->queue)
             queues_add(job);
         *vec_add(job->restarts) = index;
+        if (job->is_picky)
+            queues_reshape(job);
         if (job->spec->options->input.replicas)
             blocks_note_waiting(job, index);
         framework_count_waiting(job->framework, job->spec->role, 1);
@@ -386,8 +375,7 @@ void job_restart_task(Job *job, uint32_t index)
 void job_drop_task(Job *job, Reason reason)
 {
     job_log_abandoned(job, pop_waiting(job), reason);
-    if (job_waiting_tasks(job) == 0)
-        queues_remove(job);
+    note_fewer_waiting(job);
     job_announce(job, JOB_ABANDONED);
     close_if_over(job);
 }

@@ -26,9 +26,6 @@ static inline Job *job_of_task(const Framework *framework, TaskId task)
     return job;
 }
 
-/* How many tasks must go on one agent together, once @skipped more of those that wait have been taken. */
-uint32_t job_next_group(const Job *job, uint32_t skipped);
-
 /* What one task asks for, with the disk for its volume. */
 static inline const Resources *job_whole_demand(const Job *job)
 {

@@ -1,6 +1,9 @@
 #include "cluster/framework/queues.h"
 
-#include "cluster/framework/size_tree.h"
+#include "cluster/framework/threshold.h"
+
+/* To try a queue takes about as long as so many steps of a search. */
+enum { QUESTIONS_PER_MISS = 8 };
 
 static bool belongs_in(const Job *job, const JobQueue *queue)
 {
@@ -45,7 +48,12 @@ static void unlist(JobQueues *queues, const JobQueue *queue)
 
 static void enlist(JobQueues *queues, JobQueue *queue)
 {
-    queue->rank = job_rank(queue->jobs.head->data);
+    const Job *first = queue->jobs.head->data;
+
+    queue->rank = job_rank(first);
+    queue->shape = launch_shape_of(first);
+    queue->is_picky = first->is_picky;
+    queue->is_of_backlog = first->backlog != NULL;
     if (queue->rests_until) {
         *vec_add(queues->resting) = queue;
         return;
@@ -57,12 +65,42 @@ static void enlist(JobQueues *queues, JobQueue *queue)
         queues->by_size = size_tree_add(queues->by_size, queue);
 }
 
-const JobQueue *queues_get_size_tree(JobQueues *queues)
+void queues_reshape(const Job *job)
+{
+    JobQueues *queues = &job->framework->queues;
+    JobQueue *queue = job->queue;
+    LaunchShape shape = launch_shape_of(queue->jobs.head->data);
+    bool is_in_tree = queues->by_size && !queue->rests_until;
+
+    if (shape.tasks == queue->shape.tasks && shape.launches == queue->shape.launches && shape.disk == queue->shape.disk)
+        return;
+    if (is_in_tree)
+        queues->by_size = size_tree_remove(queues->by_size, queue);
+    queue->shape = shape;
+    if (is_in_tree)
+        queues->by_size = size_tree_add(queues->by_size, queue);
+}
+
+/* The tree is built when it is first needed, and kept until the ready queues are few again. */
+static const JobQueue *get_size_tree(JobQueues *queues)
 {
     if (!queues->by_size)
         VEC_EACH (queue, queues->ready)
             queues->by_size = size_tree_add(queues->by_size, *queue);
     return queues->by_size;
+}
+
+uint32_t queues_search_on(JobQueues *queues, QueueWalk *walk, uint32_t from)
+{
+    SizeSearch search = {walk->may_meet, walk->data, .from = queues->ready.at[from]->rank};
+
+    size_tree_search(get_size_tree(queues), &search);
+
+    uint32_t next = search.found ? queues_find(queues, search.found->rank) : queues->ready.count;
+    /* Where many pass their threshold, a search costs more than it saves. */
+    walk->patience = next - from < search.questions / QUESTIONS_PER_MISS + 1 ? 2 * walk->patience + 1 : 0;
+    walk->misses = 0;
+    return next;
 }
 
 static JobQueue *find_match(const Job *job, JobQueue *const *among, uint32_t count)
@@ -83,21 +121,65 @@ static JobQueue *find_match(const Job *job, JobQueue *const *among, uint32_t cou
     return NULL;
 }
 
-static void join_line(Job *job)
+/* The last of @jobs that is older than @job, or NULL. It looks from both ends: a new job goes last, and one that has
+ * lost a task near the front. */
+static inline GList *find_place(const GQueue *jobs, const Job *job)
 {
-    GQueue *line = &job->framework->queues.line;
-    GList *before = line->tail;
+    GList *back = jobs->tail;
 
-    while (before && ((Job *)before->data)->spec->options->priority < job->spec->options->priority)
-        before = before->prev;
+    for (GList *front = jobs->head; back && ((Job *)back->data)->id > job->id; front = front->next, back = back->prev)
+        if (((Job *)front->data)->id > job->id)
+            return front->prev;
+    return back;
+}
+
+static int32_t priority_of(const Job *job)
+{
+    return job->spec->options->priority;
+}
+
+/* Where the end of the job's priority is among the line's ends, or would be. */
+static uint32_t find_line_end(const JobQueues *queues, const Job *job)
+{
+    uint32_t index = 0;
+
+    while (index < queues->line_ends.count && priority_of(queues->line_ends.at[index]) > priority_of(job))
+        index++;
+    return index;
+}
+
+static void join_line(JobQueues *queues, Job *job)
+{
+    uint32_t index = find_line_end(queues, job);
+    bool has_equals = index < queues->line_ends.count && priority_of(queues->line_ends.at[index]) == priority_of(job);
+    Job *ahead = has_equals || index > 0 ? queues->line_ends.at[index - !has_equals] : NULL;
+
     job->line_link = (GList){.data = job};
-    g_queue_insert_after_link(line, before, &job->line_link);
+    g_queue_insert_after_link(&queues->line, ahead ? &ahead->line_link : NULL, &job->line_link);
+    if (has_equals)
+        queues->line_ends.at[index] = job;
+    else
+        vec_insert(queues->line_ends, index, job);
+}
+
+static void leave_line(JobQueues *queues, Job *job)
+{
+    uint32_t index = find_line_end(queues, job);
+    Job *ahead = job->line_link.prev ? job->line_link.prev->data : NULL;
+
+    g_queue_unlink(&queues->line, &job->line_link);
+    if (queues->line_ends.at[index] != job)
+        return;
+    if (ahead && priority_of(ahead) == priority_of(job))
+        queues->line_ends.at[index] = ahead;
+    else
+        vec_remove(queues->line_ends, index);
 }
 
 void queues_put_last_in_line(Job *job)
 {
-    g_queue_unlink(&job->framework->queues.line, &job->line_link);
-    join_line(job);
+    leave_line(&job->framework->queues, job);
+    join_line(&job->framework->queues, job);
 }
 
 static void count_job(JobQueues *queues, const Job *job, int change)
@@ -116,7 +198,8 @@ void queues_add(Job *job)
     JobQueue *queue = find_match(job, queues->ready.at, queues->ready.count);
 
     if (!queue) {
-        bounds_lower(&queues->least, job->demand, queues->ready.count == 0);
+        queues->least = queues->least ? queues->least : g_new0(Bounds, 1);
+        bounds_lower(queues->least, job->demand, queues->ready.count == 0);
         queue = find_match(job, queues->resting.at, queues->resting.count);
     }
     if (queue) {
@@ -127,16 +210,13 @@ void queues_add(Job *job)
         *queue = (JobQueue){.demand = job->demand, .spec = job->spec};
     }
 
-    GList *before = queue->jobs.tail;
-    while (before && ((Job *)before->data)->id > job->id)
-        before = before->prev;
     job->queue = queue;
     job->queue_link = (GList){.data = job};
-    g_queue_insert_after_link(&queue->jobs, before, &job->queue_link);
+    g_queue_insert_after_link(&queue->jobs, find_place(&queue->jobs, job), &job->queue_link);
     enlist(queues, queue);
     count_job(queues, job, 1);
     if (job->framework->spec->misfit == MISFIT_STOP)
-        join_line(job);
+        join_line(queues, job);
 }
 
 void queues_remove(Job *job)
@@ -152,7 +232,7 @@ void queues_remove(Job *job)
         g_free(queue);
     count_job(queues, job, -1);
     if (job->framework->spec->misfit == MISFIT_STOP)
-        g_queue_unlink(&queues->line, &job->line_link);
+        leave_line(queues, job);
 }
 
 SimTime queues_rest(JobQueues *queues, SimTime now, SimTime longest)
@@ -190,7 +270,7 @@ SimTime queues_wake(JobQueues *queues, SimTime now)
             queues->resting.at[kept++] = queue;
         } else {
             queue->rests_until = 0;
-            bounds_lower(&queues->least, queue->demand, queues->ready.count == 0);
+            bounds_lower(queues->least, queue->demand, queues->ready.count == 0);
             enlist(queues, queue);
         }
     }
@@ -216,6 +296,24 @@ void queues_clear(JobQueues *queues)
         g_free(*queue);
     vec_free(queues->ready);
     vec_free(queues->resting);
+    vec_free(queues->line_ends);
+    g_clear_pointer(&queues->least, g_free);
+}
+
+static void check_line(const JobQueues *queues)
+{
+    uint32_t ends = 0;
+
+    LIST_EACH (Job, job, queues->line) {
+        const Job *next = job->line_link.next ? job->line_link.next->data : NULL;
+
+        if (next && priority_of(next) == priority_of(job))
+            continue;
+        g_assert(!next || priority_of(next) < priority_of(job));
+        g_assert(ends < queues->line_ends.count && queues->line_ends.at[ends] == job);
+        ends++;
+    }
+    g_assert(ends == queues->line_ends.count);
 }
 
 void queues_check(const JobQueues *queues)
@@ -226,10 +324,13 @@ void queues_check(const JobQueues *queues)
 
     for (uint32_t i = 0; (queue = queues_at(queues, i)); i++) {
         bool is_ready = i < queues->ready.count;
+        LaunchShape shape = launch_shape_of(queue->jobs.head->data);
 
+        g_assert(queue->shape.tasks == shape.tasks && queue->shape.launches == shape.launches);
+        g_assert(!queue->shape.disk || queue->shape.disk == shape.disk); /* its shared volume may have been lost */
         g_assert(is_ready == (queue->rests_until == 0) && queue->rank == job_rank(queue->jobs.head->data));
         g_assert(!is_ready || i == 0 || queues->ready.at[i - 1]->rank < queue->rank);
-        g_assert(!is_ready || bounds_are_met(&queues->least, queue->demand));
+        g_assert(!is_ready || bounds_are_met(queues->least, queue->demand));
         LIST_EACH (Job, job, queue->jobs) {
             const GList *next = job->queue_link.next;
 
@@ -240,4 +341,5 @@ void queues_check(const JobQueues *queues)
         }
     }
     g_assert(count == queues->job_count && picky == queues->picky_count);
+    check_line(queues);
 }

@@ -2,10 +2,13 @@
  * each job. */
 #pragma once
 
-#include "cluster/framework/records.h"
+#include "cluster/framework/size_tree.h"
 
 void queues_add(Job *job);
 void queues_remove(Job *job);
+
+/* For a picky job in a queue, after its waiting tasks have changed or it has made its shared volume. */
+void queues_reshape(const Job *job);
 void queues_clear(JobQueues *queues);
 
 enum { MANY_QUEUES = 64 };
@@ -16,8 +19,22 @@ static inline bool queues_are_many(const Framework *framework)
     return framework->queues.ready.count >= MANY_QUEUES && context_takes_short_cuts(framework->run);
 }
 
-/* The tree is built when it is first asked for, and kept until the ready queues are few again. */
-const JobQueue *queues_get_size_tree(JobQueues *queues);
+/* A walk through the ready queues that passes over those whose threshold cannot be met. */
+typedef struct {
+    bool (*may_meet)(const Threshold *threshold, void *data); /* as in a SizeSearch */
+    void *data;
+    uint32_t misses, patience; /* from 0: it searches again only after more misses than its patience */
+} QueueWalk;
+
+uint32_t queues_search_on(JobQueues *queues, QueueWalk *walk, uint32_t from);
+
+/* The queue at @index has not fitted. Returns the index of the next that may, or one past the last. */
+static inline uint32_t queues_walk_on(Framework *framework, QueueWalk *walk, uint32_t index)
+{
+    if (!queues_are_many(framework) || walk->misses++ < walk->patience || index + 1 == framework->queues.ready.count)
+        return index + 1;
+    return queues_search_on(&framework->queues, walk, index + 1);
+}
 
 /* The index of the first ready queue whose rank is no lower than @rank. */
 uint32_t queues_find(const JobQueues *queues, uint64_t rank);

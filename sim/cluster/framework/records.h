@@ -23,10 +23,28 @@ typedef struct {
 
 typedef struct JobQueue JobQueue;
 
-/* A queue's place in a size tree. The least values are those of its whole subtree. */
+/* A launch is of so many @tasks on one agent, and so many @launches must be made at once. */
 typedef struct {
-    Amount least[NARROW_NAMES];
-    uint64_t least_rank;
+    uint32_t tasks, launches;
+    const Resources *disk; /* for a volume that it makes there, or NULL */
+} LaunchShape;
+
+/* No more than each of some jobs needs, and who they are. See threshold.h. */
+typedef struct {
+    Amount amounts[NARROW_NAMES]; /* for a launch */
+    Amount last_amount;           /* the same of the last of the @names, if that is not narrow; or 0 */
+    NameSet names;
+    const RolePath *role;     /* that they all must use, or NULL */
+    Constraints *constraints; /* that they all have, or NULL */
+    uint32_t launches;
+    JobId oldest, newest;
+    bool has_picky, has_backlog;
+} Threshold;
+
+/* A queue's place in a size tree. The least and most values are those of its whole subtree. */
+typedef struct {
+    Threshold least;
+    uint64_t least_rank, most_rank;
     JobQueue *children[2];
 } SizeNode;
 
@@ -34,7 +52,9 @@ typedef struct {
 struct JobQueue {
     const Resources *demand;
     const JobSpec *spec; /* of any of them */
-    uint64_t rank;       /* that of its first job */
+    uint64_t rank;       /* that of its first job, as are the next three */
+    LaunchShape shape;
+    bool is_picky, is_of_backlog;
     GQueue jobs;         /* oldest first */
     SimTime backoff;     /* the length of its last rest; 0 after a launch or a new job */
     SimTime rests_until; /* 0 unless it rests */
@@ -45,11 +65,19 @@ struct JobQueue {
 typedef struct {
     VEC(JobQueue *) ready;   /* by rank */
     JobQueue *by_size;       /* the root of a size tree of them all, or NULL */
-    Bounds least;            /* no task in those asks for less */
+    Bounds *least;           /* no task in those asks for less; NULL until there has been one */
     VEC(JobQueue *) resting; /* the others, which wait out their `retry_backoff` */
     GQueue line;             /* with `misfit: stop`, all the jobs again, in the order of their turns */
+    VEC(Job *) line_ends;    /* the last in line of each priority, in that order */
     uint32_t job_count, picky_count, gang_count;
 } JobQueues;
+
+static inline const Bounds *queues_get_least(const JobQueues *queues)
+{
+    static const Bounds none;
+
+    return queues->least ? queues->least : &none;
+}
 
 typedef enum {
     STATEFUL_NONE, /* it has no reservation: it waits in its job, or is over */
@@ -196,11 +224,7 @@ static inline const PublicAgent *framework_public_agent(const Framework *framewo
 /* The index of its subscription to @role, which it must have. */
 static inline uint32_t framework_subscription(const Framework *framework, const RolePath *role)
 {
-    uint32_t i = 0;
-
-    while (framework->spec->roles.at[i] != role)
-        i++;
-    return i;
+    return framework_find_role(&framework->info, role);
 }
 
 /* @role is NULL for tasks that can run in any. */
@@ -231,6 +255,11 @@ static inline void stateful_set_phase(StatefulTask *task, StatefulPhase phase)
 static inline uint64_t job_rank(const Job *job)
 {
     return (uint64_t)(INT32_MAX - (int64_t)job->spec->options->priority) << 32 | job->id;
+}
+
+static inline JobId job_id_of_rank(uint64_t rank)
+{
+    return (JobId)rank;
 }
 
 /* NULL unless it has a constraint on them. */

@@ -2,6 +2,7 @@
 
 #include "cluster/framework/extras.h"
 #include "cluster/framework/jobs.h"
+#include "cluster/framework/queues.h"
 #include "resources/demand.h"
 
 /* Works out the reservation that @info makes of its resources, and the volume that it makes of the part @plain. */
@@ -129,6 +130,7 @@ const TaskRequest *stateful_share_volume(Job *job, AgentId agent, const RolePath
     stateful_set_phase(volume, STATEFUL_RESERVING);
     job->tasks_out++;
     job->framework->tasks_out++;
+    queues_reshape(job);
     return &volume->request;
 }
 

@@ -44,10 +44,8 @@ static void take_part(Holder *holder)
 Holder *entitlements_get(Entitlements *entitlements, FrameworkId framework, const RolePath *path)
 {
     const FrameworkInfo *info = entitlements->master->frameworks.at[framework]->info;
-    uint32_t index = 0;
+    uint32_t index = framework_find_role(info, path);
 
-    while (info->subscriptions[index].role != path)
-        index++;
     vec_cover(entitlements->frameworks, framework);
     if (!entitlements->frameworks.at[framework])
         entitlements->frameworks.at[framework] = arena_array(entitlements->arena, Holder *, info->subscription_count);

@@ -86,6 +86,17 @@ double room_maker_rank(RoomMaker *maker, Asker asker)
     return holder->quota && holder->quota->guarantees.names ? -1 / (1 + fill) : fill;
 }
 
+uint32_t room_maker_most_tasks(const RoomMaker *maker, const Resources *demand)
+{
+    const Quantities *total = allocator_cluster_total(allocator_of(maker->master));
+    Amount most = UINT32_MAX;
+
+    ITEMS_EACH (item, demand)
+        if (total->of[item->name] > 0)
+            most = MIN(most, total->of[item->name] / item->amount);
+    return (uint32_t)most;
+}
+
 /* Or it would take room that the other must then take from it. */
 static bool must_leave_rest(RoomMaker *maker, const Holder *taker)
 {

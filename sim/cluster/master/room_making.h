@@ -20,6 +20,9 @@ void room_maker_note_waiting(RoomMaker *maker, Asker asker);
 /* The one with the least has the first claim. */
 double room_maker_rank(RoomMaker *maker, Asker asker);
 
+/* No more tasks of @demand than this fit into the whole cluster. */
+uint32_t room_maker_most_tasks(const RoomMaker *maker, const Resources *demand);
+
 /* Tells tasks to go, if that makes room which the need has a right to and which it could not have otherwise. Returns
  * whether it has earmarked any. */
 bool room_maker_serve(RoomMaker *maker, const Need *need);

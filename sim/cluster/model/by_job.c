@@ -3,11 +3,9 @@
 #include "cluster/framework/blocks.h"
 #include "cluster/framework/jobs.h"
 #include "cluster/framework/queues.h"
-#include "cluster/framework/size_tree.h"
+#include "cluster/framework/threshold.h"
 #include "cluster/model/evenly.h"
 #include "cluster/model/plan.h"
-
-enum { MISSES_BEFORE_SEARCH = 4 };
 
 typedef struct {
     Model *model;
@@ -17,6 +15,7 @@ typedef struct {
     /* The last gang with no constraints that was not whole, and how many of its tasks had room. */
     const Job *short_gang;
     uint32_t short_gang_room;
+    GHashTable *misfits; /* from a spec to its last fresh job that found no place; NULL until there is one */
 } Placer;
 
 static int compare_slots(const void *a, const void *b, void *unused G_GNUC_UNUSED)
@@ -42,7 +41,7 @@ static double key_of(const Model *model, const Slot *slot)
 static bool may_take_more(const Model *model, const Slot *slot)
 {
     return !slot->is_hoarded && slot_may_launch(model, slot) &&
-           bounds_are_met(&model->framework->queues.least, slot->left);
+           bounds_are_met(queues_get_least(&model->framework->queues), slot->left);
 }
 
 /* Takes them all out first, as the sequence must be in order when one goes back. */
@@ -79,6 +78,27 @@ static void fill(Plan *plan, GSequenceIter *first)
         plan_fill(plan, first);
 }
 
+/* Whether only its spec and demand say where its next task may go. It has no shared volume and no input. */
+static bool is_fresh(const Job *job)
+{
+    return !job->spec->options->group && (!job_get_peers(job) || peers_count(job_get_peers(job)) == 0);
+}
+
+/* Slots only shrink, and peers only close agents. So where a fresh job has found no place, nor will any of its kind. */
+static void fill_unless_misfit(Placer *placer, Job *job)
+{
+    const Job *misfit = placer->misfits ? g_hash_table_lookup(placer->misfits, job->spec) : NULL;
+    uint32_t wanted = placer->plan.wanted;
+
+    if (misfit && misfit->demand == job->demand)
+        return;
+    fill(&placer->plan, first_for(placer, job));
+    if (placer->plan.wanted < wanted || !queues_are_many(job->framework) || !is_fresh(job))
+        return;
+    placer->misfits = placer->misfits ? placer->misfits : g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(placer->misfits, (JobSpec *)job->spec, job);
+}
+
 static bool is_like_short_gang(const Placer *placer, const Job *job)
 {
     const Job *other = placer->short_gang;
@@ -95,7 +115,7 @@ static void place_gang(Placer *placer, Job *job)
 
     if (is_like_short_gang(placer, job))
         return;
-    fill(plan, first_for(placer, job));
+    fill_unless_misfit(placer, job);
     if (plan->wanted == 0 && job->tasks_out == 0) {
         plan_carry_out(plan);
         return;
@@ -202,7 +222,7 @@ static bool place_job(Placer *placer, Job *job)
     else if (job->spec->options->input.replicas)
         place_near_input(placer, job);
     else
-        fill(plan, first_for(placer, job));
+        fill_unless_misfit(placer, job);
     reorder_touched(placer);
     return plan->wanted == 0;
 }
@@ -212,17 +232,16 @@ static bool may_go_on(const Placer *placer)
     return placer->model->memory->decision.launches_left > 0 && !g_sequence_is_empty(placer->open);
 }
 
-/* The index of the first queue from @from on for which some open slot may be large enough, or one past the last. */
-static uint32_t skip_too_large(const Placer *placer, JobQueues *queues, uint32_t from)
+static bool slots_may_meet(const Threshold *threshold, void *data)
 {
-    SizeSearch search = {.from = queues->ready.at[from]->rank};
-    GSequenceIter *at = g_sequence_get_begin_iter(placer->open);
+    const Placer *placer = data;
+    uint32_t count = 0;
 
-    for (; !g_sequence_iter_is_end(at) && search.found != queues->ready.at[from]; at = g_sequence_iter_next(at)) {
-        search.room = ((const Slot *)g_sequence_get(at))->left;
-        size_tree_search(queues_get_size_tree(queues), &search);
-    }
-    return search.found ? queues_find(queues, search.found->rank) : queues->ready.count;
+    VEC_EACH (slot, placer->plan.slots)
+        if ((*slot)->place && (count += threshold_count_fits(threshold, placer->model->framework, slot_room(*slot))) >=
+                                  threshold->launches)
+            return true;
+    return false;
 }
 
 /* A queue whose first job has left moves back, so the index moves only past those that do not fit. */
@@ -230,18 +249,11 @@ static void go_through_queues(Placer *placer)
 {
     Framework *framework = placer->model->framework;
     JobQueues *queues = &framework->queues;
+    QueueWalk walk = {.may_meet = slots_may_meet, .data = placer};
 
-    for (uint32_t i = 0, misses = 0; i < queues->ready.count && may_go_on(placer);) {
-        if (misses >= MISSES_BEFORE_SEARCH && queues_are_many(framework)) {
-            i = skip_too_large(placer, queues, i);
-            misses = 0;
-        } else if (place_job(placer, queues->ready.at[i]->jobs.head->data)) {
-            misses = 0;
-        } else {
-            misses++;
-            i++;
-        }
-    }
+    for (uint32_t i = 0; i < queues->ready.count && may_go_on(placer);)
+        if (!place_job(placer, queues->ready.at[i]->jobs.head->data))
+            i = queues_walk_on(framework, &walk, i);
 }
 
 /* A gang that hoards keeps its place, or the next job would take what it has gathered. */
@@ -278,6 +290,7 @@ void by_job_place(Model *model)
     else
         go_through_queues(&placer);
     g_sequence_free(placer.open);
+    g_clear_pointer(&placer.misfits, g_hash_table_unref);
     g_clear_pointer(&placer.by_agent, g_hash_table_unref);
     plan_clear(&placer.plan);
 }

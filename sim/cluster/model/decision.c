@@ -35,7 +35,7 @@ static void take_turn(Model *model, Slot *slot)
 static bool has_room(const Model *model, const Slot *slot)
 {
     return slot->task_count < model->spec->tasks_per_offer && slot->left != NO_RESOURCES &&
-           !(model->framework->queues.least.names & ~slot->left->names);
+           !(queues_get_least(&model->framework->queues)->names & ~slot->left->names);
 }
 
 static void try_slot(Model *model, Slot *slot)

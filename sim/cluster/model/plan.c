@@ -3,6 +3,7 @@
 #include "cluster/framework/blocks.h"
 #include "cluster/framework/extras.h"
 #include "cluster/framework/jobs.h"
+#include "cluster/framework/task_groups.h"
 
 void plan_drop(Plan *plan)
 {

@@ -2,8 +2,8 @@
 
 #include "cluster/framework/jobs.h"
 #include "cluster/framework/queues.h"
-#include "cluster/framework/size_tree.h"
 #include "cluster/framework/stateful.h"
+#include "cluster/framework/threshold.h"
 
 /* Returns the new task's request, for the caller to fill in. */
 static TaskRequest *add_task(Model *model, Slot *slot, const Resources *taken)
@@ -59,35 +59,32 @@ void slot_use_claims(Model *model, Slot *slot, uint32_t most)
     }
 }
 
-static bool fits_slot(const JobQueue *queue, const void *slot)
+typedef struct {
+    const Framework *framework;
+    const Slot *slot;
+} SlotQuery;
+
+static bool slot_may_meet(const Threshold *threshold, void *data)
 {
-    const Job *job = queue->jobs.head->data;
+    const SlotQuery *query = data;
 
-    return fit_take(job->framework, queue->spec, queue->demand, slot_room(slot)) != NULL;
-}
-
-/* The index of the first queue from @from on that fits, or one past the last. */
-static uint32_t search_by_size(JobQueues *queues, const Slot *slot, uint32_t from)
-{
-    SizeSearch search = {slot->left, queues->ready.at[from]->rank, fits_slot, slot, NULL};
-
-    size_tree_search(queues_get_size_tree(queues), &search);
-    return search.found ? queues_find(queues, search.found->rank) : queues->ready.count;
+    return threshold_count_fits(threshold, query->framework, slot_room(query->slot)) > 0;
 }
 
 void slot_fill(Model *model, Slot *slot, uint32_t most)
 {
     JobQueues *queues = &model->framework->queues;
     bool trusts_least = context_takes_short_cuts(model->framework->run);
+    QueueWalk walk = {.may_meet = slot_may_meet, .data = &(SlotQuery){model->framework, slot}};
 
     /* A queue that gives a task stays or moves back, so the index moves only past those that do not fit. */
     for (uint32_t i = 0; slot->task_count < most && i < queues->ready.count;) {
         const Resources *taken = NULL;
 
-        if (trusts_least && !bounds_are_met(&queues->least, slot->left))
+        if (trusts_least && !bounds_are_met(queues->least, slot->left))
             return;
         while (i < queues->ready.count && !(taken = slot_fit(model, slot, queues->ready.at[i])))
-            i = queues_are_many(model->framework) ? search_by_size(queues, slot, i) : i + 1;
+            i = queues_walk_on(model->framework, &walk, i);
         if (!taken)
             return;
         slot_add_next_of(model, slot, queues->ready.at[i]->jobs.head->data, taken);
