@@ -1,5 +1,7 @@
 #include "compare/comparison.h"
 
+#include <math.h>
+
 static const char *const standard_metrics[] = {
     "wait.mean", "wait.p95",    "wait.max",      "starved_seconds", "fairness",
     "jain",      "utilization", "tasks_started", "offers",
@@ -76,30 +78,51 @@ void comparison_free(Comparison *comparison)
     g_hash_table_unref(comparison->observed);
     g_free(comparison->worst_waits);
     g_free(comparison->digests);
+    g_free(comparison->percentiles);
+    g_free(comparison->bounded_work);
     g_free(comparison->met);
     g_free(comparison->relative);
     vec_free(comparison->metrics);
     g_free(comparison);
 }
 
-/* @values has a list by run for each metric, and then for each requirement. */
-static void read_run(Comparison *comparison, uint32_t run, const GPtrArray *values)
+/* What is held against a bound, given the value of its metric. */
+static double bounded_value(const Comparison *comparison, const double *values, uint32_t run)
 {
-    const Requirements *requirements = &comparison->requirements;
-    const json_t *summary = results_get_summary(comparison->results, run);
-    const json_t *first = requirements_find_relative(requirements)
-                              ? results_get_summary(comparison->results, run % comparison->plan->request.seeds)
-                              : NULL;
-    bool *met = comparison->met + (size_t)run * requirements->count;
-    double *const *list = (double *const *)values->pdata;
+    return comparison->digests[run].is_stuck ? INFINITY : values[run];
+}
 
-    comparison->digests[run] = (RunDigest){metric_read_work(comparison->mean_wait, summary), summary_is_stuck(summary)};
+/* @lists has one by run for each metric, and then for each requirement. The first variant's runs must come first. */
+static void read_summary(Comparison *comparison, uint32_t run, const json_t *summary, double *const *lists)
+{
+    size_t place = (size_t)run * comparison->requirements.count;
+
+    comparison->digests[run] = run_digest_of(comparison->mean_wait, summary);
     VEC_EACH (metric, comparison->metrics)
-        (*list++)[run] = metric_read(*metric, summary, !(*metric)->higher_is_better);
-    VEC_EACH (requirement, *requirements) {
-        (*list++)[run] = metric_read(requirement->metric, summary, requirement->is_upper);
-        *met++ = requirement_is_met(requirement, summary, first);
+        (*lists++)[run] = metric_read(*metric, summary, !(*metric)->higher_is_better);
+    VEC_EACH (requirement, comparison->requirements) {
+        double *values = *lists++;
+
+        values[run] = metric_read(requirement->metric, summary, requirement->is_upper);
+        comparison->bounded_work[place] = metric_read_work(requirement->metric, summary);
+        comparison->met[place++] = requirement_is_met(
+            requirement, summary, bounded_value(comparison, values, run % comparison->plan->request.seeds));
     }
+}
+
+static void read_variant(Comparison *comparison, uint32_t variant, double *const *lists, FrameworkWaits *waits)
+{
+    uint32_t seeds = comparison->plan->request.seeds;
+    Distributions pooled = {0};
+
+    for (uint32_t run = variant * seeds; run < (variant + 1) * seeds; run++) {
+        const json_t *result = results_get(comparison->results, run);
+
+        read_summary(comparison, run, result_get_summary(result), lists);
+        framework_waits_add(waits, run, result_get_summary(result));
+        distributions_add(&pooled, result);
+    }
+    comparison->percentiles[variant] = distributions_take_percentiles(&pooled);
 }
 
 static void keep_observed(Comparison *comparison, void *key, const Metric *metric, double *values)
@@ -111,44 +134,59 @@ static void keep_observed(Comparison *comparison, void *key, const Metric *metri
         observations_take_uneven(values, plan->variants.count, plan->request.seeds, plan->seed_counts, metric->extent));
 }
 
+static RelativeFinding judge_variant(const Comparison *comparison, const Requirement *requirement, uint32_t variant)
+{
+    const double *values = observations_get_values(g_hash_table_lookup(comparison->observed, requirement), 0);
+    uint32_t seeds = comparison->plan->request.seeds;
+    g_autofree SeedPair *pairs = g_new(SeedPair, seeds);
+
+    for (uint32_t seed = 0; seed < seeds; seed++)
+        pairs[seed] = (SeedPair){bounded_value(comparison, values, variant * seeds + seed),
+                                 bounded_value(comparison, values, seed),
+                                 comparison_passes(comparison, requirement, variant, seed)};
+    return relative_judge(requirement, pairs, seeds);
+}
+
 static void judge_relative(Comparison *comparison)
 {
-    const Plan *plan = comparison->plan;
-    size_t count = (size_t)plan->variants.count * comparison->requirements.count;
+    size_t count = (size_t)comparison->plan->variants.count * comparison->requirements.count;
 
     comparison->relative = g_new0(RelativeFinding, count);
     for (size_t i = 0; i < count; i++) {
         const Requirement *requirement = &comparison->requirements.at[i % comparison->requirements.count];
-        uint32_t variant = (uint32_t)(i / comparison->requirements.count);
 
         if (requirement->is_relative)
             comparison->relative[i] =
-                relative_judge(requirement, comparison->results, variant * plan->request.seeds, plan->request.seeds);
+                judge_variant(comparison, requirement, (uint32_t)(i / comparison->requirements.count));
     }
 }
 
 void comparison_set_results(Comparison *comparison, Results results)
 {
-    uint32_t runs = plan_run_count(comparison->plan);
-    uint32_t lists = comparison->metrics.count + comparison->requirements.count;
-    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    const Plan *plan = comparison->plan;
+    uint32_t runs = plan_run_count(plan);
+    size_t bounds = MAX((size_t)runs * comparison->requirements.count, 1);
+    g_autoptr(GPtrArray) lists = g_ptr_array_new();
+    FrameworkWaits *waits = framework_waits_new(plan);
 
     g_assert(!comparison->digests);
     comparison->results = results;
     comparison->digests = g_new(RunDigest, runs);
-    comparison->met = g_new(bool, MAX((size_t)runs * comparison->requirements.count, 1));
-    for (uint32_t i = 0; i < lists; i++)
-        g_ptr_array_add(values, g_new(double, runs));
-    for (uint32_t run = 0; run < runs; run++)
-        read_run(comparison, run, values);
+    comparison->bounded_work = g_new(Work, bounds);
+    comparison->met = g_new(bool, bounds);
+    comparison->percentiles = g_new(Percentiles, plan->variants.count);
+    while (lists->len < comparison->metrics.count + comparison->requirements.count)
+        g_ptr_array_add(lists, g_new(double, runs));
 
-    double *const *next = (double *const *)values->pdata;
+    double *const *next = (double *const *)lists->pdata;
+    for (uint32_t variant = 0; variant < plan->variants.count; variant++)
+        read_variant(comparison, variant, next, waits);
     VEC_EACH (metric, comparison->metrics)
         keep_observed(comparison, *metric, *metric, *next++);
     VEC_EACH (requirement, comparison->requirements)
         keep_observed(comparison, requirement, requirement->metric, *next++);
     judge_relative(comparison);
-    comparison->worst_waits = worst_waits_new(comparison->plan, results);
+    comparison->worst_waits = framework_waits_take_worst(waits);
 }
 
 const double *comparison_get_values(const Comparison *comparison, const Metric *metric, uint32_t variant)
@@ -179,6 +217,17 @@ GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t varian
         if (comparison_estimate(comparison, *metric, variant, reference).clear_change == -metric_good_sign(*metric))
             g_ptr_array_add(worsened, *metric);
     return worsened;
+}
+
+Work comparison_get_work(const Comparison *comparison, const Metric *scope, uint32_t run)
+{
+    const Requirements *all = &comparison->requirements;
+
+    for (uint32_t i = 0; i < all->count; i++)
+        if (all->at[i].metric == scope)
+            return comparison->bounded_work[(size_t)run * all->count + i];
+    g_assert(!scope->who);
+    return comparison->digests[run].work;
 }
 
 uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant)

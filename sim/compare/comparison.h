@@ -1,13 +1,11 @@
 /* The questions asked of a plan, and their answers once its runs are there. A variant is given by its index. */
 #pragma once
 
+#include "compare/digest.h"
+#include "compare/distributions.h"
 #include "compare/framework_waits.h"
 #include "compare/relative.h"
-
-typedef struct {
-    Work work; /* of the cluster */
-    bool is_stuck;
-} RunDigest;
+#include "compare/results.h"
 
 /* @goal and @mean_wait are among @metrics. All that is worked out from @results is so once, when they are set. */
 typedef struct {
@@ -20,17 +18,19 @@ typedef struct {
     /* From comparison_set_results(), which must come before anything below is asked */
     Results results;
     RunDigest *digests;        /* by run */
+    Work *bounded_work;        /* by run, and then by requirement: the tasks that it is about */
     bool *met;                 /* by run, and then by requirement */
     RelativeFinding *relative; /* by variant, and then by requirement */
     GHashTable *observed;      /* from a Metric, or a Requirement, to its Observations */
     WorstWaits *worst_waits;   /* by variant */
+    Percentiles *percentiles;  /* likewise */
 } Comparison;
 
 /* @goal and @requirements may be NULL. Borrows all. NULL on failure. */
 Comparison *comparison_new(const Plan *plan, const char *goal, const char *const *requirements, GError **error);
 void comparison_free(Comparison *comparison);
 
-/* Borrows @results, which must have every run of the plan's seed counts. */
+/* Borrows @results, which must have every run of the plan's seed counts, and reads each once. */
 void comparison_set_results(Comparison *comparison, Results results);
 
 static inline const json_t *comparison_get_result(const Comparison *comparison, uint32_t variant, uint32_t seed)
@@ -57,6 +57,9 @@ Estimate comparison_estimate(const Comparison *comparison, const Metric *metric,
 
 /* Of Metric, borrowed: those in which @variant is clearly worse than @reference. */
 GPtrArray *comparison_dup_worsened(const Comparison *comparison, uint32_t variant, uint32_t reference);
+
+/* The tasks that @scope is about, which is a metric of the cluster or that of a requirement. */
+Work comparison_get_work(const Comparison *comparison, const Metric *scope, uint32_t run);
 
 uint32_t comparison_count_stuck(const Comparison *comparison, uint32_t variant);
 

@@ -1,6 +1,6 @@
 #include "compare/distributions.h"
 
-const char *const distribution_names[] = {"wait", "slowdown", NULL};
+const char *const distribution_names[DISTRIBUTIONS] = {"wait", "slowdown"};
 
 static json_t *of_histogram(const Histogram *histogram)
 {
@@ -19,24 +19,28 @@ json_t *distributions_of(const Measures *measures)
                      of_histogram(&spans[SPAN_SLOWDOWN]));
 }
 
-bool distributions_pool(Results results, uint32_t first, uint32_t count, const char *name,
-                        int64_t percentiles[PERCENTILES])
+/* Each percentile stands for a hundredth of its run, so a run weighs as much as it has tasks or jobs. */
+void distributions_add(Distributions *pooled, const json_t *result)
 {
-    Histogram pooled = {0};
-
-    /* Each percentile stands for a hundredth of its run, so a run weighs as much as it has tasks or jobs. */
-    for (uint32_t i = 0; i < count; i++) {
-        const json_t *one = json_object_get(json_object_get(results_get(results, first + i), "distributions"), name);
+    for (int which = 0; which < DISTRIBUTIONS; which++) {
+        const json_t *one = json_object_get(json_object_get(result, "distributions"), distribution_names[which]);
         const json_t *values = json_object_get(one, "percentiles");
+        uint64_t weight = (uint64_t)json_integer_value(json_object_get(one, "count"));
 
-        for (size_t k = 0; k < json_array_size(values); k++)
-            histogram_add(&pooled, json_integer_value(json_array_get(values, k)),
-                          (uint64_t)json_integer_value(json_object_get(one, "count")));
+        for (size_t i = 0; i < json_array_size(values); i++)
+            histogram_add(&pooled->of[which], json_integer_value(json_array_get(values, i)), weight);
     }
-    for (unsigned percent = 1; percent <= PERCENTILES; percent++)
-        percentiles[percent - 1] = histogram_percentile(&pooled, percent);
+}
 
-    bool has_any = pooled.count > 0;
-    histogram_clear(&pooled);
-    return has_any;
+Percentiles distributions_take_percentiles(Distributions *pooled)
+{
+    Percentiles percentiles;
+
+    for (int which = 0; which < DISTRIBUTIONS; which++) {
+        percentiles.has_any[which] = pooled->of[which].count > 0;
+        for (unsigned percent = 1; percent <= PERCENTILES; percent++)
+            percentiles.of[which][percent - 1] = histogram_percentile(&pooled->of[which], percent);
+        histogram_clear(&pooled->of[which]);
+    }
+    return percentiles;
 }

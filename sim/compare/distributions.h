@@ -2,16 +2,29 @@
 #pragma once
 
 #include "analysis/measures.h"
-#include "compare/results.h"
 
-enum { PERCENTILES = 100 };
+#include <jansson.h>
 
-/* "wait", "slowdown" and NULL */
-extern const char *const distribution_names[];
+enum { DISTRIBUTIONS = 2, PERCENTILES = 100 };
+
+/* "wait" and "slowdown" */
+extern const char *const distribution_names[DISTRIBUTIONS];
 
 /* {NAME: {"count": N, "percentiles": [the 1st, ..., the 100th]}, ...}, in billionths. */
 json_t *distributions_of(const Measures *measures);
 
-/* The percentiles of @name over all the tasks or jobs of the @count runs from @first. False if they had none. */
-bool distributions_pool(Results results, uint32_t first, uint32_t count, const char *name,
-                        int64_t percentiles[PERCENTILES]);
+/* Of all the tasks or jobs of some runs. It starts as zeros. */
+typedef struct {
+    Histogram of[DISTRIBUTIONS];
+} Distributions;
+
+typedef struct {
+    bool has_any[DISTRIBUTIONS];
+    int64_t of[DISTRIBUTIONS][PERCENTILES];
+} Percentiles;
+
+/* @result may be NULL. */
+void distributions_add(Distributions *pooled, const json_t *result);
+
+/* Clears @pooled. */
+Percentiles distributions_take_percentiles(Distributions *pooled);

@@ -1,7 +1,6 @@
 #include "compare/outputs.h"
 
 #include "base/error.h"
-#include "compare/distributions.h"
 #include "report/csv.h"
 
 #include <errno.h>
@@ -68,34 +67,30 @@ static void write_series(Csv *csv, const Comparison *comparison, uint32_t varian
 
 static void write_seeds(Csv *csv, const Comparison *comparison, uint32_t variant)
 {
-    for (uint32_t seed = 0; seed < comparison->plan->seed_counts[variant]; seed++) {
-        const json_t *result = comparison_get_result(comparison, variant, seed);
+    const Plan *plan = comparison->plan;
 
+    for (uint32_t seed = 0; seed < plan->seed_counts[variant]; seed++) {
         write_variant(csv, comparison, variant);
-        csv_fixed(csv, (int64_t)(comparison->plan->first_seed + seed), 0);
-        csv_fixed(csv, result_is_stuck(result), 0);
+        csv_fixed(csv, (int64_t)(plan->first_seed + seed), 0);
+        csv_fixed(csv, comparison->digests[variant * plan->request.seeds + seed].is_stuck, 0);
         VEC_EACH (metric, comparison->metrics)
-            write_number(csv, metric_read(*metric, result_get_summary(result), !(*metric)->higher_is_better));
+            write_number(csv, comparison_get_values(comparison, *metric, variant)[seed]);
         csv_end_row(csv);
     }
 }
 
 static void write_distributions(Csv *csv, const Comparison *comparison, uint32_t variant)
 {
-    uint32_t seeds = comparison->plan->request.seeds;
-    int64_t percentiles[PERCENTILES];
+    const Percentiles *percentiles = &comparison->percentiles[variant];
 
-    for (const char *const *name = distribution_names; *name; name++) {
-        bool has_any = distributions_pool(comparison->results, variant * seeds, seeds, *name, percentiles);
-
-        for (int i = 0; has_any && i < PERCENTILES; i++) {
+    for (int which = 0; which < DISTRIBUTIONS; which++)
+        for (int i = 0; percentiles->has_any[which] && i < PERCENTILES; i++) {
             csv_fixed(csv, variant, 0);
-            csv_text(csv, *name);
+            csv_text(csv, distribution_names[which]);
             csv_fixed(csv, i + 1, 0);
-            csv_fixed(csv, percentiles[i], 9);
+            csv_fixed(csv, percentiles->of[which][i], 9);
             csv_end_row(csv);
         }
-    }
 }
 
 /* A path that a trace accepts begins with one of its keys, so it cannot pass for a formula; but it may hold a name. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "compare/plan.h"
-#include "compare/results.h"
 #include "compare/statistics.h"
 
 /* @wait counts only if there is a @framework. */
@@ -17,5 +16,14 @@ typedef struct {
     FrameworkWait most_helped; /* likewise, falls */
 } WorstWaits;
 
-/* One for each variant. @results are by run. */
-WorstWaits *worst_waits_new(const Plan *plan, Results results);
+/* The mean wait of each framework in each run of a plan. */
+typedef struct FrameworkWaits FrameworkWaits;
+
+/* Borrows @plan. */
+FrameworkWaits *framework_waits_new(const Plan *plan);
+
+/* @summary may be NULL. */
+void framework_waits_add(FrameworkWaits *waits, uint32_t run, const json_t *summary);
+
+/* One for each variant. Frees @waits. */
+WorstWaits *framework_waits_take_worst(FrameworkWaits *waits);

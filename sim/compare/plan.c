@@ -7,7 +7,7 @@
 #include "trace/overrides.h"
 #include "trace/policies.h"
 
-enum { MOST_RUNS = 1000000 };
+enum { MOST_VARIANTS = 100000, MOST_RUNS = 1000000 };
 
 char *plan_dup_label(const Plan *plan, const PlanVariant *variant, const Parameter *skipped)
 {
@@ -285,6 +285,9 @@ static bool add_variants(Plan *plan, GError **error)
     double count = plan->setups.count;
     VEC_EACH (parameter, plan->parameters)
         count *= parameter->count;
+    if (count > MOST_VARIANTS)
+        return fail_input(error, "offersim compare: that is %.0f variants, and the limit is %s; use fewer values",
+                          count, number_grouped(MOST_VARIANTS).text);
     if (count * plan->request.seeds > MOST_RUNS)
         return fail_input(error, "offersim compare: that is %.0f runs, and the limit is %s; use fewer values or seeds",
                           count * plan->request.seeds, number_grouped(MOST_RUNS).text);

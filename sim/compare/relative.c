@@ -20,16 +20,15 @@ typedef struct {
     double sum, reference_sum;
 } Pairs;
 
-static void add_pair(Pairs *pairs, const Requirement *requirement, const json_t *summary, const json_t *reference)
+static void add_pair(Pairs *pairs, const Requirement *requirement, SeedPair pair)
 {
     uint32_t seed = pairs->seeds++;
-    double value = requirement_read(requirement, summary);
-    double before = requirement_read(requirement, reference);
+    double value = pair.value;
+    double before = pair.reference;
     double limit = requirement_limit(requirement, before);
     int worse = requirement->is_upper ? 1 : -1;
-    bool is_met = requirement_is_met(requirement, summary, reference);
 
-    pairs->met += is_met;
+    pairs->met += pair.is_met;
     pairs->unfinished[seed] = (value == INFINITY) - (before == INFINITY);
     pairs->excess[seed] = pairs->log_excess[seed] = pairs->change[seed] = NAN;
     if (!isfinite(value) || !isfinite(before))
@@ -38,7 +37,7 @@ static void add_pair(Pairs *pairs, const Requirement *requirement, const json_t 
     pairs->log_excess[seed] = worse * (log_of_measure(value) - log_of_measure(limit));
     pairs->change[seed] = worse * (value - before);
     pairs->paired++;
-    pairs->paired_and_met += is_met;
+    pairs->paired_and_met += pair.is_met;
     pairs->sum += value;
     pairs->reference_sum += before;
 }
@@ -65,7 +64,7 @@ static void judge_means(RelativeFinding *finding, const Requirement *requirement
                       !is_above_zero(pairs, pairs->change, CHANGE_RISK);
 }
 
-RelativeFinding relative_judge(const Requirement *requirement, Results results, uint32_t first_run, uint32_t seeds)
+RelativeFinding relative_judge(const Requirement *requirement, const SeedPair *by_seed, uint32_t seeds)
 {
     g_autofree double *room = g_new0(double, (size_t)seeds * 4);
     Pairs pairs = {.excess = room,
@@ -74,8 +73,7 @@ RelativeFinding relative_judge(const Requirement *requirement, Results results, 
                    .unfinished = room + (size_t)seeds * 3};
 
     for (uint32_t seed = 0; seed < seeds; seed++)
-        add_pair(&pairs, requirement, results_get_summary(results, first_run + seed),
-                 results_get_summary(results, seed));
+        add_pair(&pairs, requirement, by_seed[seed]);
     if (pairs.paired == 0)
         return (RelativeFinding){pairs.met == seeds, true, NAN, NAN};
 

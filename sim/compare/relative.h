@@ -3,7 +3,6 @@
 #pragma once
 
 #include "compare/requirement.h"
-#include "compare/results.h"
 
 /* The means are over the seeds on which both have a finite value, and NAN if there are none. */
 typedef struct {
@@ -12,5 +11,10 @@ typedef struct {
     double mean, reference_mean;
 } RelativeFinding;
 
-/* For the @seeds runs from @first_run, against as many from 0. */
-RelativeFinding relative_judge(const Requirement *requirement, Results results, uint32_t first_run, uint32_t seeds);
+/* A variant and its reference on one seed, as requirement_read() and requirement_is_met() give them. */
+typedef struct {
+    double value, reference;
+    bool is_met;
+} SeedPair;
+
+RelativeFinding relative_judge(const Requirement *requirement, const SeedPair *by_seed, uint32_t seeds);

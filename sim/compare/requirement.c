@@ -106,10 +106,10 @@ bool requirement_allows(const Requirement *requirement, double value, double ref
            is_within(requirement, value, requirement_limit(requirement, reference));
 }
 
-bool requirement_is_met(const Requirement *requirement, const json_t *summary, const json_t *reference)
+bool requirement_is_met(const Requirement *requirement, const json_t *summary, double reference)
 {
     double value = requirement_read(requirement, summary);
-    double before = requirement->is_relative ? requirement_read(requirement, reference) : 0;
+    double before = requirement->is_relative ? reference : 0;
 
     /* Where nothing had to wait, nothing waited too long. No other lack of a value meets a bound. */
     if (!isfinite(value))

@@ -36,7 +36,8 @@ bool requirement_allows_no_change(const Requirement *requirement);
 /* For finite values. */
 bool requirement_allows(const Requirement *requirement, double value, double reference);
 
-/* In one run. Only a relative bound reads @reference. A stuck run meets none, since its measures stop short. */
-bool requirement_is_met(const Requirement *requirement, const json_t *summary, const json_t *reference);
+/* In one run. Only a relative bound uses @reference, which is requirement_read() of the reference's run. A stuck run
+ * meets none, since its measures stop short. */
+bool requirement_is_met(const Requirement *requirement, const json_t *summary, double reference);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Requirements, requirements_clear)

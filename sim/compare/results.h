@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* @get borrows the result of a run, by its number in the plan. That lasts until two other runs have been asked for. It
+/* @get borrows the result of a run, by its number in the plan. That lasts until another run is asked for. It
  * may have to be read from a file, so read all that is needed of a run at one go. If it can no longer be read, it is
  * NULL, and @is_whole is false from then on. A run that a stopped variant lacks is NULL too. */
 typedef struct {

@@ -6,8 +6,8 @@
 #include <pthread.h>
 #include <semaphore.h>
 
-/* A framework or role in a result takes about 10 KB, and the rest as much as four. */
-enum { MOST_ACCOUNTS_KEPT = 4000 };
+/* A framework or role in a result takes about 10 KB, and all else but the series as much as four. */
+enum { MOST_ACCOUNTS_KEPT = 4000, SAMPLES_IN_AN_ACCOUNT = 40 };
 
 typedef struct RunRecord RunRecord;
 
@@ -32,8 +32,8 @@ struct Runner {
     RunnerStop stop;
     RunTally tally;
 
-    atomic_size_t accounts;  /* in the results that have been made */
-    RunRecord *read_back[2]; /* those whose results are in memory only for now; the later first */
+    atomic_size_t accounts; /* in the results that are kept */
+    RunRecord *read_back;   /* one whose result is in memory only for now, or NULL */
     bool has_lost_run;
 };
 
@@ -124,23 +124,39 @@ bool runner_must_stop(void *object)
     return is_interrupted(runner) || (runner->options.deadline && g_get_monotonic_time() >= runner->options.deadline);
 }
 
+static bool keeps_no_more(const Runner *runner)
+{
+    return runner->store && runner->options.spares_memory && atomic_load(&runner->accounts) > MOST_ACCOUNTS_KEPT;
+}
+
+static size_t size_in_accounts(const json_t *result)
+{
+    const json_t *summary = result_get_summary(result);
+
+    return 4 + json_array_size(json_object_get(summary, "frameworks")) +
+           json_array_size(json_object_get(summary, "roles")) +
+           json_array_size(json_object_get(result, "series")) / SAMPLES_IN_AN_ACCOUNT;
+}
+
 static void note_made(Runner *runner, RunRecord *run)
 {
-    const json_t *summary = result_get_summary(run->result);
-    size_t accounts = 4 + json_array_size(json_object_get(summary, "frameworks")) +
-                      json_array_size(json_object_get(summary, "roles"));
-
     run->is_made = run->result != NULL;
-    if (run->is_made && runner->store && runner->options.spares_memory &&
-        atomic_fetch_add(&runner->accounts, accounts) > MOST_ACCOUNTS_KEPT)
+    if (keeps_no_more(runner))
         g_clear_pointer(&run->result, json_decref);
+    else if (run->is_made)
+        atomic_fetch_add(&runner->accounts, size_in_accounts(run->result));
 }
 
 static bool load(Runner *runner, RunRecord *run)
 {
-    if (runner->store && !runner->options.redoes)
+    if (!runner->store || runner->options.redoes)
+        return false;
+    if (keeps_no_more(runner)) {
+        run->is_made = store_has(runner->store, run->variant, run->seed);
+    } else {
         run->result = store_load(runner->store, run->variant, run->seed);
-    note_made(runner, run);
+        note_made(runner, run);
+    }
     run->was_stored = run->is_made;
     return run->was_stored;
 }
@@ -282,18 +298,14 @@ json_t *runner_get_result(const Runner *runner, const Variant *variant, uint32_t
 const json_t *runner_read_result(Runner *runner, const Variant *variant, uint32_t seed)
 {
     RunRecord *record = find_record(runner, variant, seed);
-    RunRecord **recent = runner->read_back;
 
-    if (!record || !record->is_made || record == recent[0] || (record->result && record != recent[1]))
+    if (!record || !record->is_made || record->result)
         return record ? record->result : NULL;
-    if (record != recent[1]) {
-        if (recent[1])
-            g_clear_pointer(&recent[1]->result, json_decref);
-        record->result = store_load(runner->store, variant, seed);
-        runner->has_lost_run |= !record->result;
-    }
-    recent[1] = recent[0];
-    recent[0] = record;
+    if (runner->read_back)
+        g_clear_pointer(&runner->read_back->result, json_decref);
+    runner->read_back = record;
+    record->result = store_load(runner->store, variant, seed);
+    runner->has_lost_run |= !record->result;
     return record->result;
 }
 

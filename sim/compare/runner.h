@@ -54,8 +54,8 @@ bool runner_run_round(Runner *runner, const char *title);
  * if it has not been made. */
 json_t *runner_get_result(const Runner *runner, const Variant *variant, uint32_t seed, GError **error);
 
-/* For a runner that spares memory, whose other results runner_get_result() does not give. This one lasts until two
- * others have been read. NULL if the run is not made, or if it has gone from the store, which the second then tells. */
+/* For a runner that spares memory, whose other results runner_get_result() does not give. This one lasts until
+ * another is read. NULL if the run is not made, or if it has gone from the store, which the second then tells. */
 const json_t *runner_read_result(Runner *runner, const Variant *variant, uint32_t seed);
 bool runner_has_lost_run(const Runner *runner);
 

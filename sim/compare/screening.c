@@ -11,12 +11,6 @@
 /* @scope is a metric of the cluster, frameworks or roles whose tasks count. */
 typedef double (*ReadLapse)(const Comparison *comparison, const Metric *scope, uint32_t run);
 
-static Work work_in(const Comparison *comparison, const Metric *scope, uint32_t run)
-{
-    return scope->who ? metric_read_work(scope, results_get_summary(comparison->results, run))
-                      : comparison->digests[run].work;
-}
-
 static double read_stuck(const Comparison *comparison, const Metric *scope G_GNUC_UNUSED, uint32_t run)
 {
     return comparison->digests[run].is_stuck;
@@ -24,43 +18,24 @@ static double read_stuck(const Comparison *comparison, const Metric *scope G_GNU
 
 static double read_dropped(const Comparison *comparison, const Metric *scope, uint32_t run)
 {
-    return work_dropped_part(work_in(comparison, scope, run));
+    return work_dropped_part(comparison_get_work(comparison, scope, run));
 }
 
 static double read_undone(const Comparison *comparison, const Metric *scope, uint32_t run)
 {
-    return work_undone_part(work_in(comparison, scope, run));
+    return work_undone_part(comparison_get_work(comparison, scope, run));
 }
 
-/* The copies of an entry count as one framework. */
 static double read_worst_undone(const Comparison *comparison, const Metric *scope G_GNUC_UNUSED, uint32_t run)
 {
-    const json_t *frameworks = json_object_get(results_get_summary(comparison->results, run), "frameworks");
-    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    GHashTableIter iterator;
-    void *sum;
-    double worst = NAN;
-
-    for (size_t i = 0; i < json_array_size(frameworks); i++) {
-        const json_t *framework = json_array_get(frameworks, i);
-        char *entry = g_hash_table_lookup(comparison->plan->catalog->frameworks,
-                                          json_string_value(json_object_get(framework, "name")));
-
-        g_assert(entry);
-        if (!g_hash_table_contains(entries, entry))
-            g_hash_table_insert(entries, entry, g_new0(Work, 1));
-        work_add(g_hash_table_lookup(entries, entry), work_of(framework));
-    }
-    for (g_hash_table_iter_init(&iterator, entries); g_hash_table_iter_next(&iterator, NULL, &sum);)
-        worst = fmax(worst, work_undone_part(*(Work *)sum));
-    return worst;
+    return comparison->digests[run].worst_undone;
 }
 
 /* A backlog submits a task for each that launches, so one that both runs have tells nothing of their workloads. */
 static double count_submitted(const Comparison *comparison, const Metric *scope, uint32_t run, uint32_t other_run)
 {
     const Plan *plan = comparison->plan;
-    double submitted = work_in(comparison, scope, run).submitted;
+    double submitted = comparison_get_work(comparison, scope, run).submitted;
     const json_t *frameworks = scope->who || !*plan->variants.at[run / plan->request.seeds].backlogs
                                    ? NULL
                                    : json_object_get(results_get_summary(comparison->results, run), "frameworks");
@@ -88,7 +63,7 @@ static double read_removed(const Comparison *comparison, const Metric *scope, ui
 
     uint32_t step = plan_setting_count(plan) * plan->request.seeds;
     for (uint32_t other = run % step; other < plan_run_count(plan); other += step) {
-        double whole = work_in(comparison, scope, other).submitted;
+        double whole = comparison_get_work(comparison, scope, other).submitted;
 
         if (whole > 0 && plan->variants.at[other / plan->request.seeds].setup->trace == variant->setup->trace)
             most = fmax(most, (count_submitted(comparison, scope, other, run) -

@@ -200,14 +200,29 @@ static ShortText head_of(const char *rest)
     return head;
 }
 
-json_t *store_load(const Store *store, const Variant *variant, uint32_t seed)
+/* NULL if it is not there, or is damaged. */
+static char *dup_run_text(const Store *store, const Variant *variant, uint32_t seed)
 {
     g_autofree char *path = dup_run_path(store, variant, seed);
     g_autofree char *text = NULL;
     bool is_whole = g_file_get_contents(path, &text, NULL, NULL) && strlen(text) > HEAD_LENGTH &&
                     g_str_has_prefix(text, head_of(text + HEAD_LENGTH).text);
 
-    return is_whole ? json_loads(text, 0, NULL) : NULL;
+    return is_whole ? g_steal_pointer(&text) : NULL;
+}
+
+bool store_has(const Store *store, const Variant *variant, uint32_t seed)
+{
+    g_autofree char *text = dup_run_text(store, variant, seed);
+
+    return text != NULL;
+}
+
+json_t *store_load(const Store *store, const Variant *variant, uint32_t seed)
+{
+    g_autofree char *text = dup_run_text(store, variant, seed);
+
+    return text ? json_loads(text, 0, NULL) : NULL;
 }
 
 bool store_save(const Store *store, const Variant *variant, uint32_t seed, const json_t *result, GError **error)

@@ -23,7 +23,8 @@ void store_free(Store *store);
 
 const char *store_get_path(const Store *store);
 
-/* NULL if the run is not there, or is damaged. */
+/* False, or NULL, if the run is not there or is damaged. The first is far quicker. */
+bool store_has(const Store *store, const Variant *variant, uint32_t seed);
 json_t *store_load(const Store *store, const Variant *variant, uint32_t seed);
 bool store_save(const Store *store, const Variant *variant, uint32_t seed, const json_t *result, GError **error);
 bool store_forget(const Store *store, const Variant *variant, uint32_t seed, GError **error);

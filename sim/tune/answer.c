@@ -256,7 +256,7 @@ static void say_gain(GString *out, const Tuning *tuning, const Point *best)
         bool fails = false;
 
         VEC_EACH (requirement, tuning->requirements)
-            fails |= present && !requirement_is_met(requirement, present, present);
+            fails |= present && !requirement_is_met(requirement, present, requirement_read(requirement, present));
         failures += fails;
     }
     if (failures > 0)

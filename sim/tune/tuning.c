@@ -239,7 +239,7 @@ static void judge_requirements(const Tuning *tuning, Outcome *outcome, const jso
         double value = requirement_read(requirement, summary);
         double limit = requirement_limit(requirement, requirement_read(requirement, present));
 
-        if (!requirement_is_met(requirement, summary, present))
+        if (!requirement_is_met(requirement, summary, requirement_read(requirement, present)))
             add_breach(outcome, broken_bit_of(i),
                        isfinite(value) && isfinite(limit) ? fabs(log_of_measure(value) - log_of_measure(limit))
                                                           : EXCESS_OF_NO_VALUE);

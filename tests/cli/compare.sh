@@ -90,6 +90,9 @@ refused "an unknown framework" "did you mean 'busy'" --require 'frameworks.bsy.w
 refused "no bound" "one of < <= > >=" --require wait.p95
 refused "a bad bound" "not a number" --require 'fairness>1s'
 refused "no seeds" "from 1 to" --seeds 0
+refused "too many variants" "125000 variants, and the limit is 100,000" --seeds 1 --vary "load=$(seq -s, 50)" \
+    --vary "frameworks.idle.count=$(seq -s, 50)" --vary "master.latency=0.001,$(seq -s, 49)"
+refused "too many runs" "1010000 runs, and the limit is 1,000,000" --seeds 10000 --vary "load=$(seq -s, 101)"
 refused "a shard past the last" "I from 1 to N" --shard 4/3
 nothing "bad input makes no folder" "$(find . -name none)" stderr
 
@@ -111,6 +114,11 @@ same "a run that is read back from the store gives what a kept one does" "$(grep
     "$(grep '^1,slow,60,' many/seeds.csv)"
 same "in the JSON too" "$(jq -c '.variants[1].runs[-1]' few/comparison.json)" "$(jq -c '.variants[1].runs[59]' many/comparison.json)"
 has "a required measure is among the metrics" ",makespan," many/comparison.csv
+cp many/comparison.json whole.json
+truncate -s -9 "$(grep -l '"seed":60,' many/runs-*/*.json | head -1)"
+succeeds "a damaged run is made again, though it would not stay in memory" "1 run made, 119 found stored" \
+    compare small.yaml --policy baseline,slow --seeds 60 --require 'makespan<+500%' --no-plot -o many
+same "and the result is as before" "$(cksum <whole.json)" "$(cksum <many/comparison.json)"
 
 cat >backlog.yaml <<'YAML'
 duration: 10m

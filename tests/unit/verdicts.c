@@ -489,8 +489,31 @@ static void test_unfinished_seeds_break_a_relative_bound(void)
     g_assert_false(passes(study, "makespan<+10%", 2));
 }
 
+static uint32_t readings;
+
+static const json_t *get_counted_result(void *results, uint32_t run)
+{
+    readings++;
+    return get_result(results, run);
+}
+
+static void test_a_verdict_reads_each_run_once(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2,3", 10);
+    const char *requirements[] = {"frameworks.a.wait.mean<+10%", NULL};
+
+    add_runs(study, 30, "{'cluster': {'wait': {'mean': 1}}, 'frameworks': [{'name': 'a', 'wait': {'mean': 1}}]}");
+    study->comparison = comparison_new(study->plan, NULL, requirements, NULL);
+    readings = 0;
+    comparison_set_results(study->comparison, (Results){get_counted_result, NULL, study->results});
+    study->verdict = verdict_new(study->comparison);
+    g_assert_cmpuint(study->verdict->best, ==, 0);
+    g_assert_cmpuint(readings, ==, 30);
+}
+
 void add_verdicts_tests(void)
 {
+    g_test_add_func("/verdicts/a-verdict-reads-each-run-once", test_a_verdict_reads_each_run_once);
     g_test_add_func("/verdicts/equal-variants-seldom-have-a-winner", test_equal_variants_seldom_have_a_winner);
     g_test_add_func("/verdicts/a-true-winner-is-found", test_a_true_winner_is_found);
     g_test_add_func("/verdicts/stopping-keeps-the-rates", test_stopping_keeps_the_rates);

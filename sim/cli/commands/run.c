@@ -117,7 +117,7 @@ static void check_requirements(const Run *run, const char *summary_text, GString
     g_autoptr(json_t) summary = run->requirements->count ? json_loads(summary_text, 0, NULL) : NULL;
 
     VEC_EACH (requirement, *run->requirements) {
-        bool is_met = requirement_is_met(requirement, summary, NULL);
+        bool is_met = requirement_is_met(requirement, summary, 0);
 
         g_string_append_printf(is_met ? out : run->breaches, "%s is %s: %s is %s.\n", requirement->text,
                                is_met ? "kept" : "broken", requirement->metric->name,
