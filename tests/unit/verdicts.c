@@ -489,6 +489,22 @@ static void test_unfinished_seeds_break_a_relative_bound(void)
     g_assert_false(passes(study, "makespan<+10%", 2));
 }
 
+/* The cluster drops as many tasks either way. */
+static void test_dropping_the_bounded_work_meets_no_bound(void)
+{
+    g_autoptr(Study) study = study_new("load=1,2", 5);
+
+    add_runs(study, 5,
+             "{'cluster': {'wait': {'mean': 9}, 'tasks_started': 1000, 'tasks_abandoned': 10}, 'frameworks': "
+             "[{'name': 'a', 'wait': {'mean': 9}, 'tasks_started': 100}]}");
+    add_runs(study, 5,
+             "{'cluster': {'wait': {'mean': 1}, 'tasks_started': 1000, 'tasks_abandoned': 10}, 'frameworks': "
+             "[{'name': 'a', 'wait': {'mean': 1}, 'tasks_started': 90, 'tasks_abandoned': 10}]}");
+    g_assert_cmpuint(judge(study, NULL, "wait.mean<10s"), ==, 1);
+    g_assert_cmpuint(judge(study, NULL, "frameworks.a.wait.mean<10s"), ==, 0);
+    g_assert_cmpstr(screening_get_reason(study->verdict->screening, 1), ==, "dropped_work");
+}
+
 static uint32_t readings;
 
 static const json_t *get_counted_result(void *results, uint32_t run)
@@ -513,6 +529,8 @@ static void test_a_verdict_reads_each_run_once(void)
 
 void add_verdicts_tests(void)
 {
+    g_test_add_func("/verdicts/dropping-the-bounded-work-meets-no-bound",
+                    test_dropping_the_bounded_work_meets_no_bound);
     g_test_add_func("/verdicts/a-verdict-reads-each-run-once", test_a_verdict_reads_each_run_once);
     g_test_add_func("/verdicts/equal-variants-seldom-have-a-winner", test_equal_variants_seldom_have_a_winner);
     g_test_add_func("/verdicts/a-true-winner-is-found", test_a_true_winner_is_found);
